@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.22)
+project(raytrace VERSION 1.0.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs" LANGUAGES C CXX)
+
+option(RAYTRACE_TESTS "Build the unit tests" ON)
+option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+
+add_library(raytrace_options INTERFACE)
+target_include_directories(raytrace_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(raytrace_options INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno>
+  $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RAYTRACE_WERROR}>>:-Werror>)
+
+# One static library a folder: raytrace_library(NAME SOURCES ... USES ...).
+function(raytrace_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_library(raytrace_${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(raytrace_${name} PUBLIC raytrace_options ${ARG_USES})
+endfunction()
+
+foreach(folder base model formats survey trace products cpu io)
+  add_subdirectory(src/${folder})
+endforeach()
+add_subdirectory(cuda)
+add_subdirectory(app)
+
+if(RAYTRACE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
