@@ -1,2 +1,2 @@
-raytrace_library(base SOURCES log.cpp USES fmt::fmt Threads::Threads)
+raytrace_library(base SOURCES log.cpp text.cpp USES fmt::fmt Threads::Threads)
 target_link_libraries(raytrace_base PRIVATE spdlog::spdlog)

@@ -1,0 +1,1 @@
+raytrace_library(model SOURCES grid.cpp USES raytrace_base)

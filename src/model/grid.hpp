@@ -22,11 +22,14 @@ class Grid {
  public:
   static constexpr std::int64_t max_nodes = 4'000'000'000;
   static constexpr std::int64_t max_nodes_along = 1'000'000;
+  static constexpr std::int64_t max_small_nodes = 4'000'000;
 
   /// Zeros. Held as double when the grid is small or its source is float64, else as float.
   /// Throws InputError, before allocating, past the limits or the machine's memory.
   Grid(const Axis& x_axis, const Axis& z_axis, bool float64_source);
 
+  /// Small enough for its memory not to matter.
+  bool small() const { return x.count * z.count <= max_small_nodes; }
   std::int64_t stride() const { return z.count + 2; }
   std::int64_t index(std::int64_t ix, std::int64_t iz) const { return (ix + 1) * stride() + iz + 1; }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Reading text as people write and save it, whatever the locale.
+namespace raytrace::text {
+
+/// Without the spaces, tabs and line ends on either side.
+std::string_view trim(std::string_view text);
+/// ASCII letters only; other bytes are kept.
+std::string lower(std::string_view text);
+/// "a, b or c".
+std::string one_of(const std::vector<std::string_view>& words);
+/// Cut to a length fit for a message, with control characters shown as '?'.
+std::string excerpt(std::string_view text, std::size_t most = 60);
+
+/// The whole text as a finite decimal number: 12, +018, -.5, 5., 5e3. No spaces, hex, nan or inf.
+std::optional<double> parse_number(std::string_view text);
+/// The same, for a whole number of magnitude up to 2^53: 1e7 and 12.0 are whole.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string_view> nearest_word(std::string_view word,
+                                             const std::vector<std::string_view>& candidates);
+
+/// UTF-8 with "\n" line ends, from UTF-8 or UTF-16, with or without a BOM, and "\n", "\r\n" or "\r".
+std::string normalise(std::string bytes);
+
+/// A whole text file, normalised. Throws InputError, naming the file, if it cannot be read or has more
+/// than `max_bytes`.
+std::string read_file(const std::filesystem::path& file, std::int64_t max_bytes);
+
+}  // namespace raytrace::text
