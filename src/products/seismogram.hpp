@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "math/complex.hpp"
+#include "physics/coefficients.hpp"
+#include "physics/phase.hpp"
+#include "survey/survey.hpp"
+
+namespace raytrace::products {
+
+/// One arrival as a trace records it.
+struct Pulse {
+  double time = 0;
+  /// amplitude * exp(i phase_shift) * component_factor, with time as exp(-i w t): a caustic is a factor -i.
+  Complex<double> amplitude = {0, 0};
+  double t_star = 0;
+};
+
+/// Draws Ricker wavelets with their phase shift and causal constant-Q attenuation, in the time domain.
+class Synthesizer {
+ public:
+  explicit Synthesizer(const survey::Seismograms& settings);
+
+  /// Adds the pulses, in order, to a trace that starts at t = 0. One whose amplitude is NaN (a head wave)
+  /// is left out. Threads may share one Synthesizer.
+  void add(std::span<const Pulse> pulses, std::span<float> trace) const;
+
+ private:
+  void add(const Pulse& pulse, std::span<float> trace) const;
+
+  double interval_;
+  double peak_frequency_;
+  std::vector<Complex<float>> shapes_;  ///< the analytic wavelet, by attenuation and time
+};
+
+/// How a wave reaches a receiver.
+struct Incidence {
+  physics::Wave wave = physics::Wave::p;
+  double px = 0;
+  double pz = 0;
+  int sv_sign = 1;  ///< physics::Scattering's
+};
+
+/// What a component records of a wave of amplitude 1; z is positive down. Pressure, minus the mean normal
+/// stress, is positive in compression and 0 for S. It is relative to the pressure at unit distance from a P
+/// shot, so every component has the amplitude's unit, 1/length. Only pressure reads the media.
+double component_factor(survey::Component component, const Incidence& incidence,
+                        const physics::Elastic& at_shot, const physics::Elastic& at_receiver);
+
+}  // namespace raytrace::products
