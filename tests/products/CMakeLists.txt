@@ -1,0 +1,1 @@
+raytrace_test(products SOURCES test_coefficients.cpp test_seismogram.cpp USES raytrace_products)
