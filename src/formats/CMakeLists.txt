@@ -1,0 +1,25 @@
+raytrace_library(formats
+  SOURCES
+    binary_file.cpp formula.cpp grid_file.cpp grid_format.cpp placement.cpp plausibility.cpp raw.cpp samples.cpp
+    stored_grid.cpp unit_names.cpp
+  USES raytrace_model raytrace_base)
+
+# Without one of these the build goes on, and what needs it tells the user what to install.
+# They are found by header and library because Debian's CMake package for segyio is broken.
+function(raytrace_optional_library name header needed_for)
+  string(TOUPPER ${name} upper)
+  option(RAYTRACE_${upper} "Use ${name}, if it is installed, for ${needed_for}" ON)
+  find_path(${upper}_INCLUDE_DIR ${header})
+  find_library(${upper}_LIBRARY ${name})
+  if(RAYTRACE_${upper} AND ${upper}_INCLUDE_DIR AND ${upper}_LIBRARY)
+    target_include_directories(raytrace_formats SYSTEM PUBLIC ${${upper}_INCLUDE_DIR})
+    target_link_libraries(raytrace_formats PUBLIC ${${upper}_LIBRARY})
+    target_compile_definitions(raytrace_formats PUBLIC RAYTRACE_HAS_${upper})
+  else()
+    message(STATUS "Building without ${name}: no ${needed_for}")
+  endif()
+endfunction()
+
+raytrace_optional_library(segyio segyio/segy.h "IBM floats in SEG-Y")
+raytrace_optional_library(netcdf netcdf.h "netCDF grids")
+raytrace_optional_library(muparser muParser.h "formula fields")

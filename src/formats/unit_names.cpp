@@ -1,0 +1,95 @@
+#include "formats/unit_names.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+using Law = ValueUnit::Law;
+
+/// Lower case, with short words, and no blanks or signs of products and powers.
+std::string plain_spelling(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> replacements[] = {
+      {" per ", "/"}, {"kilo", "k"},  {"meters", "m"},  {"metres", "m"}, {"meter", "m"}, {"metre", "m"},
+      {"feet", "ft"}, {"foot", "ft"}, {"seconds", "s"}, {"second", "s"}, {"sec", "s"},   {"²", "2"},
+      {"³", "3"},     {"µ", "u"},     {" ", ""},        {".", ""},       {"*", ""},      {"^", ""}};
+  constexpr std::size_t longest = 64;
+  std::string plain = text::lower(text::trim(name).substr(0, longest));
+  for (const auto& [from, to] : replacements) {
+    for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at + to.size())) {
+      plain.replace(at, from.size(), to);
+    }
+  }
+  return plain;
+}
+
+struct KnownUnit {
+  std::string_view name;
+  std::string_view with_powers;  ///< the UDUNITS spelling
+  double si = 1;                 ///< m/s or kg/m3 at a stored value of 1
+  Law law = Law::proportional;
+};
+
+constexpr KnownUnit velocity_units[] = {{"m/s", "ms-1", 1},
+                                        {"km/s", "kms-1", 1000},
+                                        {"ft/s", "fts-1", 0.3048},
+                                        {"s/m", "sm-1", 1, Law::slowness},
+                                        {"s/km", "skm-1", 1000, Law::slowness},
+                                        {"s/ft", "sft-1", 0.3048, Law::slowness},
+                                        {"us/m", "usm-1", 1e6, Law::slowness},
+                                        {"us/ft", "usft-1", 0.3048e6, Law::slowness},
+                                        {"s2/m2", "s2m-2", 1, Law::squared_slowness},
+                                        {"s2/km2", "s2km-2", 1000, Law::squared_slowness}};
+constexpr KnownUnit density_units[] = {
+    {"kg/m3", "kgm-3", 1}, {"g/cm3", "gcm-3", 1000}, {"g/cc", "g/cc", 1000}};
+
+}  // namespace
+
+std::optional<LengthUnit> parse_length_unit(std::string_view name) {
+  const std::string plain = plain_spelling(name);
+  for (const LengthUnit unit : {LengthUnit::m, LengthUnit::km, LengthUnit::ft}) {
+    if (plain == name_of(unit)) return unit;
+  }
+  return std::nullopt;
+}
+
+void ValueUnit::convert(std::span<double> values) const {
+  if (law == Law::squared_slowness) {
+    for (double& value : values) value = factor / std::sqrt(value);
+  } else if (law == Law::slowness) {
+    for (double& value : values) value = factor / value;
+  } else if (factor != 1) {
+    for (double& value : values) value *= factor;
+  }
+}
+
+std::optional<ValueUnit> parse_value_unit(std::string_view name, Quantity quantity, LengthUnit survey_units) {
+  if (quantity == Quantity::q) return name == "1" ? std::optional(ValueUnit{"1"}) : std::nullopt;
+  const bool density = quantity == Quantity::density;
+  const std::string plain = plain_spelling(name);
+  for (const KnownUnit& unit : density ? std::span<const KnownUnit>(density_units) : velocity_units) {
+    if (plain != unit.name && plain != unit.with_powers) continue;
+    return ValueUnit{std::string(unit.name), unit.law, density ? unit.si : unit.si / metres_in(survey_units)};
+  }
+  return std::nullopt;
+}
+
+ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units) {
+  if (quantity == Quantity::q) return {"1"};
+  return {quantity == Quantity::density ? "kg/m3" : std::string(name_of(survey_units)) + "/s"};
+}
+
+std::string_view value_unit_choices(Quantity quantity) {
+  if (quantity == Quantity::q) return "1, as q has no unit";
+  return quantity == Quantity::density ? "kg/m3 or g/cm3" : "m/s, km/s, ft/s, s/m, s/km or s2/km2";
+}
+
+std::string_view name_of(Quantity quantity) {
+  constexpr std::string_view names[] = {"vp", "vs", "density", "q"};
+  return names[static_cast<int>(quantity)];
+}
+
+}  // namespace raytrace::formats
