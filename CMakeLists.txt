@@ -3,6 +3,7 @@ project(raytrace VERSION 1.0.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs
 
 option(RAYTRACE_TESTS "Build the unit tests" ON)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
+set(RAYTRACE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -25,6 +26,12 @@ target_compile_options(raytrace_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RAYTRACE_WERROR}>>:-Werror>)
 
+if(RAYTRACE_SANITIZE)
+  set(sanitize -fsanitize=${RAYTRACE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS>")
+  add_link_options(${sanitize})
+endif()
+
 # One static library a folder: raytrace_library(NAME SOURCES ... USES ...).
 function(raytrace_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
@@ -37,6 +44,9 @@ foreach(folder base model formats survey trace products cpu io)
 endforeach()
 add_subdirectory(cuda)
 add_subdirectory(app)
+if(TARGET raytrace)
+  include(cmake/install.cmake)
+endif()
 
 if(RAYTRACE_TESTS)
   enable_testing()

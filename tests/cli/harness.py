@@ -52,6 +52,13 @@ def write_survey(survey, name=None):
     return file
 
 
+def write_script(name, body):
+    """An executable shell script, to stand in for a tool."""
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(f"#!/bin/sh\n{body}\n")
+    Path(name).chmod(0o755)
+
+
 def command(*arguments):
     """A command line for subprocess.Popen."""
     return [str(word) for word in (PROGRAM, *arguments)]

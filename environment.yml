@@ -1,0 +1,34 @@
+# Everything needed to build, test and plot without root. See docs/install.md.
+name: raytrace
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.22
+  - ninja
+  # The program's libraries
+  - cli11
+  - fmt
+  - hdf5=*=nompi*
+  - spdlog
+  - xxhash
+  - yaml-cpp
+  # Optional: netCDF grids, formulas, SEG-Y
+  - libnetcdf
+  - muparser
+  - segyio
+  # raytrace plot
+  - python>=3.10
+  - h5py
+  - matplotlib-base
+  # Tests and examples
+  - doctest
+  - h5netcdf
+  - netcdf4
+  - pytest
+  - pytest-xdist
+  - pyyaml
+  - scipy
+  - xarray

@@ -1,0 +1,72 @@
+"""Runs clang-tidy on one generated file a folder: python tidy.py CLANG_TIDY BUILD_TREE [FOLDER]...
+
+Nearly all of clang-tidy's time goes into the standard headers. Including a folder's sources in one file
+pays for them once. The price is that file-local names must differ within a folder.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Folder:
+    sources: list[Path] = field(default_factory=list)
+    flags: list[tuple[str, ...]] = field(default_factory=list)
+
+
+def parsing_flags(command: str) -> list[tuple[str, ...]]:
+    """The flags that decide what the compiler sees, each with its argument."""
+    words = shlex.split(command)
+    return [
+        tuple(words[i : i + 2]) if word == "-isystem" else (word,)
+        for i, word in enumerate(words)
+        if word.startswith(("-D", "-I", "-isystem", "-std", "-m"))
+    ]
+
+
+def folders_of(build: Path) -> dict[Path, Folder]:
+    """A source that is compiled once for each instruction set is checked with the first one's flags."""
+    folders: dict[Path, Folder] = defaultdict(Folder)
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        source = Path(entry["file"]).resolve()
+        if source.suffix != ".cpp" or source.is_relative_to(build):
+            continue
+        folder = folders[source.parent.relative_to(ROOT)]
+        if source not in folder.sources:
+            folder.sources.append(source)
+            folder.flags += [flag for flag in parsing_flags(entry["command"]) if flag not in folder.flags]
+    return folders
+
+
+def passes(clang_tidy: str, name: Path, folder: Folder) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
+        whole.writelines(f'#include "{source}"  // NOLINT\n' for source in folder.sources)
+        whole.flush()
+        command = [clang_tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", whole.name, "--"]
+        command += [word for flag in folder.flags for word in flag]
+        finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    clean = finished.returncode == 0
+    print(f"{name}: clean" if clean else f"{name}:\n{finished.stdout}{finished.stderr}", flush=True)
+    return clean
+
+
+def main(clang_tidy: str, build: str, *only: str) -> int:
+    folders = folders_of(Path(build).resolve())
+    names = [Path(name) for name in only] or sorted(folders, key=lambda name: -len(folders[name].sources))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        outcomes = list(pool.map(lambda name: passes(clang_tidy, name, folders[name]), names))
+    return 0 if all(outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

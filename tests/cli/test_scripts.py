@@ -1,0 +1,83 @@
+"""The set-up scripts, with stand-ins for the package manager and CMake, and the layering check."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT, write_script
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    """Runs a script of a copied checkout on a machine that lacks libhdf5-dev. Returns its words and deeds."""
+    shutil.copytree(ROOT / "scripts", "a checkout/scripts")
+    calls = Path("calls").resolve()
+    for tool in ("apt-get", "cmake", "ninja", "c++"):
+        write_script(f"bin/{tool}", f'echo {tool} "$@" >> "{calls}"')
+    write_script("bin/dpkg-query", 'case "$*" in *libhdf5-dev) exit 1 ;; *) echo installed ;; esac')
+    write_script("a checkout/build/raytrace", f'echo raytrace "$@" in "$PWD" >> "{calls}"')
+    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    monkeypatch.setenv("RAYTRACE_PYTHON", sys.executable)
+    for name in ("CONDA_PREFIX", "CXX", "RAYTRACE_INSTALL"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(script, *arguments, user):
+        write_script("bin/id", f"echo {user}")
+        done = subprocess.run(
+            [f"a checkout/scripts/{script}", *arguments], capture_output=True, text=True, check=True
+        )
+        return done.stderr, calls.read_text().splitlines()
+
+    return run
+
+
+def test_root_is_told_what_is_installed(machine):
+    said, calls = machine("build", user=0)
+    assert "Installing with apt-get: libhdf5-dev\n" in said
+    assert calls[1].startswith("apt-get install")
+    assert calls[1].endswith("recommends libhdf5-dev")
+    assert calls[2] == "cmake --preset default"
+
+
+def test_others_are_given_the_command(machine):
+    said, calls = machine("build", user=1000)
+    assert "sudo apt-get install --no-install-recommends libhdf5-dev\n" in said
+    assert not any(call.startswith("apt-get") for call in calls)
+
+
+def test_an_existing_tree_keeps_its_generator(machine):
+    Path("a checkout/build/CMakeCache.txt").touch()
+    _, calls = machine("build", user=1000)
+    assert calls[0].startswith("cmake -S . -B build")
+
+
+def test_run_traces_in_the_callers_folder(machine):
+    _, calls = machine("run", "mine.yaml", "--force", user=1000)
+    assert calls[-1] == f"raytrace run mine.yaml --force in {Path.cwd()}"
+
+
+@pytest.mark.parametrize(
+    ("files", "complaint"),
+    [
+        ({"src/io/a.cpp": '"model/m.hpp"', "src/model/m.hpp": "<vector>"}, None),
+        ({"src/model/m.hpp": '"io/a.hpp"', "src/io/a.hpp": "<vector>"}, "model may not include io/a.hpp"),
+        ({"src/cpu/c.cpp": '"../io/a.hpp"', "src/io/a.hpp": "<vector>"}, "cpu may not include ../io/a.hpp"),
+        (
+            {"cuda/k.cu": '"base/b.hpp"', "src/base/b.hpp": "<spdlog/spdlog.h>"},
+            "base/b.hpp -> spdlog/spdlog.h",
+        ),
+        ({"src/new/n.hpp": "<vector>"}, "has no place"),
+    ],
+)
+def test_layering_check(files, complaint):
+    for name, included in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(f"#include {included}\n")
+    line = [sys.executable, ROOT / "scripts/checks/layering.py", "."]
+    finished = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert finished.returncode == (1 if complaint else 0)
+    assert (complaint or "every include points down") in finished.stdout
