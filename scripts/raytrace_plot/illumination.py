@@ -1,0 +1,40 @@
+"""How well rays cover each cell. Cells that none enters stay white."""
+
+import numpy as np
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+
+from . import style
+from .errors import Refusal
+from .options import Options
+from .result import Result
+from .section import Section, window
+
+
+def draw(figure: Figure, result: Result, options: Options) -> None:
+    result.need("illumination", "put `illumination: {x: ..., z: ...}` under `output`")
+    labels = {"hits": "Rays through the cell", "length": f"Ray length in the cell ({result.length_unit})"}
+    field = options.field or "hits"
+    if field not in labels:
+        raise Refusal(f"--field {field}: illumination has {', '.join(labels)}")
+
+    x, z = result["illumination/x_edges"], result["illumination/z_edges"]
+    section = Section(result, options)
+    across, down = window(x[:-1], section.x), window(z[:-1], section.z)
+    values = result.grid(f"illumination/{field}", (), across, down).astype(float)
+    lit = values[values > 0]
+    # A ray that clips a corner must not stretch the scale.
+    low, high = (np.percentile(lit, 1), lit.max()) if len(lit) else (1, 10)
+
+    (axes,) = section.add_panels(figure)
+    mesh = section.draw_grid(
+        axes,
+        np.append(x[:-1][across], x[: across.stop + 1][-1]),
+        np.append(z[:-1][down], z[: down.stop + 1][-1]),
+        np.where(values > 0, values, np.nan),
+        cmap=style.colormap(options, "viridis"),
+        norm=LogNorm(low, max(high, 10 * low)),
+    )
+    style.add_colour_bar(axes, mesh, labels[field])
+    section.draw_interfaces(axes)
+    section.draw_stations(axes, [])

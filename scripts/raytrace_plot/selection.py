@@ -1,0 +1,69 @@
+"""Which shots, phases and rays go into a picture."""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import TypeVar
+
+from .errors import Refusal
+from .options import Options
+from .result import Result
+
+T = TypeVar("T")
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """At most that many items, evenly spread, with both ends; a single one is the middle."""
+    if len(items) <= most:
+        return list(items)
+    if most <= 1:
+        return [items[len(items) // 2]]
+    return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
+
+
+def listed_shots(result: Result, listing: str) -> list[int]:
+    held = result.shots
+    chosen: set[int] = set()
+    for part in listing.split(","):
+        match = re.fullmatch(r"\s*(\d{1,18})(?:\s*-\s*(\d{1,18}))?\s*", part)
+        if not match:
+            raise Refusal(f"--shots {listing}: give numbers and ranges such as 0,5,10-20, or all")
+        first, last = int(match[1]), int(match[2] or match[1])
+        found = [shot for shot in range(first, min(last, held[-1]) + 1) if shot in held]
+        if not found:
+            steps = f" in steps of {held.step}" if held.step > 1 else ""
+            raise Refusal(f"--shots {part}: {result.path} holds shots {held[0]} to {held[-1]}{steps}")
+        chosen.update(found)
+    return sorted(chosen)
+
+
+def choose_shots(result: Result, options: Options, usual: int, most: int) -> list[int]:
+    """Those asked for, thinned to `most`; else `usual` of them, away from the ends of the line."""
+    held = result.shots
+    if not held:
+        raise Refusal(f"{result.path} is a shard with no shots: plot another, or the merged result")
+    if options.shots is None:
+        count = min(usual, len(held))
+        chosen = [held[(2 * i + 1) * len(held) // (2 * count)] for i in range(count)]
+        if count < len(held):
+            note(f"drawing shot {', '.join(map(str, chosen))} of {len(held)}; --shots chooses others")
+        return chosen
+    asked = held if options.shots == "all" else listed_shots(result, options.shots)
+    if len(asked) > most:
+        note(f"drawing {most} of the {len(asked)} shots, evenly spread")
+    return spread(asked, most)
+
+
+def choose_phases(result: Result, options: Options) -> list[int]:
+    known = result.phase_names
+    if options.phases is None:
+        return list(range(len(known)))
+    asked = [options.phases] if options.phases in known else options.phases.split(",")
+    for name in asked:
+        if name.strip() not in known:
+            raise Refusal(f"--phases {name}: {result.path} holds {', '.join(known)}")
+    return sorted({known.index(name.strip()) for name in asked})

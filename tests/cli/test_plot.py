@@ -1,0 +1,168 @@
+"""The pictures: what they hold is checked on the figure itself, and the command around them from outside."""
+
+import os
+import sys
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from matplotlib.collections import LineCollection
+from matplotlib.image import imread
+from numpy.testing import assert_allclose, assert_array_equal
+
+from harness import assert_fails, evenly, raytrace, small_survey, trace, write_script
+from raytrace_plot import command, options
+from raytrace_plot.result import Result
+
+VELOCITY, DEPTH = 2000, 600
+ODD_NAME = r"_P $\bad$"
+CELLS = {"x": evenly(0, 4000, 41), "z": evenly(0, 1500, 16)}
+FLAT_REFLECTOR = small_survey(
+    model={
+        "x": [0, 4000],
+        "z": [0, 1500],
+        "layers": [{"name": "cover", "vp": VELOCITY}, {"name": "base", "top": DEPTH, "vp": 3000}],
+    },
+    shots={"x": evenly(1000, 2000, 6), "z": 0},
+    receivers={"offset": evenly(100, 1200, 12), "z": 0},
+    phases=[{"name": ODD_NAME}, {"name": "PP", "events": [{"reflect": "base"}]}],
+    angles=evenly(-90, 90, 37),
+    output={
+        "paths": True,
+        "arrivals": {"paths": True},
+        "tables": CELLS,
+        "illumination": CELLS,
+        "seismograms": {"interval": 0.002, "duration": 1.2, "wavelet": {"ricker": 25}},
+    },
+)
+
+
+@pytest.fixture
+def layered():
+    return trace(FLAT_REFLECTOR)
+
+
+def panels(result, *flags):
+    chosen = options.parse([str(result), "-o", "unused.png", *map(str, flags)], list(command.PICTURES))
+    return command.make_figure(Result(chosen.result), chosen).axes
+
+
+def drawn_lines(axes):
+    return [
+        line for item in axes.collections if isinstance(item, LineCollection) for line in item.get_segments()
+    ]
+
+
+@pytest.mark.parametrize("what", command.PICTURES)
+def test_every_picture_is_drawn(layered, what):
+    assert command.main([str(layered.path), "--what", what, "--title", ODD_NAME, "-o", "picture.png"]) == 0
+    pixels = imread("picture.png")
+    assert pixels.shape[1] > 1000
+    assert (pixels[..., :3] < 0.9).any(axis=-1).mean() > 0.01
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.PDF", b"%PDF"), ("a.svg", b"<?xml")])
+def test_vector_formats(name, start):
+    raytrace("plot", trace(small_survey()).path, "-o", name)
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_rays_are_those_of_the_chosen_shot_with_depth_down():
+    result = trace(small_survey(units="ft", output={"paths": True, "model": False}))
+    (axes,) = panels(result.path, "--shots", 1)
+    assert (axes.get_ylim(), axes.get_ylabel()) == ((1500, 0), "Depth (ft)")
+    for row, line in zip(range(17, 34), drawn_lines(axes), strict=True):
+        assert_array_equal(line.T, [result.samples(row)["x"], result.samples(row)["z"]])
+
+
+def test_thinning_keeps_both_ends_of_the_fan_and_of_each_ray():
+    result = trace(small_survey())
+    lines = drawn_lines(panels(result.path, "--shots", 0, "--rays", 3)[0])
+    assert_array_equal([line[-1, 0] for line in lines], result["rays/x"][[0, 8, 16]])
+    (path,) = Result(result.path).paths("rays", [8], ["z"], most=10)
+    assert (len(path) <= 11, path[0, 0], path[-1, 0]) == (True, 0, 1500)
+
+
+def test_wavefronts_in_a_constant_medium_are_closed_circles():
+    model = {"x": [0, 4000], "z": [0, 4000], "vp": VELOCITY}
+    survey = small_survey(model=model, shots={"x": 2000, "z": 2000}, angles=None, trace={"max_time": 0.9})
+    fronts = [line.get_xydata() for line in panels(trace(survey).path, "--wavefronts", 0.25)[0].lines[:3]]
+    for front, radius in zip(fronts, (500, 1000, 1500), strict=True):
+        assert_allclose(np.hypot(*(front - 2000).T), radius, atol=0.01)
+        assert_array_equal(front[0], front[-1])
+
+
+def test_reduced_times_follow_the_hyperbola(layered):
+    (line,) = panels(layered.path, "--what", "times", "--phases", "PP", "--reduce", 4000)[0].lines
+    offset, time = line.get_data()
+    assert_allclose(offset, np.arange(100, 1300, 100))
+    assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY - offset / 4000, atol=1e-5)
+
+
+def test_a_well_is_drawn_against_depth():
+    result = trace(small_survey(receivers={"x": 2000, "z": evenly(100, 900, 5)}))
+    (axes,) = panels(result.path, "--what", "times")
+    assert axes.yaxis_inverted()
+    assert_array_equal(axes.lines[0].get_ydata(), result["receivers/z"])
+
+
+def test_full_fold_is_half_the_spread_over_the_shot_spacing(layered):
+    fold, edges, _ = panels(layered.path, "--what", "fold")[0].patches[0].get_data()
+    assert (fold.max(), fold.sum(), edges[1] - edges[0]) == (1200 / 2 / 200, 6 * 12, 50)
+
+
+def test_wiggles_swing_at_the_arrival_times(layered):
+    lines = drawn_lines(panels(layered.path, "--what", "seismograms", "--tlim", 0.55, 1, "--clip", 100)[0])
+    assert_allclose(lines[2][lines[2][:, 0].argmax(), 1], np.hypot(300, 2 * DEPTH) / VELOCITY, atol=0.002)
+
+
+def test_a_shard_keeps_the_surveys_shot_numbers():
+    Path("survey.yaml").write_text(trace(FLAT_REFLECTOR)["survey"])
+    raytrace("run", "survey.yaml", "--backend", "cpu", "--shard", "1/2", "-o", "part.h5")
+    (axes,) = panels("part.1-of-2.h5", "--what", "tables", "--shots", 3, "--phases", "PP", "--field", "count")
+    with h5py.File("part.1-of-2.h5") as file:
+        assert_array_equal(axes.collections[0].get_array().ravel(), file["tables/count"][1, 1].T.ravel())
+    assert_fails(["plot", "part.1-of-2.h5", "--shots", 2, "-o", "a.png"], "shots 1 to 5 in steps of 2")
+
+
+@pytest.mark.parametrize(
+    ("flags", "remedy"),
+    [
+        (["--what", "paths"], "`paths: true`"),
+        (["--what", "model"], "`model: false`"),
+        (["--what", "tables"], "`tables: {"),
+        (["--what", "illumination"], "`illumination: {"),
+        (["--what", "fold"], "reflected phase"),
+        (["--what", "seismograms"], "`seismograms`"),
+        (["--what", "times", "--shots", "7"], "shots 0 to 1"),
+        (["--what", "times", "--shots", "first"], "0,5,10-20"),
+        (["--what", "times", "--phases", "S"], "holds P"),
+        (["-o", "a.jpg"], ".png, .pdf or .svg"),
+        (["-o", "absent/a.png"], "folder that exists"),
+    ],
+)
+def test_what_is_lacking_comes_with_its_remedy(flags, remedy, capsys):
+    bare = trace(small_survey(output={"paths": False, "model": False}))
+    assert command.main([str(bare.path), "-o", "a.png", *flags]) == 2
+    assert remedy in capsys.readouterr().err
+    assert not Path("a.png").exists()
+
+
+def test_other_files_are_not_results():
+    Path("notes.h5").write_text("not HDF5")
+    h5py.File("empty.h5", "w").close()
+    for name in ("notes.h5", "empty.h5", "absent.h5"):
+        assert_fails(["plot", name, "-o", "a.png"], name)
+
+
+def test_a_python_that_cannot_plot_is_named(monkeypatch):
+    write_script("bare/python3", "exit 1")
+    monkeypatch.setenv("RAYTRACE_PYTHON", "bare/python3")
+    assert_fails(["plot", "--help"], "bare/python3", "pip install h5py matplotlib")
+
+
+def test_modules_in_the_working_folder_are_not_imported(monkeypatch):
+    Path("h5py.py").write_text("raise SystemExit(9)")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    assert "--wavefronts" in raytrace("plot", "--help").stdout
