@@ -1,0 +1,79 @@
+"""Each example in configs/ shows what its comment says it does."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+from numpy.testing import assert_allclose
+
+from harness import ROOT, trace
+
+CONFIGS = ROOT / "configs"
+
+
+def test_survey_rays_return_as_arcs():
+    result = trace(CONFIGS / "survey.yaml")
+    assert len(result["rays/t"]) == 48 * 18
+    back = result.statuses == "top"
+    offset = result["rays/x"] - result["shots/x"][result["rays/shot"]]
+    assert back.sum() > 100
+    assert_allclose(offset[back], 2 * 1500 / 0.6 / np.tan(np.radians(result["rays/angle"][back])), atol=0.05)
+
+
+def test_lens_triplicates():
+    arrivals = trace(CONFIGS / "lens.yaml").arrivals()
+    assert set(np.bincount(arrivals["receiver"])) >= {1, 3}
+    assert set(arrivals["kmah"]) == {0, 1}
+
+
+def test_waveguide_traps_its_rays():
+    result = trace(CONFIGS / "waveguide.yaml")
+    assert set(result.statuses) == {"right"}
+
+
+def test_crosswell_inversion_finds_the_slow_body():
+    observed = trace(CONFIGS / "crosswell.yaml").path
+    start = trace(CONFIGS / "crosswell.yaml", "--set", "model.vp=2000").path
+    line = [sys.executable, CONFIGS / "crosswell_inversion.py", observed, start, "tomogram.png"]
+    report = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    before, after, velocity, x, z = map(float, re.findall(r"[\d.]+", report))
+    assert after < before / 10
+    assert 1890 < velocity < 1950  # 1900 in truth, and smoothing only weakens it
+    assert_allclose([x, z], [120, 130], atol=10)
+
+
+def test_marmousi_takes_a_file_of_that_layout(tmp_path):
+    vp = np.broadcast_to(1.5 + 0.001 * 7.5 * np.arange(401), (1601, 401))
+    vp.astype("<f4").tofile("stand-in.f32")
+    result = trace(CONFIGS / "marmousi.yaml", "--set", f"model.vp.file={tmp_path / 'stand-in.f32'}")
+    assert (result["model/x"][-1], result["model/z"][-1]) == (12000, 3000)
+    assert_allclose(result["model/vp"][:, 200], 3000, rtol=2e-3)
+
+
+def test_tables_are_full_and_the_strongest_is_at_times_later():
+    result = trace(CONFIGS / "tables.yaml")
+    assert np.isfinite(result["tables/first/t"]).all()
+    lateness = result["tables/strongest/t"] - result["tables/first/t"]
+    assert np.nanmin(lateness) == 0
+    assert np.nanmax(lateness) > 0.01
+
+
+def test_marine_syncline_makes_a_bow_tie():
+    result = trace(CONFIGS / "marine.yaml")
+    assert set(result["arrivals/phase"]) == {0, 1, 2}
+    assert np.bincount(result.arrivals(shot=30, phase=1)["receiver"]).max() == 3
+
+
+def test_crust_has_the_head_wave_first_at_long_range():
+    result = trace(CONFIGS / "crust.yaml")
+    assert set(result["arrivals/phase"]) == {0, 1, 2, 3}
+    far = result.arrivals(shot=0, receiver=90)
+    assert result["phases/name"][far["phase"][far["t"].argmin()]] == "Pn"
+
+
+def test_vsp_has_waves_going_down_and_up():
+    result = trace(CONFIGS / "vsp.yaml")
+    assert (result.arrivals(phase=0, receiver=40)["pz"] > 0).tolist() == [True]
+    for phase in (1, 2, 3):
+        assert (result.arrivals(phase=phase, receiver=10)["pz"] < 0).tolist() == [True]
