@@ -26,6 +26,11 @@ target_compile_options(raytrace_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RAYTRACE_WERROR}>>:-Werror>)
 
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  # From here on <fmt/core.h> has fmt::format only on request; in older versions it is the light header.
+  target_compile_definitions(raytrace_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 if(RAYTRACE_SANITIZE)
   set(sanitize -fsanitize=${RAYTRACE_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS>")

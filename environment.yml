@@ -12,13 +12,12 @@ dependencies:
   - cli11
   - fmt
   - hdf5=*=nompi*
-  - spdlog
+  - spdlog>=1.11  # older builds carry their own, clashing copy of fmt
   - xxhash
   - yaml-cpp
-  # Optional: netCDF grids, formulas, SEG-Y
+  # Optional: netCDF grids and formulas
   - libnetcdf
   - muparser
-  - segyio
   # raytrace plot
   - python>=3.10
   - h5py

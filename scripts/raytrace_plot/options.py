@@ -80,7 +80,13 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     add("--bin", type=positive, metavar="LENGTH", help="fold: bin width (default: half the receiver spacing)")
     add("--style", choices=["wiggles", "image"], help="seismograms (default: wiggles, up to 120 traces)")
     add("--gain", type=number, default=0, metavar="POWER", help="seismograms: multiply by time^POWER")
-    add("--clip", type=positive, default=99, metavar="PERCENT", help="seismograms: full scale (default: 99)")
+    add(
+        "--clip",
+        type=positive,
+        default=95,
+        metavar="PERCENT",
+        help="seismograms: the percentile at full scale (default: 95)",
+    )
 
 
 def add_look_options(parser: argparse.ArgumentParser) -> None:

@@ -110,4 +110,12 @@ class Section:
         slack = 1e-6 * (self.x[1] - self.x[0])
         inside = (np.abs(x - np.clip(x, *self.x)) <= slack) & (np.abs(z - np.clip(z, *self.z)) <= slack)
         step = stride(int(inside.sum()), MOST_STATIONS)
-        axes.plot(x[inside][::step], z[inside][::step], linestyle="", clip_on=False, zorder=5, **look)
+        axes.plot(
+            x[inside][::step],
+            z[inside][::step],
+            linestyle="",
+            clip_on=False,
+            in_layout=False,
+            zorder=5,
+            **look,
+        )
