@@ -21,4 +21,7 @@ struct Destination {
 /// Throws InputError, naming --force, if the file holds anything else.
 bool already_done(const Destination& destination);
 
+/// The same refusals, for a caller that is about to write.
+void refuse_other_content(const Destination& destination);
+
 }  // namespace raytrace::io

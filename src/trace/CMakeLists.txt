@@ -1,0 +1,1 @@
+raytrace_library(trace SOURCES layout.cpp USES raytrace_base)

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 /// What a result holds, declared once. Storing, resuming and merging work from this alone.
@@ -21,8 +23,9 @@ constexpr std::size_t size_of(Type type) {
 enum class Role {
   constant,  ///< known before tracing, and the same in every shard
   by_shot,   ///< rows appended in the order of the shots
-  offsets,   ///< by_shot, and the values are row numbers in the slices named by `of`
-  slices,    ///< rows appended in runs that an offsets column points to
+  offsets,   ///< by_shot, and the values are row numbers along the dimension named by `of`
+  ends,      ///< offsets of where each run ends, after a leading 0 that the writer supplies
+  slices,    ///< rows appended in runs that an offsets or ends column points to
   sum,       ///< int64 totals over all shots
   scaled,    ///< `factor` times the sum named by `of`, worked out at the end
 };
@@ -41,19 +44,53 @@ struct Column {
   std::string units;
   std::string meaning;
   std::string of;
-  double factor = 1;
-  std::int64_t likely_rows = 0;
-  /// For a constant: fills one row (all that lies under an index of the first dimension).
+  std::string key;         ///< the column that holds each row's shot, unless constant, slices or a sum
+  double factor = 1;       ///< for `scaled`
+  std::int64_t width = 0;  ///< for `ends`: the columns of the sparse matrix whose rows these are
+  std::vector<std::string> flags;  ///< what the values 0, 1, ... mean
+  std::int64_t likely_rows = 0;    ///< if it grows: a guess
+  std::int64_t most_rows = 0;      ///< if it grows: about the most there can be; 0 if not known
+  /// For a column known before tracing: fills one row (all that lies under an index of the first dimension).
   std::function<void(std::int64_t row, std::span<double> values)> read_row;
+
+  bool grows() const { return dimensions.front().size == Dimension::growing; }
+  std::int64_t rows() const { return grows() ? likely_rows : dimensions.front().size; }
+  std::int64_t row_values() const;
+  std::int64_t row_bytes() const { return row_values() * static_cast<std::int64_t>(size_of(type)); }
 };
+
+/// Strings known before tracing.
+struct Text {
+  std::string path;
+  std::string dimension;  ///< empty for a single string
+  std::vector<std::string> values;
+};
+
+using Attribute =
+    std::variant<std::int64_t, double, std::string, std::vector<std::int64_t>, std::vector<double>>;
+
+/// "tables/x" names attribute x of group /tables.
+using Attributes = std::map<std::string, Attribute>;
 
 struct Layout {
   std::vector<Column> columns;
+  std::vector<Text> texts;
+  Attributes attributes;
 
   /// Null if the result has no such column.
   const Column* find(std::string_view path) const;
+  /// The first of the slices that an offsets or ends column points into.
+  const Column& slices_of(const Column& offsets) const;
+  std::size_t index_of(const Column& column) const {
+    return static_cast<std::size_t>(&column - columns.data());
+  }
   std::int64_t likely_bytes() const;
 };
+
+/// "tables/first" for "tables/first/t"; empty at the root.
+std::string group_of(std::string_view path);
+/// "t" for "tables/first/t".
+std::string leaf_of(std::string_view path);
 
 /// The shots that one process traces: index, index + count, ...
 struct Shard {
@@ -62,6 +99,7 @@ struct Shard {
 
   std::int64_t shots_among(std::int64_t all) const { return (all - index + count - 1) / count; }
   std::int64_t shot(std::int64_t local) const { return index + local * count; }
+  bool operator==(const Shard&) const = default;
 };
 
 }  // namespace raytrace::trace

@@ -1,0 +1,82 @@
+#include "io/shard.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace raytrace::io {
+namespace {
+
+constexpr std::int64_t most_shards = 1'000'000;
+
+/// The variables in which a launcher tells each process its place.
+struct Launcher {
+  const char* rank;
+  const char* size;
+  const char* local_rank;
+};
+
+// MPI comes first: inside a Slurm job mpirun starts its own helpers with srun, whose variables the ranks
+// inherit. A batch shell has SLURM_PROCID and SLURM_NTASKS too, but only a step has SLURM_STEP_NUM_TASKS.
+constexpr Launcher launchers[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},  // MPICH and Intel MPI
+    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_LOCAL_RANK"},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"}};
+
+std::optional<std::int64_t> variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
+  return value != nullptr ? text::parse_integer(value) : std::nullopt;
+}
+
+bool is_active(const Launcher& launcher) { return variable(launcher.rank) && variable(launcher.size); }
+
+trace::Shard checked_shard(std::string_view text, std::optional<std::int64_t> index,
+                           std::optional<std::int64_t> count) {
+  if (!index || !count) {
+    throw InputError(fmt::format("--shard {}: expected K/N, such as 0/8, or auto", text::excerpt(text)));
+  }
+  if (*count < 1 || *count > most_shards) {
+    throw InputError(fmt::format("--shard {}: N is {}, and must be from 1 to {}", text, *count, most_shards));
+  }
+  if (*index < 0 || *index >= *count) {
+    throw InputError(fmt::format("--shard {}: K is {}, and must be from 0 to {}", text, *index, *count - 1));
+  }
+  return {*index, *count};
+}
+
+}  // namespace
+
+trace::Shard parse_shard(std::string_view text) {
+  if (text != "auto") {
+    const auto slash = text.find('/');
+    return checked_shard(
+        text, text::parse_integer(text.substr(0, slash)),
+        slash == std::string_view::npos ? std::nullopt : text::parse_integer(text.substr(slash + 1)));
+  }
+  for (const Launcher& launcher : launchers) {
+    if (is_active(launcher)) return checked_shard(text, variable(launcher.rank), variable(launcher.size));
+  }
+  throw InputError(
+      "--shard auto: this process was not started by srun or mpirun; in a job array, write --shard "
+      "$SLURM_ARRAY_TASK_ID/N");
+}
+
+std::optional<int> local_rank() {
+  for (const Launcher& launcher : launchers) {
+    if (!is_active(launcher)) continue;
+    const auto rank = variable(launcher.local_rank);
+    if (rank && *rank >= 0 && *rank < most_shards) return static_cast<int>(*rank);
+  }
+  return std::nullopt;
+}
+
+std::filesystem::path shard_file(const std::filesystem::path& file, const trace::Shard& shard) {
+  return file.parent_path() / fmt::format("{}.{}-of-{}{}", file.stem().string(), shard.index, shard.count,
+                                          file.extension().string());
+}
+
+}  // namespace raytrace::io
