@@ -1,0 +1,98 @@
+"""Waves that run along a refractor."""
+
+import numpy as np
+import pytest
+from scipy.integrate import quad
+from scipy.optimize import brentq
+
+from harness import evenly, trace
+from scenes import graded, job, layered, parabola, phase, points
+from theory import GRANITE, SAND, SHALE, assert_close, graded_leg
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+HEAD = [phase({"head": "rock"})]
+
+
+def refractor(top, vp=4000, cover=2000):
+    return layered({"name": "cover", "vp": cover}, {"name": "rock", "top": top, "vp": vp})
+
+
+def delay(height, v, refractor_speed):
+    return height * np.sqrt(1 / v**2 - 1 / refractor_speed**2)
+
+
+def test_a_head_wave_begins_at_the_critical_distance_and_has_no_amplitude():
+    begins = 1000 * np.tan(np.radians(30))
+    x = np.array([-5000, -begins - 1, begins - 1, begins + 1, 3000])
+    got = trace(job(refractor(500), receivers=points(x, 0), phases=HEAD)).arrivals()
+    assert got["receiver"].tolist() == [0, 1, 3, 4]
+    assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay(1000, 2000, 4000), 1e-5)
+    assert_close(got["angle"], [-30, -30, 30, 30], 1e-3)
+    assert_close(got["px"], np.array([-1, -1, 1, 1]) / 4000, share=1e-4)
+    assert np.isnan(got["amplitude"]).all()
+
+
+def test_a_slower_layer_carries_none():
+    assert len(trace(job(refractor(500, 1900), receivers=points(4000, 0), phases=HEAD))["arrivals/t"]) == 0
+
+
+def test_under_several_layers_and_into_a_borehole():
+    model = layered(SHALE.layer("shale"), SAND.layer("sand", top=300), GRANITE.layer("rock", top=800))
+    phases = [*HEAD, phase({"head": "rock"}, wave="S", name="shear")]
+    result = trace(job(model, receivers=points(4000, [0, 550, 1000]), phases=phases))
+    for number, wave in enumerate("PS"):
+        v1, v2, v3 = (medium.speed(wave) for medium in (SHALE, SAND, GRANITE))
+        wanted = 4000 / v3 + delay(np.array([600, 300]), v1, v3) + delay(np.array([1000, 750]), v2, v3)
+        assert_close(result.arrivals(phase=number)["t"], wanted, 1e-5)
+
+
+def test_under_a_gradient():
+    run, time = graded_leg(1 / 4000, 1800, 2400, 1)
+    result = trace(job(refractor(600, cover=graded(1800, 1)), receivers=points(-3500, 0), phases=HEAD))
+    assert_close(result["arrivals/t"], [2 * time + (3500 - 2 * run) / 4000], 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("slope", "curvature", "lateral"),
+    [(0.1, 0, 0), (0, 1 / 15000, 0), (0, -1 / 30000, 0), (0, 0, 0.15)],
+    ids=["dipping", "anticline", "syncline", "speeding up"],
+)
+def test_a_head_wave_follows_its_refractor_both_ways(slope, curvature, lateral):
+    def slowness_along(x):
+        return np.hypot(1, slope + curvature * x) / (4000 + lateral * x)
+
+    def leg(station, x):
+        return np.hypot(x - station, 800 + slope * x + curvature * x**2 / 2) / 2000
+
+    def critical_point(station, way):
+        def mismatch(x):
+            return (leg(station, x + 1e-3) - leg(station, x - 1e-3)) / 2e-3 - way * slowness_along(x)
+
+        return brentq(mismatch, station - 1500, station + 1500)
+
+    enters, leaves = critical_point(-3000, 1), critical_point(2500, -1)
+    wanted = leg(-3000, enters) + quad(slowness_along, enters, leaves)[0] + leg(2500, leaves)
+    top = parabola(800, curvature)
+    top["z"] = [z + slope * x for x, z in zip(top["x"], top["z"], strict=True)]
+    model, ends = refractor(top, {"value": 4000, "gradient": {"x": lateral}}), points([-3000, 2500], 0)
+    assert_close(trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], 2e-5)
+
+
+def test_its_path_and_its_row_of_the_tomography_matrix():
+    output = {"arrivals": {"paths": True}, "sensitivity": {"x": [-5000, 5000], "z": [0, 499, 501]}}
+    result = trace(job(refractor(500), receivers=points(3000, 0), phases=HEAD, output=output))
+    path, run = result.samples(0, of="arrivals"), 500 * np.tan(np.radians(30))
+    assert_close(path["z"], np.interp(path["x"], [0, run, 3000 - run, 3000], [0, 500, 500, 0]), 0.05)
+    assert_close([path["x"][-1], path["t"][-1]], [3000, result["arrivals/t"][0]], share=2e-5)
+    slant = 2 / np.cos(np.radians(30))
+    assert_close(result["sensitivity/data"], [499 * slant, 3000 - 2 * run + slant], 0.1)
+
+
+def test_its_table():
+    tables = {"x": evenly(-4000, 4000, 41), "z": [0, 200, 450, 700]}
+    result = trace(job(refractor(500), phases=HEAD, output={"tables": tables}))
+    x, z, t = abs(result["tables/x"][:, None]), result["tables/z"], result["tables/first/t"][0, 0]
+    reached = (x > (1000 - z) * np.tan(np.radians(30))) & (z < 500)
+    np.testing.assert_array_equal(np.isfinite(t), reached)
+    assert_close(t[reached], (x / 4000 + delay(1000 - z, 2000, 4000))[reached], 5e-5)
