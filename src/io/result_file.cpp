@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "io/hdf5_objects.hpp"
@@ -88,6 +89,14 @@ const trace::Column& ResultFile::column(std::string_view path) const {
   return *found;
 }
 
+std::vector<const trace::Column*> ResultFile::columns_in(std::string_view group) const {
+  std::vector<const trace::Column*> found;
+  for (const trace::Column& column : layout_.columns) {
+    if (trace::group_of(column.path) == group) found.push_back(&column);
+  }
+  return found;
+}
+
 std::vector<std::string> ResultFile::strings(const std::string& path) const {
   const Handle dataset(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
   try {
@@ -105,7 +114,9 @@ void ResultFile::read(const trace::Column& column, std::int64_t first, trace::Ty
     fail_as_damaged(fmt::format("/{} is too short", column.path));
   }
   try {
-    const Handle dataset = owned(H5Dopen2(file_, column.path.c_str(), H5P_DEFAULT));
+    const Handle access = owned(H5Pcreate(H5P_DATASET_ACCESS));
+    checked(H5Pset_chunk_cache(access, 0, 0, 1));  // a cache would fetch whole chunks for a few values
+    const Handle dataset = owned(H5Dopen2(file_, column.path.c_str(), access));
     const Handle space = owned(H5Dget_space(dataset));
     const std::vector<hsize_t> sizes = sizes_of(dataset);
     while (!out.empty()) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -11,6 +10,12 @@
 #include "io/record.hpp"
 
 namespace raytrace::io {
+
+template <class T>
+constexpr trace::Type type_for() {
+  static_assert(std::is_same_v<T, std::int64_t> || std::is_floating_point_v<T>);
+  return std::is_integral_v<T> ? trace::Type::i64 : sizeof(T) == 4 ? trace::Type::f32 : trace::Type::f64;
+}
 
 /// The record of a result, or nothing if the file is anything else.
 std::optional<Record> peek_record(const std::filesystem::path& file);
@@ -26,6 +31,9 @@ class ResultFile {
   const trace::Layout& layout() const { return layout_; }
   const trace::Column& column(std::string_view path) const;
 
+  /// The columns that lie directly in a group.
+  std::vector<const trace::Column*> columns_in(std::string_view group) const;
+
   /// Empty if there is no such text.
   std::vector<std::string> strings(const std::string& path) const;
 
@@ -35,12 +43,8 @@ class ResultFile {
 
   template <class T>
   std::vector<T> read(const trace::Column& column, std::int64_t first, std::int64_t count) const {
-    static_assert(std::is_same_v<T, std::int64_t> || std::is_floating_point_v<T>);
     std::vector<T> values(count);
-    const auto type = std::is_integral_v<T> ? trace::Type::i64
-                      : sizeof(T) == 4      ? trace::Type::f32
-                                            : trace::Type::f64;
-    read(column, first, type, std::as_writable_bytes(std::span(values)));
+    read(column, first, type_for<T>(), std::as_writable_bytes(std::span(values)));
     return values;
   }
 
@@ -57,35 +61,6 @@ class ResultFile {
   hdf5::Handle file_;
   trace::Layout layout_;
   Record record_;
-};
-
-/// Hands out a column's values in order, from a buffer of bounded size.
-template <class T>
-class ColumnReader {
- public:
-  ColumnReader(const ResultFile& file, const trace::Column& column) : file_(&file), column_(&column) {}
-  ColumnReader(const ResultFile& file, std::string_view path) : ColumnReader(file, file.column(path)) {}
-
-  T next() {
-    if (used_ == buffer_.size()) refill();
-    return buffer_[used_++];
-  }
-
- private:
-  void refill() {
-    constexpr std::int64_t buffer_values = 1 << 16;
-    const std::int64_t left = column_->rows() * column_->row_values() - fetched_;
-    if (left == 0) file_->fail_as_damaged("/" + column_->path + " is too short");
-    buffer_ = file_->read<T>(*column_, fetched_, std::min(left, buffer_values));
-    fetched_ += std::ssize(buffer_);
-    used_ = 0;
-  }
-
-  const ResultFile* file_;
-  const trace::Column* column_;
-  std::vector<T> buffer_;
-  std::size_t used_ = 0;
-  std::int64_t fetched_ = 0;
 };
 
 }  // namespace raytrace::io

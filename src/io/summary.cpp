@@ -41,10 +41,8 @@ void add_rays(const ResultFile& result, Lines& lines) {
   const auto drifting = count_of(result, "rays/drifting");
   lines.push_back(line("accuracy", fmt::format("largest drift {:.2g}", drift) +
                                        (drifting > 0 ? fmt::format("; large for {} rays", drifting) : "")));
-  for (const trace::Column& column : result.layout().columns) {
-    if (trace::group_of(column.path) != "paths") continue;
-    lines.push_back(line("paths", fmt::format("{} samples", column.rows())));
-    break;
+  if (const auto paths = result.columns_in("paths"); !paths.empty()) {
+    lines.push_back(line("paths", fmt::format("{} samples", paths.front()->rows())));
   }
 }
 

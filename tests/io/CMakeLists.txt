@@ -1,0 +1,1 @@
+raytrace_test(io SOURCES store_test.cpp USES raytrace_io)

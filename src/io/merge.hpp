@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace raytrace::io {
+
+/// Copies the shards of a survey, given in any order, into the result that one run would have made.
+/// False if `output` already holds it. Refuses as a run does, and names shards that are missing or wrong.
+bool merge_shards(const std::vector<std::filesystem::path>& files, const std::filesystem::path& output,
+                  bool force);
+
+}  // namespace raytrace::io
