@@ -1,7 +1,8 @@
 raytrace_library(formats
   SOURCES
-    binary_file.cpp formula.cpp grid_file.cpp grid_format.cpp placement.cpp plausibility.cpp raw.cpp samples.cpp
-    stored_grid.cpp unit_names.cpp
+    binary_file.cpp cells.cpp earth_table.cpp formula.cpp grid_file.cpp grid_format.cpp headings.cpp placement.cpp
+    plausibility.cpp point_table.cpp raw.cpp rayinvr.cpp samples.cpp
+    stored_grid.cpp table.cpp table_layout.cpp text_lines.cpp unit_names.cpp
   USES raytrace_model raytrace_base)
 
 # Without one of these the build goes on, and what needs it tells the user what to install.
