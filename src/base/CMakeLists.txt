@@ -1,4 +1,4 @@
-raytrace_library(base SOURCES log.cpp text.cpp USES fmt::fmt Threads::Threads)
+raytrace_library(base SOURCES log.cpp parallel.cpp text.cpp USES fmt::fmt Threads::Threads)
 target_link_libraries(raytrace_base PRIVATE spdlog::spdlog)
 
 target_sources(raytrace_base PRIVATE stop.cpp version.cpp)

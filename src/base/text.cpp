@@ -60,15 +60,14 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
-std::string to_utf8(std::string bytes) {
+void to_utf8(std::string& bytes) {
   // Without a BOM, UTF-16 shows by the zero halves of its first two characters.
   const auto zero_halves = [&](std::size_t half) {
     return bytes.size() >= 4 && bytes[half] == 0 && bytes[half + 2] == 0 && bytes[1 - half] != 0 &&
            bytes[3 - half] != 0;
   };
-  if (bytes.starts_with("\xFF\xFE") || zero_halves(1)) return from_utf16(bytes, false);
-  if (bytes.starts_with("\xFE\xFF") || zero_halves(0)) return from_utf16(bytes, true);
-  return bytes;
+  const bool big_endian = bytes.starts_with("\xFE\xFF") || zero_halves(0);
+  if (big_endian || bytes.starts_with("\xFF\xFE") || zero_halves(1)) bytes = from_utf16(bytes, big_endian);
 }
 
 [[noreturn]] void cannot_read(const std::filesystem::path& file) {
@@ -111,6 +110,25 @@ std::string excerpt(std::string_view text, std::size_t most) {
   return length < text.size() ? shown + "..." : shown;
 }
 
+std::size_t utf8_length(std::string_view bytes) {
+  const auto lead = static_cast<unsigned char>(bytes.front());
+  const std::size_t length = lead < 0x80   ? 1
+                             : lead < 0xC2 ? 0
+                             : lead < 0xE0 ? 2
+                             : lead < 0xF0 ? 3
+                             : lead < 0xF5 ? 4
+                                           : 0;
+  for (std::size_t i = 1; i < length; ++i) {
+    if (i >= bytes.size() || (bytes[i] & 0xC0) != 0x80) return 0;
+  }
+  return length;
+}
+
+bool is_utf8(std::string_view bytes) {
+  while (!bytes.empty() && utf8_length(bytes) > 0) bytes.remove_prefix(utf8_length(bytes));
+  return bytes.empty();
+}
+
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
@@ -147,14 +165,14 @@ std::optional<std::string_view> nearest_word(std::string_view word,
 }
 
 std::string normalise(std::string bytes) {
-  std::string text = to_utf8(std::move(bytes));
+  to_utf8(bytes);
   std::size_t kept = 0;
-  for (std::size_t i = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] == '\n') continue;
-    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  for (std::size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
+    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
+    bytes[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
   }
-  text.resize(kept);
-  return text;
+  bytes.resize(kept);
+  return bytes;
 }
 
 std::string read_file(const std::filesystem::path& file, std::int64_t max_bytes) {

@@ -19,6 +19,10 @@ std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.
 std::string excerpt(std::string_view text, std::size_t most = 60);
 
+/// The length of the UTF-8 character that the bytes start with; 0 if they start with none.
+std::size_t utf8_length(std::string_view bytes);
+bool is_utf8(std::string_view bytes);
+
 /// The whole text as a finite decimal number: 12, +018, -.5, 5., 5e3. No spaces, hex, nan or inf.
 std::optional<double> parse_number(std::string_view text);
 /// The same, for a whole number of magnitude up to 2^53: 1e7 and 12.0 are whole.

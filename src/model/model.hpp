@@ -20,6 +20,7 @@ namespace raytrace::model {
 struct Field {
   physics::Field<double> view;
   std::shared_ptr<const void> owner;
+  const Grid* grid = nullptr;  ///< the coefficients, on axes in the model's coordinates; null for a patch
 };
 
 /// A vertical strip of a layer in which every field is smooth. Steps end at its walls.
@@ -27,6 +28,8 @@ struct Block {
   double right = 0;  ///< the last block's is the model's width
   Field vp, vs, density;
   Field q;  ///< no data: no attenuation
+
+  const Field& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
 };
 
 /// A layer's top; physics::Curve says what the members mean. `kink` is 0 unless the slope jumps.

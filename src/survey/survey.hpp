@@ -33,6 +33,8 @@ struct Sequence {
 struct Following {
   int unit = 0;
   double below = 0;
+
+  bool operator==(const Following&) const = default;
 };
 
 struct Points {
@@ -134,6 +136,10 @@ struct Survey {
   std::string fingerprint;  ///< of all that decides the data, input files' content included
 
   std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
+  /// Whether some phase is this wave for some of its way.
+  bool travels_as(physics::Wave wave) const;
+  /// Whether the angles to search close on themselves. The default, -179 to 180, does.
+  bool whole_circle() const;
   Station shot(std::int64_t index) const;
   /// The receivers that a shot pairs with and that lie inside the model, by rising index.
   std::vector<Station> receivers_of(std::int64_t shot) const;

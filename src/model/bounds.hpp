@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "model/model.hpp"
+#include "model/region.hpp"
+
+/// Proving that a field stays in bounds throughout its layer.
+namespace raytrace::model {
+
+/// A place in the region where a grid's spline is not positive, if there is one.
+std::optional<Spot> find_dip(const Field& spline, const Region& region);
+
+/// Where in a layer `field`, less `minus` if given, is least. Exact for fields that are linear in depth;
+/// a grid is looked at on its nodes.
+Spot lowest(const Model& model, int layer, Field Block::*field, Field Block::*minus = nullptr);
+
+}  // namespace raytrace::model

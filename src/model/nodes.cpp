@@ -1,0 +1,96 @@
+#include "model/nodes.hpp"
+
+#include <cstring>
+#include <span>
+
+namespace raytrace::model {
+namespace {
+
+bool holds(const Range& range, double value) { return value >= range.low && value <= range.high; }
+
+template <class Values>
+auto column_of(Values& all, const Grid& grid, std::int64_t ix) {
+  return std::span(all).subspan(grid.index(ix, 0), grid.z.count);
+}
+
+/// Calls copy(from, to) for each index that is not good, with the nearest one that is. False if none is.
+template <class Good, class Copy>
+bool fill_gaps(std::int64_t count, Good good, Copy copy) {
+  std::int64_t before = -1;
+  for (std::int64_t after = 0; after <= count; ++after) {
+    if (after < count && !good(after)) continue;
+    if (after == count && before < 0) return false;
+    for (std::int64_t i = before + 1; i < after; ++i) {
+      copy(after == count || (before >= 0 && i - before < after - i) ? before : after, i);
+    }
+    before = after;
+  }
+  return true;
+}
+
+}  // namespace
+
+void crop(Grid& grid, const Indices& columns, const Indices& rows) {
+  if (columns.count() == grid.x.count && rows.count() == grid.z.count) return;
+  const std::int64_t old_start = grid.index(columns.first, rows.first);
+  const std::int64_t old_stride = grid.stride();
+  grid.x = {columns.count(), grid.x.at(columns.first), grid.x.spacing};
+  grid.z = {rows.count(), grid.z.at(rows.first), grid.z.spacing};
+  std::visit(
+      [&](auto& all) {
+        for (std::int64_t ix = 0; ix < grid.x.count; ++ix) {
+          std::memmove(&all[grid.index(ix, 0)], &all[old_start + ix * old_stride],
+                       grid.z.count * sizeof all[0]);
+        }
+        all.resize((grid.x.count + 2) * grid.stride());
+        if (all.size() < all.capacity() / 8) all.shrink_to_fit();
+      },
+      grid.values);
+}
+
+std::optional<Spot> first_unusable(const Grid& grid, const Region& region, const Range& usable) {
+  return std::visit(
+      [&](const auto& all) -> std::optional<Spot> {
+        for (std::int64_t ix = 0; ix < grid.x.count; ++ix) {
+          const auto column = column_of(all, grid, ix);
+          const Indices rows = region.rows_at(grid.x.at(ix), grid.z);
+          for (std::int64_t iz = rows.first; iz <= rows.last; ++iz) {
+            if (!holds(usable, column[iz])) return Spot{grid.x.at(ix), grid.z.at(iz), column[iz]};
+          }
+        }
+        return std::nullopt;
+      },
+      grid.values);
+}
+
+bool replace_unusable(Grid& grid, const Range& usable) {
+  return std::visit(
+      [&](auto& all) {
+        const auto mend_column = [&](std::int64_t ix) {
+          const auto column = column_of(all, grid, ix);
+          return fill_gaps(
+              grid.z.count, [&](std::int64_t iz) { return holds(usable, column[iz]); },
+              [&](std::int64_t from, std::int64_t to) { column[to] = column[from]; });
+        };
+        return fill_gaps(grid.x.count, mend_column, [&](std::int64_t from, std::int64_t to) {
+          std::copy_n(&all[grid.index(from, 0)], grid.z.count, &all[grid.index(to, 0)]);
+        });
+      },
+      grid.values);
+}
+
+void clear_small_values(Grid& grid, double share) {
+  std::visit(
+      [&](auto& all) {
+        double largest = 0;
+        for (std::int64_t ix = 0; ix < grid.x.count; ++ix) {
+          for (const double value : column_of(all, grid, ix)) largest = std::max(largest, value);
+        }
+        for (auto& value : all) {
+          if (std::abs(value) < share * largest) value = 0;
+        }
+      },
+      grid.values);
+}
+
+}  // namespace raytrace::model

@@ -1,0 +1,100 @@
+#include "model/picture.hpp"
+
+#include "model/region.hpp"
+#include "model/top.hpp"
+
+namespace raytrace::model {
+namespace {
+
+constexpr double nothing = not_a_number<double>;
+
+/// The depth above which there is only air. Without topography there is none.
+double sky_at(const Model& model, double x) {
+  const double surface = depth_at(model.layers.front().top, std::clamp(x, 0.0, model.width));
+  return surface > model.rounding() ? surface - model.rounding() : -huge<double>;
+}
+
+class SampledPicture final : public Picture {
+ public:
+  explicit SampledPicture(const Model& model) : model_(model) {
+    // Interfaces need more pixels than a smooth field does.
+    const std::int64_t rows = model.layers.size() > 1 ? 400 : 100;
+    const double depth = model.frame.survey_z(model.height) - model.frame.z0;
+    x_ = {2 * rows + 1, model.frame.x0, model.width / static_cast<double>(2 * rows)};
+    z_ = {rows + 1, model.frame.z0, depth / static_cast<double>(rows)};
+  }
+
+  Axis x() const override { return x_; }
+  Axis z() const override { return z_; }
+
+  void read_column(std::int64_t ix, std::span<double> values) const override {
+    const double x = static_cast<double>(ix) * x_.spacing;
+    const double sky = sky_at(model_, x);
+    for (std::int64_t iz = 0; iz < z_.count; ++iz) {
+      const double z = model_.frame.model_z(z_.at(iz));
+      values[iz] =
+          z < sky ? nothing
+                  : model_.velocity(physics::Wave::p, model_.layer_at(x, z), x, z) * model_.frame.shrink(z);
+    }
+  }
+
+ private:
+  Model model_;
+  Axis x_, z_;
+};
+
+class NodePicture final : public Picture {
+ public:
+  NodePicture(const Model& model, std::shared_ptr<const Grid> nodes)
+      : model_(model),
+        nodes_(std::move(nodes)),
+        spline_(model.layers.front().blocks.front().vp.grid),
+        columns_(nodes_covering(spline_->x, {0, model.width})),
+        rows_(nodes_covering(spline_->z, {0, model.height})) {}
+
+  Axis x() const override {
+    return {columns_.count(), model_.frame.survey_x(spline_->x.at(columns_.first)), spline_->x.spacing};
+  }
+  Axis z() const override {
+    return {rows_.count(), model_.frame.survey_z(spline_->z.at(rows_.first)), spline_->z.spacing};
+  }
+
+  void read_column(std::int64_t ix, std::span<double> values) const override {
+    const std::int64_t column = columns_.first + ix;
+    const double sky = sky_at(model_, spline_->x.at(column));
+    for (std::int64_t row = rows_.first; row <= rows_.last; ++row) {
+      values[row - rows_.first] = spline_->z.at(row) < sky ? nothing : value_at(column, row);
+    }
+  }
+
+ private:
+  /// At a node a cubic B-spline weighs its coefficients 1 : 4 : 1 along each axis.
+  double value_at(std::int64_t ix, std::int64_t iz) const {
+    if (nodes_) return nodes_->at(ix, iz);
+    const std::int64_t stride = spline_->stride();
+    return std::visit(
+        [&](const auto& all) {
+          const auto down = [&](std::int64_t i) { return 4.0 * all[i] + all[i - 1] + all[i + 1]; };
+          const std::int64_t i = spline_->index(ix, iz);
+          return (4 * down(i) + down(i - stride) + down(i + stride)) / 36;
+        },
+        spline_->values);
+  }
+
+  Model model_;
+  std::shared_ptr<const Grid> nodes_;
+  const Grid* spline_;
+  Indices columns_, rows_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Picture> sampled_picture(const Model& model) {
+  return std::make_shared<SampledPicture>(model);
+}
+
+std::shared_ptr<const Picture> node_picture(const Model& model, std::shared_ptr<const Grid> nodes) {
+  return std::make_shared<NodePicture>(model, std::move(nodes));
+}
+
+}  // namespace raytrace::model

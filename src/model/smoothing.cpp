@@ -1,0 +1,108 @@
+#include "model/smoothing.hpp"
+
+#include <algorithm>
+#include <complex>
+
+#include "model/lines.hpp"
+
+namespace raytrace::model {
+namespace {
+
+using Complex = std::complex<double>;
+
+/// For t >= 0, exp(-t^2 / 2) is the real part of the sum of weight * exp(rate * t), to within 6e-6:
+/// Deriche's form, fitted by least squares with three terms.
+struct Term {
+  Complex weight, rate;
+};
+constexpr std::array<Term, 3> gaussian_terms = {{
+    {{3.14404345783, -7.23737002535}, {-2.17861501258, 0.526409803073}},
+    {{-2.30092155163, 0.894015225561}, {-2.14745011635, 1.61553120762}},
+    {{0.156872740781, 0.0459040105715}, {-2.0749096378, 2.85568087677}},
+}};
+
+/// Convolution with weight * pole^n, which is the recursion s = pole * s + value.
+struct Recursion {
+  Complex weight, pole;
+
+  /// Adds its result to `sum` on a run of `count` nodes in the direction of `step`. It starts from the
+  /// state that an endless run of the first value leaves.
+  void add(const Bundle* __restrict value, Bundle* __restrict sum, std::int64_t count, int step) const {
+    const Complex steady = 1.0 / (1.0 - pole);
+    const Recursion local = *this;
+    Bundle re;
+    Bundle im;
+    for (int k = 0; k < bundle_width; ++k) {
+      re[k] = steady.real() * (*value)[k];
+      im[k] = steady.imag() * (*value)[k];
+    }
+    for (std::int64_t i = 0; i != count * step; i += step) {
+#pragma GCC unroll 1
+      for (int k = 0; k < bundle_width; ++k) {
+        const double next = (value[i][k] - local.pole.imag() * im[k]) + local.pole.real() * re[k];
+        im[k] = local.pole.real() * im[k] + local.pole.imag() * re[k];
+        re[k] = next;
+        sum[i][k] += local.weight.real() * re[k] - local.weight.imag() * im[k];
+      }
+    }
+  }
+};
+
+class Gaussian {
+ public:
+  /// `sigma` is in nodes.
+  explicit Gaussian(double sigma) {
+    double area = 0;
+    for (std::size_t i = 0; i < recursions_.size(); ++i) {
+      const Complex pole = std::exp(gaussian_terms[i].rate / std::max(sigma, 0.05));
+      recursions_[i] = {gaussian_terms[i].weight, pole};
+      area += (gaussian_terms[i].weight * (1.0 + pole) / (1.0 - pole)).real();
+    }
+    for (Recursion& recursion : recursions_) {
+      recursion.weight /= area;
+      centre_ += recursion.weight.real();
+    }
+  }
+
+  void apply(std::span<Bundle> nodes, std::span<Bundle> sum) const {
+    const auto count = static_cast<std::int64_t>(nodes.size());
+    // Both directions count the node itself.
+    for (std::int64_t i = 0; i < count; ++i) {
+      for (int k = 0; k < bundle_width; ++k) sum[i][k] = -centre_ * nodes[i][k];
+    }
+    for (const Recursion& recursion : recursions_) {
+      recursion.add(nodes.data(), sum.data(), count, 1);
+      recursion.add(&nodes.back(), &sum[count - 1], count, -1);
+    }
+    std::copy_n(sum.begin(), count, nodes.begin());
+  }
+
+ private:
+  std::array<Recursion, gaussian_terms.size()> recursions_;
+  double centre_ = 0;
+};
+
+std::span<Bundle> nodes_of(std::span<Bundle> line) { return line.subspan(1, line.size() - 2); }
+
+void invert(std::span<Bundle> nodes) {
+  for (Bundle& bundle : nodes) {
+    for (double& value : bundle) value = 1 / value;
+  }
+}
+
+}  // namespace
+
+void smooth(Grid& grid, double sigma, Smoothed what) {
+  const Gaussian down(sigma / grid.z.spacing);
+  const Gaussian across(sigma / grid.x.spacing);
+  filter_along_z(grid, [&](std::span<Bundle> line, std::span<Bundle> scratch) {
+    if (what == Smoothed::reciprocals) invert(nodes_of(line));
+    down.apply(nodes_of(line), scratch);
+  });
+  filter_along_x(grid, [&](std::span<Bundle> line, std::span<Bundle> scratch) {
+    across.apply(nodes_of(line), scratch);
+    if (what == Smoothed::reciprocals) invert(nodes_of(line));
+  });
+}
+
+}  // namespace raytrace::model

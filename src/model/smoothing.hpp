@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/grid.hpp"
+
+namespace raytrace::model {
+
+/// Beyond this many standard deviations a node has less than 1e-7 of the weight of the nearest.
+inline constexpr double smoothing_reach = 8;
+
+enum class Smoothed { values, reciprocals };
+
+/// Convolves with a Gaussian of standard deviation `sigma`, a length, with the edge values continuing
+/// outward. Works in place, in a time that does not depend on `sigma`.
+void smooth(Grid& grid, double sigma, Smoothed what);
+
+}  // namespace raytrace::model

@@ -1,0 +1,166 @@
+#include "model/top.hpp"
+
+#include <cmath>
+
+namespace raytrace::model {
+namespace {
+
+/// As shares of the width: the shortest piece, and how closely two pieces must agree to be one.
+constexpr double sliver = 1e-10;
+constexpr double same_curve = 1e-13;
+constexpr double least_slope_jump = 1e-9;
+
+double magnitude(const Range& range) { return std::max(-range.low, range.high); }
+
+/// Cuts pieces to the width, and joins those that are one polynomial.
+std::vector<Cubic> tidy(const std::vector<Cubic>& pieces, double width) {
+  std::vector<Cubic> kept;
+  for (const Cubic& piece : pieces) {
+    const double left = kept.empty() ? 0 : kept.back().right;
+    const double right = std::min(piece.right, width);
+    if (right - left <= sliver * width) continue;
+    const Cubic cut = over(piece, left, right);
+    if (!kept.empty() && magnitude(range_of(difference(cut, kept.back()))) <= same_curve * width) {
+      kept.back().right = right;
+    } else {
+      kept.push_back(cut);
+    }
+  }
+  kept.back().right = width;
+  return kept;
+}
+
+Top make_top(const std::vector<Cubic>& pieces, double width) {
+  Top top = {.pieces = tidy(pieces, width)};
+  Range slopes;
+  bool kinked = false;
+  double last_slope = top.pieces.front().c1;
+  for (const Cubic& piece : top.pieces) {
+    slopes.take(range_of(derivative(piece)));
+    top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
+    kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
+    last_slope = slope_at(piece, piece.right);
+  }
+  top.steepest = magnitude(slopes);
+  top.kink = kinked ? slopes.length() / 2 : 0;
+  return top;
+}
+
+/// The slopes at the nodes, from the runs and the chords' slopes between them (de Boor, chapter 4).
+std::vector<double> not_a_knot_slopes(const std::vector<double>& run, const std::vector<double>& chord) {
+  const std::size_t n = run.size();
+  if (n == 2) {
+    const double bend = (chord[1] - chord[0]) / (run[0] + run[1]);
+    return {chord[0] - bend * run[0], chord[0] + bend * run[0], chord[1] + bend * run[1]};
+  }
+  struct Row {
+    double before, diagonal, after, sum;
+  };
+  const auto end_sum = [&](std::size_t outer, std::size_t inner) {
+    return ((3 * run[outer] + 2 * run[inner]) * run[inner] * chord[outer] +
+            square(run[outer]) * chord[inner]) /
+           (run[outer] + run[inner]);
+  };
+  std::vector<Row> rows = {{0, run[1], run[0] + run[1], end_sum(0, 1)}};
+  for (std::size_t i = 1; i < n; ++i) {
+    rows.push_back(
+        {run[i], 2 * (run[i - 1] + run[i]), run[i - 1], 3 * (run[i] * chord[i - 1] + run[i - 1] * chord[i])});
+  }
+  rows.push_back({run[n - 1] + run[n - 2], run[n - 2], 0, end_sum(n - 1, n - 2)});
+
+  for (std::size_t i = 1; i <= n; ++i) {
+    const double factor = rows[i].before / rows[i - 1].diagonal;
+    rows[i].diagonal -= factor * rows[i - 1].after;
+    rows[i].sum -= factor * rows[i - 1].sum;
+  }
+  std::vector<double> slopes(n + 1, rows[n].sum / rows[n].diagonal);
+  for (std::size_t i = n; i-- > 0;)
+    slopes[i] = (rows[i].sum - rows[i].after * slopes[i + 1]) / rows[i].diagonal;
+  return slopes;
+}
+
+/// lower - upper, piece by piece.
+std::vector<Cubic> gaps_between(const Top& upper, const Top& lower) {
+  const std::vector<double> joins = joins_of({&upper, &lower});
+  std::vector<Cubic> gaps;
+  for (std::size_t i = 1; i < joins.size(); ++i) {
+    gaps.push_back(
+        difference(piece_over(lower, joins[i - 1], joins[i]), piece_over(upper, joins[i - 1], joins[i])));
+  }
+  return gaps;
+}
+
+}  // namespace
+
+Top flat_top(double depth, double width) { return {.pieces = {{0, width, depth, 0, 0, 0}}}; }
+
+Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shape shape, double width) {
+  std::vector<double> run;
+  std::vector<double> chord;
+  std::vector<Cubic> pieces;
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    run.push_back(x[i] - x[i - 1]);
+    chord.push_back((z[i] - z[i - 1]) / run.back());
+    pieces.push_back({x[i - 1], x[i], z[i - 1], chord.back(), 0, 0});
+  }
+  if (shape == Shape::spline && x.size() > 2) {
+    const std::vector<double> slopes = not_a_knot_slopes(run, chord);
+    for (std::size_t i = 1; i < x.size(); ++i) {
+      pieces[i - 1] = hermite({x[i - 1], z[i - 1], slopes[i - 1]}, {x[i], z[i], slopes[i]});
+    }
+  }
+  return make_top(pieces, width);
+}
+
+Top deeper_of(const Top& a, const Top& b) {
+  if (least_gap(b, a).size >= 0) return a;
+  std::vector<double> meetings;
+  for (const Cubic& gap : gaps_between(a, b)) {
+    for (const double x : crossings(gap, 0)) meetings.push_back(x);
+  }
+  const std::vector<double> joins = joins_of({&a, &b}, meetings);
+  std::vector<Cubic> pieces;
+  for (std::size_t i = 1; i < joins.size(); ++i) {
+    const Cubic of_a = piece_over(a, joins[i - 1], joins[i]);
+    const Cubic of_b = piece_over(b, joins[i - 1], joins[i]);
+    pieces.push_back(range_of(difference(of_a, of_b)).middle() >= 0 ? of_a : of_b);
+  }
+  return make_top(pieces, joins.back());
+}
+
+Cubic piece_over(const Top& top, double left, double right) {
+  const int index = physics::strip_at(top.pieces.data(), top.view().count, (left + right) / 2);
+  return over(top.pieces[index], left, right);
+}
+
+Range depths_of(const Top& top) {
+  Range depths;
+  for (const Cubic& piece : top.pieces) depths.take(range_of(piece));
+  return depths;
+}
+
+std::vector<double> joins_of(const std::vector<const Top*>& tops, std::vector<double> more) {
+  const double width = tops.front()->pieces.back().right;
+  for (const Top* top : tops) {
+    for (const Cubic& piece : top->pieces) more.push_back(piece.right);
+  }
+  std::sort(more.begin(), more.end());
+  std::vector<double> joins = {0};
+  for (const double x : more) {
+    if (x - joins.back() > sliver * width) joins.push_back(x);
+  }
+  joins.back() = width;
+  return joins;
+}
+
+Gap least_gap(const Top& upper, const Top& lower) {
+  Gap least = {0, std::numeric_limits<double>::infinity()};
+  for (const Cubic& gap : gaps_between(upper, lower)) {
+    for (const double x : turning_points(gap)) {
+      if (value_at(gap, x) < least.size) least = {x, value_at(gap, x)};
+    }
+  }
+  return least;
+}
+
+}  // namespace raytrace::model

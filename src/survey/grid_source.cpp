@@ -1,0 +1,133 @@
+#include "survey/grid_source.hpp"
+
+#include "survey/digest.hpp"
+#include "survey/input_file.hpp"
+#include "survey/limits.hpp"
+#include "survey/sequence.hpp"
+
+namespace raytrace::survey {
+namespace {
+
+using model::Grid;
+
+/// Reads the parts of {x: ..., z: ...} that are there.
+template <class T, class Read>
+void read_parts(const std::optional<Value>& value, std::optional<T>& x, std::optional<T>& z, Read read) {
+  if (!value) return;
+  const Section parts = value->section({"x", "z"});
+  if (const auto part = parts.find("x")) x = read(*part);
+  if (const auto part = parts.find("z")) z = read(*part);
+}
+
+void read_spacing(const std::optional<Value>& value, std::optional<double>& x, std::optional<double>& z) {
+  if (value && value->is_list()) value->refuse("one number, or a map such as {x: 10, z: 5}");
+  if (value && !value->is_map()) {
+    x = z = value->positive();
+  } else {
+    read_parts(value, x, z, [](const Value& part) { return part.positive(); });
+  }
+}
+
+bool read_depth_fastest(const Value& axes) {
+  const std::vector<Value> names = axes.is_list() ? axes.items(limits::survey_values) : std::vector<Value>{};
+  if (names.size() != 2 || names[0].choice({"x", "z"}) == names[1].choice({"x", "z"})) {
+    axes.refuse("[x, z] or [z, x]: the array's index order, with the fastest last");
+  }
+  return names[0].is("x");
+}
+
+std::optional<std::string> read_word(const Section& section, std::string_view key, const Words& words) {
+  const std::optional<Value> value = section.find(key);
+  if (!value) return std::nullopt;
+  return std::string(words[value->choice(words)]);
+}
+
+formats::GridRequest read_request(const Section& section) {
+  formats::GridRequest request = {.file = section.get("file", "vp.sgy").file()};
+  request.format =
+      read_word(section, "format", {"raw", "text", "npy", "hdf5", "netcdf", "rsf", "segy", "su"});
+  request.endian = read_word(section, "endian", {"little", "big"});
+  // Which of these are allowed depends on the format and the quantity, so the reader judges them.
+  if (const auto dtype = section.find("dtype")) request.dtype = dtype->name();
+  if (const auto units = section.find("units")) request.units = units->name();
+  if (const auto dataset = section.find("dataset")) request.dataset = dataset->text();
+  if (const auto axes = section.find("axes")) request.depth_fastest = read_depth_fastest(*axes);
+  if (const auto line = section.find("inline")) request.inline_number = line->integer(INT32_MIN, INT32_MAX);
+  if (const auto line = section.find("crossline"))
+    request.crossline_number = line->integer(INT32_MIN, INT32_MAX);
+  read_parts(section.find("shape"), request.count_x, request.count_z,
+             [](const Value& part) { return part.integer(2, Grid::max_nodes_along); });
+  read_parts(section.find("origin"), request.origin_x, request.origin_z,
+             [](const Value& part) { return part.number(); });
+  read_spacing(section.find("spacing"), request.spacing_x, request.spacing_z);
+  return request;
+}
+
+/// The nodes as they were read stand for the file and for all the keys that say how to read it.
+void identify_by_nodes(const Section& section, const Grid& grid) {
+  for (const std::string_view key : {"format", "dataset", "inline", "crossline", "shape", "spacing", "origin",
+                                     "axes", "dtype", "endian", "units"}) {
+    if (const std::optional<Value> value = section.find(key)) value->identify("");
+  }
+  Digest digest;
+  for (const model::Axis& axis : {grid.x, grid.z}) {
+    digest.add(static_cast<double>(axis.count)).add(axis.origin).add(axis.spacing);
+  }
+  std::visit([&](const auto& all) { digest.add(std::as_bytes(std::span(all))); }, grid.values);
+  section.blame("file").identify(digest.text());
+}
+
+void check_cells(const Section& section, const model::Axis& x, const model::Axis& z) {
+  if (x.count < 2 || z.count < 2) {
+    section.fail(fmt::format("the grid has {} x {} nodes, and needs at least 2 each way", x.count, z.count));
+  }
+  for (const double size : {x.spacing, z.spacing, x.spacing * z.spacing}) {
+    if (size <= limits::most_cell_area && size >= 1 / limits::most_cell_area) continue;
+    section.blame("spacing").fail(fmt::format(
+        "cells of {:g} by {:g} are past the limits: their sides and area must lie between {:g} and "
+        "{:g}; check the spacing, or use other units",
+        x.spacing, z.spacing, 1 / limits::most_cell_area, limits::most_cell_area));
+  }
+}
+
+model::Axis axis_over(const Value& key, const model::Range& span, double spacing) {
+  const double cells = std::max(1.0, -whole_steps(-span.length(), spacing));
+  if (cells >= Grid::max_nodes_along) {
+    key.fail(fmt::format("{:g} gives {:.3g} nodes along an axis, past the limit of {}; make it larger",
+                         spacing, cells + 1, Grid::max_nodes_along));
+  }
+  return {static_cast<std::int64_t>(cells) + 1, span.low, span.length() / cells};
+}
+
+}  // namespace
+
+Section grid_section(const Value& field) {
+  if (field.has("formula")) return field.section({"formula", "spacing", "smooth", "interpolation"});
+  return field.section({"file", "format", "dataset", "inline", "crossline", "shape", "spacing", "origin",
+                        "axes", "dtype", "endian", "units", "smooth", "interpolation"});
+}
+
+Grid read_grid_file(const Section& section, formats::Quantity quantity, LengthUnit units) {
+  formats::GridRequest request = read_request(section);
+  request.quantity = quantity;
+  request.survey_units = units;
+  Grid grid = read_input(section, [&] { return formats::read_grid(request).grid; });
+  check_cells(section, grid.x, grid.z);
+  identify_by_nodes(section, grid);
+  return grid;
+}
+
+Grid read_formula(const Section& section, const model::Range& x, const model::Range& z) {
+  const std::string formula = section.get("formula", "\"1500 + 0.6*z\"").text();
+  const Value spacing = section.get("spacing", "10");
+  std::optional<double> dx;
+  std::optional<double> dz;
+  read_spacing(spacing, dx, dz);
+  if (!dx || !dz) spacing.fail("give both x and z, or one number for the two");
+  const model::Axis x_axis = axis_over(spacing, x, *dx);
+  const model::Axis z_axis = axis_over(spacing, z, *dz);
+  check_cells(section, x_axis, z_axis);
+  return read_input(section, [&] { return formats::sample_formula(formula, x_axis, z_axis); });
+}
+
+}  // namespace raytrace::survey

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "survey/survey.hpp"
+
+/// Placing points of the survey in the model.
+namespace raytrace::survey {
+
+/// The survey's z of a point that follows an interface, at the survey's x.
+double depth_following(const model::Model& model, const Following& following, double x);
+
+/// None if the point is outside the model.
+std::optional<Station> station_at(const model::Model& model, double x, double z, std::int64_t index);
+
+}  // namespace raytrace::survey
