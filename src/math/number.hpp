@@ -2,14 +2,19 @@
 
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define RT_INLINE __host__ __device__ __forceinline__
+#define RT_OUTLINE RT_INLINE
 #define RT_UNROLL _Pragma("unroll")
 #else
 #define RT_INLINE inline __attribute__((always_inline))
+// Large functions are compiled once for a CPU. On a GPU a call would push the ray out of its registers.
+#define RT_OUTLINE __attribute__((noinline, flatten))
 #define RT_UNROLL _Pragma("GCC unroll 16")
 #endif
 
@@ -96,6 +101,46 @@ RT_INLINE bool all(bool mask) { return mask; }
 template <Arithmetic T>
 RT_INLINE T lane(T value, int /*index*/) {
   return value;
+}
+
+/// Each lane's value as an int, by index.
+template <int Count>
+struct Indices {
+  int values[Count];
+  RT_INLINE int operator[](int index) const { return values[index]; }
+};
+
+template <Arithmetic T>
+RT_INLINE Indices<1> whole_numbers(T value) {
+  return {static_cast<int>(value)};
+}
+
+/// A struct that holds only numbers of type N is an array of them, so one lane of it is the same struct of
+/// scalars. These two copy that lane in and out.
+template <class N, class Packed, class Plain>
+RT_INLINE void set_lane(Packed& packed, int index, const Plain& plain) {
+  using T = ScalarOf<N>;
+  if constexpr (lanes_of<N> == 1) {
+    packed = plain;
+  } else if constexpr (!std::is_empty_v<Plain>) {
+    static_assert(sizeof(Packed) == sizeof(Plain) * lanes_of<N>);
+    RT_UNROLL
+    for (std::size_t i = 0; i < sizeof(Plain) / sizeof(T); ++i) {
+      reinterpret_cast<T*>(&packed)[i * lanes_of<N> + index] = reinterpret_cast<const T*>(&plain)[i];
+    }
+  }
+}
+
+template <class N, class Packed, class Plain>
+RT_INLINE void get_lane(const Packed& packed, int index, Plain& plain) {
+  using T = ScalarOf<N>;
+  if constexpr (!std::is_empty_v<Plain>) {
+    static_assert(sizeof(Packed) == sizeof(Plain) * lanes_of<N>);
+    RT_UNROLL
+    for (std::size_t i = 0; i < sizeof(Plain) / sizeof(T); ++i) {
+      reinterpret_cast<T*>(&plain)[i] = reinterpret_cast<const T*>(&packed)[i * lanes_of<N> + index];
+    }
+  }
 }
 
 template <class Visit>

@@ -16,6 +16,12 @@ struct Patch {
   N c[16];
 };
 
+/// Loads the patch that `address(lane)` points to, which is aligned to 16 bytes, into each lane.
+template <Arithmetic T, class Address>
+RT_INLINE void load_lanes(Patch<T>& patch, Address address) {
+  patch = *static_cast<const Patch<T>*>(__builtin_assume_aligned(address(0), 16));
+}
+
 /// Horner's rule for c0 + c1 u + c2 u^2 + c3 u^3 and its first two derivatives.
 template <class N>
 struct Horner {

@@ -23,7 +23,7 @@ RT_INLINE Complex<double> cosine_from_sine(double sine) {
 /// The displacement coefficient of a plane wave that comes through `here`, from above or below, with
 /// slowness p >= 0 along the interface; 0 for a wave that its medium cannot carry.
 ///
-/// Aki and Richards' equations 5.39, in their letters. F, G and H are multiplied through by the S
+/// Aki and Richards' closed form, in their letters. F, G and H are multiplied through by the S
 /// velocities that divide them, after which the same lines hold for a fluid and for the vacuum.
 RT_INLINE Complex<double> coefficient(const Elastic& here, const Elastic& beyond, double p, Wave incident,
                                       Wave outgoing, bool reflected) {

@@ -24,6 +24,17 @@ struct Frame {
   RT_INLINE double shrink(double z) const {
     return radius == 0 ? 1 : (1 - z0 / radius) * std::exp(-z / radius);
   }
+
+  /// The square root of a ray tube's area per solid angle, from its two widths in the model, `offset` from
+  /// the shot and at model depth z. On a sphere the width out of the plane goes as sin(offset / R).
+  RT_INLINE double spreading(double in_plane, double out_of_plane, double offset, double z) const {
+    const double arc = radius == 0 ? 0 : offset / radius;
+    return shrink(z) * sqrt(abs(in_plane * out_of_plane * (arc == 0 ? 1 : std::sin(arc) / arc)));
+  }
+  /// The caustics that a ray passes on the axis through the shot and its antipode.
+  RT_INLINE int axial_caustics(double offset) const {
+    return radius == 0 ? 0 : static_cast<int>(abs(offset) / (pi * radius));
+  }
 };
 
 }  // namespace raytrace::physics

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "math/cubic.hpp"
+#include "physics/curve.hpp"
+
+namespace raytrace::physics {
+
+/// The gap between a step and one piece of a curve: positive on `side` of it (+1 below), with its slope.
+template <class T>
+struct Gap {
+  T value, slope;
+
+  RT_INLINE Gap(const CurvePiece<T>& piece, T side, const Cubic<T>& x, const Cubic<T>& z, T share) {
+    const Horner<T> depth = depth_at(piece, x(share));
+    value = side * (z(share) - depth.value);
+    slope = side * (z.slope(share) - depth.slope * x.slope(share));
+  }
+};
+
+/// Where, between two shares of a step, it first passes through a piece; else `huge`. The gap's Hermite
+/// cubic, as accurate as the step itself, finds every dip; Newton's method on the true gap then lands on it.
+template <class T>
+RT_INLINE T piece_hit(const CurvePiece<T>& piece, T side, const Cubic<T>& x, const Cubic<T>& z, T from, T to,
+                      T slack) {
+  const Gap<T> first(piece, side, x, z, from);
+  const Gap<T> last(piece, side, x, z, to);
+  const T span = to - from;
+  const T found = first_closing(
+      Cubic<T>::hermite(first.value, last.value - first.value, span * first.slope, span * last.slope), slack);
+  if (found > 1) return found;
+  T share = from + span * found;
+  for (int i = 0; i < 2 && found > 0; ++i) {
+    const Gap<T> gap(piece, side, x, z, share);
+    if (abs(gap.value) < T(0.1) * span * -gap.slope) share = clamp(share - gap.value / gap.slope, from, to);
+  }
+  return share;
+}
+
+/// The share of a step at which it first passes through a curve from `side`; else `huge`.
+template <class T>
+RT_INLINE T curve_hit(const Curve<T>& curve, T side, const Cubic<T>& x, const Cubic<T>& z, T slack) {
+  if (curve.steepest == 0) {
+    const T level = curve.pieces[0].c0;
+    return first_closing(side > 0 ? z.above(level) : z.below(level), slack);
+  }
+  slack += 2 * epsilon<T> * (abs(z.c0) + curve.steepest * abs(x.c0));
+  int index = strip_at(curve.pieces, curve.count, x.c0, x.c1 < 0);
+  T from = 0;
+  for (int visited = 0; visited < 3 * curve.count; ++visited) {  // a cubic passes a knot three times at most
+    const CurvePiece<T> piece = curve.pieces[index];
+    const T leftward = index > 0 ? first_closing(x.above(piece.left), T(0), from) : huge<T>;
+    const T rightward = index + 1 < curve.count ? first_closing(x.below(piece.right), T(0), from) : huge<T>;
+    const T to = min(min(leftward, rightward), T(1));
+    const T share = to > from ? piece_hit(piece, side, x, z, from, to, slack) : huge<T>;
+    if (share <= 1 || to == 1) return share;
+    index += leftward < rightward ? -1 : 1;
+    from = to;
+  }
+  return huge<T>;
+}
+
+}  // namespace raytrace::physics
