@@ -3,6 +3,7 @@ project(raytrace VERSION 1.0.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs
 
 option(RAYTRACE_TESTS "Build the unit tests" ON)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
+option(RAYTRACE_UNITY "Compile each folder in a few pieces: a quicker first build, slower small changes" OFF)
 set(RAYTRACE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -37,6 +38,11 @@ if(RAYTRACE_SANITIZE)
   add_link_options(${sanitize})
 endif()
 
+# Most of a small file's compile time goes into headers and templates that its neighbours share. File-local
+# names must therefore differ within a folder.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD ${RAYTRACE_UNITY})
+
 # One static library a folder: raytrace_library(NAME SOURCES ... USES ...).
 function(raytrace_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
@@ -48,6 +54,7 @@ foreach(folder base model formats survey trace products cpu io)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(cuda)
+set_target_properties(raytrace_cuda PROPERTIES UNITY_BUILD OFF)  # its few, slow files compile side by side
 add_subdirectory(app)
 if(TARGET raytrace)
   include(cmake/install.cmake)

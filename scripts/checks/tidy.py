@@ -1,11 +1,12 @@
 """Runs clang-tidy on one generated file a folder: python tidy.py CLANG_TIDY BUILD_TREE [FOLDER]...
 
 Nearly all of clang-tidy's time goes into the standard headers. Including a folder's sources in one file
-pays for them once. The price is that file-local names must differ within a folder.
+pays for them once. Sources whose file-local names clash there are set apart and checked in a second file.
 """
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -34,30 +35,45 @@ def parsing_flags(command: str) -> list[tuple[str, ...]]:
     ]
 
 
+def sources_in(compiled: Path, build: Path) -> list[Path]:
+    """The C++ file itself, or those that it gathers if CMake made it for a unity build."""
+    if compiled.is_relative_to(build):
+        names = re.findall(r'#include "(.*\.cpp)"', compiled.read_text(encoding="utf-8"))
+        return [(compiled.parent / name).resolve() for name in names]
+    return [compiled] if compiled.suffix == ".cpp" else []
+
+
 def folders_of(build: Path) -> dict[Path, Folder]:
     """A source that is compiled once for each instruction set is checked with the first one's flags."""
     folders: dict[Path, Folder] = defaultdict(Folder)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
-        source = Path(entry["file"]).resolve()
-        if source.suffix != ".cpp" or source.is_relative_to(build):
-            continue
-        folder = folders[source.parent.relative_to(ROOT)]
-        if source not in folder.sources:
-            folder.sources.append(source)
-            folder.flags += [flag for flag in parsing_flags(entry["command"]) if flag not in folder.flags]
+        for source in sources_in(Path(entry["file"]).resolve(), build):
+            folder = folders[source.parent.relative_to(ROOT)]
+            if source not in folder.sources:
+                folder.sources.append(source)
+                folder.flags += [flag for flag in parsing_flags(entry["command"]) if flag not in folder.flags]
     return folders
 
 
-def passes(clang_tidy: str, name: Path, folder: Folder) -> bool:
+def complaints(clang_tidy: str, sources: list[Path], flags: list[str]) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
-        whole.writelines(f'#include "{source}"  // NOLINT\n' for source in folder.sources)
+        whole.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
         whole.flush()
-        command = [clang_tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", whole.name, "--"]
-        command += [word for flag in folder.flags for word in flag]
+        command = [clang_tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", whole.name, "--", *flags]
         finished = subprocess.run(command, capture_output=True, text=True, check=False)
-    clean = finished.returncode == 0
-    print(f"{name}: clean" if clean else f"{name}:\n{finished.stdout}{finished.stderr}", flush=True)
-    return clean
+    errors = [line for line in finished.stdout.splitlines() if line.endswith("[clang-diagnostic-error]")]
+    clashing = [source for source in sources[1:] if any(line.startswith(f"{source}:") for line in errors)]
+    if clashing:
+        print(f"checking apart, which is slower: {errors[0]}", flush=True)
+        others = [source for source in sources if source not in clashing]
+        return complaints(clang_tidy, others, flags) + complaints(clang_tidy, clashing, flags)
+    return f"{finished.stdout}{finished.stderr}\n" if finished.returncode else ""
+
+
+def passes(clang_tidy: str, name: Path, folder: Folder) -> bool:
+    found = complaints(clang_tidy, folder.sources, [word for flag in folder.flags for word in flag])
+    print(f"{name}:\n{found}" if found else f"{name}: clean", flush=True)
+    return not found
 
 
 def main(clang_tidy: str, build: str, *only: str) -> int:
