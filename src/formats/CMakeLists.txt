@@ -1,9 +1,10 @@
 raytrace_library(formats
   SOURCES
-    binary_file.cpp cells.cpp earth_table.cpp formula.cpp grid_file.cpp grid_format.cpp headings.cpp placement.cpp
-    plausibility.cpp point_table.cpp raw.cpp rayinvr.cpp samples.cpp
-    stored_grid.cpp table.cpp table_layout.cpp text_lines.cpp unit_names.cpp
-  USES raytrace_model raytrace_base)
+    binary_file.cpp cells.cpp earth_table.cpp formula.cpp grid_file.cpp grid_format.cpp hdf5_grid.cpp headings.cpp
+    labelled_array.cpp netcdf_classic.cpp netcdf_grid.cpp npy.cpp placement.cpp plausibility.cpp point_table.cpp
+    raw.cpp rayinvr.cpp rsf.cpp samples.cpp segy.cpp segy_layout.cpp segy_line.cpp stored_grid.cpp su.cpp table.cpp
+    table_layout.cpp text_grid.cpp text_lines.cpp traces.cpp unit_names.cpp
+  USES raytrace_model raytrace_base raytrace_hdf5 hdf5::hdf5_hl)
 
 # Without one of these the build goes on, and what needs it tells the user what to install.
 # They are found by header and library because Debian's CMake package for segyio is broken.

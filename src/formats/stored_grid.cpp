@@ -2,9 +2,17 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "formats/refuse.hpp"
+#include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
+
+void StoredAxis::set_unit(std::string_view name) {
+  unit = parse_length_unit(name);
+  if (!unit && !text::trim(name).empty())
+    doubt = fmt::format("the file's axis is in '{}', not m, km or ft", text::excerpt(name));
+}
 
 StoredGrid shape_list(const GridRequest& request, std::int64_t count) {
   if (!request.count_x || !request.count_z) {
@@ -61,6 +69,21 @@ void stream_tiles(const Tile& whole, const Tile& grain, const TileSink& read, co
       sink(tile, part);
     }
   }
+}
+
+void stream_list(StoredGrid& grid,
+                 const std::function<void(const std::function<void(double)>&)>& for_each_value) {
+  grid.stream = [=, rows = grid.slow.count, columns = grid.fast.count](const TileSink& sink) {
+    std::vector<double> values;
+    std::int64_t row = 0;
+    for_each_value([&](double value) {
+      values.push_back(value);
+      if (std::ssize(values) < columns) return;
+      if (row == rows) throw KeyError("file", "the file grew while it was read; run again");
+      sink({row++, 0, 1, columns}, values);
+      values.clear();
+    });
+  };
 }
 
 void stream_binary_rows(StoredGrid& grid, const std::shared_ptr<const BinaryFile>& file, Encoding encoding,

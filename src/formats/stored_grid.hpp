@@ -27,6 +27,9 @@ struct StoredAxis {
   std::optional<LengthUnit> unit;   ///< none: the survey's
   bool upward = false;              ///< the coordinates are elevations
   std::string doubt;                ///< why the file's positions cannot be used, if so
+
+  /// Doubts the axis if the name is neither empty nor a length's.
+  void set_unit(std::string_view name);
 };
 
 /// A rectangle of the stored array, whose columns vary fastest.
@@ -71,6 +74,10 @@ void check_counts(const std::filesystem::path& file, std::int64_t first, std::in
 
 /// Reads tiles of a handy size whose sides are multiples of `grain`'s.
 void stream_tiles(const Tile& whole, const Tile& grain, const TileSink& read, const TileSink& sink);
+
+/// Makes the grid stream the values that `for_each_value` passes, one by one, to its argument.
+void stream_list(StoredGrid& grid,
+                 const std::function<void(const std::function<void(double)>&)>& for_each_value);
 
 /// Makes the grid stream binary rows, each starting at the offset that `row_offset` gives.
 void stream_binary_rows(StoredGrid& grid, const std::shared_ptr<const BinaryFile>& file, Encoding encoding,

@@ -72,7 +72,7 @@ bool tabs_are_padding(SampleLines lines) {
   for (const SampleLine& line : lines) {
     Cells cells = line.split('\t');
     padded |= std::erase(cells, std::string_view()) > 0;
-    if (cells.size() != width || line.split(blanks).size() != width) return false;
+    if ((cells.size() != width && cells.size() != 1) || line.split(blanks).size() != width) return false;
   }
   return padded;
 }

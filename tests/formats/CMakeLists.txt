@@ -1,0 +1,1 @@
+raytrace_test(formats SOURCES grid_test.cpp labelled_test.cpp table_test.cpp traces_test.cpp USES raytrace_formats)

@@ -1,0 +1,141 @@
+#include "formats/earth_table.hpp"
+#include "formats/point_table.hpp"
+#include "formats/rayinvr.hpp"
+#include "formats/support.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+using Numbers = std::vector<double>;
+using Names = std::vector<std::string>;
+
+struct TableFixture : FileFixture {
+  PointTable points(std::string_view content, PointRequest request = {}) const {
+    request.file = write("t.csv", content);
+    return read_points(request);
+  }
+  void refused(const std::string& content, const char* key, const char* words) const {
+    CAPTURE(content);
+    check_refused([&] { points(content); }, key, words);
+  }
+};
+
+TEST_CASE_FIXTURE(TableFixture, "point tables as people save them") {
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string("x\tz\r\n100.5\t0\r\n2000\t12.25\r\n")) utf16 += {c, '\0'};
+  for (const std::string& table :
+       Names{"x,z\n100.5,0\n2000,12.25\n", "100.5 0\n2000\t12.25", "100,5 0\r2000 12,25\r",
+             "100.5, 0, \n2000, 12.25 # deep\n", "Line 7\n\n1.005D2 0\n2e3 12.25 ! deep\n",
+             "# line 7\n\nZ, X\n0, 100.5\n\n12.25, 2000\n", "# columns: z x\n0 100.5\n# x z\n12.25 2000\n",
+             "\xEF\xBB\xBFShots, line 7\r\nName;X (m);Depth (m)\r\nA 1;100,5;0\r\nB 2;2.000;12,25\r\n;;\r\n",
+             "\"id\",\"x\",\"elevation\"\n\"a,b\",\"100.5\",\"0\"\n\"c\",\"2,000\",\"\u221212.25\"\n",
+             "sep=;\nExported;2024;12\nx;y;z;note\n100,5;7;0\n2\u00A0000;7;12,25;wet\n",
+             "Source X [km]\tsource_depth_m\n0.1005\t0\n2\t12.25\n", "x,depth\nkm,m\n0.1005,0\n2,12.25\n",
+             "X (m)   Elevation (m)\n-----   ----\n100.5   0\n2000    -12.25\n",
+             "z x\n0\t\t100.5\n12.25\t2000\n", "x z remark\n100.5 0\n2000 12.25 by the road\n",
+             "```\n| x | z |\n|---|---|\n| 100.5 | 0 |\n| 2000 | 12.25 |\n```\n",
+             ",x,z\n0,100.5,0\n1,2000,12.25\n", utf16}) {
+    CAPTURE(table);
+    const PointTable read = points(table);
+    CHECK(read.x == Numbers{100.5, 2000});
+    CHECK(read.z == Numbers{0, 12.25});
+  }
+}
+
+TEST_CASE_FIXTURE(TableFixture, "names, lines, offsets and the survey's columns") {
+  const PointTable named = points(
+      "name,x,z\nS\xFC"
+      "d,1,2\n\n\"5\"\" well\",3,4\nShot #3,5,6\n");
+  CHECK(named.names == Names{"S\u00FCd", "5\" well", "Shot #3"});
+  CHECK(named.lines == std::vector<std::int64_t>{2, 4, 5});
+  CHECK(points("offset z\n-50 0\n", {.kind = PointKind::receivers}).offsets);
+  CHECK(points("a 1 2\nb 3 4\n", {.columns = {"name", "z", "x"}}).x == Numbers{2, 4});
+  CHECK(points("E (km),D (m)\n1,2\n", {.columns = {"x", "elevation"}}).x == Numbers{1000});
+  CHECK(points("x (m),z (m)\n1500,2\n", {.survey_units = LengthUnit::km}).x == Numbers{1.5});
+  CHECK(points("x\n1,5\n2\n", {.needs_z = false}).x == Numbers{1.5, 2});
+  CHECK(points("1,5\n2,7\n", {.needs_z = false}).x == Numbers{1, 2});
+  check_refused([&] { points("1 2 3\n", {.columns = {"x", "z"}}); }, "columns", "has 3");
+}
+
+TEST_CASE_FIXTURE(TableFixture, "doubtful point tables are refused") {
+  refused("", "file", "no rows");
+  refused("x,z\n", "file", "no rows");
+  refused("1 100 0\n2 200 0\n", "columns", "columns: [name, x, z]");
+  refused("x,y\n1,2\n", "columns", "no z");
+  refused("lon,lat\n1,2\n", "columns", "no x");
+  refused("offset,z\n1,2\n", "columns", "no x");
+  refused("x,y,z\n1,5,0\n2,6,0\n", "file", "t.csv:3: y is 6");
+  refused("x,depth,elevation\n1,2,3\n", "file", "'depth' and 'elevation'");
+  refused("x (deg),z\n1,2\n", "file", "'deg'");
+  refused("x,z\n100,5,0\n", "file", "t.csv:2: has 3 cells");
+  refused("name x z\nShot 1 100 0\n", "file", "t.csv:2: has 4 cells");
+  refused("x\tz\n1,234\t0\n", "file", "1234 or 1.234");
+  refused("x,z\n1,2\n#N/A,3\n", "file", "t.csv:3");
+  refused("x,z\n1,2\nnan,3\n", "file", "'nan'");
+  refused("x,z\n1,\n", "file", "is empty");
+  refused("1OO 0\n200 0\n", "file", "'1OO'");
+  refused("n/a,0\n200,0\n", "file", "'n/a'");
+  refused("1,2\nx,z\n3,4\n", "file", "above the header");
+  refused("name,x,z\na,1,2\nTotal,1,2\n", "file", "t.csv:3");
+  refused("PK\x03\x04", "file", "CSV");
+}
+
+TEST_CASE_FIXTURE(FileFixture, "pairs") {
+  for (const char* table :
+       {"Pairs of line 7\nReceiver;Shot;t\nR 1;0;1,5\n", "0,R 1\n", "shot_id\treceiver name\n0\tR 1"}) {
+    const std::vector<PairRow> pairs = read_pairs(write("p.csv", table));
+    REQUIRE(pairs.size() == 1);
+    CHECK(pairs[0].shot == "0");
+    CHECK(pairs[0].receiver == "R 1");
+  }
+  check_refused([&] { read_pairs(write("p.csv", "shot,receiver\n0,1\n1,\n")); }, "file",
+                "p.csv:3: names no receiver");
+}
+
+TEST_CASE_FIXTURE(FileFixture, "rayinvr columns of either width may touch") {
+  const std::string velocities = " 1 1200.00\n 0    5.00\n         0\n 1 1200.00\n 0    0.00\n\n";
+  const std::string bottom = " 2 1200.00\n 0   40.00\n";
+  for (const std::string& top : Names{
+           " 1 -100.001000.00\n 1    0.50  -1.50\n         0     -1\n 1 1200.00\n 0    2.00\n         1\n",
+           " 1 -100.0001000.0001200.000\r\n 0    0.500  -1.500   2.000\r\n          0       0       0\r\n"}) {
+    const RayinvrModel model = read_rayinvr(write("v.in", top + velocities + bottom));
+    REQUIRE(model.layers.size() == 1);
+    CHECK(model.layers[0].top.x == Numbers{-100, 1000, 1200});
+    CHECK(model.layers[0].top.values == Numbers{0.5, -1.5, 2});
+    CHECK(model.layers[0].upper_velocity.values == Numbers{5});
+    CHECK(model.layers[0].lower_velocity.values == Numbers{0});
+    CHECK(model.bottom.values == Numbers{40});
+    check_refused([&] { read_rayinvr(write("v.in", top + velocities)); }, "file",
+                  "ends before the bottom of layer 1");
+  }
+  check_refused([&] { read_rayinvr(write("v.in", " 1 0.0 5.0\n 0 1.0\n")); }, "file", "v.in:2");
+  check_refused([&] { read_rayinvr(write("v.in", " 1 5.0 0.0\n 0 1.0 1.0\n")); }, "file", "left to right");
+}
+
+TEST_CASE_FIXTURE(FileFixture, "1-D earths") {
+  const std::string rows = "0 5.8 3.4 2.7\n20 5.8 3.4 2.7\n20 8 0 3.3\n6371 11 3.6 13\n";
+  for (const char* titles : {"ak135 - P\nak135 - S\n", "# P\n\n", ""}) {
+    const std::vector<EarthRow> read = read_earth_table(write("m.tvel", titles + rows), EarthFormat::tvel);
+    REQUIRE(read.size() == 4);
+    CHECK(read[2].vp == 8);
+    CHECK(read[3].density == 13);
+    CHECK_FALSE(read[3].qp);
+  }
+  const auto nd = [&](const char* content) {
+    return read_earth_table(write("m.nd", content), EarthFormat::nd);
+  };
+  const std::vector<EarthRow> named = nd(
+      "/* a\n1 2 3 */\n0 6 3 2 900 400\n30 6 3 2 900 400 # crust\nmantle\n30 8 4 3 190 80\n99 8 4 3 190 80");
+  REQUIRE(named.size() == 4);
+  CHECK(named[2].name == "mantle");
+  CHECK(named[2].qs == 80);
+  CHECK(named[2].line == 6);
+  check_refused([&] { nd("9 6 3\n0 6 3\n"); }, "file", "m.nd:2: depth 0");
+  check_refused([&] { nd("0 6000 3000\n9 6000 3000\n"); }, "file", "km/s");
+  check_refused([&] { nd("0 3 6\n9 3 6\n"); }, "file", "vs is 6");
+  check_refused([&] { nd("0 6 3 2\n9 6 3\n"); }, "file", "m.nd:2");
+  check_refused([&] { nd("0 6 3\n9 6 3\ncore\n"); }, "file", "'core'");
+}
+
+}  // namespace
+}  // namespace raytrace::formats
