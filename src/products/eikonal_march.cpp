@@ -158,19 +158,27 @@ double EikonalMarch::time_in(std::span<const Vertex> outline, Point point, doubl
   return least;
 }
 
+/// Where two fronts meet the time has a ridge, which interpolation would cut off. The planes that continue
+/// the pace inward from each corner rebuild it, and elsewhere lie below the interpolation or close to it.
 double EikonalMarch::time_in(EikonalMesh::Cell cell, Point point) const {
   const double across = point.x / mesh_.dx() - cell.column, down = point.z / mesh_.dz() - cell.row;
-  double pace = 0, weights = 0;
+  double sum = 0, weights = 0, lowest_plane = never;
   for (const int i : {0, 1}) {
     for (const int j : {0, 1}) {
-      const Node& corner = nodes_[mesh_.node(cell.column + i, cell.row + j)];
-      if (corner.time == never) continue;
-      const double weight = (i == 0 ? 1 - across : across) * (j == 0 ? 1 - down : down);
-      pace += weight * corner.pace;
-      weights += weight;
+      const Node* corner = &nodes_[mesh_.node(cell.column + i, cell.row + j)];
+      if (corner->time == never) continue;
+      const auto slope = [&](int inward) -> double {
+        if (corner[-inward].time < never) return corner->pace - corner[-inward].pace;
+        return corner[inward].time < never ? corner[inward].pace - corner->pace : 0;
+      };
+      const double u = i == 0 ? across : 1 - across, w = j == 0 ? down : 1 - down;
+      const double plane = corner->pace + u * slope((1 - 2 * i) * mesh_.stride()) + w * slope(1 - 2 * j);
+      lowest_plane = std::min(lowest_plane, plane);
+      sum += (1 - u) * (1 - w) * corner->pace;
+      weights += (1 - u) * (1 - w);
     }
   }
-  return weights > 0 ? pace / weights * distance_to(point) : never;
+  return weights > 0 ? std::max(sum / weights, lowest_plane) * distance_to(point) : never;
 }
 
 }  // namespace raytrace::products

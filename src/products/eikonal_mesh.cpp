@@ -14,7 +14,7 @@ constexpr double fewest_cells = 1e5;
 constexpr double most_cells = 2e6;
 constexpr double fewest_cells_along = 16;
 constexpr double most_cells_along = 2e4;
-constexpr double cells_per_feature = 10;
+constexpr double cells_per_feature = 14;
 /// A top this near a row, in rows, lies on it.
 constexpr double on_row = 1e-6;
 /// A spline rings about 0 in a gridded fluid, so an S velocity under this share of the fastest is none.

@@ -63,14 +63,33 @@ std::vector<Complex<float>> tabulate_shapes() {
 }
 
 /// Lagrange's weights for values at 0, 1, 2 and 3.
-std::array<double, 4> cubic_weights(double at) {
+RT_INLINE std::array<double, 4> cubic_weights(double at) {
   const double low = at * (at - 1), high = (at - 2) * (at - 3);
   return {(1 - at) * high * (1.0 / 6), at * high * 0.5, low * (3 - at) * 0.5, low * (at - 2) * (1.0 / 6)};
 }
 
-/// Pressure over particle velocity in a P wave: the bulk modulus over vp.
+/// Samples are placed a block at a time, so that the compiler can vectorise the roots and divisions.
+void add_shape(const std::array<double, columns>& shape, double first_y, double step,
+               std::span<float> samples) {
+  constexpr int block = 32;
+  for (std::size_t start = 0; start < samples.size(); start += block) {
+    const double y = first_y + static_cast<double>(start) * step;
+    std::array<double, block> places;
+    for (int i = 0; i < block; ++i) places[i] = column_of(y + i * step);
+    const std::size_t count = std::min<std::size_t>(block, samples.size() - start);
+    for (std::size_t i = 0; i < count; ++i) {
+      const int left = static_cast<int>(places[i]) - 1;
+      const std::array<double, 4> w = cubic_weights(places[i] - left);
+      const double* v = &shape[left];
+      samples[start + i] += static_cast<float>(w[0] * v[0] + w[1] * v[1] + w[2] * v[2] + w[3] * v[3]);
+    }
+  }
+}
+
+/// Pressure over particle velocity in a P wave: the bulk modulus over vp. No real solid has a modulus of 0
+/// or less, but a model can, and its pressures must stay finite.
 double bulk_impedance(const physics::Elastic& medium) {
-  return medium.density * (medium.vp - 4.0 / 3 * square(medium.vs) / medium.vp);
+  return medium.density * medium.vp * std::max(1 - 4.0 / 3 * square(medium.vs / medium.vp), 1e-6);
 }
 
 }  // namespace
@@ -104,13 +123,8 @@ void Synthesizer::add(const Pulse& pulse, std::span<float> trace) const {
     const Complex<float>* values = shapes_.data() + static_cast<std::ptrdiff_t>(row + k) * columns;
     for (int i = 0; i < columns; ++i) shape[i] += weight.re * values[i].re - weight.im * values[i].im;
   }
-  for (auto i = static_cast<std::int64_t>(first); i < static_cast<std::int64_t>(end); ++i) {
-    const double column = column_of((static_cast<double>(i) - centre) * y_per_sample);
-    const int left = static_cast<int>(column) - 1;
-    const std::array<double, 4> w = cubic_weights(column - left);
-    trace[i] += static_cast<float>(w[0] * shape[left] + w[1] * shape[left + 1] + w[2] * shape[left + 2] +
-                                   w[3] * shape[left + 3]);
-  }
+  const auto covered = trace.subspan(static_cast<std::size_t>(first), static_cast<std::size_t>(end - first));
+  add_shape(shape, (first - centre) * y_per_sample, y_per_sample, covered);
 }
 
 double component_factor(survey::Component component, const Incidence& incidence,
