@@ -186,7 +186,7 @@ void write_segy(const ResultFile& result, const std::filesystem::path& file) {
   Geometry geometry(result);
   const auto shots = result.read_all<std::int64_t>("seismograms/shot");
   const std::int64_t receivers = result.column("seismograms/receiver").rows();
-  const trace::Column* depths = result.layout().find("seismograms/receiver_z");
+  const trace::Column* depths = result.layout().find("spread/z");
   ColumnReader samples(result, result.column("seismograms/data"), trace::Type::f32);
 
   OutputStream out(file);
@@ -194,7 +194,8 @@ void write_segy(const ResultFile& result, const std::filesystem::path& file) {
   out.put(binary_header(sampling, receivers, geometry.in_feet()).bytes());
   std::int64_t traces = 0;
   for (const std::int64_t shot : shots) {
-    if (depths != nullptr) geometry.set_receiver_depths(result.read<double>(*depths, traces, receivers));
+    if (depths != nullptr)
+      geometry.set_receiver_depths(result.read<double>(*depths, shot * receivers, receivers));
     for (std::int64_t receiver = 0; receiver < receivers; ++receiver) {
       ++traces;
       Header header(1, 240);

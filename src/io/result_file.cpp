@@ -7,6 +7,7 @@
 
 #include "io/hdf5_objects.hpp"
 #include "io/layout_storage.hpp"
+#include "io/shard.hpp"
 
 namespace raytrace::io {
 namespace {
@@ -18,6 +19,12 @@ using hdf5::Handle;
 Handle open_ordinary(const fs::path& file) {
   std::error_code absent;
   return fs::is_regular_file(file, absent) ? hdf5::open_for_reading(file) : Handle();
+}
+
+bool is_complete(const Record& record) {
+  const trace::Shard& shard = record.shard;
+  return !record.fingerprint.empty() && shard.index >= 0 && shard.index < shard.count &&
+         shard.count <= most_shards;
 }
 
 std::string why_unreadable(const fs::path& file) {
@@ -53,7 +60,7 @@ std::optional<Record> peek_record(const fs::path& file) {
   if (!opened.valid()) return std::nullopt;
   try {
     Record record = record_from(read_attributes(opened));
-    if (!record.fingerprint.empty()) return record;
+    if (is_complete(record)) return record;
     return std::nullopt;
   } catch (const Hdf5Error&) {
     return std::nullopt;
@@ -73,9 +80,7 @@ ResultFile::ResultFile(fs::path path) : path_(std::move(path)), file_(open_ordin
     throw InputError(fmt::format("{}: written in format {} by raytrace {}; use that version or a later one",
                                  path_.string(), format, record_.version));
   }
-  if (record_.fingerprint.empty()) throw InputError(path_.string() + ": not a finished raytrace result");
-  const trace::Shard& shard = record_.shard;
-  if (shard.index < 0 || shard.index >= shard.count) fail_as_damaged("its shard number is out of range");
+  if (!is_complete(record_)) throw InputError(path_.string() + ": not a finished raytrace result");
 }
 
 void ResultFile::fail_as_damaged(const std::string& detail) const {

@@ -10,8 +10,6 @@
 namespace raytrace::io {
 namespace {
 
-constexpr std::int64_t most_shards = 1'000'000;
-
 /// The variables in which a launcher tells each process its place.
 struct Launcher {
   const char* rank;

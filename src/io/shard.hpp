@@ -8,6 +8,8 @@
 
 namespace raytrace::io {
 
+inline constexpr std::int64_t most_shards = 1'000'000;
+
 /// Reads the value of --shard: "K/N", or "auto" for the rank that srun or mpirun gave. Throws InputError.
 trace::Shard parse_shard(std::string_view text);
 

@@ -231,19 +231,6 @@ class Schema {
         std::string(components[static_cast<int>(seismograms.component)]);
     layout_.attributes["seismograms/interval"] = seismograms.interval;
     layout_.attributes["seismograms/peak_frequency"] = seismograms.peak_frequency;
-    if (survey_.receivers.moving && survey_.receivers.following) add_receiver_depths(sample);
-  }
-
-  /// A moving spread that follows an interface lies at other depths for each shot.
-  void add_receiver_depths(Column pair) {
-    pair.dimensions.pop_back();
-    pair.read_row = [&survey = survey_, shard = shard_](std::int64_t row, std::span<double> depths) {
-      std::fill(depths.begin(), depths.end(), std::nan(""));
-      for (const survey::Station& receiver : survey.receivers_of(shard.shot(row))) {
-        depths[receiver.index] = survey.model.frame.survey_z(receiver.z);
-      }
-    };
-    add("seismograms", std::move(pair), {"receiver_z", Type::f64, length_, "depth of the receiver"});
   }
 
   const survey::Survey& survey_;

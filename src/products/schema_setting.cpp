@@ -1,6 +1,7 @@
 #include "products/schema_setting.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace raytrace::products {
@@ -98,6 +99,25 @@ void add_points(Layout& layout, const std::string& kind, const survey::Points& p
   if (!points.names.empty()) layout.texts.push_back({group + "name", kind, points.names});
 }
 
+/// A moving spread that follows an interface lies at other depths for each shot.
+void add_spread_depths(Layout& layout, const survey::Survey& survey) {
+  const auto read_depths = [&survey](std::int64_t shot, std::span<double> depths) {
+    std::fill(depths.begin(), depths.end(), std::nan(""));
+    for (const survey::Station& receiver : survey.receivers_of(shot)) {
+      depths[receiver.index] = survey.model.frame.survey_z(receiver.z);
+    }
+  };
+  layout.columns.push_back(index_column("spread/shot", survey.shots.size()));
+  layout.columns.push_back(index_column("spread/receiver", survey.receivers.size()));
+  layout.columns.push_back(
+      {.path = "spread/z",
+       .role = Role::constant,
+       .dimensions = {{"shot", survey.shots.size()}, {"receiver", survey.receivers.size()}},
+       .units = length_unit(survey),
+       .meaning = "depth of the receiver for this shot",
+       .read_row = read_depths});
+}
+
 void add_phases(Layout& layout, const survey::Survey& survey) {
   trace::Text names = {"phases/name", "phase", {}};
   for (const survey::Phase& phase : survey.phases) names.values.push_back(phase.name);
@@ -153,6 +173,7 @@ Layout setting_of(const survey::Survey& survey) {
   if (survey.output.model && has_interfaces(survey.model)) add_interfaces(layout, survey);
   add_points(layout, "shot", survey.shots, length_unit(survey));
   if (survey.receivers.size() > 0) add_points(layout, "receiver", survey.receivers, length_unit(survey));
+  if (survey.receivers.moving && survey.receivers.following) add_spread_depths(layout, survey);
   add_phases(layout, survey);
   return layout;
 }

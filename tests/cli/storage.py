@@ -1,0 +1,46 @@
+"""For tests of how results are stored: a survey with every product, and faults in chosen file operations."""
+
+import os
+from pathlib import Path
+
+from harness import PROGRAM, evenly, small_survey
+
+SHIM = PROGRAM.parent / "tests" / "io" / "libfault_shim.so"
+
+
+def every_product(shots=5):
+    mesh = {"x": evenly(0, 4000, 9), "z": evenly(0, 1500, 4)}
+    return small_survey(
+        model={
+            "x": [0, 4000],
+            "z": [0, 1500],
+            "layers": [
+                {"name": "upper", "vp": {"value": 1500, "gradient": {"z": 0.6}}},
+                {"name": "lower", "top": 1100, "vp": 3000},
+            ],
+        },
+        shots={"x": evenly(1000, 3000, shots), "z": 50},
+        receivers={"x": evenly(600, 3400, 5), "z": 300},
+        phases=[{"name": "direct"}, {"name": "PP", "events": [{"reflect": "lower"}]}],
+        trace={"max_time": 2.5, "step": 0.02},
+        output={
+            "paths": {"interval": 0.01},
+            "arrivals": {"paths": True},
+            "tables": mesh | {"keep": ["first", "strongest"], "fields": ["t", "angle"]},
+            "illumination": dict(mesh),
+            "sensitivity": dict(mesh),
+            "seismograms": {"interval": 0.008, "duration": 2, "wavelet": {"ricker": 10}},
+        },
+    )
+
+
+def faulty(**settings):
+    """An environment in which the program runs under tests/io/fault_shim.cpp, which explains the settings."""
+    assert SHIM.exists(), f"build the tests first: {SHIM} is missing"
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    chosen = {name.upper(): str(value) for name, value in settings.items()}
+    return os.environ | {"LD_PRELOAD": str(SHIM), "ASAN_OPTIONS": sanitizer} | chosen
+
+
+def files_of(name="out.h5"):
+    return sorted(path.name for path in Path().glob(f"*{name}*"))
