@@ -20,7 +20,7 @@ class Handle {
   }
   ~Handle() { close(); }
 
-  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor): passed to C calls
+  operator hid_t() const { return id_; }
   bool valid() const { return id_ >= 0; }
 
   /// False if the library could not write what it still held.

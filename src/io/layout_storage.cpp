@@ -148,7 +148,6 @@ void read_dataset(hid_t dataset, const std::string& path, Layout& layout) {
   layout.columns.push_back(std::move(column));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): groups nest, and the depth is bounded
 void read_group(hid_t group, const std::string& prefix, int levels_left, Layout& layout) {
   layout.attributes.merge(read_attributes(group, prefix));
   for (const std::string& name : members_of(group)) {

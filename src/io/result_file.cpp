@@ -60,6 +60,7 @@ std::optional<Record> peek_record(const fs::path& file) {
   if (!opened.valid()) return std::nullopt;
   try {
     Record record = record_from(read_attributes(opened));
+    record.tally = {};
     if (is_complete(record)) return record;
     return std::nullopt;
   } catch (const Hdf5Error&) {

@@ -17,7 +17,7 @@ constexpr trace::Type type_for() {
   return std::is_integral_v<T> ? trace::Type::i64 : sizeof(T) == 4 ? trace::Type::f32 : trace::Type::f64;
 }
 
-/// The record of a result, or nothing if the file is anything else.
+/// The record of a result without its tally, or nothing if the file is anything else.
 std::optional<Record> peek_record(const std::filesystem::path& file);
 
 /// A finished result, open for reading. Every failure is an InputError that names the file.

@@ -26,7 +26,7 @@ constexpr Launcher launchers[] = {
     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"}};
 
 std::optional<std::int64_t> variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
+  const char* value = std::getenv(name);
   return value != nullptr ? text::parse_integer(value) : std::nullopt;
 }
 

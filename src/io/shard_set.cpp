@@ -80,8 +80,7 @@ std::vector<Candidate> read_candidates(const std::vector<fs::path>& files, Probl
   std::vector<Candidate> candidates;
   for (const fs::path& file : files) {
     try {
-      const std::optional<Record> record = peek_record(file);  // quick, but does not say what is wrong
-      candidates.push_back({file, record ? *record : ResultFile(file).record()});
+      candidates.push_back({file, ResultFile(file).record()});
     } catch (const InputError& error) {
       problems.emplace_back(error.what());
     }

@@ -19,7 +19,7 @@
 #include <cstdlib>
 #include <string>
 
-// NOLINTBEGIN(concurrency-mt-unsafe,readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 namespace {
 
 std::string setting(const char* name) {
@@ -98,4 +98,4 @@ int lock_file(int file, int operation) {
   return -1;
 }
 }
-// NOLINTEND(concurrency-mt-unsafe,readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
