@@ -91,6 +91,11 @@ class GridFieldMaker {
     const model::Field& spline = field.pieces.emplace_back(model::spline_field(std::move(grid)));
     if (!through_nodes) field.nodes = {spline.owner, spline.grid};
     if (through_nodes && !has_fluid) refuse_any_dip(spline);
+    if (through_nodes && has_fluid && sigma_ == 0) {
+      section_.warn(
+          "the spline rings where vs steps to 0, which leaves some in the fluid beside the step; use "
+          "interpolation: bspline, or make the fluid a layer");
+    }
     return field;
   }
 

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "scratch_folder.hpp"
 #include "survey/survey.hpp"
 
@@ -41,6 +45,20 @@ class Desk : public ScratchFolder {
       return message.starts_with(path().string()) ? message.substr(path().string().size() + 1) : message;
     }
     return "accepted";
+  }
+
+  /// What loading a survey logs.
+  std::string log_of(const std::string& yaml, const std::vector<std::string>& overrides = {}) const {
+    const int terminal = dup(STDERR_FILENO);
+    const int file = creat((path() / "log").c_str(), 0600);
+    dup2(file, STDERR_FILENO);
+    log::set_level(log::Level::info);
+    const std::string outcome = refusal(yaml, overrides);
+    log::set_level(log::Level::error);
+    dup2(terminal, STDERR_FILENO);
+    close(terminal);
+    close(file);
+    return text::read_file(path() / "log", 1 << 20) + outcome;
   }
 
   /// Writes a raw grid of 101 x 51 nodes, 10 apart, and returns the field that reads it.

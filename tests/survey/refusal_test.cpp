@@ -193,5 +193,34 @@ TEST_CASE_FIXTURE(Desk, "a fault in a table is refused at its line") {
          {"pair", "pairs.csv:3:", "receiver '1'"});
 }
 
+TEST_CASE_FIXTURE(Desk, "what is doubtful draws a warning that says what to change") {
+  const std::string yaml = box + "trace: {step: 0.01}\nreceivers: {x: 1, z: 0}";
+  CHECK(log_of(yaml).find("warning") == std::string::npos);
+  for (const Case& words : std::vector<Case>{
+           {"model.vp={formula: 2000 + 900*sin(z/10), spacing: 5}", "too rough", "0.001 s or less", "smooth"},
+           {"model.vp=2", "units"},
+           {"model.density=2.4", "kg/m3"},
+           {"model.vs={formula: 'z > 200 ? 900 : 0', spacing: 10}", "bspline"},
+           {"angles={from: 0, to: 9, count: 1}", "0 alone"},
+           {"receivers={offset: 1, z: 600}", "no arrival"},
+           {"phases=[{name: S}]", "wave: S"},
+           {"output.tables={x: [0, 2000], z: 0}", "output.tables.x", "outside"},
+           {"output.seismograms={interval: 0.02, wavelet: {ricker: 20}}", "0.01 s or less"},
+           {"output.seismograms={interval: 0.002, duration: 9, wavelet: {ricker: 20}}", "max_time"},
+       }) {
+    const std::string logged = log_of(yaml, {words[0]});
+    expect(logged, words);
+    expect(logged, {words[0], "warning: ", "accepted"});
+  }
+}
+
+TEST_CASE_FIXTURE(Desk, "defaults are logged when they matter") {
+  expect(log_of(box), {"trace", "trace.max_time: 1.2 s", "trace.step: 0.001 s"});
+  CHECK(log_of(box).find("model:") == std::string::npos);
+  expect(log_of(box + "phases: [{wave: S}]"), {"S waves", "vp/sqrt(3)"});
+  expect(log_of(basin + "receivers: {x: 1, z: 0}"),
+         {"amplitudes", "vp/sqrt(3)", "2000 kg/m3", "no attenuation"});
+}
+
 }  // namespace
 }  // namespace raytrace::survey
