@@ -83,7 +83,7 @@ std::string choose_dataset(const GridRequest& request, const std::vector<std::st
 void refuse_dataset(const GridRequest& request, const std::vector<std::string>& sections) {
   const std::string fault =
       request.dataset ? fmt::format("has no 2-D array of numbers named '{}'", text::excerpt(*request.dataset))
-                      : fmt::format("has {} 2-D arrays of numbers", sections.size());
+                      : fmt::format("has {} 2-D array of numbers", sections.empty() ? "no" : "more than one");
   if (sections.empty()) refuse("dataset", request.file, "{}; save a 2-D section of the model", fault);
   refuse("dataset", request.file, "{}; set `dataset` to {}", fault,
          text::excerpt(text::one_of({sections.begin(), sections.end()}), 400));

@@ -23,7 +23,7 @@ Encoding npy_encoding(std::string_view entry, const GridRequest& request) {
   }
   if (!request.dtype && (find_sample_type(type) == nullptr || type == code)) {
     refuse("file", request.file, "holds values of type '{}'; save them with astype('float32')",
-           text::excerpt(type));
+           text::excerpt(entry.starts_with('[') ? "record" : type));
   }
   return choose_encoding(request, type, code.starts_with('>') ? std::endian::big : std::endian::little);
 }

@@ -50,6 +50,13 @@ bool is_even(const std::vector<double>& distances, double resolution) {
   return true;
 }
 
+/// Rounded map coordinates give 49.9999 for 50, which would put a shot at the line's end outside it.
+double round_spacing(double spacing, double uncertainty) {
+  const double scale = std::pow(10, 3 - std::floor(std::log10(spacing)));
+  const double rounded = std::round(spacing * scale) / scale;
+  return std::abs(rounded - spacing) <= std::min(uncertainty, 1e-4 * spacing) ? rounded : spacing;
+}
+
 /// An uneven axis gets its finest spacing, as far as that keeps the grid in proportion to its file.
 void span_positions(Placement& placed, std::vector<double> positions, double resolution) {
   const double first = positions.front();
@@ -63,7 +70,8 @@ void span_positions(Placement& placed, std::vector<double> positions, double res
     placed.axis.count = std::llround(std::min(extent / finest + 1, static_cast<double>(most)));
     placed.uneven = std::move(positions);
   }
-  placed.axis.spacing = extent / static_cast<double>(placed.axis.count - 1);
+  const auto cells = static_cast<double>(placed.axis.count - 1);
+  placed.axis.spacing = round_spacing(extent / cells, placed.uneven.empty() ? resolution / cells : 0);
 }
 
 template <class T>

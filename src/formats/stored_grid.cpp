@@ -95,10 +95,14 @@ void stream_binary_rows(StoredGrid& grid, const std::shared_ptr<const BinaryFile
     constexpr std::int64_t least_read = 4096;  // values
     std::vector<char> bytes;
     const auto read = [&](const Tile& tile, std::span<double> values) {
-      bytes.resize(tile.columns * encoding.type->bytes);
-      for (std::int64_t i = 0; i < tile.rows; ++i) {
-        file->read(row_offset(tile.row + i) + tile.column * encoding.type->bytes, bytes);
-        encoding.decode(bytes.data(), values.subspan(i * tile.columns, tile.columns));
+      const std::int64_t row_bytes = tile.columns * encoding.type->bytes;
+      for (std::int64_t i = 0, run = 1; i < tile.rows; i += run) {
+        const std::int64_t offset = row_offset(tile.row + i);
+        run = 1;  // rows that follow each other in the file are read at once
+        while (i + run < tile.rows && row_offset(tile.row + i + run) == offset + run * row_bytes) ++run;
+        bytes.resize(run * row_bytes);
+        file->read(offset + tile.column * encoding.type->bytes, bytes);
+        encoding.decode(bytes.data(), values.subspan(i * tile.columns, run * tile.columns));
       }
     };
     stream_tiles(whole, {.rows = 1, .columns = least_read}, read, sink);

@@ -28,6 +28,7 @@ void Table::for_each_row(const std::function<void(const Row&)>& visit) const {
   for (TextLines lines(file_); lines.next();) {
     if (lines.number() < layout_.first_line || is_empty_row(lines.line()) || comment_in(lines.line()))
       continue;
+    lines.join_quoted();
     row.line = lines.number();
     split_cells(lines.line(), layout_.separator, row.cells);
     if (!row.cells.empty()) visit(row);

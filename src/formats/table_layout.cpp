@@ -42,6 +42,7 @@ Sample read_sample(const std::filesystem::path& file) {
       if (sample.comments.size() < most_lines)
         sample.comments.push_back({lines.number(), std::string(comment->substr(0, 1000))});
     } else if (!is_empty_row(lines.line())) {
+      lines.join_quoted();
       sample.rows.push_back({lines.number(), std::string(lines.line())});
       bytes += lines.line().size();
     }
@@ -87,6 +88,9 @@ char choose_separator(SampleLines lines, bool headed, const TableRules& rules) {
                       [&](const SampleLine& line) { return splits_well(line, separator, rules); });
     if (good > most) best = separator;
     most = std::max(most, good);
+  }
+  if (most == 0 && rules.least_numbers == 2) {  // a column is missing, which reading will show
+    return choose_separator(lines, headed, {.least_numbers = 1});
   }
   return best == '\t' && tabs_are_padding(lines) ? blanks : best;
 }
@@ -174,30 +178,37 @@ TableLayout layout_under_header(SampleLines rows, std::size_t header, const Tabl
 }
 
 /// Whether a row that is not data is a damaged one ("1OO 5", "n/a 5") and no title ("Line 7").
-bool looks_damaged(const Cells& cells, std::size_t width, const TableRules& rules) {
-  const std::size_t numbers = count_numbers(cells);
-  if (numbers == 0) return false;
+bool looks_damaged(const SampleLine& line, const SampleLine& data, char separator, const TableRules& rules) {
+  const Cells cells = line.split(separator);
+  const std::size_t width = data.split(separator).size();
+  if (count_numbers(cells) == 0) return false;
   if (read_number(cells.front()) && cells.size() <= width) return true;
-  const auto is_word = [](std::string_view cell) {
-    const std::string word = text::lower(cell);
-    return word.size() > 2 && word != "null" && word != "none" &&
-           word.find_first_of("0123456789#/?") == std::string::npos;
-  };
-  return cells.size() == width && (rules.only_numbers || width > 2 || !is_word(cells.front()));
+  const std::string first = text::lower(cells.front());
+  const bool word =
+      first.size() > 2 && first != "null" && first != "none" &&
+      std::all_of(first.begin(), first.end(), [](char c) { return (c >= 'a' && c <= 'z') || c == ':'; });
+  return cells.size() == width && !(word && width == 2 && separator == blanks && !rules.only_numbers);
+}
+
+/// Failing one that keeps the rules, the first with a number, or just the first: reading it shows what is
+/// wrong.
+std::size_t find_data_row(SampleLines rows, char separator, const TableRules& rules) {
+  std::optional<std::size_t> with_number;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Cells cells = rows[i].split(separator);
+    const std::size_t numbers = count_numbers(cells);
+    if (numbers >= (rules.only_numbers ? std::max<std::size_t>(cells.size(), 1) : rules.least_numbers))
+      return i;
+    if (numbers > 0 && !with_number) with_number = i;
+  }
+  return with_number.value_or(0);
 }
 
 TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
                                   const std::filesystem::path& file) {
   TableLayout layout{.separator = choose_separator(sample.rows, false, rules)};
-  const auto is_data = [&](const SampleLine& line) {
-    const Cells cells = line.split(layout.separator);
-    return count_numbers(cells) >=
-           (rules.only_numbers ? std::max<std::size_t>(cells.size(), 1) : rules.least_numbers);
-  };
-  std::size_t first = std::find_if(sample.rows.begin(), sample.rows.end(), is_data) - sample.rows.begin();
-  if (first == sample.rows.size()) first = 0;  // reading it will show what is wrong
-  while (first > 0 && looks_damaged(sample.rows[first - 1].split(layout.separator),
-                                    sample.rows[first].split(layout.separator).size(), rules))
+  std::size_t first = find_data_row(sample.rows, layout.separator, rules);
+  while (first > 0 && looks_damaged(sample.rows[first - 1], sample.rows[first], layout.separator, rules))
     --first;
   start_data(layout, sample.rows, first, file);
 

@@ -1,6 +1,7 @@
 #include "formats/text_lines.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "formats/refuse.hpp"
@@ -18,10 +19,29 @@ bool TextLines::next() {
     if (offset_ >= file_.size()) return false;
     load_chunk();
   }
+  number_ += std::exchange(joined_, 0);
   line_ = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(std::min(rest_.size(), line_.size() + 1));
   ++number_;
   return true;
+}
+
+void TextLines::join_quoted() {
+  constexpr std::size_t longest = 2000;
+  // Quotes must hug text and face a cell's edge, or inch and ditto marks could swallow rows.
+  const auto edge = [](std::string_view text, std::size_t i) {
+    return i >= text.size() || std::string_view(",;\t\n").find(text[i]) != std::string_view::npos;
+  };
+  while (line_.size() < longest && std::count(line_.begin(), line_.end(), '"') % 2 == 1) {
+    const std::size_t open = line_.rfind('"');
+    const std::size_t close = rest_.substr(0, longest).find('"');
+    if (close == std::string_view::npos || !edge(line_, open - 1) || edge(line_, open + 1)) return;
+    if ((close > 0 && edge(rest_, close - 1)) || !edge(rest_, close + 1)) return;
+    const std::string_view taken = rest_.substr(0, rest_.find('\n', close));
+    joined_ += 1 + std::count(taken.begin(), taken.end(), '\n');
+    line_ = {line_.data(), taken.data() + taken.size()};
+    rest_.remove_prefix(std::min(rest_.size(), taken.size() + 1));
+  }
 }
 
 void TextLines::load_chunk() {

@@ -17,6 +17,8 @@ class TextLines {
 
   /// Moves to the next line; false at the end.
   bool next();
+  /// Takes in the following lines while a quoted cell, as spreadsheets write them, runs on.
+  void join_quoted();
   /// Valid until next().
   std::string_view line() const { return line_; }
   /// From 1.
@@ -30,6 +32,7 @@ class TextLines {
   std::string chunk_;
   std::string_view rest_, line_;
   std::int64_t number_ = 0;
+  std::int64_t joined_ = 0;  ///< further lines in line_
 };
 
 /// Whether the bytes hold no control characters but white space.

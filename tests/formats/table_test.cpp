@@ -24,17 +24,26 @@ TEST_CASE_FIXTURE(TableFixture, "point tables as people save them") {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("x\tz\r\n100.5\t0\r\n2000\t12.25\r\n")) utf16 += {c, '\0'};
   for (const std::string& table :
-       Names{"x,z\n100.5,0\n2000,12.25\n", "100.5 0\n2000\t12.25", "100,5 0\r2000 12,25\r",
-             "100.5, 0, \n2000, 12.25 # deep\n", "Line 7\n\n1.005D2 0\n2e3 12.25 ! deep\n",
-             "# line 7\n\nZ, X\n0, 100.5\n\n12.25, 2000\n", "# columns: z x\n0 100.5\n# x z\n12.25 2000\n",
+       Names{"x,z\n100.5,0\n2000,12.25\n",
+             "100.5 0\n2000\t12.25",
+             "100,5 0\r2000 12,25\r",
+             "100.5, 0, \n2000, 12.25 # deep\n",
+             "Line 7\n\n1.005D2 0\n2e3 12.25 ! deep\n",
+             "# line 7\n\nZ, X\n0, 100.5\n\n12.25, 2000\n",
+             "# columns: z x\n0 100.5\n# x z\n12.25 2000\n",
              "\xEF\xBB\xBFShots, line 7\r\nName;X (m);Depth (m)\r\nA 1;100,5;0\r\nB 2;2.000;12,25\r\n;;\r\n",
              "\"id\",\"x\",\"elevation\"\n\"a,b\",\"100.5\",\"0\"\n\"c\",\"2,000\",\"\u221212.25\"\n",
              "sep=;\nExported;2024;12\nx;y;z;note\n100,5;7;0\n2\u00A0000;7;12,25;wet\n",
-             "Source X [km]\tsource_depth_m\n0.1005\t0\n2\t12.25\n", "x,depth\nkm,m\n0.1005,0\n2,12.25\n",
+             "Source X [km]\tsource_depth_m\n0.1005\t0\n2\t12.25\n",
+             "x,depth\nkm,m\n0.1005,0\n2,12.25\n",
              "X (m)   Elevation (m)\n-----   ----\n100.5   0\n2000    -12.25\n",
-             "z x\n0\t\t100.5\n12.25\t2000\n", "x z remark\n100.5 0\n2000 12.25 by the road\n",
+             "z x\n0\t\t100.5\n12.25\t2000\n",
+             "x z remark\n100.5 0\n2000 12.25 by the road\n",
              "```\n| x | z |\n|---|---|\n| 100.5 | 0 |\n| 2000 | 12.25 |\n```\n",
-             ",x,z\n0,100.5,0\n1,2000,12.25\n", utf16}) {
+             ",x,z\n0,100.5,0\n1,2000,12.25\n",
+             "\"X\n(m)\",z,note\n100.5,0,\"wet\n7,8\nsand\"\n2000,12.25\n",
+             "x,z,note\n100.5,0,\"\n2000,12.25,\"\n",
+             utf16}) {
     CAPTURE(table);
     const PointTable read = points(table);
     CHECK(read.x == Numbers{100.5, 2000});
@@ -75,6 +84,9 @@ TEST_CASE_FIXTURE(TableFixture, "doubtful point tables are refused") {
   refused("x,z\n1,\n", "file", "is empty");
   refused("1OO 0\n200 0\n", "file", "'1OO'");
   refused("n/a,0\n200,0\n", "file", "'n/a'");
+  refused("\uFF11\uFF10 0\n200 0\n", "file", "t.csv:1");
+  refused("x,z,note\n1,2,\"a\nb\"\n?,2\n", "file", "t.csv:4");
+  refused("name,x\na,1\n", "columns", "among 'name, x'");
   refused("1,2\nx,z\n3,4\n", "file", "above the header");
   refused("name,x,z\na,1,2\nTotal,1,2\n", "file", "t.csv:3");
   refused("PK\x03\x04", "file", "CSV");

@@ -142,6 +142,7 @@ TEST_CASE_FIXTURE(FileFixture, "SEG-Y trace coordinates") {
     return write("v.sgy", writer.bytes());
   };
   check_ramp({at({0, 12, 25, 37, 50})}, {5, 0, 12.5}, six_z);
+  check_ramp({at({0, 5000, 10000, 15000, 19999})}, {5, 0, 5000}, six_z);
   check_refused({at({0, 0, 0, 0, 0})}, "spacing", "gives none");
   check_refused({at({0, 10, 20, 0, 10})}, "spacing", "one way");
 }
