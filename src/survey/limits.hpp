@@ -10,7 +10,7 @@ inline constexpr std::int64_t survey_values = 2'000'000;  ///< with aliases expa
 inline constexpr int nesting = 32;
 inline constexpr std::int64_t name_bytes = 200;
 
-inline constexpr std::int64_t layers = 100'000;
+inline constexpr std::int64_t layers = 50'000;
 inline constexpr std::int64_t top_nodes = 1'000'000;
 inline constexpr std::int64_t phases = 1000;
 inline constexpr std::int64_t events = 1000;  ///< in one phase
@@ -19,7 +19,7 @@ inline constexpr std::int64_t points = 10'000'000;  ///< shots, or receivers
 inline constexpr std::int64_t angles = 1'000'000'000;
 inline constexpr double rays = 1e13;
 inline constexpr double steps_per_ray = 1e7;  ///< time comes from a step count held in float32
-inline constexpr double samples_per_ray = 1e8;
+inline constexpr double samples_per_ray = 1.6e7;  ///< and a sample's from its number
 
 inline constexpr std::int64_t mesh_along = 1'000'000;
 inline constexpr std::int64_t mesh_cells = 100'000'000;

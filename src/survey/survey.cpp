@@ -18,8 +18,19 @@ namespace {
 
 using physics::Wave;
 
+/// Text pasted from a web page or a word processor has no-break spaces, which YAML takes for letters.
+std::string with_plain_spaces(const std::string& yaml) {
+  std::string plain;
+  for (std::size_t i = 0; i < yaml.size(); ++i) {
+    const bool no_break = yaml[i] == no_break_space[0] && yaml[i + 1] == no_break_space[1];
+    plain += no_break ? ' ' : yaml[i];
+    if (no_break) ++i;
+  }
+  return plain;
+}
+
 Node read_tree(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  const std::string yaml = text::read_file(file, limits::survey_bytes);
+  const std::string yaml = with_plain_spaces(text::read_file(file, limits::survey_bytes));
   Node root = parse_yaml(yaml, std::make_shared<const Source>(
                                    Source{file.string(), std::filesystem::absolute(file).parent_path()}));
   if (root.kind != Node::Kind::map)
@@ -90,6 +101,13 @@ void log_defaults_that_matter(const Earth& earth, const Survey& survey) {
   }
 }
 
+void list_inputs(const Node& node, std::vector<std::filesystem::path>& inputs) {
+  if (node.key == "file") inputs.emplace_back(node.text);
+  for (const Node& child : node.children) {
+    if (child.key != "output") list_inputs(child, inputs);
+  }
+}
+
 }  // namespace
 
 bool Survey::travels_as(Wave wave) const {
@@ -129,6 +147,8 @@ Survey load(const std::filesystem::path& file, const std::vector<std::string>& o
   survey.output = read_output(root.get_or("output", "{}"), survey);
   log_defaults_that_matter(earth, survey);
 
+  survey.inputs = {file};
+  list_inputs(tree, survey.inputs);
   survey.resolved = to_yaml(tree);
   survey.fingerprint = fingerprint_of(tree);
   return survey;

@@ -134,6 +134,7 @@ struct Survey {
 
   std::string resolved;     ///< YAML that runs again as it is, from any folder
   std::string fingerprint;  ///< of all that decides the data, input files' content included
+  std::vector<std::filesystem::path> inputs;  ///< the survey and the files that it names
 
   std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
   /// Whether some phase is this wave for some of its way.

@@ -51,6 +51,7 @@ TEST_CASE_FIXTURE(Desk, "a survey saved or written in another way is the same su
            "\xEF\xBB\xBFshots: [{z: -0, x: 1e2}]\r\nmodel: {vp: 2000.0, z: [0, 0500], x: [0, 1e3]}\r\n",
            "%YAML 1.2\n---\n" + box + "trace:\noutput:\n...\n",
            box + "---\n",
+           box + "trace:\n\u00A0\u00A0step:\u00A0 0.001\n",
            box + "output: {file: other.h5, paths: TRUE, tables: false}\nunits: M\n",
            box + "angles: {from: -179, step: 1, to: 180}\n",
            "model: {<<: [{x: [&o 0, 1000], vp: 5}, {z: [*o, 500], x: 7}], vp: 2000}\nshots: {x: 100, z: "
@@ -95,7 +96,7 @@ TEST_CASE_FIXTURE(Desk, "the resolved survey loads as itself from another folder
 shots: {file: shots.csv}
 receivers: {offset: [0, 10], z: {interface: "a: {b} # \\ \"c\" é", below: -1}}
 pairs: {file: pairs.csv}
-phases: [{name: 1e3, events: [{reflect: surface, wave: S}, {turn: "null"}]}]
+phases: [{name: 1e3, events: [{reflect: surface, wave: S}, {turn: "null"}]}, {name: "P\u00a01"}]
 output: {file: out.h5, tables: {x: 5, z: [1, 2]}, seismograms: {interval: 0.001, wavelet: {ricker: 30}}}
 )");
   const Survey again = Desk().open(first.resolved);
@@ -103,6 +104,7 @@ output: {file: out.h5, tables: {x: 5, z: [1, 2]}, seismograms: {interval: 0.001,
   CHECK(again.fingerprint == first.fingerprint);
   CHECK(again.model.units == first.model.units);
   CHECK(again.phases[0].name == "1e3");
+  CHECK(again.phases[1].name == "P\u00A01");
   CHECK(again.output.file == std::filesystem::canonical(path()) / "out.h5");
   CHECK(again.model.velocity(Wave::p, 1, 333, 222) == first.model.velocity(Wave::p, 1, 333, 222));
 }

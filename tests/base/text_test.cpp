@@ -1,0 +1,69 @@
+#include "base/text.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "scratch_folder.hpp"
+
+namespace raytrace {
+namespace {
+
+using namespace std::string_literals;
+
+TEST_CASE("a number is the whole text, decimal and finite") {
+  CHECK(text::parse_number("+018") == 18);
+  CHECK(text::parse_number("-.5e1") == -5);
+  for (const char* bad : {"", "+", "+-1", "1,5", " 1", "1 ", "0x10", "nan", "inf", "1e999", "1e"}) {
+    CAPTURE(bad);
+    CHECK_FALSE(text::parse_number(bad));
+  }
+  CHECK(text::parse_integer("1e7") == 10'000'000);
+  CHECK_FALSE(text::parse_integer("2.5"));
+  CHECK_FALSE(text::parse_integer("1e18"));
+}
+
+TEST_CASE("the nearest word is offered only when it is close") {
+  const std::vector<std::string_view> keys = {"x", "max_time", "step", "precision"};
+  CHECK((text::nearest_word("stpe", keys) == "step"));
+  CHECK((text::nearest_word("MaxTime", keys) == "max_time"));
+  CHECK((text::nearest_word("time", keys) == "max_time"));
+  CHECK_FALSE(text::nearest_word("q", keys));
+  CHECK_FALSE(text::nearest_word("velocity", keys));
+}
+
+TEST_CASE("text comes out as UTF-8 with plain line ends") {
+  CHECK(text::normalise("\xEF\xBB\xBFx\r\ny\rz\n") == "x\ny\nz\n");
+  CHECK(text::normalise("\xFF\xFE\xFC\0\x3D\xD8\x00\xDE\r\0\n\0"s) == "\u00FC\U0001F600\n");
+  CHECK(text::normalise("\0x\0y"s) == "xy");
+  CHECK(text::is_utf8("S\u00FCd"));
+  CHECK_FALSE(text::is_utf8("S\xFC"));
+  CHECK(text::excerpt("a\t\u00FCb", 3) == "a?...");
+}
+
+TEST_CASE("a text file that is missing, a folder or too large is refused") {
+  const ScratchFolder folder;
+  CHECK(text::read_file(folder.write("a", "1234"), 4) == "1234");
+  CHECK_THROWS_AS(text::read_file(folder.path() / "a", 3), InputError);
+  CHECK_THROWS_AS(text::read_file(folder.path() / "b", 4), InputError);
+  CHECK_THROWS_AS(text::read_file(folder.path(), 4), InputError);
+}
+
+TEST_CASE("parallel_for visits each index once and passes on a failure") {
+  limit_threads(3);
+  std::vector<int> visits(100);
+  parallel_for(100, 7, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) ++visits[i];
+  });
+  CHECK(std::count(visits.begin(), visits.end(), 1) == 100);
+  const auto fail_last = [](std::int64_t, std::int64_t end) {
+    if (end == 100) throw InputError("last");
+  };
+  CHECK_THROWS_AS(parallel_for(100, 1, fail_last), InputError);
+  limit_threads(0);
+}
+
+}  // namespace
+}  // namespace raytrace
