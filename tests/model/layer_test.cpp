@@ -127,7 +127,9 @@ TEST_CASE("a dip is found however narrow, and only inside the layer") {
   // (x - 3.3)^2 + (z - 4.6)^2 + floor, which the spline holds exactly.
   const auto bowl = [](double floor) {
     Grid grid({9, 0, 1}, {9, 0, 1}, false);
-    for (int i = 0; i < 81; ++i) grid.set(i / 9, i % 9, square(i / 9 - 3.3) + square(i % 9 - 4.6) + floor);
+    for (int ix = 0; ix < 9; ++ix) {
+      for (int iz = 0; iz < 9; ++iz) grid.set(ix, iz, square(ix - 3.3) + square(iz - 4.6) + floor);
+    }
     fit_spline(grid, Interpolation::spline);
     return spline_field(std::move(grid));
   };

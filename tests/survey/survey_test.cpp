@@ -44,6 +44,9 @@ TEST_CASE_FIXTURE(Desk, "the defaults") {
 
 TEST_CASE_FIXTURE(Desk, "a survey saved or written in another way is the same survey") {
   const std::string plain = open(box).fingerprint;
+  const std::string merged =
+      "model: {<<: [{x: [&o 0, 1000], vp: 5}, {z: [*o, 500], x: 7}], vp: 2000}\n"
+      "shots: {x: 100, z: surface}";
   std::string utf16 = "\xFF\xFE";
   for (const char c : box) utf16 += {c, '\0'};
   for (const std::string& yaml : std::vector<std::string>{
@@ -54,8 +57,7 @@ TEST_CASE_FIXTURE(Desk, "a survey saved or written in another way is the same su
            box + "trace:\n\u00A0\u00A0step:\u00A0 0.001\n",
            box + "output: {file: other.h5, paths: TRUE, tables: false}\nunits: M\n",
            box + "angles: {from: -179, step: 1, to: 180}\n",
-           "model: {<<: [{x: [&o 0, 1000], vp: 5}, {z: [*o, 500], x: 7}], vp: 2000}\nshots: {x: 100, z: "
-           "surface}",
+           merged,
        }) {
     CAPTURE(yaml);
     CHECK(open(yaml).fingerprint == plain);
