@@ -1,0 +1,42 @@
+set(RAYTRACE_CUDA AUTO CACHE STRING "Build the GPU backend: ON, OFF, or AUTO if a CUDA toolkit is found")
+option(RAYTRACE_CUDA_ALL_ARCHITECTURES "Build for every GPU that the toolkit knows, from the V100 up" OFF)
+
+set(toolkit_found FALSE)
+if(NOT RAYTRACE_CUDA STREQUAL "OFF")
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE banner)
+    if(banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)  # the first with C++20
+      set(toolkit_found TRUE)
+    endif()
+  endif()
+endif()
+
+if(NOT toolkit_found)
+  if(RAYTRACE_CUDA STREQUAL "ON")
+    message(FATAL_ERROR "No working nvcc from CUDA 12 or later: put it on the PATH, or set RAYTRACE_CUDA=OFF")
+  endif()
+  message(STATUS "raytrace: building without the GPU backend (it needs nvcc from CUDA 12 or later)")
+  raytrace_library(cuda SOURCES absent.cpp USES raytrace_base)
+  target_include_directories(raytrace_cuda INTERFACE ${PROJECT_SOURCE_DIR})
+  return()
+endif()
+
+include(architectures.cmake)
+raytrace_cuda_architectures(architectures)
+list(REMOVE_ITEM architectures "")
+message(STATUS "raytrace: building the GPU backend for ${architectures}")
+set(CMAKE_CUDA_ARCHITECTURES ${architectures})  # a plain variable: the next configure chooses again
+enable_language(CUDA)
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake before 3.25.2 does not know the flag
+find_package(CUDAToolkit REQUIRED)
+
+# The static runtime looks for a driver only when asked, so the program also starts where there is none.
+raytrace_library(cuda SOURCES backend.cpp check.cpp queue.cpp simple.cu layered.cu passes.cu
+                 USES raytrace_base CUDA::cudart_static)
+target_include_directories(raytrace_cuda INTERFACE ${PROJECT_SOURCE_DIR})
+set_target_properties(raytrace_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
+target_compile_options(raytrace_cuda PRIVATE
+  $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>
+  $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${RAYTRACE_WERROR}>>:--Werror=all-warnings>)

@@ -1,6 +1,7 @@
 #include "cpu/backend.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -14,6 +15,8 @@
 namespace raytrace::cpu {
 namespace {
 
+constexpr std::size_t huge_page = 2 << 20;
+
 struct InstructionSet {
   const char* name;
   int lanes;
@@ -23,9 +26,11 @@ struct InstructionSet {
 std::vector<InstructionSet> usable_sets() {
   std::vector<InstructionSet> sets = {{"baseline", 8, trace_baseline}};
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi")) return sets;
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi"))
+    return sets;
   sets.push_back({"avx2", 16, trace_avx2});
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl")) {
     sets.push_back({"avx512", 32, trace_avx512});
   }
 #endif
@@ -39,7 +44,9 @@ InstructionSet chosen_set() {
   for (const InstructionSet& set : sets) {
     if (std::strcmp(set.name, wanted) == 0) return set;
   }
-  throw InputError(fmt::format("RAYTRACE_SIMD is '{}', which this CPU does not offer; `raytrace devices` lists those it does", wanted));
+  throw InputError(fmt::format(
+      "RAYTRACE_SIMD is '{}', which this CPU does not offer; `raytrace devices` lists those it does",
+      wanted));
 }
 
 class CpuQueue final : public kernels::Queue {
@@ -48,14 +55,20 @@ class CpuQueue final : public kernels::Queue {
 
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    if (posix_memalign(&memory, 64, bytes) != 0) {
-      throw kernels::OutOfMemory(fmt::format("out of memory ({} MB more); use fewer --threads or a smaller survey", bytes >> 20U));
+    const bool large = bytes >= 16 * huge_page;
+    if (posix_memalign(&memory, large ? huge_page : 64, bytes) != 0) {
+      throw kernels::OutOfMemory(
+          fmt::format("out of memory ({} MB more); use fewer --threads or a smaller survey", bytes >> 20U));
     }
+    // Rays stride through a large model, which costs fewer address translations in large pages.
+    if (large) madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
   }
 
   void release(void* memory) noexcept override { std::free(memory); }
-  void fill(void* memory, unsigned char byte, std::size_t bytes) override { std::memset(memory, byte, bytes); }
+  void fill(void* memory, unsigned char byte, std::size_t bytes) override {
+    std::memset(memory, byte, bytes);
+  }
   void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
 
@@ -89,7 +102,9 @@ class CpuBackend final : public kernels::Backend {
 
   std::string name() const override { return "cpu"; }
   std::string detail() const override { return set_.name; }
-  kernels::Capacity capacity() const override { return {.workers = threads_, .rays_at_once = set_.lanes, .steps_a_batch = 4e6}; }
+  kernels::Capacity capacity() const override {
+    return {.workers = threads_, .rays_at_once = set_.lanes, .steps_a_batch = 4e6};
+  }
   std::unique_ptr<kernels::Queue> open_queue() override { return std::make_unique<CpuQueue>(set_, clock_); }
   double trace_seconds() const override { return clock_.seconds(); }
 

@@ -15,15 +15,22 @@ template <class T>
 struct LaneMask {
   Truth<T> low, high;
 
-  friend RT_INLINE LaneMask operator&&(const LaneMask& a, const LaneMask& b) { return {a.low & b.low, a.high & b.high}; }
-  friend RT_INLINE LaneMask operator||(const LaneMask& a, const LaneMask& b) { return {a.low | b.low, a.high | b.high}; }
+  friend RT_INLINE LaneMask operator&&(const LaneMask& a, const LaneMask& b) {
+    return {a.low & b.low, a.high & b.high};
+  }
+  friend RT_INLINE LaneMask operator||(const LaneMask& a, const LaneMask& b) {
+    return {a.low | b.low, a.high | b.high};
+  }
   friend RT_INLINE LaneMask operator!(const LaneMask& a) { return {~a.low, ~a.high}; }
   friend RT_INLINE bool any(const LaneMask& a) { return bits_of<T>(a.low | a.high) != 0; }
-  friend RT_INLINE bool all(const LaneMask& a) { return bits_of<T>(a.low & a.high) == (1U << register_lanes<T>) - 1; }
+  friend RT_INLINE bool all(const LaneMask& a) {
+    return bits_of<T>(a.low & a.high) == (1U << register_lanes<T>)-1;
+  }
 
   template <class Visit>
   friend RT_INLINE void for_each_lane(const LaneMask& mask, Visit visit) {
-    for (unsigned bits = bits_of<T>(mask.low) | bits_of<T>(mask.high) << register_lanes<T>; bits != 0; bits &= bits - 1) {
+    for (unsigned bits = bits_of<T>(mask.low) | bits_of<T>(mask.high) << register_lanes<T>; bits != 0;
+         bits &= bits - 1) {
       visit(__builtin_ctz(bits));
     }
   }
@@ -41,24 +48,38 @@ struct Lanes {
   RT_INLINE Lanes(T value) : low(value - Register<T>{}), high(low) {}  // NOLINT(google-explicit-constructor)
   RT_INLINE Lanes(Register<T> first, Register<T> second) : low(first), high(second) {}
 
-  friend RT_INLINE Lanes operator+(const Lanes& a, const Lanes& b) { return {a.low + b.low, a.high + b.high}; }
-  friend RT_INLINE Lanes operator-(const Lanes& a, const Lanes& b) { return {a.low - b.low, a.high - b.high}; }
-  friend RT_INLINE Lanes operator*(const Lanes& a, const Lanes& b) { return {a.low * b.low, a.high * b.high}; }
-  friend RT_INLINE Lanes operator/(const Lanes& a, const Lanes& b) { return {a.low / b.low, a.high / b.high}; }
+  friend RT_INLINE Lanes operator+(const Lanes& a, const Lanes& b) {
+    return {a.low + b.low, a.high + b.high};
+  }
+  friend RT_INLINE Lanes operator-(const Lanes& a, const Lanes& b) {
+    return {a.low - b.low, a.high - b.high};
+  }
+  friend RT_INLINE Lanes operator*(const Lanes& a, const Lanes& b) {
+    return {a.low * b.low, a.high * b.high};
+  }
+  friend RT_INLINE Lanes operator/(const Lanes& a, const Lanes& b) {
+    return {a.low / b.low, a.high / b.high};
+  }
   friend RT_INLINE Lanes operator-(const Lanes& a) { return {-a.low, -a.high}; }
   friend RT_INLINE void operator+=(Lanes& a, const Lanes& b) { a = a + b; }
   friend RT_INLINE void operator-=(Lanes& a, const Lanes& b) { a = a - b; }
 
   friend RT_INLINE Mask operator<(const Lanes& a, const Lanes& b) { return {a.low < b.low, a.high < b.high}; }
-  friend RT_INLINE Mask operator<=(const Lanes& a, const Lanes& b) { return {a.low <= b.low, a.high <= b.high}; }
+  friend RT_INLINE Mask operator<=(const Lanes& a, const Lanes& b) {
+    return {a.low <= b.low, a.high <= b.high};
+  }
   friend RT_INLINE Mask operator>(const Lanes& a, const Lanes& b) { return b < a; }
   friend RT_INLINE Mask operator>=(const Lanes& a, const Lanes& b) { return b <= a; }
 
   friend RT_INLINE Lanes select(const Mask& mask, const Lanes& a, const Lanes& b) {
     return {mask.low < 0 ? a.low : b.low, mask.high < 0 ? a.high : b.high};
   }
-  friend RT_INLINE Lanes min(const Lanes& a, const Lanes& b) { return {lesser(a.low, b.low), lesser(a.high, b.high)}; }
-  friend RT_INLINE Lanes max(const Lanes& a, const Lanes& b) { return {greater(a.low, b.low), greater(a.high, b.high)}; }
+  friend RT_INLINE Lanes min(const Lanes& a, const Lanes& b) {
+    return {lesser(a.low, b.low), lesser(a.high, b.high)};
+  }
+  friend RT_INLINE Lanes max(const Lanes& a, const Lanes& b) {
+    return {greater(a.low, b.low), greater(a.high, b.high)};
+  }
   friend RT_INLINE Lanes sqrt(const Lanes& a) { return {square_root(a.low), square_root(a.high)}; }
   friend RT_INLINE Lanes abs(const Lanes& a) {
     const auto magnitude = ~(Truth<T>)(-Register<T>{});
@@ -85,7 +106,8 @@ struct Lanes {
 
  private:
   template <class Address>
-  RT_INLINE static void load_half(Patch<Lanes>& patch, Register<T> Lanes::*half, Address address, int first_lane) {
+  RT_INLINE static void load_half(Patch<Lanes>& patch, Register<T> Lanes::*half, Address address,
+                                  int first_lane) {
     constexpr int size = block_lanes<T>;
     const T* source[register_lanes<T>];
     RT_UNROLL
@@ -94,7 +116,8 @@ struct Lanes {
     for (int first = 0; first < 16; first += size) {
       Register<T> rows[size];
       RT_UNROLL
-      for (int i = 0; i < size; ++i) rows[i] = load_blocks<T>([&](int block) { return source[block * size + i] + first; });
+      for (int i = 0; i < size; ++i)
+        rows[i] = load_blocks<T>([&](int block) { return source[block * size + i] + first; });
       transpose_blocks<T>(rows);
       RT_UNROLL
       for (int i = 0; i < size; ++i) patch.c[first + i].*half = rows[i];

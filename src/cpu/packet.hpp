@@ -48,7 +48,8 @@ class Packet {
   RT_INLINE void advance() {
     physics::Step<State> step;
     const Mask busy = busy_ > 0;
-    const Mask clear = physics::try_smooth_step(medium_, local_, routes_, motion_, static_cast<T>(step_), step);
+    const Mask clear =
+        physics::try_smooth_step(medium_, local_, routes_, motion_, static_cast<T>(step_), step);
     const Mask smooth = busy && clear && motion_.steps < motion_.last_step;
     job_.record(step, smooth, notes_, slots_, routes_);
     if (all(smooth)) return physics::take_smooth_step(motion_, step);

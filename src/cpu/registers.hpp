@@ -5,7 +5,14 @@
 #include <utility>
 
 #ifdef __SSE2__
+// GCC 12 takes the undefined operands of its own AVX-512 intrinsics for mistakes.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <immintrin.h>
+#pragma GCC diagnostic pop
 #endif
 
 #include "math/number.hpp"
@@ -110,7 +117,8 @@ RT_INLINE Register<T> load_blocks(Address address) {
 
 /// In each block, the lanes of a and b by turns: from the first half of the block, or else the second.
 template <class T, int Half, int... Lane>
-RT_INLINE Register<T> interleave(Register<T> a, Register<T> b, std::integer_sequence<int, Lane...> /*lanes*/) {
+RT_INLINE Register<T> interleave(Register<T> a, Register<T> b,
+                                 std::integer_sequence<int, Lane...> /*lanes*/) {
   constexpr int block = block_lanes<T>;
   constexpr auto source = [](int lane) {
     return lane / block * block + Half * block / 2 + lane % block / 2 + lane % 2 * register_lanes<T>;

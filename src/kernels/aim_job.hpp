@@ -62,26 +62,30 @@ struct AimJob {
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void start(const Medium& /*medium*/, int index, double step, Ray& ray, Notes<double>& notes, Slot& slot) const {
+  RT_INLINE void start(const Medium& /*medium*/, int index, double step, Ray& ray, Notes<double>& notes,
+                       Slot& slot) const {
     slot = {index, 0, 0, false};
     notes = {0, 0};
     begin_leg(step, ray, slot);
   }
 
   template <class Step, class Mask, class N, class Route>
-  RT_INLINE void record(const Step& step, const Mask& active, Notes<N>& notes, Slot* slots, const Route* routes) const {
+  RT_INLINE void record(const Step& step, const Mask& active, Notes<N>& notes, Slot* slots,
+                        const Route* routes) const {
     notes.see(step.start.q, active);
     if (attenuating == nullptr) return;
     const N span = step.end_time - step.start_time;
     const auto middle = step.at(0.5 * span / step.duration);
     for_each_lane(active, [&](int i) {
       const physics::Field<double>& q = attenuating[routes[i].block()].q;
-      if (q.data != nullptr) slots[i].t_star += lane(span, i) / physics::sample(q, lane(middle.x, i), lane(middle.z, i)).value;
+      if (q.data != nullptr)
+        slots[i].t_star += lane(span, i) / physics::sample(q, lane(middle.x, i), lane(middle.z, i)).value;
     });
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray, Notes<double>& notes, Slot& slot) const {
+  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray,
+                         Notes<double>& notes, Slot& slot) const {
     if (arrived.route.history() == candidates[slot.index].history) {
       conclude(medium, step, arrived, notes, slot);
       ray.route.status = physics::Status::max_time;
@@ -93,7 +97,8 @@ struct AimJob {
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<double>& notes, Slot& slot) const {
+  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<double>& notes,
+                        Slot& slot) const {
     if (!slot.concluded) conclude(medium, step, ray, notes, slot);
   }
 
@@ -116,7 +121,8 @@ struct AimJob {
   }
 
   template <class Medium, class Ray>
-  RT_OUTLINE void conclude(const Medium& medium, double step, const Ray& ray, Notes<double>& caustics, Slot& slot) const {
+  RT_OUTLINE void conclude(const Medium& medium, double step, const Ray& ray, Notes<double>& caustics,
+                           Slot& slot) const {
     const Candidate& candidate = candidates[slot.index];
     Aim& aim = aims[slot.index];
     slot.concluded = true;
@@ -146,23 +152,36 @@ struct AimJob {
   }
 
   template <class Ray>
-  RT_INLINE void improve(Aim& aim, const Candidate& candidate, const Sample<double>& v, const Ray& ray, double time,
-                         double miss, const Slot& slot) const {
+  RT_INLINE void improve(Aim& aim, const Candidate& candidate, const Sample<double>& v, const Ray& ray,
+                         double time, double miss, const Slot& slot) const {
     const Fan& fan = fans[candidate.fan];
     const State& end = ray.motion.state;
     const State rate = end.rate(v);
-    const Bearing bearing =
-        Bearing::from(end, curvature_of(end, rate.px, rate.pz), end.p * v.value, candidate.receiver.x, candidate.receiver.z);
+    const Bearing bearing = Bearing::from(end, curvature_of(end, rate.px, rate.pz), end.p * v.value,
+                                          candidate.receiver.x, candidate.receiver.z);
     const double length = time * v.value;
     const bool ghost = ray.route.meeting() == physics::Meeting::reflection &&
                        (time + bearing.delay - slot.leg_start) * v.value <= 2 * miss + 10 * goal * length;
-    aim.best = {parameter_to_try(slot.index), time, miss, bearing.delay, end.px, end.pz, end.q,
-                end.sigma / ray.route.shot_velocity, 0, ray.route.scattering(), ray.route.bounce(), 0, ray.route.wave(),
-                ray.route.status != physics::Status::max_time, ghost};
+    aim.best = {parameter_to_try(slot.index),
+                time,
+                miss,
+                bearing.delay,
+                end.px,
+                end.pz,
+                end.q,
+                end.sigma / ray.route.shot_velocity,
+                0,
+                ray.route.scattering(),
+                ray.route.bounce(),
+                0,
+                ray.route.wave(),
+                ray.route.status != physics::Status::max_time,
+                ghost};
     aim.reached = true;
     aim.settled = miss <= goal * length;
     const double largest = fan.glides() ? overrun : 2.0;
-    aim.parameter_change = bearing.q == 0 ? 0 : clamp(bearing.aside / (bearing.q * fan.q_scale()), -largest, largest);
+    aim.parameter_change =
+        bearing.q == 0 ? 0 : clamp(bearing.aside / (bearing.q * fan.q_scale()), -largest, largest);
     aim.time_change = bearing.delay;
   }
 };

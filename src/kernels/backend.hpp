@@ -39,10 +39,10 @@ class Queue {
 /// How much work keeps a backend busy.
 struct Capacity {
   int workers = 1;
-  int rays_at_once = 1;         ///< in one worker's lanes, or resident on the GPU
-  double steps_a_batch = 0;     ///< a fraction of a second's worth
-  int shots_a_search = 1;       ///< whose fans are refined together
-  std::size_t device_bytes = 0; ///< free for each worker; 0 if kernels work in host memory
+  int rays_at_once = 1;          ///< in one worker's lanes, or resident on the GPU
+  double steps_a_batch = 0;      ///< a fraction of a second's worth
+  int shots_a_search = 1;        ///< whose fans are refined together
+  std::size_t device_bytes = 0;  ///< free for each worker; 0 if kernels work in host memory
 };
 
 class Backend {

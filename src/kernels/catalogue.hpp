@@ -5,6 +5,7 @@
 
 #include "kernels/aim_job.hpp"
 #include "kernels/end_job.hpp"
+#include "kernels/expand_patches.hpp"
 #include "kernels/fan_job.hpp"
 #include "kernels/judge_tubes.hpp"
 #include "kernels/paint_tables.hpp"
@@ -19,9 +20,9 @@ namespace raytrace::kernels {
 using AnyMedium = std::variant<physics::SimpleMedium<float>, physics::SimpleMedium<double>,
                                physics::LayeredMedium<float>, physics::LayeredMedium<double>>;
 
-using AnyJob = std::variant<EndJob<float>, EndJob<double>, EvenPathJob<float>, EvenPathJob<double>, ThinPathJob<float>,
-                            ThinPathJob<double>, CellJob<float>, CellJob<double>, FanJob<physics::Kinematic>,
-                            FanJob<physics::Dynamic>, AimJob>;
+using AnyJob = std::variant<EndJob<float>, EndJob<double>, EvenPathJob<float>, EvenPathJob<double>,
+                            ThinPathJob<float>, ThinPathJob<double>, CellJob<float>, CellJob<double>,
+                            FanJob<physics::Kinematic>, FanJob<physics::Dynamic>, AimJob>;
 
 struct Tracing {
   AnyMedium medium;
@@ -32,7 +33,9 @@ struct Tracing {
 
 /// Work between launches, on what the rays left.
 struct Pass {
-  std::variant<JudgeTubes, PaintTables, FinishTable, SeekReceivers> kernel;
+  std::variant<JudgeTubes, PaintTables, FinishTable, SeekReceivers, ExpandPatches<float>,
+               ExpandPatches<double>>
+      kernel;
 };
 
 /// Whether a job and a medium are of one precision.

@@ -38,8 +38,8 @@ struct CellWriter {
   CellVisit* visits = nullptr;
 
   RT_INLINE void start(int index, const PathPoint<T>& point, Slot& slot) const {
-    const std::int64_t first = starts == nullptr ? 0 : starts[index];
-    slot = {point.x, point.z, place(x_edges, point.x, point.px), place(z_edges, point.z, point.pz), 0, true, first, first};
+    slot = {point.x, point.z, place(x_edges, point.x, point.px), place(z_edges, point.z, point.pz), 0, true};
+    slot.first = slot.next = starts == nullptr ? 0 : starts[index];
   }
 
   template <class N>
@@ -47,7 +47,9 @@ struct CellWriter {
     walk_to(lane(point.x, i), lane(point.z, i), slot);
   }
 
-  RT_INLINE void add_boundary(const PathPoint<T>& point, Slot& slot) const { walk_to(point.x, point.z, slot); }
+  RT_INLINE void add_boundary(const PathPoint<T>& point, Slot& slot) const {
+    walk_to(point.x, point.z, slot);
+  }
 
   RT_INLINE void finish(int index, Slot& slot) const {
     leave(slot);
@@ -63,12 +65,14 @@ struct CellWriter {
 
   /// The share of a segment at which it leaves its interval of one axis; `huge` if it ends within.
   RT_INLINE T exit_share(const Ruler<T>& edges, int passed, T from, T to) const {
-    if (to > from && passed < edges.count && to > edges.marks[passed] + sliver) return (edges.marks[passed] - from) / (to - from);
-    if (to < from && passed > 0 && to < edges.marks[passed - 1] - sliver) return (edges.marks[passed - 1] - from) / (to - from);
+    if (to > from && passed < edges.count && to > edges.marks[passed] + sliver)
+      return (edges.marks[passed] - from) / (to - from);
+    if (to < from && passed > 0 && to < edges.marks[passed - 1] - sliver)
+      return (edges.marks[passed - 1] - from) / (to - from);
     return huge<T>;
   }
 
-  RT_OUTLINE void walk_to(T x, T z, Slot& slot) const {
+  RT_INLINE void walk_to(T x, T z, Slot& slot) const {
     const double length = sqrt(square(x - slot.x) + square(z - slot.z)) * frame.shrink((z + slot.z) / 2);
     for (T done = 0;;) {
       const T sideways = exit_share(x_edges, slot.column, slot.x, x);
@@ -89,7 +93,8 @@ struct CellWriter {
   }
 
   RT_INLINE void leave(Slot& slot) const {
-    const bool inside = slot.column > 0 && slot.column < x_edges.count && slot.row > 0 && slot.row < z_edges.count;
+    const bool inside =
+        slot.column > 0 && slot.column < x_edges.count && slot.row > 0 && slot.row < z_edges.count;
     if (inside && (slot.length > 4 * sliver || slot.starts_here)) {
       const int cell = (slot.column - 1) * (z_edges.count - 1) + slot.row - 1;
       if (hits != nullptr) {

@@ -27,6 +27,11 @@ struct Ends {
   T *t = nullptr, *x = nullptr, *z = nullptr, *px = nullptr, *pz = nullptr, *drift = nullptr;
   physics::Status* status = nullptr;
 
+  Ends from(int first) const {
+    return t == nullptr ? Ends() : Ends{t + first,  x + first,     z + first,     px + first,
+                                        pz + first, drift + first, status + first};
+  }
+
   template <class Medium, class Ray>
   RT_INLINE void write(const Medium& medium, double step, const Ray& ray, int index) const {
     if (t == nullptr) return;
@@ -58,8 +63,8 @@ struct EndJob {
   RT_INLINE physics::Launch launch(int index) const { return rays[index]; }
 
   template <class Medium, class Ray>
-  RT_INLINE void start(const Medium& /*medium*/, int index, double /*step*/, Ray& /*ray*/, Notes<T>& /*notes*/,
-                       Slot& slot) const {
+  RT_INLINE void start(const Medium& /*medium*/, int index, double /*step*/, Ray& /*ray*/,
+                       Notes<T>& /*notes*/, Slot& slot) const {
     slot.index = index;
   }
 
@@ -70,7 +75,8 @@ struct EndJob {
   RT_INLINE void new_leg(const Unused&... /*unused*/) const {}
 
   template <class Medium, class Ray>
-  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<T>& /*notes*/, Slot& slot) const {
+  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<T>& /*notes*/,
+                        Slot& slot) const {
     ends.write(medium, step, ray, slot.index);
   }
 };

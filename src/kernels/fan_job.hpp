@@ -34,17 +34,21 @@ struct FanJob {
   int room;      ///< nodes a ray
   int* cramped;  ///< counts the rays that needed more
 
-  RT_INLINE physics::Launch launch(int index) const { return fans[rays[index].fan].at(rays[index].parameter); }
+  RT_INLINE physics::Launch launch(int index) const {
+    return fans[rays[index].fan].at(rays[index].parameter);
+  }
 
   template <class Medium, class Ray>
-  RT_INLINE void start(const Medium& medium, int index, double step, Ray& ray, Notes<double>& notes, Slot& slot) const {
+  RT_INLINE void start(const Medium& medium, int index, double step, Ray& ray, Notes<double>& notes,
+                       Slot& slot) const {
     notes.next = 1;
     slot = {nodes + static_cast<std::int64_t>(index) * room, 0, {0, 0}};
     if (!ray.route.before_shedding()) add_boundary(medium, step, ray, false, slot);
   }
 
   template <class Step, class Mask, class N, class Route>
-  RT_INLINE void record(const Step& step, const Mask& active, Notes<N>& notes, Slot* slots, const Route* routes) const {
+  RT_INLINE void record(const Step& step, const Mask& active, Notes<N>& notes, Slot* slots,
+                        const Route* routes) const {
     using Packet = typename State::template In<N>;
     at_even_times(step, active, interval, notes.next, [&](const Mask& due, const N& time, const N& share) {
       const Packet at = step.at(share);
@@ -53,37 +57,42 @@ struct FanJob {
       for_each_lane(due, [&](int i) {
         if (routes[i].before_shedding()) return;
         const State state = State::map([&](const N& all) { return lane(all, i); }, at);
-        add(lane(time, i), state, curvature_of(state, lane(px_rate, i), lane(pz_rate, i)), routes[i], false, slots[i]);
+        add(lane(time, i), state, curvature_of(state, lane(px_rate, i), lane(pz_rate, i)), routes[i], false,
+            slots[i]);
       });
     });
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray, Notes<double>& /*notes*/,
-                         Slot& slot) const {
+  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray,
+                         Notes<double>& /*notes*/, Slot& slot) const {
     if (!arrived.route.before_shedding()) add_boundary(medium, step, arrived, true, slot);
     slot.caustics.last_q = 0;  // a reflection turns q round without a caustic
     if (!ray.route.before_shedding()) add_boundary(medium, step, ray, false, slot);
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<double>& /*notes*/, Slot& slot) const {
+  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<double>& /*notes*/,
+                        Slot& slot) const {
     add_boundary(medium, step, ray, true, slot);
     if (slot.count > room) atomic_add(cramped, 1);
   }
 
  private:
   template <class Medium, class Ray>
-  RT_OUTLINE void add_boundary(const Medium& medium, double step, const Ray& ray, bool ends_leg, Slot& slot) const {
+  RT_OUTLINE void add_boundary(const Medium& medium, double step, const Ray& ray, bool ends_leg,
+                               Slot& slot) const {
     const State& state = ray.motion.state;
     const State rate = state.rate(medium.sample_at(ray.route, state.x, state.z));
     add(ray.time(step), state, curvature_of(state, rate.px, rate.pz), ray.route, ends_leg, slot);
   }
 
   template <class Route>
-  RT_INLINE void add(double time, const State& state, double curvature, const Route& route, bool ends_leg, Slot& slot) const {
+  RT_INLINE void add(double time, const State& state, double curvature, const Route& route, bool ends_leg,
+                     Slot& slot) const {
     const auto narrow = [](double value) { return static_cast<float>(value); };
-    Node node = {narrow(time), narrow(state.x), narrow(state.z), narrow(state.px), narrow(state.pz), narrow(curvature)};
+    Node node = {narrow(time),     narrow(state.x),  narrow(state.z),
+                 narrow(state.px), narrow(state.pz), narrow(curvature)};
     if constexpr (State::dynamic) {
       slot.caustics.see(state.q, true);
       node.q = narrow(state.q);

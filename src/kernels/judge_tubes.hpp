@@ -74,7 +74,8 @@ struct JudgeTubes {
       crooked = max(crooked, abs(dx * ez - dz * ex - (a.q + b.q) / 2 * width) / 0.05F);
       crooked = max(crooked, abs(a.q - b.q) * width);
     }
-    return max(max(sqrt(dx * dx + dz * dz) / gauge.spacing, turn / widest_turn), min(crooked / gauge.spacing, 2.0F));
+    return max(max(sqrt(dx * dx + dz * dz) / gauge.spacing, turn / widest_turn),
+               min(crooked / gauge.spacing, 2.0F));
   }
 
   /// Whether a leg's ends are near each other and the chord between them lies on their boundary.
@@ -94,7 +95,8 @@ struct JudgeTubes {
     using physics::Status;
     if (a.status == Status::max_time || b.status == Status::max_time) return true;
     if (!a.ends_ray() || !b.ends_ray()) return false;
-    return a.status == b.status || (a.status <= Status::right && b.status <= Status::right && distance(a, b) < gauge.fine / 2);
+    return a.status == b.status ||
+           (a.status <= Status::right && b.status <= Status::right && distance(a, b) < gauge.fine / 2);
   }
 };
 

@@ -82,7 +82,9 @@ struct PaintTables {
  private:
   struct Weights {
     double a, b, c;
-    RT_INLINE double mix(double at_a, double at_b, double at_c) const { return a * at_a + b * at_b + c * at_c; }
+    RT_INLINE double mix(double at_a, double at_b, double at_c) const {
+      return a * at_a + b * at_b + c * at_c;
+    }
   };
 
   RT_INLINE void paint(const Tube& tube, const Node& a, const Node& b, const Node& c, bool c_on_a) const {
@@ -95,7 +97,9 @@ struct PaintTables {
       for (int iz = first_row; iz < zs.count && zs.marks[iz] <= bottom; ++iz) {
         const double x = xs.marks[ix];
         const double z = zs.marks[iz];
-        const auto area = [&](const Node& p, const Node& q) { return (p.x - x) * (q.z - z) - (p.z - z) * (q.x - x); };
+        const auto area = [&](const Node& p, const Node& q) {
+          return (p.x - x) * (q.z - z) - (p.z - z) * (q.x - x);
+        };
         const Weights w = {area(b, c), area(c, a), area(a, b)};
         if (min(min(w.a, w.b), w.c) <= 0 && max(max(w.a, w.b), w.c) >= 0) continue;
         const double scale = 1 / (w.a + w.b + w.c);
@@ -109,26 +113,28 @@ struct PaintTables {
   RT_INLINE static double time_in(const Node& a, const Node& b, const Node& c, const Weights& w) {
     const auto corner = [](const Node& at) { return square<double>(at.t); };
     const auto toward = [&](const Node& at, const Node& other) {
-      return corner(at) + 2.0 / 3 * at.t * (at.px * (double{other.x} - at.x) + at.pz * (double{other.z} - at.z));
+      return corner(at) +
+             2.0 / 3 * at.t * (at.px * (double{other.x} - at.x) + at.pz * (double{other.z} - at.z));
     };
     const double ab = toward(a, b), ac = toward(a, c), ba = toward(b, a);
     const double bc = toward(b, c), ca = toward(c, a), cb = toward(c, b);
     const double middle = (ab + ac + ba + bc + ca + cb) / 4 - (corner(a) + corner(b) + corner(c)) / 6;
     const double squared = w.a * w.a * (w.a * corner(a) + 3 * (w.b * ab + w.c * ac)) +
                            w.b * w.b * (w.b * corner(b) + 3 * (w.a * ba + w.c * bc)) +
-                           w.c * w.c * (w.c * corner(c) + 3 * (w.a * ca + w.b * cb)) + 6 * w.a * w.b * w.c * middle;
+                           w.c * w.c * (w.c * corner(c) + 3 * (w.a * ca + w.b * cb)) +
+                           6 * w.a * w.b * w.c * middle;
     return sqrt(max(squared, 0.0));
   }
 
-  RT_INLINE void enter(const Tube& tube, const Node& a, const Node& b, const Node& c, bool c_on_a, const Weights& w,
-                       int ix, int iz) const {
+  RT_INLINE void enter(const Tube& tube, const Node& a, const Node& b, const Node& c, bool c_on_a,
+                       const Weights& w, int ix, int iz) const {
     const Fan& fan = fans[tube.fan];
     const double x = canvas.x.nodes[ix];
     const double z = canvas.z.nodes[iz];
     const double past_node = w.mix(a.px, b.px, c.px) * (canvas.x.probes.marks[ix] - x) +
                              w.mix(a.pz, b.pz, c.pz) * (canvas.z.probes.marks[iz] - z);
-    const bool at_shot = a.history == 0 && abs(x - fan.launch.x) + abs(z - fan.launch.z) < 1e-3F * gauge.fine && a.t * b.t == 0;
-    const auto time = static_cast<float>(at_shot ? 0 : max(time_in(a, b, c, w) - past_node, 0.0));
+
+    const auto time = static_cast<float>(max(time_in(a, b, c, w) - past_node, 0.0));
     if (time > max_time * (1 + 1e-6)) return;
 
     const std::int64_t table = fan.shot * std::int64_t{canvas.phases} + fan.launch.phase;
@@ -139,16 +145,20 @@ struct PaintTables {
     const auto spreading = [&] {
       if (fan.glides()) return not_a_number<double>;
       const double out_of_plane = w.mix(a.out_of_plane, b.out_of_plane, c.out_of_plane);
-      return at_shot ? 0 : frame.spreading(q, out_of_plane, x - fan.launch.x, z);
+      return frame.spreading(q, out_of_plane, x - fan.launch.x, z);
     };
     for (int i = 0; i < canvas.table_count; ++i) {
       const Canvas::Table& out = canvas.tables[i];
       double value = time;
-      if (out.field == TableField::angle) value = angle_at(tube, c_on_a && w.c > w.a ? c : a, !c_on_a && w.c > w.b ? c : b, x, z);
+      if (out.field == TableField::angle)
+        value = angle_at(tube, c_on_a && w.c > w.a ? c : a, !c_on_a && w.c > w.b ? c : b, x, z);
       if (out.field == TableField::spreading) value = spreading();
-      if (out.field == TableField::kmah) value = (a.q * q > 0 ? a : b.q * q > 0 ? b : c).caustics + frame.axial_caustics(x - fan.launch.x);
+      if (out.field == TableField::kmah)
+        value = (a.q * q > 0 ? a : b.q * q > 0 ? b : c).caustics + frame.axial_caustics(x - fan.launch.x);
       // Head waves, which have no amplitude, rank by time.
-      const double rank = out.strongest && !fan.glides() ? min(spreading() / w.mix(a.gain, b.gain, c.gain), huge<double>) : time;
+      const double rank = out.strongest && !fan.glides()
+                              ? min(spreading() / w.mix(a.gain, b.gain, c.gain), huge<double>)
+                              : time;
       atomic_min(out.entries + place, Entry::pack(static_cast<float>(rank), static_cast<float>(value)));
     }
   }
@@ -157,8 +167,7 @@ struct PaintTables {
   RT_INLINE double angle_at(const Tube& tube, const Node& a, const Node& b, double x, double z) const {
     const double from_a = Bearing::from(a, x, z).aside;
     const double share = clamp(from_a / (from_a - Bearing::from(b, x, z).aside), 0.0, 1.0);
-    const double angle = fans[tube.fan].at(tube.from + share * (tube.to - tube.from)).angle;
-    return angle - 360 * std::ceil((angle - 180) / 360);
+    return physics::principal_angle(fans[tube.fan].at(tube.from + share * (tube.to - tube.from)).angle);
   }
 };
 

@@ -26,7 +26,8 @@ struct PathJob {
   RT_INLINE physics::Launch launch(int index) const { return rays[index]; }
 
   template <class Medium, class Ray>
-  RT_INLINE void start(const Medium& /*medium*/, int index, double step, Ray& ray, Notes<T>& notes, Slot& slot) const {
+  RT_INLINE void start(const Medium& /*medium*/, int index, double step, Ray& ray, Notes<T>& notes,
+                       Slot& slot) const {
     slot.index = index;
     notes = {};
     sampler.start(point_of(ray, step), notes);
@@ -34,22 +35,24 @@ struct PathJob {
   }
 
   template <class Step, class Mask, class PacketNotes, class Route>
-  RT_INLINE void record(const Step& step, const Mask& active, PacketNotes& notes, Slot* slots, const Route* /*routes*/) const {
+  RT_INLINE void record(const Step& step, const Mask& active, PacketNotes& notes, Slot* slots,
+                        const Route* /*routes*/) const {
     sampler.sample(step, active, notes, [&](const Mask& lanes, const auto& point) {
       for_each_lane(lanes, [&](int i) { writer.add(point, i, slots[i].written); });
     });
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void new_leg(const Medium& /*medium*/, double step, const Ray& /*arrived*/, Ray& ray, Notes<T>& notes,
-                         Slot& slot) const {
+  RT_INLINE void new_leg(const Medium& /*medium*/, double step, const Ray& /*arrived*/, Ray& ray,
+                         Notes<T>& notes, Slot& slot) const {
     if (ray.route.meeting() == physics::Meeting::turn) return;
     sampler.restart(point_of(ray, step), notes);
     writer.add_boundary(point_of(ray, step), slot.written);
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<T>& /*notes*/, Slot& slot) const {
+  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<T>& /*notes*/,
+                        Slot& slot) const {
     writer.add_boundary(point_of(ray, step), slot.written);
     writer.finish(slot.index, slot.written);
     ends.write(medium, step, ray, slot.index);

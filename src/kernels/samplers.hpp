@@ -19,8 +19,8 @@ struct PathPoint {
 /// Calls visit(lanes, time, share of the step) at each multiple of `interval` that a step reaches.
 /// `next` counts them.
 template <class State, class N, class Visit>
-RT_INLINE void at_even_times(const physics::Step<State>& step, const MaskOf<N>& active, ScalarOf<N> interval, N& next,
-                             Visit visit) {
+RT_INLINE void at_even_times(const physics::Step<State>& step, const MaskOf<N>& active, ScalarOf<N> interval,
+                             N& next, Visit visit) {
   for (;;) {
     const N time = next * interval;
     const MaskOf<N> due = active && time <= step.end_time;
@@ -43,10 +43,12 @@ struct EvenSampler {
   RT_INLINE void restart(const PathPoint<T>& /*point*/, Notes<T>& /*notes*/) const {}
 
   template <class State, class N, class Keep>
-  RT_INLINE void sample(const physics::Step<State>& step, const MaskOf<N>& active, Notes<N>& notes, Keep keep) const {
-    at_even_times(step, active, interval, notes.next, [&](const MaskOf<N>& due, const N& time, const N& share) {
-      keep(due, PathPoint<N>::of(time, step.at(share)));
-    });
+  RT_INLINE void sample(const physics::Step<State>& step, const MaskOf<N>& active, Notes<N>& notes,
+                        Keep keep) const {
+    at_even_times(step, active, interval, notes.next,
+                  [&](const MaskOf<N>& due, const N& time, const N& share) {
+                    keep(due, PathPoint<N>::of(time, step.at(share)));
+                  });
   }
 };
 
@@ -76,7 +78,8 @@ struct ThinSampler {
   }
 
   template <class State, class N, class Keep>
-  RT_INLINE void sample(const physics::Step<State>& step, const MaskOf<N>& active, Notes<N>& notes, Keep keep) const {
+  RT_INLINE void sample(const physics::Step<State>& step, const MaskOf<N>& active, Notes<N>& notes,
+                        Keep keep) const {
     const N sag = step.sag(&State::x) + step.sag(&State::z);
     const N wanted = max(sqrt(sag * (1 / (sag_share * tolerance))), step.duration * per_interval);
     const N pieces = nearest_whole(clamp(wanted + T(0.49), N(1), N(4096)));
@@ -112,7 +115,8 @@ struct ThinSampler {
   RT_INLINE void look_at(const PathPoint<N>& point, const MaskOf<N>& due, Notes<N>& notes, Keep keep) const {
     const auto ahead = [&] { return (point.x - notes.x) * notes.ex + (point.z - notes.z) * notes.ez; };
     const auto aside = [&] { return (point.x - notes.x) * notes.ez - (point.z - notes.z) * notes.ex; };
-    const MaskOf<N> fits = ahead() >= notes.reach && aside() >= notes.low * ahead() && aside() <= notes.high * ahead();
+    const MaskOf<N> fits =
+        ahead() >= notes.reach && aside() >= notes.low * ahead() && aside() <= notes.high * ahead();
     const MaskOf<N> strays = due && !fits && notes.reach > N(0);
     if (any(strays)) {
       keep(strays, notes.last);

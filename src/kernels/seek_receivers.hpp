@@ -78,15 +78,19 @@ struct SeekReceivers {
 
   /// Whether the leg comes nearest to the receiver between this node and the next, or beyond its own ends.
   RT_INLINE static bool passes(const Leg& leg, const Node* node, const Receiver& receiver) {
-    return (node == leg.first || is_ahead(receiver, *node)) && (node + 1 == leg.last || !is_ahead(receiver, node[1]));
+    return (node == leg.first || is_ahead(receiver, *node)) &&
+           (node + 1 == leg.last || !is_ahead(receiver, node[1]));
   }
 
   RT_INLINE static Approach approach(const Node* node, const Receiver& receiver) {
     const Bearing before = Bearing::from(node[0], receiver.x, receiver.z);
     const Bearing after = Bearing::from(node[1], receiver.x, receiver.z);
-    const double share = before.ahead <= 0 ? 0 : after.ahead >= 0 ? 1 : before.ahead / (before.ahead - after.ahead);
+    const double share = before.ahead <= 0  ? 0
+                         : after.ahead >= 0 ? 1
+                                            : before.ahead / (before.ahead - after.ahead);
     const auto mix = [&](double early, double late) { return early + share * (late - early); };
-    return {mix(before.aside, after.aside), mix(before.q, after.q), mix(node[0].t + before.delay, node[1].t + after.delay)};
+    return {mix(before.aside, after.aside), mix(before.q, after.q),
+            mix(node[0].t + before.delay, node[1].t + after.delay)};
   }
 
   /// Follows the ray whose leg lasts longer, so that no part of the tube is left out.
@@ -109,7 +113,8 @@ struct SeekReceivers {
         const Receiver& receiver = spread.receivers[i];
         if (receiver.unit != node->unit || !passes(lead, node, receiver)) continue;
         if (min(square(receiver.x - node->x) + square(receiver.z - node->z),
-                square(receiver.x - node[1].x) + square(receiver.z - node[1].z)) > square(reach)) continue;
+                square(receiver.x - node[1].x) + square(receiver.z - node[1].z)) > square(reach))
+          continue;
         const Node* beside = abreast;
         while (beside != other.first && !is_ahead(receiver, *beside)) --beside;
         while (beside + 1 != other.last && is_ahead(receiver, beside[1])) ++beside;
@@ -123,12 +128,17 @@ struct SeekReceivers {
                          const Approach& b) const {
     const Fan& fan = fans[tube.fan];
     // The arrival of no length at a receiver on the shot needs no search.
-    if (receiver.x == fan.launch.x && receiver.z == fan.launch.z && min(a.time, b.time) < 1e-6 * fan.launch.stop_time) return;
+    const bool on_shot = abs(receiver.x - fan.launch.x) + abs(receiver.z - fan.launch.z) <= 1e-4 * gauge.fine;
+    if (on_shot && min(a.time, b.time) < 1e-6 * fan.launch.stop_time) return;
     const auto add = [&](double share, bool bracketed) {
       const int place = atomic_add(count, 1);
       if (place >= room) return;
-      candidates[place] = {tube.from + share * (tube.to - tube.from), a.time + share * (b.time - a.time), receiver,
-                           tube.fan, history, bracketed};
+      candidates[place] = {tube.from + share * (tube.to - tube.from),
+                           a.time + share * (b.time - a.time),
+                           receiver,
+                           tube.fan,
+                           history,
+                           bracketed};
     };
 
     const double width = (tube.to - tube.from) * fan.q_scale();

@@ -35,9 +35,10 @@ struct Track {
   RT_INLINE void pass_boundaries(const Medium& medium, const Job& job, double step) {
     physics::Passage<Medium, State> passage;
     while (ray.route.running()) {
-      const auto route_before = ray.route;
-      physics::take_careful_step(medium, static_cast<T>(step), ray, passage);
-      if (passage.moved) job.record(passage.step, true, notes, &slot, &route_before);
+      passage.ray = ray;  // a copy, so that on a GPU the ray itself stays in registers
+      physics::take_careful_step(medium, static_cast<T>(step), passage);
+      if (passage.moved) job.record(passage.step, true, notes, &slot, &ray.route);
+      ray = passage.ray;
       if (passage.new_leg) job.new_leg(medium, step, passage.arrived, ray, notes, slot);
       if (ray.route.part == 0 && !ray.route.gliding()) break;
     }

@@ -16,12 +16,15 @@ RT_INLINE Hit<T> glide(const Layers<T>& earth, State start, const LayeredRoute<T
   const auto rate = [&](const State& at) {
     const Horner<T> depth = depth_at(piece, at.x);
     const Contact<T> contact = Contact<T>::on(depth);
-    const T speed = static_cast<T>(route.glide) * sample(block.velocity(route.as_wave), at.x, depth.value).value;
+    const T speed =
+        static_cast<T>(route.glide) * sample(block.velocity(route.as_wave), at.x, depth.value).value;
     return State{speed * contact.ex, speed * contact.ez};
   };
   rk4(start, duration, rate, step);
 
-  const auto slowness = [](const State& moving, T component) { return component / (square(moving.x) + square(moving.z)); };
+  const auto slowness = [](const State& moving, T component) {
+    return component / (square(moving.x) + square(moving.z));
+  };
   step.start.px = slowness(step.first_rate, step.first_rate.x);
   step.start.pz = slowness(step.first_rate, step.first_rate.z);
   step.change.px = slowness(step.last_rate, step.last_rate.x) - step.start.px;
@@ -69,7 +72,8 @@ RT_INLINE bool shed(const Layers<T>& earth, const Site<T>& site, State& ray, Lay
 /// After a step along the refractor: puts the ray back on it, and sheds it when its time is up.
 /// Returns whether a new leg begins.
 template <class T, class State>
-RT_INLINE bool end_glide_step(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, T from_x, Boundary boundary) {
+RT_INLINE bool end_glide_step(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, T from_x,
+                              Boundary boundary) {
   const bool leftward = route.glide < 0;
   if (boundary == Boundary::knot) {
     const Curve<T>& curve = earth.layers[route.refractor].top;

@@ -35,20 +35,21 @@ RT_INLINE void scatter(LayeredRoute<T>& route, const Layers<T>& earth, const Con
   const Elastic here = earth.blocks[route.in_block].elastic(incident.x, incident.z);
   const Elastic beyond = far_block < 0 ? Elastic{} : earth.blocks[far_block].elastic(incident.x, incident.z);
   const T normal = contact.across(incident.px, incident.pz);
-  route.scattered.scatter(here, beyond, contact.along(incident.px, incident.pz), normal, route.as_wave, outgoing,
-                          reflected);
+  route.scattered.scatter(here, beyond, contact.along(incident.px, incident.pz), normal, route.as_wave,
+                          outgoing, reflected);
   const auto flux = [&](const Elastic& medium, Wave wave, T normal_slowness) {
     const double v = wave == Wave::p ? medium.vp : medium.vs;
     return medium.density * v * max(v * abs(normal_slowness), 1e-12);
   };
-  route.scattered.product = route.scattered.product *
-                            sqrt(flux(reflected ? here : beyond, outgoing, contact.across(leaving.px, leaving.pz)) /
-                                 flux(here, route.as_wave, normal));
+  route.scattered.product = route.scattered.product * sqrt(flux(reflected ? here : beyond, outgoing,
+                                                                contact.across(leaving.px, leaving.pz)) /
+                                                           flux(here, route.as_wave, normal));
 }
 
 /// A ray at its head wave's refractor runs along it if it came at the critical angle, and else ends.
 template <class T, class State>
-RT_INLINE bool meet_refractor(const Layers<T>& earth, const Site<T>& site, const State& ray, LayeredRoute<T>& route) {
+RT_INLINE bool meet_refractor(const Layers<T>& earth, const Site<T>& site, const State& ray,
+                              LayeredRoute<T>& route) {
   const T along = site.contact.along(ray.px, ray.pz);
   const Block<T>& below = earth.blocks[earth.block_at(site.lower, ray.x, along < 0)];
   const T drift = sqrt(ray.px * ray.px + ray.pz * ray.pz) *
@@ -71,7 +72,8 @@ RT_INLINE bool meet_refractor(const Layers<T>& earth, const Site<T>& site, const
 /// Takes a ray through, or back from, the top or bottom of its layer as its phase asks.
 /// Returns whether a new leg begins; at a seam the old one goes on.
 template <class T, class State>
-RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, bool down, bool at_shot) {
+RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, bool down,
+                              bool at_shot) {
   const Site<T> site(earth, down ? route.layer + 1 : route.layer, ray.x, ray.px < 0);
   ray.z = site.depth;
   route.slope_met = site.slope;
@@ -95,7 +97,8 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
   const int far_block = far < 0 ? -1 : earth.block_at(far, ray.x, ray.px < 0);
   const State incident = ray;
   const Sample<T> before = sample(earth.blocks[route.in_block].velocity(route.as_wave), ray.x, ray.z);
-  const Sample<T> after = sample(earth.blocks[reflected ? route.in_block : far_block].velocity(wave), ray.x, ray.z);
+  const Sample<T> after =
+      sample(earth.blocks[reflected ? route.in_block : far_block].velocity(wave), ray.x, ray.z);
   if (!pass(ray, site.contact, before, after, down == reflected ? T(-1) : T(1))) {
     route.status = Status::critical;
     return false;

@@ -36,7 +36,8 @@ struct LayerVelocity {
         read_cell(field_of(0), cell, patch);
       } else {
         alignas(16) Patch<T> stored[lanes_of<N>];
-        for (int i = 0; i < lanes_of<N>; ++i) read_cell(field_of(i), {lane(cell.column, i), lane(cell.row, i)}, stored[i]);
+        for (int i = 0; i < lanes_of<N>; ++i)
+          read_cell(field_of(i), {lane(cell.column, i), lane(cell.row, i)}, stored[i]);
         load_lanes(patch, [&](int i) { return stored + i; });
       }
       const MaskOf<N> raw = bspline > N(0);

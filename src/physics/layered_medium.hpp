@@ -69,7 +69,9 @@ struct LayeredMedium {
     return sample(local.velocity, routes, x, z);
   }
 
-  RT_INLINE Sample<T> sample_at(const Route& route, T x, T z) const { return physics::sample(field_of(route), x, z); }
+  RT_INLINE Sample<T> sample_at(const Route& route, T x, T z) const {
+    return physics::sample(field_of(route), x, z);
+  }
 
   template <class N, class State>
   RT_INLINE MaskOf<N> clear(Local<N>& local, const Route* routes, const Step<State>& step) const {
@@ -80,8 +82,9 @@ struct LayeredMedium {
     const N sag_x = step.sag(&State::x);
     const N sag_z = step.sag(&State::z);
     const auto clearance = [&](Fence<N>& fence, int beneath) {
-      return fence.clearance(beneath == 0 ? 1 : -1, start.z, x, z, run, sag_x, sag_z,
-                             [&](int i) -> const Curve<T>& { return earth.layers[routes[i].layer + beneath].top; });
+      return fence.clearance(
+          beneath == 0 ? 1 : -1, start.z, x, z, run, sag_x, sag_z,
+          [&](int i) -> const Curve<T>& { return earth.layers[routes[i].layer + beneath].top; });
     };
     const N least = N(-earth.slack);
     const N to_walls = min(min(start.x, x) - local.left, local.right - max(start.x, x)) - sag_x;
@@ -107,7 +110,8 @@ struct LayeredMedium {
                    curve_hit(earth.layers[top].top, beneath == 0 ? T(1) : T(-1), x, z, earth.slack));
     }
     hit.consider(Boundary::floor, first_closing(z.below(earth.height), earth.slack));
-    if (!trapped || block.left <= 0) hit.consider(Boundary::left, first_closing(x.above(block.left), earth.slack));
+    if (!trapped || block.left <= 0)
+      hit.consider(Boundary::left, first_closing(x.above(block.left), earth.slack));
     if (!trapped || block.right >= earth.width) {
       hit.consider(Boundary::right, first_closing(x.below(block.right), earth.slack));
     }
@@ -138,7 +142,8 @@ struct LayeredMedium {
         meet_wall(earth, state, route, boundary == Boundary::left ? -1 : 1);
         return false;
       default:
-        return meet_interface(earth, state, route, boundary == Boundary::below, motion.steps == 0 && route.part == 0);
+        return meet_interface(earth, state, route, boundary == Boundary::below,
+                              motion.steps == 0 && route.part == 0);
     }
   }
 

@@ -35,23 +35,28 @@ RT_INLINE Direction direction_of(double degrees) {
   return quarter < 2 ? turned : Direction{0 - turned.x, 0 - turned.z};
 }
 
+/// The same direction, in (-180, 180]. Within rounding of straight up it is 180.
+RT_INLINE double principal_angle(double degrees) {
+  return min(degrees - 360 * std::ceil((degrees - 180 - 1e-6) / 360), 180.0);
+}
+
 /// What every step changes. It holds numbers of one type only, so a ray can move in and out of a SIMD lane.
 template <class State>
 struct Motion {
   using N = typename State::Number;
 
   State state;
-  State lost;      ///< what float32 rounded off the sums so far (Kahan)
-  N steps;         ///< whole steps so far; time is taken from this count, not summed
-  N last_step;     ///< the step in which the ray is to stop
+  State lost;   ///< what float32 rounded off the sums so far (Kahan)
+  N steps;      ///< whole steps so far; time is taken from this count, not summed
+  N last_step;  ///< the step in which the ray is to stop
 
   RT_INLINE void move(const State& change) {
     const auto add = [](const N& a, const N& b) { return a + b; };
     if constexpr (std::is_same_v<ScalarOf<N>, float>) {
       const State owed = State::map(add, change, lost);
       const State moved = State::map(add, state, owed);
-      lost = State::map([](const N& d, const N& after, const N& before) { return d - (after - before); }, owed,
-                        moved, state);
+      lost = State::map([](const N& d, const N& after, const N& before) { return d - (after - before); },
+                        owed, moved, state);
       state = moved;
     } else {
       state = State::map(add, state, change);

@@ -54,7 +54,8 @@ RT_INLINE void rk4(const State& start, typename State::Number duration, Rate rat
   const State k1 = rate(start);
   const State k2 = rate(ahead(k1, half));
   const State k3 = rate(ahead(k2, half));
-  const State sum = State::map([](const N& a, const N& b, const N& c) { return a + T(2) * (b + c); }, k1, k2, k3);
+  const State sum =
+      State::map([](const N& a, const N& b, const N& c) { return a + T(2) * (b + c); }, k1, k2, k3);
   const State k4 = rate(ahead(k3, duration));
 
   step.start = start;

@@ -41,8 +41,8 @@ struct SimpleMedium {
   Lattice<T> lattice;
   T reach_x, reach_z;
   T width, height;
-  T slack;    ///< a ray this little past an edge is still on it
-  T stride;   ///< no step is longer than this
+  T slack;           ///< a ray this little past an edge is still on it
+  T stride;          ///< no step is longer than this
   T deep_x, deep_z;  ///< a step that ends this near the middle of the box cannot have touched an edge
 
   template <class State>
@@ -103,8 +103,12 @@ struct SimpleMedium {
   template <class State>
   RT_INLINE bool cross(Motion<State>& motion, Route& route, Boundary boundary) const {
     State& state = motion.state;
-    state.x = boundary == Boundary::left ? 0 : boundary == Boundary::right ? width : clamp(state.x, T(0), width);
-    state.z = boundary == Boundary::above ? 0 : boundary == Boundary::floor ? height : clamp(state.z, T(0), height);
+    state.x = boundary == Boundary::left    ? 0
+              : boundary == Boundary::right ? width
+                                            : clamp(state.x, T(0), width);
+    state.z = boundary == Boundary::above   ? 0
+              : boundary == Boundary::floor ? height
+                                            : clamp(state.z, T(0), height);
     route.status = boundary == Boundary::above   ? Status::top
                    : boundary == Boundary::floor ? Status::bottom
                    : boundary == Boundary::left  ? Status::left

@@ -59,7 +59,8 @@ RT_INLINE Footprint<T> footprint_of(const Dynamic<T>& ray, const Sample<T>& v, c
 
 /// Gives a ray that leaves a boundary the q and p that match a footprint.
 template <class T>
-RT_INLINE void match(Dynamic<T>& ray, const Sample<T>& v, const Contact<T>& contact, const Footprint<T>& print) {
+RT_INLINE void match(Dynamic<T>& ray, const Sample<T>& v, const Contact<T>& contact,
+                     const Footprint<T>& print) {
   const T cosine = incidence_cosine(ray, v, contact);
   ray.q = print.distance * cosine;
   ray.p = (print.slowness - slowness_without_p(ray, v, contact, print)) / cosine;
@@ -85,7 +86,8 @@ RT_INLINE bool refract(State& ray, const Contact<T>& contact, T before, T after,
 
 /// Snell's law for the ray and for its paraxial ray, if it has one.
 template <class T, class State>
-RT_INLINE bool pass(State& ray, const Contact<T>& contact, const Sample<T>& before, const Sample<T>& after, T side) {
+RT_INLINE bool pass(State& ray, const Contact<T>& contact, const Sample<T>& before, const Sample<T>& after,
+                    T side) {
   const State incident = ray;
   if (!refract(ray, contact, before.value, after.value, side)) return false;
   if constexpr (State::dynamic) match(ray, after, contact, footprint_of(incident, before, contact));

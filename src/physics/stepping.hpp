@@ -16,7 +16,8 @@ RT_OUTLINE void launch_ray(const Medium& medium, const Launch& launch, double st
   const Direction direction = direction_of(launch.angle);
   ray = {};
   State& state = ray.motion.state;
-  state = {static_cast<T>(launch.x), static_cast<T>(launch.z), static_cast<T>(direction.x), static_cast<T>(direction.z)};
+  state = {static_cast<T>(launch.x), static_cast<T>(launch.z), static_cast<T>(direction.x),
+           static_cast<T>(direction.z)};
   medium.begin(launch, state, ray.route);
   ray.stop_at(launch.stop_time, step);
 
@@ -32,9 +33,12 @@ RT_OUTLINE void launch_ray(const Medium& medium, const Launch& launch, double st
 /// Works out a smooth step and returns the lanes that may take it. The rays do not move yet.
 template <class State, class Medium, class Local>
 RT_OUTLINE auto try_smooth_step(const Medium& medium, Local& local, const typename Medium::Route* routes,
-                                const Motion<State>& motion, typename Medium::Real duration, Step<State>& step) {
+                                const Motion<State>& motion, typename Medium::Real duration,
+                                Step<State>& step) {
   using N = typename State::Number;
-  rk4(motion.state, N(duration), [&](const State& at) { return at.rate(medium.sample(local, routes, at.x, at.z)); }, step);
+  rk4(
+      motion.state, N(duration),
+      [&](const State& at) { return at.rate(medium.sample(local, routes, at.x, at.z)); }, step);
   step.start_time = motion.steps * duration;
   step.end_time = (motion.steps + N(1)) * duration;
   return medium.clear(local, routes, step);
@@ -48,17 +52,21 @@ RT_INLINE void take_smooth_step(Motion<State>& motion, const Step<State>& step) 
 
 /// Integrates over `duration`, or less, and finds what that meets.
 template <class State, class Medium>
-RT_INLINE auto integrate_to_hit(const Medium& medium, const Ray<Medium, State>& ray, typename Medium::Real duration,
-                                typename Medium::Real shortest, Step<State>& step) {
+RT_INLINE auto integrate_to_hit(const Medium& medium, const Ray<Medium, State>& ray,
+                                typename Medium::Real duration, typename Medium::Real shortest,
+                                Step<State>& step) {
   using T = typename Medium::Real;
   const State& start = ray.motion.state;
   const auto& route = ray.route;
   const auto integrate = [&](auto velocity) {
-    rk4(start, duration, [&](const State& at) { return at.rate(medium.sample(velocity, &route, at.x, at.z)); }, step);
+    rk4(
+        start, duration,
+        [&](const State& at) { return at.rate(medium.sample(velocity, &route, at.x, at.z)); }, step);
     return medium.first_hit(route, step);
   };
   if constexpr (Medium::layered) {
-    if (route.gliding()) return glide(medium.earth, start, route, max(min(duration, route.glide_time), T(1e-20)), step);
+    if (route.gliding())
+      return glide(medium.earth, start, route, max(min(duration, route.glide_time), T(1e-20)), step);
     // A thin layer's gradient may be steep, and continued over a whole step would give nonsense.
     const LayerVelocity<T> velocity(medium.field_of(route), start.x, start.z);
     const Sample<T> v = velocity.at(start.x, start.z, medium.has_wedges);
@@ -69,9 +77,10 @@ RT_INLINE auto integrate_to_hit(const Medium& medium, const Ray<Medium, State>& 
   }
 }
 
-/// What a careful step did.
+/// A ray that takes a careful step, and what that step did.
 template <class Medium, class State>
 struct Passage {
+  Ray<Medium, State> ray;
   Step<State> step;
   bool moved = false;
   bool new_leg = false;
@@ -80,15 +89,18 @@ struct Passage {
 
 /// Moves a ray to the end of its present step, its stop time or the next boundary, and across that.
 template <class State, class Medium>
-RT_OUTLINE void take_careful_step(const Medium& medium, typename Medium::Real whole, Ray<Medium, State>& ray,
-                                  Passage<Medium, State>& passage) {
+RT_RARE void take_careful_step(const Medium& medium, typename Medium::Real whole,
+                               Passage<Medium, State>& passage) {
   using T = typename Medium::Real;
+  Ray<Medium, State>& ray = passage.ray;
   Motion<State>& motion = ray.motion;
   auto& route = ray.route;
   Step<State>& step = passage.step;
   passage.moved = passage.new_leg = false;
 
-  const T until = motion.steps < motion.last_step ? whole : motion.steps == motion.last_step ? route.last_part : 0;
+  const T until = motion.steps < motion.last_step    ? whole
+                  : motion.steps == motion.last_step ? route.last_part
+                                                     : 0;
   if (route.part >= until) {
     route.status = Status::max_time;
     return;
@@ -108,8 +120,8 @@ RT_OUTLINE void take_careful_step(const Medium& medium, typename Medium::Real wh
   const T spent = met ? hit.share * step.duration : step.duration;
   step.start_time = ray.time(whole);
   motion.state = step.start;
-  motion.move(met ? State::map([&](const auto&... parts) { return step.cubic(0, parts...)(hit.share); }, step.change,
-                               step.first_rate, step.last_rate)
+  motion.move(met ? State::map([&](const auto&... parts) { return step.cubic(0, parts...)(hit.share); },
+                               step.change, step.first_rate, step.last_rate)
                   : step.change);
   route.part = spent >= remaining ? until : route.part + spent;
   if (route.part >= whole) {

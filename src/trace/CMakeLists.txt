@@ -1,1 +1,2 @@
-raytrace_library(trace SOURCES layout.cpp USES raytrace_base)
+raytrace_library(trace SOURCES channel.cpp layout.cpp outbox.cpp pipeline.cpp ray_set.cpp scene.cpp
+                 USES raytrace_survey)

@@ -1,0 +1,41 @@
+# Sets `result` to the GPU architectures to build for, unless the user has named them.
+function(raytrace_cuda_architectures result)
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    set(${result} "${CMAKE_CUDA_ARCHITECTURES};$ENV{CUDAARCHS}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # All that this toolkit offers, from the V100 up: CUDA 13 starts at sm_75.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
+  string(REGEX MATCHALL "[0-9]+" offered "${listing}")
+  list(FILTER offered EXCLUDE REGEX "^[1-6][0-9]$")
+  list(REMOVE_DUPLICATES offered)
+  list(SORT offered COMPARE NATURAL)
+  list(GET offered 0 oldest)
+  list(GET offered -1 newest)
+
+  if(RAYTRACE_CUDA_ALL_ARCHITECTURES)
+    list(TRANSFORM offered APPEND -real)
+    set(${result} ${offered} ${newest}-virtual PARENT_SCOPE)
+    return()
+  endif()
+
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE listing RESULT_VARIABLE failed ERROR_QUIET)
+  string(REPLACE "." "" listing "${listing}")
+  string(REGEX MATCHALL "[0-9]+" present "${listing}")
+  set(chosen)
+  if(failed OR NOT present)
+    set(present 90)
+    set(chosen ${oldest}-virtual)  # PTX that the driver compiles for whichever card turns up
+  endif()
+  foreach(card IN LISTS present)
+    if(card IN_LIST offered)
+      list(APPEND chosen ${card}-real)
+    else()
+      list(APPEND chosen ${oldest}-virtual)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES chosen)
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,95 @@
+#include "backend.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "check.hpp"
+#include "kernels.hpp"
+#include "queue.hpp"
+
+namespace raytrace::cuda {
+namespace {
+
+/// While one worker's rays are traced, the others copy and convert theirs.
+constexpr int workers = 4;
+
+class CudaBackend final : public kernels::Backend {
+ public:
+  explicit CudaBackend(int index) : name_(find_gpus().gpus.at(index).name) {
+    device_.index = index;
+    check(cudaSetDevice(index), "being selected");
+    cudaFuncAttributes attributes = {};
+    check(cudaFuncGetAttributes(&attributes, some_kernel()), "starting");
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free_bytes_, &total), "starting");
+
+    // The tracing kernels' registers allow about 1024 threads a multiprocessor, which take a step in 2 us.
+    device_.resident_threads = 1024 * attribute(cudaDevAttrMultiProcessorCount);
+    device_.steps_a_launch = attribute(cudaDevAttrKernelExecTimeout) != 0 ? 2e4 : 8e4;
+    device_.double_cost = std::max(2, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio));
+    device_.has_pools = attribute(cudaDevAttrMemoryPoolsSupported) != 0;
+    if (device_.has_pools) keep_released_memory();
+  }
+
+  std::string name() const override { return "cuda"; }
+  std::string detail() const override { return name_; }
+
+  kernels::Capacity capacity() const override {
+    return {.workers = workers,
+            .rays_at_once = device_.resident_threads,
+            .steps_a_batch = 2e4 * device_.resident_threads,
+            .shots_a_search = std::max(1, device_.resident_threads / 1024),
+            .device_bytes = free_bytes_ / 2 / workers};
+  }
+
+  std::unique_ptr<kernels::Queue> open_queue() override { return cuda::open_queue(device_, clock_); }
+  double trace_seconds() const override { return clock_.seconds(); }
+
+ private:
+  int attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, device_.index), "describing itself");
+    return value;
+  }
+
+  /// Every batch allocates much the same, and the driver takes milliseconds to map memory anew.
+  void keep_released_memory() const {
+    cudaMemPool_t pool = nullptr;
+    check(cudaDeviceGetDefaultMemPool(&pool, device_.index), "starting");
+    std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep), "starting");
+  }
+
+  std::string name_;
+  Device device_;
+  std::size_t free_bytes_ = 0;
+  BusyClock clock_;
+};
+
+}  // namespace
+
+Inventory find_gpus() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+    return {{}, "no NVIDIA driver is installed"};
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) return {{}, explain(error)};
+
+  Inventory inventory;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties = {};
+    if (const cudaError_t error = cudaGetDeviceProperties(&properties, index); error != cudaSuccess)
+      return {{}, explain(error)};
+    inventory.gpus.push_back(
+        {properties.name, properties.totalGlobalMem, properties.major, properties.minor});
+  }
+  if (count == 0) inventory.why_none = explain(cudaErrorNoDevice);
+  return inventory;
+}
+
+std::unique_ptr<kernels::Backend> open_backend(int device) { return std::make_unique<CudaBackend>(device); }
+
+}  // namespace raytrace::cuda

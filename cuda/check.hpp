@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+namespace raytrace::cuda {
+
+/// What went wrong, and what a user can do about it.
+std::string explain(cudaError_t error);
+
+/// Throws RunError, or kernels::OutOfMemory, if a call failed. `doing` reads "while <doing>".
+void check(cudaError_t error, const char* doing);
+
+}  // namespace raytrace::cuda

@@ -1,0 +1,143 @@
+#include "queue.hpp"
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/stop.hpp"
+#include "check.hpp"
+#include "kernels.hpp"
+#include "kernels/catalogue.hpp"
+
+namespace raytrace::cuda {
+namespace {
+
+/// A block holds its registers until its longest ray ends, so small blocks waste least.
+constexpr int largest_block = 64;
+
+class CudaQueue final : public kernels::Queue {
+ public:
+  CudaQueue(const Device& device, BusyClock& clock) : device_(device), clock_(clock) {
+    check(cudaSetDevice(device.index), "being selected");
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "opening a stream");
+  }
+  CudaQueue(const CudaQueue&) = delete;
+  CudaQueue& operator=(const CudaQueue&) = delete;
+  ~CudaQueue() override { cudaStreamDestroy(stream_); }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(device_.has_pools ? cudaMallocAsync(&memory, bytes, stream_) : cudaMalloc(&memory, bytes),
+          "allocating memory");
+    return memory;
+  }
+
+  // A failure here is the context's, which the next checked call reports.
+  void release(void* memory) noexcept override {
+    device_.has_pools ? cudaFreeAsync(memory, stream_) : cudaFree(memory);
+  }
+
+  void fill(void* memory, unsigned char byte, std::size_t bytes) override {
+    check(cudaMemsetAsync(memory, byte, bytes, stream_), "clearing memory");
+  }
+
+  // Pageable memory crosses the bus several times faster than a disk takes it, so nothing is pinned.
+  void upload(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "receiving data");
+    wait("receiving data");
+  }
+
+  void download(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_), "returning results");
+    wait("returning results");
+  }
+
+  std::int64_t trace(const kernels::Tracing& tracing, int count) override {
+    const TraceKernel simple = simple_kernel(tracing);
+    const TraceKernel kernel = simple.function != nullptr ? simple : layered_kernel(tracing);
+    const int block = block_size(kernel.function);
+    const double cost = (kernel.in_double ? device_.double_cost : 1) * (simple.function != nullptr ? 1 : 4);
+    const double allowed = std::floor(device_.steps_a_launch / cost);
+    const bool in_parts = tracing.most_steps + 2 > allowed;
+    const int rays = static_cast<int>(
+        std::min<double>(count, device_.resident_threads * std::max(1.0, allowed / tracing.most_steps)));
+
+    const Scratch totals = scratch(sizeof(Slice::Totals));
+    const Scratch saved = in_parts ? scratch(kernel.saved_bytes * rays) : nullptr;
+    Slice slice = {
+        .step = tracing.step, .saved = saved.get(), .totals = static_cast<Slice::Totals*>(totals.get())};
+    if (in_parts) slice.steps = static_cast<float>(allowed);
+
+    std::int64_t steps = 0;
+    for (slice.first = 0; slice.first < count; slice.first += slice.count) {
+      slice.count = std::min(rays, count - slice.first);
+      slice.resumes = false;
+      do {
+        const Slice::Totals done = trace_slice(kernel, block, slice);
+        steps += static_cast<std::int64_t>(done.steps);
+        slice.resumes = done.waiting > 0;
+      } while (slice.resumes);
+    }
+    return steps;
+  }
+
+  void run(const kernels::Pass& pass, int count) override {
+    if (count == 0) return;
+    throw_if_stopped();
+    const PassKernel kernel = pass_kernel(pass);
+    const void* arguments[] = {kernel.pass, &count};
+    launch(kernel.function, count, block_size(kernel.function), arguments);
+  }
+
+ private:
+  using Scratch = std::unique_ptr<void, std::function<void(void*)>>;
+
+  Scratch scratch(std::size_t bytes) {
+    return {allocate(bytes), [this](void* memory) { release(memory); }};
+  }
+
+  void wait(const char* doing) { check(cudaStreamSynchronize(stream_), doing); }
+
+  static int block_size(const void* function) {
+    int filling_grid = 0;
+    int block = 0;
+    check(cudaOccupancyMaxPotentialBlockSize(&filling_grid, &block, function, 0, largest_block),
+          "loading a kernel");
+    return block;
+  }
+
+  void launch(const void* function, int count, int block, const void** arguments) {
+    const dim3 grid((count - 1) / block + 1);
+    check(cudaLaunchKernel(function, grid, dim3(block), const_cast<void**>(arguments), 0, stream_),
+          "starting a kernel");
+  }
+
+  Slice::Totals trace_slice(const TraceKernel& kernel, int block, const Slice& slice) {
+    throw_if_stopped();
+    fill(slice.totals, 0, sizeof(Slice::Totals));
+    wait("preparing rays");
+    {
+      const std::lock_guard busy(clock_);
+      const void* arguments[] = {kernel.medium, kernel.job, &slice};
+      launch(kernel.function, slice.count, block, arguments);
+      wait("tracing rays");
+    }
+    Slice::Totals totals = {};
+    download(&totals, slice.totals, sizeof totals);
+    return totals;
+  }
+
+  Device device_;
+  BusyClock& clock_;
+  cudaStream_t stream_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<kernels::Queue> open_queue(const Device& device, BusyClock& clock) {
+  return std::make_unique<CudaQueue>(device, clock);
+}
+
+}  // namespace raytrace::cuda

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <variant>
+
+#include "kernels.hpp"
+#include "kernels/catalogue.hpp"
+#include "kernels/track.hpp"
+
+namespace raytrace::cuda {
+
+/// One thread a ray, with its state in registers and nothing shared. Threads leave the inner loop at
+/// different steps but wait for each other after it, so a warp goes through the boundary code together.
+template <class Medium, class Job>
+__global__ void trace_rays(const __grid_constant__ Medium medium, const __grid_constant__ Job job,
+                           const Slice slice) {
+  using Track = kernels::Track<Medium, Job>;
+  using T = typename Medium::Real;
+  const auto thread = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (thread >= slice.count) return;
+  Track* const saved = slice.saved == nullptr ? nullptr : static_cast<Track*>(slice.saved) + thread;
+
+  Track track;
+  if (slice.resumes) {
+    if (!saved->ray.route.running()) return;
+    track = *saved;
+  } else {
+    if (saved != nullptr) saved->ray.route.status = physics::Status::max_time;
+    if (!track.start(medium, job, slice.step, slice.first + thread)) return;
+  }
+
+  auto& motion = track.ray.motion;
+  auto& route = track.ray.route;
+  const auto duration = static_cast<T>(slice.step);
+  const T pause = motion.steps + slice.steps;
+  while (route.running() && motion.steps < pause) {
+    auto local = medium.locate(route, motion.state.x, motion.state.z);
+    for (const T limit = min(motion.last_step, pause); motion.steps < limit;) {
+      physics::Step<typename Job::State> step;
+      if (!physics::try_smooth_step(medium, local, &route, motion, duration, step)) break;
+      job.record(step, true, track.notes, &track.slot, &route);
+      physics::take_smooth_step(motion, step);
+    }
+    if (motion.steps < pause) track.pass_boundaries(medium, job, slice.step);
+  }
+
+  if (route.running()) {
+    *saved = track;
+    atomicAdd(&slice.totals->waiting, kernels::Word{1});
+  } else {
+    if (saved != nullptr) saved->ray.route.status = route.status;
+    atomicAdd(&slice.totals->steps, static_cast<kernels::Word>(track.finish(medium, job, slice.step)));
+  }
+}
+
+template <bool Layered>
+TraceKernel kernel_among(const kernels::Tracing& tracing) {
+  const auto find = []<class Medium, class Job>(const Medium& medium, const Job& job) -> TraceKernel {
+    if constexpr (Medium::layered == Layered && kernels::match<Medium, Job>) {
+      return {reinterpret_cast<const void*>(&trace_rays<Medium, Job>), sizeof(kernels::Track<Medium, Job>),
+              &medium, &job, sizeof(typename Medium::Real) == sizeof(double)};
+    } else {
+      return {};
+    }
+  };
+  return std::visit(find, tracing.medium, tracing.job);
+}
+
+}  // namespace raytrace::cuda

@@ -1,0 +1,208 @@
+#include "products/fan_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "trace/ray_set.hpp"
+#include "trace/scene.hpp"
+
+namespace raytrace::products {
+namespace {
+
+constexpr double first_spacing = 2;  // degrees; the multiples of 90 are among the first rays
+/// A node on the last ray of a limited fan is thus inside a tube.
+constexpr double angle_margin = 0.005;
+/// Rays part exponentially in a rough model, so no number would be enough there.
+constexpr int most_rays_a_fan = 1 << 17;
+
+/// low, high and the multiples of `spacing` between them.
+std::vector<double> spanning(double low, double high, double spacing) {
+  std::vector<double> values = {low};
+  for (double i = std::floor(low / spacing) + 1; i * spacing < high; ++i) values.push_back(i * spacing);
+  values.push_back(high);
+  return values;
+}
+
+/// Nodes lie at most a ray spacing apart, and closer where rays bend sharply.
+double node_interval(const survey::Survey& survey) {
+  const model::Scales scales = trace::scales_of(survey);
+  const double crossing = survey.trace.ray_spacing / scales.fastest;
+  return std::clamp(0.2 / scales.steepest, crossing / 4, crossing);
+}
+
+/// Fans run a little past max_time, so that their last tubes cover all that arrives by then.
+double stop_time(const survey::Survey& survey) {
+  const double max_time = survey.trace.max_time;
+  return max_time + std::min(2 * survey.trace.ray_spacing / trace::scales_of(survey).slowest, max_time / 2);
+}
+
+int likely_nodes(const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  const model::Scales scales = trace::scales_of(survey);
+  const double seconds =
+      std::min(stop_time(survey), 2 * (model.width + model.height) / (scales.slowest + scales.fastest));
+  return static_cast<int>(std::min(seconds / node_interval(survey), 1e5)) +
+         4 * static_cast<int>(model.units.size()) + 4;
+}
+
+}  // namespace
+
+AngleRange::AngleRange(const survey::Survey& survey) : low(-180), high(180) {
+  if (survey.whole_circle()) return;
+  const survey::Sequence& angles = survey.angles;
+  low = std::min(angles[0], angles[angles.count - 1]);
+  high = std::max(angles[0], angles[angles.count - 1]);
+  for (const double angle : angles.listed) {
+    low = std::min(low, angle);
+    high = std::max(high, angle);
+  }
+}
+
+kernels::Gauge gauge_of(const survey::Survey& survey) {
+  return {static_cast<float>(survey.trace.ray_spacing), static_cast<float>(1e-5 * survey.model.size())};
+}
+
+double FanSearch::likely_bytes(const survey::Survey& survey) {
+  return 30 * survey.model.size() / survey.trace.ray_spacing * likely_nodes(survey) * sizeof(kernels::Node);
+}
+
+FanSearch::FanSearch(const trace::Batch& batch, bool dynamic)
+    : batch_(batch),
+      survey_(batch.run.survey),
+      dynamic_(dynamic),
+      interval_(node_interval(survey_)),
+      room_(likely_nodes(survey_)) {
+  const AngleRange range(survey_);
+  const double margin = survey_.whole_circle() ? 0 : angle_margin;
+  const std::vector<double> angles = spanning(range.low - margin, range.high + margin, first_spacing);
+  for (int shot = 0; shot < batch.count; ++shot) {
+    for (int phase = 0; phase < std::ssize(survey_.phases); ++phase) {
+      physics::Launch launch = trace::launch_of(batch.run, batch.first + shot, phase);
+      launch.stop_time = stop_time(survey_);
+      open_fan({launch, shot, survey_.model.size() * radians_per_degree}, angles);
+    }
+  }
+}
+
+void FanSearch::run(const Consumer& consume) {
+  while (!open_.empty()) {
+    if (placed_fans_.size() < std::ssize(fans_)) placed_fans_ = trace::Buffer(batch_.queue, fans_);
+    trace_new_rays();
+
+    const auto nodes_of = [&](RayId ray) {
+      return rounds_[ray.round].nodes.data() + std::int64_t{ray.index} * rounds_[ray.round].room;
+    };
+    std::vector<kernels::Tube> tubes;
+    tubes.reserve(open_.size());
+    for (const OpenTube& tube : open_)
+      tubes.push_back({nodes_of(tube.a), nodes_of(tube.b), tube.from, tube.to, tube.fan, tube.squeezes});
+
+    const trace::Buffer accepted(batch_.queue, split_or_accept(tubes, judge(tubes)));
+    consume(placed_fans(), accepted.data(), static_cast<int>(accepted.size()));
+    release_unused_rounds();
+  }
+}
+
+void FanSearch::open_fan(const kernels::Fan& fan, const std::vector<double>& parameters) {
+  const auto index = static_cast<int>(fans_.size());
+  fans_.push_back(fan);
+  rays_left_.push_back(most_rays_a_fan);
+  RayId last = add_ray(index, parameters[0]);
+  for (std::size_t i = 1; i < parameters.size(); ++i) {
+    const RayId next = add_ray(index, parameters[i]);
+    open_.push_back({std::exchange(last, next), next, parameters[i - 1], parameters[i], index, 0});
+  }
+}
+
+/// The head waves of a critical ray are a fan of their own, in the time that they spend on the refractor.
+void FanSearch::open_head_waves(const OpenTube& critical) {
+  const model::Scales scales = trace::scales_of(survey_);
+  kernels::Fan fan = fans_[critical.fan];
+  fan.launch.angle = (critical.from + critical.to) / 2;
+  fan.launch.glide = 0;
+  fan.reach = scales.fastest;
+  const double longest =
+      std::min(fan.launch.stop_time, 2 * (survey_.model.width + survey_.model.height) / scales.slowest);
+  open_fan(fan,
+           spanning(0, longest, std::max(2 * survey_.trace.ray_spacing / scales.fastest, longest / 1000)));
+}
+
+FanSearch::RayId FanSearch::add_ray(int fan, double parameter) {
+  new_rays_.push_back({parameter, fan});
+  return {static_cast<int>(rounds_.size()), static_cast<int>(new_rays_.size()) - 1};
+}
+
+void FanSearch::trace_new_rays() {
+  const trace::Buffer rays(batch_.queue, new_rays_);
+  const auto count = static_cast<int>(new_rays_.size());
+  for (;; room_ *= 2) {
+    Round round = {{batch_.queue, std::int64_t{count} * room_}, room_};
+    const auto cramped = trace::zeros<int>(batch_.queue, 1);
+    const auto trace_as = [&]<class Job>(Job job) {
+      job = {placed_fans(), rays.data(), interval_, round.nodes.data(), room_, cramped.data()};
+      return batch_.queue.trace(batch_.run.scene.tracing(job, stop_time(survey_)), count);
+    };
+    const std::int64_t steps = dynamic_ ? trace_as(kernels::FanJob<physics::Dynamic>())
+                                        : trace_as(kernels::FanJob<physics::Kinematic>());
+    if (cramped.read()[0] > 0) continue;
+    steps_ += steps;
+    rounds_.push_back(std::move(round));
+    new_rays_.clear();
+    return;
+  }
+}
+
+std::vector<kernels::Verdict> FanSearch::judge(const std::vector<kernels::Tube>& tubes) const {
+  const trace::Buffer placed(batch_.queue, tubes);
+  const trace::Buffer<kernels::Verdict> verdicts(batch_.queue, placed.size());
+  batch_.queue.run(
+      {kernels::JudgeTubes{placed_fans(), placed.data(), gauge_of(survey_), dynamic_, verdicts.data()}},
+      static_cast<int>(placed.size()));
+  return verdicts.read();
+}
+
+std::vector<kernels::Tube> FanSearch::split_or_accept(const std::vector<kernels::Tube>& tubes,
+                                                      std::vector<kernels::Verdict> verdicts) {
+  const std::vector<OpenTube> judged = std::exchange(open_, {});
+  // A fan that cannot afford all the splits of a round gets none, so that the order of tubes decides nothing.
+  for (std::size_t i = 0; i < judged.size(); ++i) rays_left_[judged[i].fan] -= verdicts[i].pieces - 1;
+
+  std::vector<kernels::Tube> accepted;
+  for (std::size_t i = 0; i < judged.size(); ++i) {
+    const OpenTube& tube = judged[i];
+    const kernels::Verdict& verdict = verdicts[i];
+    const double digits = 4 * epsilon<double> * std::max({std::abs(tube.from), std::abs(tube.to), 1.0});
+    if (verdict.pieces > 1 && rays_left_[tube.fan] >= 0 && tube.to - tube.from > digits) {
+      split(tube, verdict);
+      continue;
+    }
+    accepted.push_back(tubes[i]);
+    if (verdict.pieces > 1 && !verdict.squeezed) ++unresolved_;
+    if (verdict.critical && !fans_[tube.fan].glides()) open_head_waves(tube);
+  }
+  return accepted;
+}
+
+void FanSearch::split(const OpenTube& tube, const kernels::Verdict& verdict) {
+  OpenTube piece = tube;
+  piece.squeezes += verdict.squeezed ? 1 : 0;
+  for (int i = 1; i <= verdict.pieces; ++i) {
+    const bool last = i == verdict.pieces;
+    piece.to = last ? tube.to : tube.from + (tube.to - tube.from) * i / verdict.pieces;
+    piece.b = last ? tube.b : add_ray(tube.fan, piece.to);
+    open_.push_back(piece);
+    piece.a = piece.b;
+    piece.from = piece.to;
+  }
+}
+
+void FanSearch::release_unused_rounds() {
+  std::vector<bool> used(rounds_.size() + 1);
+  for (const OpenTube& tube : open_) used[tube.a.round] = used[tube.b.round] = true;
+  for (std::size_t round = 0; round < rounds_.size(); ++round) {
+    if (!used[round]) rounds_[round].nodes = {};
+  }
+}
+
+}  // namespace raytrace::products

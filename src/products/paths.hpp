@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "kernels/end_job.hpp"
+#include "trace/ray_set.hpp"
+
+namespace raytrace::products {
+
+/// Which paths to write, and where.
+struct PathRequest {
+  const survey::Paths& paths;
+  std::string owner;  ///< the group of path_start and path_count
+  std::string group;  ///< the group of the samples
+};
+
+/// Traces rays, appends their paths and fills `ends`, if that is set. Returns the steps that they took.
+template <class T>
+std::int64_t trace_paths(const trace::Batch& batch, const trace::RaySet& rays, const PathRequest& request,
+                         const kernels::Ends<T>& ends);
+
+/// About the most samples that a ray has.
+double samples_a_ray(const survey::Survey& survey, const survey::Paths& paths);
+
+}  // namespace raytrace::products

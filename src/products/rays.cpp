@@ -1,0 +1,110 @@
+#include "products/rays.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "products/paths.hpp"
+#include "products/states.hpp"
+#include "trace/scene.hpp"
+
+namespace raytrace::products {
+namespace {
+
+/// Appends value_of(ray / run) for the batch's rays, working it out once for each run.
+template <class ValueOf>
+void put_runs(const trace::Batch& batch, const char* path, std::int64_t run, ValueOf value_of) {
+  using Value = decltype(value_of(run));
+  batch.out.put_pieces<Value>(path, batch.count, [&](std::int64_t first, std::span<Value> out) {
+    for (std::int64_t ray = batch.first + first; !out.empty();) {
+      const std::int64_t count = std::min<std::int64_t>(run - ray % run, std::ssize(out));
+      std::fill_n(out.begin(), count, value_of(ray / run));
+      out = out.subspan(count);
+      ray += count;
+    }
+  });
+}
+
+void put_identities(const trace::Batch& batch) {
+  const survey::Survey& survey = batch.run.survey;
+  const std::int64_t angles = survey.angles.count;
+  put_runs(batch, "rays/shot", survey.rays_per_shot(),
+           [&](std::int64_t shot) { return static_cast<int>(batch.run.shard.shot(shot)); });
+  put_runs(batch, "rays/phase", angles,
+           [&](std::int64_t fan) { return static_cast<std::uint16_t>(fan % std::ssize(survey.phases)); });
+  batch.out.put_pieces<double>("rays/angle", batch.count, [&](std::int64_t first, std::span<double> out) {
+    std::int64_t angle = (batch.first + first) % angles;
+    for (double& value : out) {
+      value = survey.angles[angle];
+      if (++angle == angles) angle = 0;
+    }
+  });
+}
+
+void put_statuses(const trace::Batch& batch, const trace::Buffer<physics::Status>& statuses) {
+  std::array<std::int64_t, std::size(physics::status_names)> counts = {};
+  batch.out.put_pieces<physics::Status>("rays/status", batch.count,
+                                        [&](std::int64_t first, std::span<physics::Status> out) {
+                                          statuses.read(first, out);
+                                          for (const physics::Status status : out)
+                                            ++counts[static_cast<int>(status)];
+                                        });
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0) batch.add_to(std::string("rays/") + physics::status_names[i] + "_count", counts[i]);
+  }
+}
+
+template <class T>
+void put_drifts(const trace::Batch& batch, const T* drifts) {
+  T largest = 0;
+  std::int64_t large = 0;
+  batch.out.put_pieces<T>("rays/drift", batch.count, [&](std::int64_t first, std::span<T> out) {
+    packed_reader(batch.queue)(drifts, first, out);
+    for (const T drift : out) {
+      largest = std::max(largest, drift);
+      large += drift > large_drift ? 1 : 0;
+    }
+  });
+  batch.out.tally().peaks["rays/largest_drift"] = largest;
+  batch.add_to("rays/drifting", large);
+}
+
+template <class T>
+void trace_rays(const trace::Batch& batch) {
+  const survey::Survey& survey = batch.run.survey;
+  const trace::RaySet rays(batch);
+  const trace::Buffer<T> numbers(batch.queue, std::int64_t{6} * batch.count);
+  const trace::Buffer<physics::Status> statuses(batch.queue, batch.count);
+  const auto column = [&](std::int64_t index) { return numbers.data() + index * batch.count; };
+  const kernels::Ends<T> ends = {column(0), column(1), column(2),      column(3),
+                                 column(4), column(5), statuses.data()};
+
+  if (survey.output.paths) {
+    batch.add_to("steps", trace_paths(batch, rays, {*survey.output.paths, "rays", "paths"}, ends));
+  } else {
+    const kernels::EndJob<T> job = {rays.from(0), ends};
+    batch.add_to("steps",
+                 batch.queue.trace(batch.run.scene.tracing(job, survey.trace.max_time), batch.count));
+  }
+  put_identities(batch);
+  put_states<T>(batch, "rays", {ends.t, ends.x, ends.z, ends.px, ends.pz}, batch.count,
+                packed_reader(batch.queue));
+  put_drifts(batch, ends.drift);
+  put_statuses(batch, statuses);
+}
+
+}  // namespace
+
+trace::Stage ray_stage(const trace::Run& run) {
+  const survey::Survey& survey = run.survey;
+  const bool single = survey.trace.precision == survey::Precision::float32;
+  const auto& paths = survey.output.paths;
+  const double numbers =
+      16 + (paths ? samples_a_ray(survey, *paths) * static_cast<double>(paths->fields.size()) : 0);
+  return {.counter = "rays_traced",
+          .units = "rays",
+          .total = run.shots() * survey.rays_per_shot(),
+          .batch_size = trace::rays_a_batch(run, numbers * (single ? 4 : 8)),
+          .work = single ? trace_rays<float> : trace_rays<double>};
+}
+
+}  // namespace raytrace::products

@@ -1,0 +1,52 @@
+#include "trace/outbox.hpp"
+
+#include <utility>
+
+#include "base/stop.hpp"
+
+namespace raytrace::trace {
+namespace {
+
+/// Calls visit(Value{}) with the C++ type that a Type stands for.
+template <class Visit>
+void with_type(Type type, Visit visit) {
+  switch (type) {
+    case Type::u8:
+      return visit(std::uint8_t{});
+    case Type::u16:
+      return visit(std::uint16_t{});
+    case Type::i32:
+      return visit(std::int32_t{});
+    case Type::i64:
+      return visit(std::int64_t{});
+    case Type::f32:
+      return visit(float{});
+    case Type::f64:
+      return visit(double{});
+  }
+}
+
+Parcel converted(const Parcel& parcel, Type type) {
+  const std::size_t count = parcel.size / size_of(type);
+  const std::size_t size = count * size_of(parcel.column->type);
+  Parcel result = {parcel.column, std::make_unique_for_overwrite<std::byte[]>(size), size};
+  with_type(type, [&]<class From>(From) {
+    with_type(parcel.column->type, [&]<class To>(To) {
+      const auto* from = reinterpret_cast<const From*>(parcel.bytes.get());
+      std::transform(from, from + count, reinterpret_cast<To*>(result.bytes.get()),
+                     [](From value) { return static_cast<To>(value); });
+    });
+  });
+  return result;
+}
+
+}  // namespace
+
+void Outbox::send(Parcel parcel, Type type) {
+  throw_if_stopped();
+
+  if (type != parcel.column->type) parcel = converted(parcel, type);
+  channel_.send(batch_, std::move(parcel));
+}
+
+}  // namespace raytrace::trace

@@ -1,0 +1,95 @@
+#include "trace/pipeline.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "base/stop.hpp"
+
+namespace raytrace::trace {
+namespace {
+
+class Pipeline {
+ public:
+  Pipeline(const Run& run, const Stage& stage, kernels::Backend& backend, std::int64_t done)
+      : run_(run),
+        stage_(stage),
+        backend_(backend),
+        first_(done),
+        batch_size_(static_cast<std::int64_t>(std::clamp(stage.batch_size, 1.0, 1e8))),
+        batches_((stage.total - done + batch_size_ - 1) / batch_size_),
+        channel_(run.memory / 2) {}
+
+  void run(Sink& sink, const Progress& progress) {
+    std::vector<std::jthread> workers;
+    try {
+      for (int i = 0; i < std::min<std::int64_t>(run_.capacity.workers, batches_); ++i) {
+        workers.emplace_back([this] { work(); });
+      }
+      write(sink, progress);
+    } catch (...) {
+      channel_.fail(std::current_exception());
+      throw;
+    }
+  }
+
+ private:
+  void work() noexcept {
+    try {
+      const std::unique_ptr<kernels::Queue> queue = backend_.open_queue();
+      const auto piece_bytes =
+          static_cast<std::size_t>(std::clamp(run_.worker_bytes() / 8, 4096.0, 4.0 * (1 << 20)));
+      for (std::int64_t number = next_++; number < batches_; number = next_++) {
+        const std::int64_t first = first_ + number * batch_size_;
+        const auto count = static_cast<int>(std::min(batch_size_, stage_.total - first));
+        Outbox out(run_.layout, channel_, number, piece_bytes);
+        stage_.work({run_, *queue, out, first, count});
+        out.tally().counts[stage_.counter] = count;
+        out.close();
+      }
+    } catch (...) {
+      channel_.fail(std::current_exception());
+    }
+  }
+
+  void write(Sink& sink, const Progress& progress) {
+    for (std::int64_t written = 0; written < batches_;) {
+      Parcel parcel = channel_.receive();
+      throw_if_stopped();
+      if (parcel.column == nullptr) {
+        const double now = backend_.trace_seconds();
+        parcel.tally.seconds["trace_seconds"] = now - std::exchange(traced_, now);
+        sink.commit(parcel.tally);
+        progress(stage_, std::min(stage_.total, first_ + ++written * batch_size_));
+      } else if (parcel.column->role == Role::sum) {
+        sink.add(*parcel.column,
+                 {reinterpret_cast<const std::int64_t*>(parcel.bytes.get()), parcel.size / 8});
+      } else {
+        sink.append(*parcel.column, {parcel.bytes.get(), parcel.size});
+      }
+    }
+  }
+
+  const Run& run_;
+  const Stage& stage_;
+  kernels::Backend& backend_;
+  std::int64_t first_, batch_size_, batches_;
+  double traced_ = backend_.trace_seconds();  ///< up to the last commit
+  std::atomic<std::int64_t> next_ = 0;
+  Channel channel_;
+};
+
+}  // namespace
+
+void run_stage(const Run& run, const Stage& stage, kernels::Backend& backend, Sink& sink,
+               const Progress& progress) {
+  const auto saved = sink.tally().counts.find(stage.counter);
+  const std::int64_t done = saved == sink.tally().counts.end() ? 0 : saved->second;
+  if (done >= stage.total) return;
+  progress(stage, done);
+  Pipeline(run, stage, backend, done).run(sink, progress);
+}
+
+}  // namespace raytrace::trace
