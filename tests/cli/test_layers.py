@@ -249,6 +249,17 @@ def test_a_receiver_on_the_seabed_records_the_transmitted_wave_once():
     assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-3)
 
 
+@pytest.mark.parametrize("swapped", [False, True], ids=["receivers", "shots"])
+def test_the_water_wave_joins_a_seabed_station_once_past_the_critical_angle_too(swapped):
+    x = np.array([250, 400, 2000])
+    ends = [points(0, 10), {"x": x.tolist(), "z": {"interface": "shale", "below": 0}}]
+    shots, receivers = reversed(ends) if swapped else ends
+    result = trace(
+        job(layered(WATER.layer("water"), SHALE.layer("shale", top=400)), shots, receivers=receivers)
+    )
+    assert_close(result["arrivals/t"], np.hypot(x, 390) / 1500, 1e-5)
+
+
 def test_a_reflection_has_a_table_above_its_reflector_only():
     tables = {"x": evenly(-2000, 2000, 21), "z": evenly(0, 1400, 8)}
     result = trace(

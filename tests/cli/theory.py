@@ -61,8 +61,8 @@ def time_in_gradient(distance, v1, v2, gradient):
 
 def graded_leg(p, v1, v2, gradient):
     """Run and time of a ray from speed v1 down to v2, or to where it turns if that comes first."""
-    v2 = min(v2, 1 / p)
     cos1, cos2 = (np.sqrt(max(0, 1 - (p * v) ** 2)) for v in (v1, v2))
+    v2 = min(v2, 1 / p)
     return np.array([(cos1 - cos2) / p, np.log(v2 / v1 * (1 + cos1) / (1 + cos2))]) / gradient
 
 
