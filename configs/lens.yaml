@@ -4,12 +4,12 @@ model:
   x: [0, 6000]
   z: [0, 2400]
   vp:
-    formula: 2400 + 0.2*z - 800*exp(-((x - 2200)^2 + (z - 1200)^2)/500^2)
+    formula: 2400 - 450*exp(-((x - 1900)^2 + (z - 1200)^2)/550^2)
     spacing: 20
 
 shots: {x: 200, z: 1200}
 receivers: {x: 5800, z: {from: 0, to: 2400, step: 20}}
-angles: {from: 40, to: 140, step: 0.25}
+angles: {from: 50, to: 130, step: 0.25}
 trace: {max_time: 3, step: 0.004}
 
 output:

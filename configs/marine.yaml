@@ -19,7 +19,7 @@ model:
       vs: 2200
       density: 2500
 
-shots: {x: {from: 500, to: 5500, step: 100}, z: 8}
+shots: {x: {from: 500, to: 5500, step: 200}, z: 8}
 receivers: {offset: {from: 100, to: 2475, step: 25}, z: 10}  # the spread moves with the shot
 
 phases:
@@ -28,7 +28,7 @@ phases:
   - {name: multiple, events: [{reflect: sediment}, {reflect: surface}, {reflect: sediment}]}
 
 angles: {from: -80, to: 80, step: 2}
-trace: {max_time: 3.5, step: 0.004}
+trace: {max_time: 3.5, step: 0.016}
 
 output:
   arrivals: {paths: true}

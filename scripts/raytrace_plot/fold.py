@@ -54,12 +54,14 @@ def bin_edges(result: Result, span: Span, width: float | None) -> Array:
 def draw(figure: Figure, result: Result, options: Options) -> None:
     result.need("arrivals", "give `receivers` and a reflected phase, put `arrivals: true` under `output`")
     points, weight = read(result, options)
-    section = Section(result, options)
+    # The two panels share their x axis, so the section may not be narrower than the figure.
+    section = Section(result, options, tallest=TALLEST)
     edges = bin_edges(result, section.x, options.bin)
 
-    above, below = style.add_panels(figure, [0.22, min(section.height, TALLEST)])
+    above, below = style.add_panels(figure, [0.22, section.height])
     section.frame(below)
     above.set_box_aspect(0.22)
+    below.set_anchor("N")
     section.draw_velocity(below)
     legend: dict[str, Artist] = {}
     for phase in np.unique(points["phase"]):

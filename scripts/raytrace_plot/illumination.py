@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from . import style
 from .errors import Refusal
@@ -35,6 +36,7 @@ def draw(figure: Figure, result: Result, options: Options) -> None:
         cmap=style.colormap(options, "viridis"),
         norm=LogNorm(low, max(high, 10 * low)),
     )
-    style.add_colour_bar(axes, mesh, labels[field])
+    steps = [1.0, 2.0, 5.0] if high < 1000 * low else [1.0]
+    style.add_colour_bar(axes, mesh, labels[field], format="%g", ticks=LogLocator(subs=steps))
     section.draw_interfaces(axes)
     section.draw_stations(axes, [])

@@ -29,8 +29,10 @@ def choose_table(result: Result, options: Options) -> str:
 def rows_of(result: Result, table: str, shot: int, phase: int) -> Sequence[int]:
     if table == "rays":
         return result.fan(shot, phase)
-    found = result.columns(table, result.rows(table, shot), ["phase"], MOST_ARRIVALS)
-    return [int(row) for row in found["row"][found["phase"] == phase]]
+    found = result.columns(table, result.rows(table, shot), ["phase", "angle"], MOST_ARRIVALS)
+    # Thinned in the order of take-off, every branch keeps its share.
+    order = found["angle"].argsort()
+    return [int(row) for row in found["row"][order][found["phase"][order] == phase]]
 
 
 def read(result: Result, options: Options, table: str, fans: list[tuple[int, int]]) -> list[list[Array]]:

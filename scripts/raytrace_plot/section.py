@@ -18,7 +18,7 @@ Span = tuple[float, float]
 
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
-FLATTEST, TALLEST = 0.2, 1.2  # the panel's height over its width
+FLATTEST, TALLEST = 0.2, 0.75  # the panel's height over its width
 
 
 def window(axis: Array, span: Span) -> slice:
@@ -34,21 +34,21 @@ def cell_edges(nodes: Array, end: float) -> Array:
 
 
 class Section:
-    def __init__(self, result: Result, options: Options) -> None:
+    def __init__(self, result: Result, options: Options, tallest: float = np.inf) -> None:
         self.result = result
         self.options = options
         left, right, top, bottom = result.file.attrs["extent"]
         self.x: Span = (options.xlim[0], options.xlim[1]) if options.xlim else (left, right)
         self.z: Span = (options.zlim[0], options.zlim[1]) if options.zlim else (top, bottom)
         natural = (self.z[1] - self.z[0]) / (self.x[1] - self.x[0])
-        self.exaggeration = options.exaggeration or self._exaggeration_for(natural)
+        self.exaggeration = min(options.exaggeration or self._exaggeration_for(natural), tallest / natural)
         self.height = natural * self.exaggeration
 
     @staticmethod
     def _exaggeration_for(natural: float) -> float:
         if natural < 0.99 * FLATTEST:
             return round(0.33 / natural)
-        return 1 / round(natural) if natural > 2 * TALLEST else 1
+        return 1 / round(natural) if natural > 3 else 1
 
     def add_panels(self, figure: Figure, count: int = 1) -> list[Axes]:
         panels = style.add_panels(figure, [min(self.height, TALLEST)] * count)

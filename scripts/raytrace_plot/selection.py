@@ -50,7 +50,7 @@ def choose_shots(result: Result, options: Options, usual: int, most: int) -> lis
         count = min(usual, len(held))
         chosen = [held[(2 * i + 1) * len(held) // (2 * count)] for i in range(count)]
         if count < len(held):
-            note(f"drawing shot {', '.join(map(str, chosen))} of {len(held)}; --shots chooses others")
+            note(f"drawing {count} of {len(held)} shots, as with --shots {','.join(map(str, chosen))}")
         return chosen
     asked = held if options.shots == "all" else listed_shots(result, options.shots)
     if len(asked) > most:

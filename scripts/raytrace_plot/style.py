@@ -69,6 +69,7 @@ def add_panels(figure: Figure, heights: Sequence[float], share_x: bool = True) -
 
 def add_colour_bar(axes: Axes, colours: ScalarMappable, label: str, **settings: Any) -> None:
     bar = axes.figure.colorbar(colours, cax=axes.inset_axes((1.02, 0, 0.02, 1)), label=label, **settings)
+    bar.minorticks_off()
     if bar.solids:
         bar.solids.set_rasterized(True)
 

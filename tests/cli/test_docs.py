@@ -6,7 +6,7 @@ as a built checkout. The words after a block's opening fence say what it is:
     ANY file=NAME     is saved under that name, for the blocks that follow
     ANY fragment      is a part of something, or needs the reader's own files, a cluster, root or a build.
                       YAML must parse, shell must parse and use only flags that exist, Python must compile
-    text, cpp, cmake  is only for reading
+    text, math, ...   is only for reading
 """
 
 import os
@@ -74,7 +74,9 @@ def run_block(language, marks, text, variables):
     elif language == "python":
         exec(text, variables)
     else:
-        assert language in ("text", "cpp", "cmake"), f"say after the fence what this block is:\n{text}"
+        assert language in ("text", "math", "cpp", "cmake"), (
+            f"say after the fence what this block is:\n{text}"
+        )
 
 
 @each_page

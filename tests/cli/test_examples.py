@@ -62,7 +62,7 @@ def test_tables_are_full_and_the_strongest_is_at_times_later():
 def test_marine_syncline_makes_a_bow_tie():
     result = trace(CONFIGS / "marine.yaml")
     assert set(result["arrivals/phase"]) == {0, 1, 2}
-    assert np.bincount(result.arrivals(shot=30, phase=1)["receiver"]).max() == 3
+    assert np.bincount(result.arrivals(shot=12, phase=1)["receiver"]).max() == 3
 
 
 def test_crust_has_the_head_wave_first_at_long_range():

@@ -93,6 +93,13 @@ def test_wavefronts_in_a_constant_medium_are_closed_circles():
         assert_array_equal(front[0], front[-1])
 
 
+def test_wavefronts_keep_time_along_thinned_straight_rays():
+    result = trace(small_survey(angles=[-1e-3, 0, 1e-3], output={"paths": {"tolerance": 5}}))
+    assert result["rays/path_count"].max() < 4
+    front = panels(result.path, "--wavefronts", 0.4)[0].lines[0].get_ydata()
+    assert_allclose(front, 1500 / 0.6 * np.expm1(0.6 * 0.4), atol=1)
+
+
 def test_reduced_times_follow_the_hyperbola(layered):
     (line,) = panels(layered.path, "--what", "times", "--phases", "PP", "--reduce", 4000)[0].lines
     offset, time = line.get_data()
