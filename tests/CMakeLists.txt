@@ -17,3 +17,8 @@ endfunction()
 foreach(folder base physics model formats survey trace products io)
   add_subdirectory(${folder})
 endforeach()
+
+option(RAYTRACE_FUZZ "Build the libFuzzer programs for the file parsers (needs clang)" OFF)
+if(RAYTRACE_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -102,6 +102,13 @@ class EarthRows {
   std::string name_;  ///< for the next row
 };
 
+/// A name may be several words, as in "outer core".
+std::string name_in(const Cells& cells) {
+  std::string name;
+  for (const std::string_view cell : cells) name += (name.empty() ? "" : " ") + cell_text(cell);
+  return name;
+}
+
 /// Removes /* ... */, which may span lines.
 std::string without_block_comments(std::string_view line, bool& inside) {
   std::string kept;
@@ -127,11 +134,11 @@ std::vector<EarthRow> read_earth_table(const std::filesystem::path& file, EarthF
     if (cells.empty() || is_empty_row(line) || comment_in(line)) continue;
     const auto numbers =
         std::count_if(cells.begin(), cells.end(), [](std::string_view cell) { return !!read_number(cell); });
-    if (rows.empty() && numbers < 3 && titles-- > 0)
-      continue;  // a .tvel file that lacks its two titles loses no rows
+    // A .tvel file that lacks its two titles loses no rows.
+    if (rows.empty() && numbers < std::max<std::ptrdiff_t>(3, std::ssize(cells) - 1) && titles-- > 0)
+      continue;
     if (format == EarthFormat::nd && numbers < 2 && (cells.size() == 1 || !read_number(cells.front()))) {
-      rows.add_name(cell_text({cells.front().data(), cells.back().data() + cells.back().size()}),
-                    lines.number());
+      rows.add_name(name_in(cells), lines.number());
     } else {
       rows.add(cells, lines.number());
     }

@@ -93,7 +93,7 @@ std::vector<std::string> list_sections(hid_t file) {
   return sections;
 }
 
-/// Data kept in other files would escape the survey's fingerprint, and read as zeros where those are missing.
+/// Refuses values kept in other files, which the library reads as zeros where those are missing or short.
 std::vector<std::int64_t> chunk_of(hid_t dataset, const std::filesystem::path& file) {
   const Handle creation(H5Dget_create_plist(dataset));
   if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0) {

@@ -126,7 +126,8 @@ TEST_CASE_FIXTURE(FileFixture, "rayinvr columns of either width may touch") {
 
 TEST_CASE_FIXTURE(FileFixture, "1-D earths") {
   const std::string rows = "0 5.8 3.4 2.7\n20 5.8 3.4 2.7\n20 8 0 3.3\n6371 11 3.6 13\n";
-  for (const char* titles : {"ak135 - P\nak135 - S\n", "# P\n\n", ""}) {
+  for (const char* titles :
+       {"ak135 - P\nak135 - S\n", "# P\n\n", "P model with 3 layers to 6371 km, of 1995\nS\n", ""}) {
     const std::vector<EarthRow> read = read_earth_table(write("m.tvel", titles + rows), EarthFormat::tvel);
     REQUIRE(read.size() == 4);
     CHECK(read[2].vp == 8);
@@ -142,6 +143,7 @@ TEST_CASE_FIXTURE(FileFixture, "1-D earths") {
   CHECK(named[2].name == "mantle");
   CHECK(named[2].qs == 80);
   CHECK(named[2].line == 6);
+  CHECK(nd("0 6 3\n\"\" outer  core\n9 6 0\n")[1].name == "outer core");
   check_refused([&] { nd("9 6 3\n0 6 3\n"); }, "file", "m.nd:2: depth 0");
   check_refused([&] { nd("0 6000 3000\n9 6000 3000\n"); }, "file", "km/s");
   check_refused([&] { nd("0 3 6\n9 3 6\n"); }, "file", "vs is 6");

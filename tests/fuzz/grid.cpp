@@ -1,0 +1,42 @@
+#include <cmath>
+
+#include "formats/grid_format.hpp"
+#include "formats/labelled_array.hpp"
+#include "fuzz/scratch_input.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+/// A format's name; "detect" for its detection; "netcdf" for the walk through a netCDF-3 header.
+constexpr std::string_view target = FUZZ_TARGET;
+
+GridRequest request_for(unsigned options, const std::filesystem::path& file) {
+  GridRequest request{.file = file};
+  if (target != "detect") request.format = target;
+  if ((options & 1) != 0) request.count_x = 3, request.count_z = 4;
+  if ((options & 2) != 0) request.spacing_x = request.spacing_z = 10;
+  if ((options & 4) != 0) request.depth_fastest = (options & 8) != 0;
+  if ((options & 16) != 0) request.units = "s2/km2";
+  if ((options & 32) != 0) request.dtype = "int16";
+  if ((options & 64) != 0) request.inline_number = 1;
+  if ((options & 128) != 0) request.crossline_number = 1;
+  return request;
+}
+
+void read(unsigned options, const std::filesystem::path& file) {
+  if (target == "netcdf") return check_classic_netcdf(BinaryFile(file));
+  if (target == "detect") return require(!choose_format(request_for(options, file)).name.empty());
+  const model::Grid grid = read_grid(request_for(options, file)).grid;
+  for (const model::Axis& axis : {grid.x, grid.z})
+    require(axis.count > 1 && axis.spacing > 0 && std::isfinite(axis.last()));
+}
+
+}  // namespace
+}  // namespace raytrace::formats
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // An RSF header names its data file, which must not lead out of the scratch and working folders.
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  if (raytrace::formats::target == "rsf" && input.find('/') != std::string_view::npos) return 0;
+  return raytrace::read_as_file(data, size, raytrace::formats::read);
+}

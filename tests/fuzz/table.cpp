@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <cmath>
+
+#include "formats/earth_table.hpp"
+#include "formats/point_table.hpp"
+#include "formats/rayinvr.hpp"
+#include "fuzz/scratch_input.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+constexpr std::string_view target = FUZZ_TARGET;
+
+void check_points(unsigned options, const std::filesystem::path& file) {
+  if ((options & 8) != 0) return require(!read_pairs(file).empty());
+  PointRequest request{.file = file,
+                       .kind = (options & 1) != 0 ? PointKind::receivers : PointKind::shots,
+                       .needs_z = (options & 2) == 0};
+  if ((options & 4) != 0) request.columns = {"name", "x", "z"};
+  const PointTable points = read_points(request);
+  require(!points.x.empty() && points.lines.size() == points.x.size());
+  require(points.z.size() == (request.needs_z ? points.x.size() : 0));
+  require(std::all_of(points.x.begin(), points.x.end(), [](double x) { return std::isfinite(x); }));
+}
+
+void check_rayinvr(unsigned, const std::filesystem::path& file) {
+  const RayinvrModel model = read_rayinvr(file);
+  require(!model.layers.empty());
+  for (const RayinvrLayer& layer : model.layers) {
+    for (const RayinvrNodes& nodes : {layer.top, layer.upper_velocity, layer.lower_velocity, model.bottom}) {
+      require(!nodes.x.empty() && nodes.x.size() == nodes.values.size() &&
+              std::is_sorted(nodes.x.begin(), nodes.x.end()));
+    }
+  }
+}
+
+void check_earth(unsigned options, const std::filesystem::path& file) {
+  const std::vector<EarthRow> rows =
+      read_earth_table(file, (options & 1) != 0 ? EarthFormat::nd : EarthFormat::tvel);
+  require(rows.size() > 1 && rows.front().depth < rows.back().depth);
+  for (const EarthRow& row : rows) require(row.vs >= 0 && row.vs < row.vp);
+}
+
+}  // namespace
+}  // namespace raytrace::formats
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace raytrace::formats;
+  return raytrace::read_as_file(data, size,
+                                target == "points"    ? check_points
+                                : target == "rayinvr" ? check_rayinvr
+                                                      : check_earth);
+}
