@@ -3,7 +3,7 @@ project(raytrace VERSION 1.0.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs
 
 option(RAYTRACE_TESTS "Build the unit tests" ON)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
-option(RAYTRACE_UNITY "Compile each folder in a few pieces: a quicker first build, slower small changes" OFF)
+option(RAYTRACE_UNITY "Compile each folder in a few pieces: a quicker first build, slower small changes" ON)
 set(RAYTRACE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -16,7 +16,7 @@ namespace {
 using Point = EikonalMesh::Point;
 using Cell = EikonalMesh::Cell;
 
-constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double no_path = std::numeric_limits<double>::infinity();
 /// Straight paths start the front this many cells around the shot, where it is too curved for the lattice.
 constexpr int start_cells = 4;
 
@@ -32,7 +32,7 @@ double straight_time(const EikonalMesh& mesh, const Entry& from, Point to) {
   const Point middle = {(from.at.x + to.x) / 2, (from.at.z + to.z) / 2};
   const double sum =
       mesh.slowness(from.band, from.at) + 4 * mesh.slowness(from.band, middle) + mesh.slowness(from.band, to);
-  return std::isfinite(sum) ? from.time + sum / 6 * std::hypot(to.x - from.at.x, to.z - from.at.z) : never;
+  return std::isfinite(sum) ? from.time + sum / 6 * std::hypot(to.x - from.at.x, to.z - from.at.z) : no_path;
 }
 
 bool in_sight(const EikonalMesh& mesh, const Entry& from, Point to) {
@@ -105,7 +105,7 @@ double time_at(const EikonalMesh& mesh, const EikonalMarch& march, std::span<con
                Point point, int band) {
   const auto place = locate(mesh, point, band);
   const double slowness = mesh.slowness(band, point);
-  if (!place || slowness == never) return never;
+  if (!place || slowness == no_path) return no_path;
   const auto outline = mesh.outline(place->second, place->first);
   double least =
       outline.empty() ? march.time_in(place->second, point) : march.time_in(outline, point, slowness);
@@ -140,7 +140,7 @@ void Eikonal::fill(const survey::Station& shot, std::span<const double> x, std::
         march->run();
       }
       const double least = time_at(*mesh_, *march, entries, {x[ix], z[iz]}, *band);
-      if (least < never) time = least;
+      if (least < no_path) time = least;
     }
   }
 }
