@@ -9,7 +9,7 @@ namespace raytrace::io {
 namespace {
 
 /// Changes whenever the fields below do.
-constexpr std::string_view heading = "raytrace checkpoint 1\n";
+constexpr std::string_view signature_line = "raytrace checkpoint 1\n";
 
 /// Lists the fields once, for writing and for reading.
 template <class Archive, class Saved>
@@ -91,7 +91,7 @@ std::size_t checksum(std::string_view bytes) { return std::hash<std::string_view
 }  // namespace
 
 void write_checkpoint(const StagedFile& staged, const Checkpoint& checkpoint) {
-  Encoder encoder = {std::string(heading)};
+  Encoder encoder = {std::string(signature_line)};
   visit_fields(encoder, checkpoint);
   encoder.one(checksum(encoder.bytes));
   remove_file(staged.paths().next_checkpoint);
@@ -107,11 +107,11 @@ std::optional<Checkpoint> read_checkpoint(const StagedFile& staged) {
   if (!std::filesystem::exists(staged.paths().checkpoint)) return std::nullopt;
   const File file(staged.paths().checkpoint, staged.name());
   const std::string bytes = file.read(0, file.size());
-  if (!bytes.starts_with(heading)) return std::nullopt;
+  if (!bytes.starts_with(signature_line)) return std::nullopt;
   Decoder whole = {bytes};
   const std::string_view body = whole.take(bytes.size() - sizeof(std::size_t));
   if (whole.next<std::size_t>() != checksum(body)) return std::nullopt;
-  Decoder decoder = {body.substr(heading.size())};
+  Decoder decoder = {body.substr(signature_line.size())};
   Checkpoint checkpoint;
   visit_fields(decoder, checkpoint);
   if (staged.file().size() < checkpoint.structure.file_size) return std::nullopt;

@@ -12,27 +12,19 @@
 namespace raytrace::io {
 namespace {
 
-using hdf5::Handle;
 using trace::Column;
 
 constexpr std::size_t most_gathered = 128 << 10;
-
-/// The earliest file format has no "open for writing" mark that a crash would leave set.
-Handle write_access() {
-  constexpr hsize_t page = 4096;
-  Handle access = hdf5::file_access();
-  checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
-  checked(H5Pset_alignment(access, 16 * page, page));
-  return access;
-}
 
 }  // namespace
 
 template <class Action>
 void Container::naming_file(const Action& action) {
+  if (failed_) fail_to_write(staged_.name(), "an earlier write failed");
   try {
     action();
   } catch (const Hdf5Error& error) {
+    failed_ = true;
     fail_to_write(staged_.name(), error.what());
   }
 }

@@ -64,6 +64,7 @@ class Container {
   const trace::Layout& layout_;
   hdf5::Handle file_;
   std::vector<Room> rooms_;
+  bool failed_ = false;  ///< the library may then have lost part of the structure
 };
 
 }  // namespace raytrace::io

@@ -20,8 +20,7 @@ class VtkFile {
   VtkFile(const ResultFile& result, StagedFile& staged)
       : result_(result),
         staged_(staged),
-        file_(owned(
-            H5Fcreate(staged.paths().partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, hdf5::file_access()))) {
+        file_(owned(H5Fcreate(staged.paths().partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, write_access()))) {
     const Handle root = require_group(file_, "VTKHDF");
     write_attribute(root, "Version", std::vector<std::int64_t>{1, 0});
     constexpr std::string_view kind = "UnstructuredGrid";  // of fixed length, with no terminator

@@ -86,6 +86,6 @@ void replace_file(const std::filesystem::path& from, const std::filesystem::path
   sync_folder_of(to);
 }
 
-bool remove_file(const std::filesystem::path& file) noexcept { return unlink(file.c_str()) == 0; }
+void remove_file(const std::filesystem::path& file) noexcept { unlink(file.c_str()); }
 
 }  // namespace raytrace::io

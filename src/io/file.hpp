@@ -46,7 +46,7 @@ void sync_folder_of(const std::filesystem::path& file);
 /// Renames atomically and durably.
 void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// True if there was a file to remove.
-bool remove_file(const std::filesystem::path& file) noexcept;
+/// For litter: a failure does no harm, and is ignored.
+void remove_file(const std::filesystem::path& file) noexcept;
 
 }  // namespace raytrace::io

@@ -78,6 +78,17 @@ Handle with_parents() {
 
 }  // namespace
 
+Handle write_access() {
+  constexpr hsize_t page = 4096;
+  Handle access = hdf5::file_access();
+  // The earliest format has no "open for writing" mark that a crash would leave set.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
+  // A buffer would put off small writes until a handle's destructor, where their failure goes unseen.
+  checked(H5Pset_sieve_buf_size(access, 0));
+  checked(H5Pset_alignment(access, 16 * page, page));
+  return access;
+}
+
 hid_t native_type(trace::Type type) {
   const hid_t types[] = {H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_INT32,
                          H5T_NATIVE_INT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};

@@ -24,6 +24,9 @@ T checked(T value) {
 
 inline hdf5::Handle owned(hid_t id) { return hdf5::Handle(checked(id)); }
 
+/// File access properties for every file that is written.
+hdf5::Handle write_access();
+
 hid_t native_type(trace::Type type);
 
 /// A scalar if there are no sizes.

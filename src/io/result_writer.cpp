@@ -120,6 +120,8 @@ class ResultWriter::Work {
 
   const trace::Tally& tally() const { return state_.record.tally; }
 
+  bool has_checkpoint() const { return state_.structure.file_size > 0; }
+
   void save() {
     if (!unsaved_) return;
     if (closing_) throw RunError("the file is already closed");
@@ -241,7 +243,7 @@ const trace::Tally& ResultWriter::tally() const { return work_->tally(); }
 bool ResultWriter::save() noexcept {
   try {
     work_->save();
-    return true;
+    return work_->has_checkpoint();
   } catch (const std::exception& error) {
     log::debug("no new checkpoint: {}", error.what());
     return false;

@@ -30,8 +30,8 @@ class ResultWriter final : public trace::Sink {
   void commit(const trace::Tally& tally) override;
   const trace::Tally& tally() const override;
 
-  /// Saves the work up to the last commit, after a signal or any failure. Never throws: false if that could
-  /// not be done, in which case the checkpoint before it stands.
+  /// Saves the work up to the last commit, after a signal or any failure. False if there is no such work, or
+  /// if it could not be saved, in which case the checkpoint before it stands.
   bool save() noexcept;
 
   /// Gives the whole, synced result its name and removes the side files.

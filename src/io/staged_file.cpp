@@ -54,7 +54,9 @@ StagedFile::~StagedFile() {
 
 // The checkpoint goes first and for good: it must never vouch for other data.
 void StagedFile::clear() {
-  if (remove_file(paths_.checkpoint)) sync_folder_of(paths_.checkpoint);
+  std::error_code error;
+  if (fs::remove(paths_.checkpoint, error)) sync_folder_of(paths_.checkpoint);
+  if (error) fail_to_write(name_, error.value());
   if (file_.size() > 0) file_.resize(0);
 }
 

@@ -20,7 +20,7 @@ std::string shape_of(const trace::Column& column) {
   for (const trace::Dimension& dimension : column.dimensions) {
     sizes.push_back(fmt::format("{} {}", dimension.name, dimension.size));
   }
-  return join(sizes, " x ");
+  return join(sizes, ", ");
 }
 
 std::int64_t count_of(const ResultFile& result, const std::string& name) {

@@ -178,9 +178,11 @@ def test_what_cannot_be_exported_is_refused(result):
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.hdf", "out.rsf", "out.sgy"])
-def test_a_failed_export_keeps_the_old_file(result, name):
+def test_any_failed_write_keeps_the_old_file(result, name):
+    arguments = ["export", result.path, "-o", name]
+    raytrace(*arguments, env=faulty(fault_log="operations"))
     Path(name).write_text("old")
-    raytrace(
-        "export", result.path, "-o", name, status=1, env=faulty(fault="full", fault_call="pwrite", fault_at=2)
-    )
-    assert files_of(name) == [name] and Path(name).read_text() == "old"
+    before = files_of(name)
+    for at in range(Path("operations").read_text().count("pwrite")):
+        raytrace(*arguments, status=1, env=faulty(fault="error", fault_call="pwrite", fault_at=at + 1))
+        assert files_of(name) == before and Path(name).read_text() == "old"

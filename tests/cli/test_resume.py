@@ -3,6 +3,7 @@
 RAYTRACE_KILL_POINTS sets the number of points at which the program is killed.
 """
 
+import itertools
 import os
 import random
 import resource
@@ -28,7 +29,7 @@ from harness import (
 )
 from storage import every_product, faulty, files_of
 
-KILL_POINTS = int(os.environ.get("RAYTRACE_KILL_POINTS", "16"))
+KILL_POINTS = int(os.environ.get("RAYTRACE_KILL_POINTS", "12"))
 OFTEN = ("--checkpoint", "1e-9")
 
 
@@ -67,24 +68,26 @@ def job(tmp_path_factory):
     return Job(tmp_path_factory.mktemp("job"))
 
 
-def pick_point(job, chance, part):
-    """The number of an operation in one part of a run."""
-    numbers = range(1, len(job.operations) + 1)
-    if part == "checkpoints":
-        return chance.choice([n for n in numbers if job.operations[n - 1] != "pwrite"])
-    return chance.choice({"start-up": numbers[:12], "writes": numbers, "the end": numbers[-8:]}[part])
+def kill_points(operations):
+    """Every operation's number once, drawn in turn from start-up, the end, checkpoints and writes."""
+    numbers = range(1, len(operations) + 1)
+    parts = [numbers[:12], numbers[-8:], [n for n in numbers if operations[n - 1] != "pwrite"], numbers]
+    chance = random.Random(4)
+    draws = itertools.zip_longest(*(chance.sample(part, len(part)) for part in parts))
+    return list(dict.fromkeys(n for draw in draws for n in draw if n))
 
 
 @pytest.mark.parametrize("seed", range(KILL_POINTS))
 def test_kill_9_at_any_point_loses_nothing(job, seed):
     chance = random.Random(seed)
-    point = pick_point(job, chance, ["writes", "checkpoints", "the end", "writes", "start-up"][seed % 5])
+    point = kill_points(job.operations)[seed]
     job.break_off("kill", call="", at=point, status=-signal.SIGKILL)
     if Path("out.h5").exists():
         assert_identical(Result("out.h5"), job.whole)
-    if seed % 2:  # and again, while it takes up the saved work
+    if chance.random() < 0.5:  # and again, while it takes up the saved work
         job.break_off("kill", call="", at=chance.randint(1, 40))
-    job.finish()
+    saved = Path("out.h5.checkpoint").exists() and not Path("out.h5").exists()
+    assert job.finish().attrs["resumed_rays"] > 0 or not saved
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1], ids=lambda n: n.name)
@@ -129,6 +132,15 @@ def test_a_failing_disk_keeps_the_saved_work_and_the_old_result(job, fault, call
     ]
     assert_identical(Result("out.h5"), old)
     assert job.finish("--force").attrs["resumed_rays"] > 0
+
+
+def test_no_failed_write_goes_unnoticed():
+    arguments = run_arguments(small_survey(output={"model": False}), "out.h5")
+    raytrace(*arguments, env=faulty(fault_log="operations"))
+    Path("out.h5").unlink()
+    for at in range(Path("operations").read_text().count("pwrite")):
+        raytrace(*arguments, status=1, env=faulty(fault="error", fault_call="pwrite", fault_at=at + 1))
+        assert not Path("out.h5").exists()
 
 
 @pytest.mark.parametrize("limit", [0, 2000, 200_000])
