@@ -8,12 +8,16 @@
 /// What the host needs of the kernels, which only nvcc compiles.
 namespace raytrace::cuda {
 
+/// A block holds its registers until its longest ray ends, so small blocks waste least.
+inline constexpr int largest_block = 64;
+
 /// The part of a job that one launch does. Rays too long for one launch wait in `saved` for the next.
 struct Slice {
   int first = 0;
   int count = 0;
   double step = 0;
-  float steps = 1e30F;  ///< that a ray may take in this launch
+  float single_step = 0;  ///< or the compiler would convert it anew in every step
+  float steps = 1e30F;    ///< that a ray may take in this launch
   bool resumes = false;
   void* saved = nullptr;
 

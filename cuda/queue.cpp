@@ -14,9 +14,6 @@
 namespace raytrace::cuda {
 namespace {
 
-/// A block holds its registers until its longest ray ends, so small blocks waste least.
-constexpr int largest_block = 64;
-
 class CudaQueue final : public kernels::Queue {
  public:
   CudaQueue(const Device& device, BusyClock& clock) : device_(device), clock_(clock) {
@@ -66,8 +63,10 @@ class CudaQueue final : public kernels::Queue {
 
     const Scratch totals = scratch(sizeof(Slice::Totals));
     const Scratch saved = in_parts ? scratch(kernel.saved_bytes * rays) : nullptr;
-    Slice slice = {
-        .step = tracing.step, .saved = saved.get(), .totals = static_cast<Slice::Totals*>(totals.get())};
+    Slice slice = {.step = tracing.step,
+                   .single_step = static_cast<float>(tracing.step),
+                   .saved = saved.get(),
+                   .totals = static_cast<Slice::Totals*>(totals.get())};
     if (in_parts) slice.steps = static_cast<float>(allowed);
 
     std::int64_t steps = 0;

@@ -5,14 +5,30 @@
 #include "kernels.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/track.hpp"
+#ifndef RT_SF
+#define RT_SF 16
+#define RT_SD 8
+#define RT_DD 6
+#define RT_LF 8
+#define RT_LD 4
+#endif
 
 namespace raytrace::cuda {
+
+/// Caps a kernel's registers at what its inner loop needs. The boundary code wants more, but may spill.
+template <class Medium, class Job>
+constexpr int blocks_a_multiprocessor() {
+  const bool wide = sizeof(typename Medium::Real) == sizeof(double);
+  if (Medium::layered) return wide ? RT_LD : RT_LF;
+  if (Job::State::dynamic) return RT_DD;
+  return wide ? RT_SD : std::is_empty_v<typename Job::template Notes<float>> ? RT_SF : 10;
+}
 
 /// One thread a ray, with its state in registers and nothing shared. Threads leave the inner loop at
 /// different steps but wait for each other after it, so a warp goes through the boundary code together.
 template <class Medium, class Job>
-__global__ void trace_rays(const __grid_constant__ Medium medium, const __grid_constant__ Job job,
-                           const Slice slice) {
+__global__ void __launch_bounds__(largest_block, blocks_a_multiprocessor<Medium, Job>())
+    trace_rays(const __grid_constant__ Medium medium, const __grid_constant__ Job job, const Slice slice) {
   using Track = kernels::Track<Medium, Job>;
   using T = typename Medium::Real;
   const auto thread = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
@@ -30,7 +46,7 @@ __global__ void trace_rays(const __grid_constant__ Medium medium, const __grid_c
 
   auto& motion = track.ray.motion;
   auto& route = track.ray.route;
-  const auto duration = static_cast<T>(slice.step);
+  const T duration = std::is_same_v<T, float> ? slice.single_step : static_cast<T>(slice.step);
   const T pause = motion.steps + slice.steps;
   while (route.running() && motion.steps < pause) {
     auto local = medium.locate(route, motion.state.x, motion.state.z);

@@ -16,8 +16,9 @@ struct Approximation {
   physics::Direction bounce;
   int caustics;
   physics::Wave wave;
-  bool blocked;  ///< a boundary stopped it first
-  bool ghost;    ///< it was reflected at the receiver itself, and so is no arrival of its own
+  bool blocked;     ///< a boundary stopped it first
+  bool from_above;  ///< it ended, past the critical angle, on the interface that the receiver is on
+  bool spurious;
 };
 
 /// A candidate being polished into a two-point ray. All zeros is the state before the first try.
@@ -117,6 +118,8 @@ struct AimJob {
   RT_INLINE void begin_leg(double step, Ray& ray, Slot& slot) const {
     if (ray.route.history() != candidates[slot.index].history) return;
     slot.leg_start = ray.time(step);
+    // One that is to end on the receiver's interface goes on until it does.
+    if (ray.route.unit() != candidates[slot.index].receiver.unit) return;
     ray.stop_at(max(time_to_try(slot.index), slot.leg_start), step);
   }
 
@@ -151,6 +154,19 @@ struct AimJob {
     }
   }
 
+  /// Whether a ray reaches the receiver only in the limit: reflected at the receiver itself, or transmitted
+  /// at the critical angle and so along the interface that the receiver is on. `leg` is its last leg's
+  /// length.
+  template <class Ray>
+  RT_INLINE static bool is_degenerate(const Ray& ray, const Receiver& receiver, double leg, double near) {
+    if (ray.route.meeting() == physics::Meeting::reflection) return leg <= near;
+    if (ray.route.meeting() != physics::Meeting::transmission || receiver.unit_over < 0) return false;
+    const State& end = ray.motion.state;
+    const double dip =
+        abs(end.pz - ray.route.boundary_slope() * end.px) / sqrt(square(end.px) + square(end.pz));
+    return leg > near && dip < 0.01 && leg * dip <= 2 * near;
+  }
+
   template <class Ray>
   RT_INLINE void improve(Aim& aim, const Candidate& candidate, const Sample<double>& v, const Ray& ray,
                          double time, double miss, const Slot& slot) const {
@@ -160,8 +176,11 @@ struct AimJob {
     const Bearing bearing = Bearing::from(end, curvature_of(end, rate.px, rate.pz), end.p * v.value,
                                           candidate.receiver.x, candidate.receiver.z);
     const double length = time * v.value;
-    const bool ghost = ray.route.meeting() == physics::Meeting::reflection &&
-                       (time + bearing.delay - slot.leg_start) * v.value <= 2 * miss + 10 * goal * length;
+    const bool from_above = ray.route.unit() != candidate.receiver.unit;
+    const bool spurious =
+        from_above ? ray.route.status != physics::Status::critical
+                   : is_degenerate(ray, candidate.receiver, (time + bearing.delay - slot.leg_start) * v.value,
+                                   2 * miss + 10 * goal * length);
     aim.best = {parameter_to_try(slot.index),
                 time,
                 miss,
@@ -176,7 +195,8 @@ struct AimJob {
                 0,
                 ray.route.wave(),
                 ray.route.status != physics::Status::max_time,
-                ghost};
+                from_above,
+                spurious};
     aim.reached = true;
     aim.settled = miss <= goal * length;
     const double largest = fan.glides() ? overrun : 2.0;

@@ -10,7 +10,8 @@ namespace raytrace::kernels {
 struct Receiver {
   double x, z;
   int unit;
-  int index;  ///< in the survey
+  int unit_over;  ///< the unit above, for one on an interface; else -1
+  int index;      ///< in the survey
 };
 
 /// One shot's receivers, sorted along the axis on which they spread furthest.
@@ -99,6 +100,8 @@ struct SeekReceivers {
     const bool a_leads = a.last->t >= b.last->t;
     const Leg lead = a_leads ? a : b;
     const Leg other = a_leads ? b : a;
+    const bool dies =
+        a.last->status == physics::Status::critical || b.last->status == physics::Status::critical;
     const Node* abreast = other.first;
     const float reach = 1.5F * gauge.spacing;
     for (const Node* node = lead.first; node != lead.last; ++node) {
@@ -111,7 +114,8 @@ struct SeekReceivers {
       int i = spread.positions.passed(min(node[0].*along, node[1].*along) - reach);
       for (; i < spread.positions.count && spread.positions.marks[i] <= end; ++i) {
         const Receiver& receiver = spread.receivers[i];
-        if (receiver.unit != node->unit || !passes(lead, node, receiver)) continue;
+        const bool in_reach = receiver.unit == node->unit || (dies && receiver.unit_over == node->unit);
+        if (!in_reach || !passes(lead, node, receiver)) continue;
         if (min(square(receiver.x - node->x) + square(receiver.z - node->z),
                 square(receiver.x - node[1].x) + square(receiver.z - node[1].z)) > square(reach))
           continue;

@@ -57,6 +57,10 @@ struct Fan {
   int shot = 0;      ///< within the batch
   double reach = 0;  ///< about how far rays can part per unit of the parameter, with no focusing
 
+  double low = 0;  ///< the range of take-off angles
+  double high = 0;
+  bool over_shot = false;  ///< it starts above the interface that the shot is on
+
   RT_INLINE bool glides() const { return launch.glide >= 0; }
   /// Turns q into a length per unit of the parameter.
   RT_INLINE double q_scale() const { return glides() ? 1 : radians_per_degree; }

@@ -97,6 +97,25 @@ RT_INLINE N nearest_whole(const N& value) {
   return (value + shift) - shift;
 }
 
+/// Clamps to [0, 1]. A GPU does this to a float as part of the operation before.
+template <class N>
+RT_INLINE N saturate(const N& value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<N, float>) return __saturatef(value);
+#endif
+  return clamp(value, N(0), N(1));
+}
+
+/// `a && b` with no branch between them.
+template <class Mask>
+RT_INLINE Mask both(const Mask& a, const Mask& b) {
+  if constexpr (std::is_same_v<Mask, bool>) {
+    return (static_cast<int>(a) & static_cast<int>(b)) != 0;
+  } else {
+    return a && b;
+  }
+}
+
 RT_INLINE bool any(bool mask) { return mask; }
 RT_INLINE bool all(bool mask) { return mask; }
 

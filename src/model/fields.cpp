@@ -49,8 +49,8 @@ Field spline_field(Grid coefficients) {
       .data = std::visit([](const auto& all) -> const void* { return all.data(); }, grid->values),
       .storage = std::holds_alternative<std::vector<float>>(grid->values) ? physics::Storage::bspline32
                                                                           : physics::Storage::bspline64,
-      .lattice = {x.origin + x.spacing / 2, z.origin + z.spacing / 2, x.spacing, z.spacing, 1 / x.spacing,
-                  1 / z.spacing, static_cast<double>(x.count - 2), static_cast<double>(z.count - 2)}};
+      .lattice = physics::lattice_of(x.origin + x.spacing / 2, z.origin + z.spacing / 2, x.spacing, z.spacing,
+                                     static_cast<double>(x.count - 2), static_cast<double>(z.count - 2))};
   return {view, grid, grid.get()};
 }
 

@@ -19,7 +19,16 @@ struct Lattice {
   N dx, dz;
   N per_dx, per_dz;
   N last_x, last_z;  ///< number of cells less one
+  /// x * gain_x + bias_x runs from 0 at the first cell's centre to 1 at the last one's.
+  N gain_x, gain_z, bias_x, bias_z;
 };
+
+/// The cells of a grid, from the centre of the first, their size and their number less one.
+inline Lattice<double> lattice_of(double x0, double z0, double dx, double dz, double last_x, double last_z) {
+  const double gain_x = last_x > 0 ? 1 / (dx * last_x) : 0;
+  const double gain_z = last_z > 0 ? 1 / (dz * last_z) : 0;
+  return {x0, z0, dx, dz, 1 / dx, 1 / dz, last_x, last_z, gain_x, gain_z, -x0 * gain_x, -z0 * gain_z};
+}
 
 /// rayinvr's rule, linear from a layer's top to its bottom. With u = x - x0 it adds
 /// (contrast + contrast_slope u) (z - top - top_slope u) / (thickness + thickness_slope u).
@@ -34,7 +43,7 @@ template <class T>
 struct Field {
   const void* data = nullptr;
   Storage storage = Storage::patches;
-  Lattice<T> lattice = {0, 0, huge<T>, huge<T>, 0, 0, 0, 0};
+  Lattice<T> lattice = {0, 0, huge<T>, huge<T>};
   Wedge<T> wedge = {0, 0, 0, 0, 1, 0};
   T scale = 1;
 };
@@ -47,8 +56,8 @@ struct Cell {
 
 template <class N, class L>
 RT_INLINE Cell<N> cell_at(const Lattice<L>& lattice, const N& x, const N& z) {
-  return {nearest_whole(clamp((x - lattice.x0) * lattice.per_dx, N(0), N(lattice.last_x))),
-          nearest_whole(clamp((z - lattice.z0) * lattice.per_dz, N(0), N(lattice.last_z)))};
+  return {nearest_whole(saturate(x * lattice.gain_x + lattice.bias_x) * lattice.last_x),
+          nearest_whole(saturate(z * lattice.gain_z + lattice.bias_z) * lattice.last_z)};
 }
 
 template <class T, class Stored>

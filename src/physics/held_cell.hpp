@@ -10,7 +10,7 @@ namespace raytrace::physics {
 /// a cell only that far makes the cell a function of the point alone, whatever shares the ray's packet.
 template <class T>
 RT_INLINE T sure_reach(T spacing, T last_cell) {
-  return spacing * (T(0.5) - 2 * epsilon<T> * (last_cell + 2));
+  return spacing * (T(0.5) - 3 * epsilon<T> * (last_cell + 2));
 }
 
 /// The polynomial of the cell that a ray is in, held in registers until the ray leaves.
@@ -30,7 +30,7 @@ struct HeldCell {
 
   template <class L>
   RT_INLINE bool holds(const N& x, const N& z, const L& reach_x, const L& reach_z) const {
-    return all(abs(x - centre_x) < N(reach_x) && abs(z - centre_z) < N(reach_z));
+    return all(both(abs(x - centre_x) < N(reach_x), abs(z - centre_z) < N(reach_z)));
   }
 
   RT_INLINE Sample<N> at(const N& x, const N& z) const { return evaluate(patch, x - centre_x, z - centre_z); }

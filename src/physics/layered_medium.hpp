@@ -90,8 +90,9 @@ struct LayeredMedium {
     const N to_walls = min(min(start.x, x) - local.left, local.right - max(start.x, x)) - sag_x;
     const N to_floor = earth.height - max(start.z, z) - sag_z;
     const N to_fences = min(clearance(local.above, 0), clearance(local.below, 1));
-    const MaskOf<N> turns = local.must_turn > N(0) && start.pz >= N(0) && start.pz + step.change.pz < N(0);
-    return min(to_walls, to_floor) >= least && to_fences >= least && !turns;
+    const MaskOf<N> turns =
+        both(local.must_turn > N(0), both(start.pz >= N(0), start.pz + step.change.pz < N(0)));
+    return both(both(min(to_walls, to_floor) >= least, to_fences >= least), !turns);
   }
 
   /// A ray along the floor of a velocity valley would cross its wall or seam for ever. After a few returns

@@ -39,6 +39,7 @@ struct SimpleMedium {
 
   const Patch<T>* patches;
   Lattice<T> lattice;
+  T rows;  ///< of cells
   T reach_x, reach_z;
   T width, height;
   T slack;           ///< a ray this little past an edge is still on it
@@ -51,7 +52,7 @@ struct SimpleMedium {
   template <class N>
   RT_INLINE void take_cell(Local<N>& local, const N& x, const N& z) const {
     local.take(lattice, x, z, [&](const Cell<N>& cell, Patch<N>& patch) {
-      const auto index = whole_numbers(cell.column * (lattice.last_z + 1) + cell.row);
+      const auto index = whole_numbers(cell.column * rows + cell.row);
       load_lanes(patch, [&](int i) { return patches + index[i]; });
     });
   }
@@ -75,16 +76,17 @@ struct SimpleMedium {
   RT_INLINE MaskOf<N> clear(Local<N>& /*local*/, const Route* /*routes*/, const Step<State>& step) const {
     const N x = step.start.x + step.change.x;
     const N z = step.start.z + step.change.z;
-    const MaskOf<N> deep = abs(x - width / 2) < N(deep_x) && abs(z - height / 2) < N(deep_z);
-    if (all(deep)) return deep;
+    const MaskOf<N> deep = both(abs(x - width / 2) < N(deep_x), abs(z - height / 2) < N(deep_z));
+    if (all(deep)) [[likely]]
+      return deep;
     const N third = T(1.0 / 3) * step.duration;
     const auto within = [&](const N& start, const N& first, const N& last, const N& end, T size) {
       const N early = start + third * first;
       const N late = end - third * last;
-      return min(min(early, late), end) >= N(-slack) && max(max(early, late), end) <= N(size + slack);
+      return both(min(min(early, late), end) >= N(-slack), max(max(early, late), end) <= N(size + slack));
     };
-    return deep || (within(step.start.x, step.first_rate.x, step.last_rate.x, x, width) &&
-                    within(step.start.z, step.first_rate.z, step.last_rate.z, z, height));
+    return both(within(step.start.x, step.first_rate.x, step.last_rate.x, x, width),
+                within(step.start.z, step.first_rate.z, step.last_rate.z, z, height));
   }
 
   template <class State>

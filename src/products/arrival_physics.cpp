@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "products/seabed.hpp"
 #include "products/seismogram.hpp"
 
 namespace raytrace::products {
@@ -17,6 +18,16 @@ physics::Elastic elastic_at(const model::Model& model, int layer, double x, doub
 
 double impedance(const physics::Elastic& medium, physics::Wave wave) {
   return medium.density * (wave == physics::Wave::p ? medium.vp : medium.vs);
+}
+
+/// The coefficient into a station's layer for a wave that goes in some direction just above it.
+Complex<double> transmission(const model::Model& model, const survey::Station& station,
+                             const physics::Elastic& above, const physics::Elastic& below, physics::Wave wave,
+                             physics::Direction direction) {
+  const double sine = contact_over(model, station.layer, station.x).along(direction.x, direction.z) /
+                      std::hypot(direction.x, direction.z);
+  return physics::coefficient(above, below, std::abs(sine) * above.density / impedance(above, wave), wave,
+                              wave, false);
 }
 
 }  // namespace
@@ -41,11 +52,29 @@ Arrival arrival_of(const survey::Survey& survey, const kernels::Fan& fan, const 
   arrival.launch.stop_time = ray.time + ray.delay;
 
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
-  const physics::Elastic at_shot = elastic_at(model, fan.launch.layer, fan.launch.x, fan.launch.z);
+  const physics::Launch& launch = arrival.launch;
+  const physics::Wave first_wave = survey.phases[launch.phase].wave;
+  const survey::Station shot = {launch.x, launch.z,
+                                fan.over_shot ? model.layer_at(launch.x, launch.z) : launch.layer};
+  const int last_layer =
+      ray.from_above ? layer_over(model, receiver.layer, receiver.x, receiver.z).value_or(0) : receiver.layer;
+  const physics::Elastic at_shot = elastic_at(model, shot.layer, shot.x, shot.z);
+  const physics::Elastic at_start = elastic_at(model, launch.layer, shot.x, shot.z);
+  const physics::Elastic at_end = elastic_at(model, last_layer, receiver.x, receiver.z);
   const physics::Elastic at_receiver = elastic_at(model, receiver.layer, receiver.x, receiver.z);
-  const double gain =
-      std::sqrt(impedance(at_shot, survey.phases[fan.launch.phase].wave) / impedance(at_receiver, ray.wave));
+  const double gain = std::sqrt(impedance(at_start, first_wave) / impedance(at_end, ray.wave));
   arrival.amplitude = ray.scattering.product * (gain / arrival.spreading);
+  if (ray.from_above) {
+    arrival.amplitude =
+        arrival.amplitude * transmission(model, receiver, at_end, at_receiver, ray.wave, {ray.px, ray.pz});
+  }
+  if (fan.over_shot) {  // by reciprocity, which weighs each end by density * velocity^2
+    const double weight = square(impedance(at_shot, first_wave) / impedance(at_start, first_wave)) *
+                          at_start.density / at_shot.density;
+    arrival.amplitude =
+        arrival.amplitude * weight *
+        transmission(model, shot, at_start, at_shot, first_wave, physics::direction_of(launch.angle));
+  }
   for (int i = 0; i < arrival.caustics % 4; ++i)
     arrival.amplitude = {arrival.amplitude.im, -arrival.amplitude.re};  // times -i
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "products/seabed.hpp"
 #include "trace/ray_set.hpp"
 #include "trace/scene.hpp"
 
@@ -46,18 +47,17 @@ int likely_nodes(const survey::Survey& survey) {
          4 * static_cast<int>(model.units.size()) + 4;
 }
 
-}  // namespace
-
-AngleRange::AngleRange(const survey::Survey& survey) : low(-180), high(180) {
-  if (survey.whole_circle()) return;
+/// The take-off angles to search, in degrees.
+std::pair<double, double> angle_range(const survey::Survey& survey) {
   const survey::Sequence& angles = survey.angles;
-  low = std::min(angles[0], angles[angles.count - 1]);
-  high = std::max(angles[0], angles[angles.count - 1]);
-  for (const double angle : angles.listed) {
-    low = std::min(low, angle);
-    high = std::max(high, angle);
-  }
+  if (survey.whole_circle()) return {-180, 180};
+  if (angles.listed.empty())
+    return {std::min(angles.first, angles.last), std::max(angles.first, angles.last)};
+  const auto [low, high] = std::minmax_element(angles.listed.begin(), angles.listed.end());
+  return {*low, *high};
 }
+
+}  // namespace
 
 kernels::Gauge gauge_of(const survey::Survey& survey) {
   return {static_cast<float>(survey.trace.ray_spacing), static_cast<float>(1e-5 * survey.model.size())};
@@ -73,14 +73,14 @@ FanSearch::FanSearch(const trace::Batch& batch, bool dynamic)
       dynamic_(dynamic),
       interval_(node_interval(survey_)),
       room_(likely_nodes(survey_)) {
-  const AngleRange range(survey_);
-  const double margin = survey_.whole_circle() ? 0 : angle_margin;
-  const std::vector<double> angles = spanning(range.low - margin, range.high + margin, first_spacing);
+  const auto [low, high] = angle_range(survey_);
   for (int shot = 0; shot < batch.count; ++shot) {
     for (int phase = 0; phase < std::ssize(survey_.phases); ++phase) {
       physics::Launch launch = trace::launch_of(batch.run, batch.first + shot, phase);
       launch.stop_time = stop_time(survey_);
-      open_fan({launch, shot, survey_.model.size() * radians_per_degree}, angles);
+      const kernels::Fan fan = {launch, shot, survey_.model.size() * radians_per_degree, low, high};
+      open_angles(fan);
+      open_over_shot(fan);
     }
   }
 }
@@ -112,6 +112,41 @@ void FanSearch::open_fan(const kernels::Fan& fan, const std::vector<double>& par
   for (std::size_t i = 1; i < parameters.size(); ++i) {
     const RayId next = add_ray(index, parameters[i]);
     open_.push_back({std::exchange(last, next), next, parameters[i - 1], parameters[i], index, 0});
+  }
+}
+
+void FanSearch::open_angles(const kernels::Fan& fan) {
+  const double margin = fan.high - fan.low >= 360 || fan.over_shot ? 0 : angle_margin;
+  open_fan(fan, spanning(fan.low - margin, fan.high + margin, first_spacing));
+}
+
+/// For a shot on an interface: the rays above it that are past the critical angle (seabed.hpp).
+void FanSearch::open_over_shot(kernels::Fan fan) {
+  const model::Model& model = survey_.model;
+  const physics::Launch shot = fan.launch;
+  const survey::Phase& phase = survey_.phases[shot.phase];
+  const std::optional<int> over = layer_over(model, shot.layer, shot.x, shot.z);
+  if (!over) return;
+  const auto happens_here = [&](const physics::Event& event) {
+    return (event.action == physics::Action::reflect || event.action == physics::Action::transmit) &&
+           event.unit > model.layers[*over].unit && event.unit <= model.layers[shot.layer].unit;
+  };
+  const double sine = model.velocity(phase.wave, *over, shot.x, shot.z) /
+                      model.velocity(phase.wave, shot.layer, shot.x, shot.z);
+  if (!(sine > 0 && sine < 1) || (!phase.events.empty() && happens_here(phase.events[0]))) return;
+
+  const physics::Contact<double> contact = contact_over(model, shot.layer, shot.x);
+  const double up = std::atan2(contact.ez, -contact.ex) / radians_per_degree;
+  const double critical = std::asin(sine) / radians_per_degree;
+  const auto [low, high] = std::pair(fan.low, fan.high);
+  fan.launch.layer = *over;
+  fan.over_shot = true;
+  for (double turn = 360 * std::floor(low / 360 - 1); turn < high + 360; turn += 360) {
+    for (const auto& [from, to] : {std::pair(-90.0, -critical), std::pair(critical, 90.0)}) {
+      fan.low = std::max(low, turn + up + from);
+      fan.high = std::min(high, turn + up + to);
+      if (fan.low < fan.high) open_angles(fan);
+    }
   }
 }
 

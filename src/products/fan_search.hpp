@@ -10,13 +10,6 @@
 
 namespace raytrace::products {
 
-/// The take-off angles to search, in degrees.
-struct AngleRange {
-  double low, high;
-
-  explicit AngleRange(const survey::Survey& survey);
-};
-
 kernels::Gauge gauge_of(const survey::Survey& survey);
 
 /// Refines a fan for each shot and phase of a batch until neighbouring rays stay together, in rounds: trace
@@ -58,6 +51,8 @@ class FanSearch {
   };
 
   void open_fan(const kernels::Fan& fan, const std::vector<double>& parameters);
+  void open_angles(const kernels::Fan& fan);
+  void open_over_shot(kernels::Fan fan);
   void open_head_waves(const OpenTube& critical);
   RayId add_ray(int fan, double parameter);
   void trace_new_rays();

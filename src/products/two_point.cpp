@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "products/arrival_physics.hpp"
+#include "products/seabed.hpp"
 #include "trace/ray_set.hpp"
 #include "trace/ruler_buffer.hpp"
 #include "trace/scene.hpp"
@@ -73,13 +74,14 @@ kernels::Spread sorted_spread(std::span<kernels::Receiver> receivers, std::vecto
 
 }  // namespace
 
-TwoPointSearch::TwoPointSearch(const trace::Batch& batch)
-    : batch_(batch), survey_(batch.run.survey), range_(survey_) {
+TwoPointSearch::TwoPointSearch(const trace::Batch& batch) : batch_(batch), survey_(batch.run.survey) {
   std::vector<kernels::Receiver> receivers;
   for (int shot = 0; shot < batch.count; ++shot) {
     for (const survey::Station& at :
          stations_.emplace_back(survey_.receivers_of(batch.run.shard.shot(batch.first + shot)))) {
-      receivers.push_back({at.x, at.z, survey_.model.layers[at.layer].unit, at.index});
+      const std::optional<int> over = layer_over(survey_.model, at.layer, at.x, at.z);
+      receivers.push_back({at.x, at.z, survey_.model.layers[at.layer].unit,
+                           over ? survey_.model.layers[*over].unit : -1, at.index});
     }
   }
   receivers_ = trace::Buffer<kernels::Receiver>(batch.queue, std::ssize(receivers));
@@ -142,7 +144,11 @@ trace::Buffer<kernels::Aim> TwoPointSearch::polish(const FanSearch& search,
 bool TwoPointSearch::accepts(const kernels::Fan& fan, const kernels::Candidate& candidate,
                              const kernels::Aim& aim) {
   const kernels::Approximation& ray = aim.best;
-  if (!aim.reached || ray.ghost) return false;
+  if (!aim.reached || ray.spurious) return false;
+  const survey::Station at = {candidate.receiver.x, candidate.receiver.z};
+  if (ray.from_above &&
+      !(survey_.model.velocity(ray.wave, survey_.model.layer_at(at.x, at.z), at.x, at.z) > 0))
+    return false;
   const double length = ray.time / std::hypot(ray.px, ray.pz);
   const double near = std::min(acceptable * survey_.model.size(), 1e-3 * length);
   if (!(ray.miss <= near)) {
@@ -151,7 +157,7 @@ bool TwoPointSearch::accepts(const kernels::Fan& fan, const kernels::Candidate& 
   }
   const double angle = fan.at(ray.parameter).angle;
   const double outside =
-      survey_.whole_circle() ? 0 : std::max(range_.low - angle, angle - range_.high) * radians_per_degree;
+      fan.high - fan.low >= 360 ? 0 : std::max(fan.low - angle, angle - fan.high) * radians_per_degree;
   return outside * std::max(std::abs(ray.q), 1e-3 * length) <= near &&
          ray.time + ray.delay <= survey_.trace.max_time * (1 + goal);
 }

@@ -31,7 +31,7 @@ class TwoPointSearch {
 
   const trace::Batch& batch_;
   const survey::Survey& survey_;
-  AngleRange range_;
+
   std::vector<std::vector<survey::Station>> stations_;  ///< by shot
   trace::Buffer<kernels::Receiver> receivers_;
   trace::Buffer<double> positions_;

@@ -136,6 +136,7 @@ class Scene::Builder {
     const T margin = stride + 4 * epsilon<T> * std::max(earth.width, earth.height);
     return {.patches = static_cast<const Patch<T>*>(blocks_[0].vp.data),
             .lattice = lattice,
+            .rows = lattice.last_z + 1,
             .reach_x = physics::sure_reach(lattice.dx, lattice.last_x),
             .reach_z = physics::sure_reach(lattice.dz, lattice.last_z),
             .width = earth.width,
