@@ -83,9 +83,9 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--clip",
         type=positive,
-        default=95,
+        default=85,
         metavar="PERCENT",
-        help="seismograms: the percentile at full scale (default: 95)",
+        help="seismograms: the percentile at full scale (default: 85)",
     )
 
 

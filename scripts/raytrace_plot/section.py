@@ -10,7 +10,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from . import style
-from .options import Options
+from .errors import Refusal
+from .options import Limits, Options
 from .result import Array, Result, stride
 from .selection import spread
 
@@ -19,6 +20,16 @@ Span = tuple[float, float]
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
 FLATTEST, TALLEST = 0.2, 0.75  # the panel's height over its width
+
+
+def in_view(flag: str, limits: Limits, extent: Span) -> Span:
+    if limits is None:
+        return extent
+    if limits[1] <= extent[0] or limits[0] >= extent[1]:
+        raise Refusal(
+            f"{flag} shows none of the model, which reaches from {extent[0]:.10g} to {extent[1]:.10g}"
+        )
+    return limits[0], limits[1]
 
 
 def window(axis: Array, span: Span) -> slice:
@@ -38,8 +49,8 @@ class Section:
         self.result = result
         self.options = options
         left, right, top, bottom = result.file.attrs["extent"]
-        self.x: Span = (options.xlim[0], options.xlim[1]) if options.xlim else (left, right)
-        self.z: Span = (options.zlim[0], options.zlim[1]) if options.zlim else (top, bottom)
+        self.x = in_view("--xlim", options.xlim, (left, right))
+        self.z = in_view("--zlim", options.zlim, (top, bottom))
         natural = (self.z[1] - self.z[0]) / (self.x[1] - self.x[0])
         self.exaggeration = min(options.exaggeration or self._exaggeration_for(natural), tallest / natural)
         self.height = natural * self.exaggeration
@@ -105,10 +116,13 @@ class Section:
                 axes, x[list(shots)], z[list(shots)], marker="*", ms=9, mfc="#ee3322", mec="k", mew=0.4
             )
 
+    def shows(self, x: Array, z: Array) -> Array:
+        slack = 1e-6 * (self.x[1] - self.x[0])
+        return np.asarray(np.hypot(x - np.clip(x, *self.x), z - np.clip(z, *self.z)) <= slack)
+
     def _mark(self, axes: Axes, x: Array, z: Array, **look: Any) -> None:
         # Markers on the frame are drawn whole, so those beyond it must be left out here.
-        slack = 1e-6 * (self.x[1] - self.x[0])
-        inside = (np.abs(x - np.clip(x, *self.x)) <= slack) & (np.abs(z - np.clip(z, *self.z)) <= slack)
+        inside = self.shows(x, z)
         step = stride(int(inside.sum()), MOST_STATIONS)
         axes.plot(
             x[inside][::step],

@@ -68,7 +68,9 @@ def draw_contours(axes: Axes, section: Section, name: str, at: tuple[int, int]) 
             lines = axes.contour(
                 x[across], z[down], values, levels, colors="k", linewidths=0.6, linestyles=dashes
             )
-            axes.clabel(lines, list(lines.levels)[::2], fmt="%g s", fontsize=6.5, inline_spacing=2)
+            labels = axes.clabel(lines, list(lines.levels)[::2], fmt="%g s", fontsize=6.5, inline_spacing=2)
+            for label in labels:
+                label.set_visible(bool(section.shows(*np.array(label.get_position()))))
 
 
 def draw_profiles(figure: Figure, result: Result, name: str, tables: dict[str, tuple[int, int]]) -> None:

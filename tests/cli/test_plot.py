@@ -156,6 +156,13 @@ def test_what_is_lacking_comes_with_its_remedy(flags, remedy, capsys):
     assert not Path("a.png").exists()
 
 
+def test_a_view_may_be_smaller_than_a_cell_but_not_off_the_model(layered, capsys):
+    start = [str(layered.path), "--what", "tables", "--phases", "PP", "-o", "a.png"]
+    assert command.main([*start, "--xlim", "1510", "1510.01", "--zlim", "210", "210.01"]) == 0
+    assert command.main([*start, "--xlim", "-9", "-1"]) == 2
+    assert "from 0 to 4000" in capsys.readouterr().err
+
+
 def test_other_files_are_not_results():
     Path("notes.h5").write_text("not HDF5")
     h5py.File("empty.h5", "w").close()
