@@ -52,6 +52,9 @@ def folders_of(build: Path) -> dict[Path, Folder]:
             if source not in folder.sources:
                 folder.sources.append(source)
                 folder.flags += [flag for flag in parsing_flags(entry["command"]) if flag not in folder.flags]
+    # Only clang builds the fuzzers, so they borrow the flags of the tests of the same parsers.
+    fuzz, flags = Path("tests/fuzz"), folders[Path("tests/formats")].flags
+    folders[fuzz] = Folder(sorted((ROOT / fuzz).glob("*.cpp")), [*flags, ('-DFUZZ_TARGET="raw"',)])
     return folders
 
 

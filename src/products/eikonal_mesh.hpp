@@ -47,7 +47,8 @@ class EikonalMesh {
   int node(int column, int row) const { return (column + margin) * stride() + row + margin; }
   /// Where a lattice node lies. Nodes on interfaces come after those, and have their place in a Vertex.
   Point position(int lattice_node) const {
-    return {(lattice_node / stride() - margin) * dx_, (lattice_node % stride() - margin) * dz_};
+    const int column = lattice_node / stride() - margin, row = lattice_node % stride() - margin;
+    return {column * dx_, row * dz_};
   }
   /// For every node: its slowness if it is plain and the wave can go there, else 0.
   std::span<const float> plain_slowness() const { return plain_slowness_; }

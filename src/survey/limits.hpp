@@ -18,7 +18,7 @@ inline constexpr std::int64_t events = 1000;  ///< in one phase
 inline constexpr std::int64_t points = 10'000'000;  ///< shots, or receivers
 inline constexpr std::int64_t angles = 1'000'000'000;
 inline constexpr double rays = 1e13;
-inline constexpr double steps_per_ray = 1e7;  ///< time comes from a step count held in float32
+inline constexpr double steps_per_ray = 1e7;      ///< time comes from a step count held in float32
 inline constexpr double samples_per_ray = 1.6e7;  ///< and a sample's from its number
 
 inline constexpr std::int64_t mesh_along = 1'000'000;

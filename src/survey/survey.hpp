@@ -132,8 +132,8 @@ struct Survey {
   Trace trace;
   Output output;
 
-  std::string resolved;     ///< YAML that runs again as it is, from any folder
-  std::string fingerprint;  ///< of all that decides the data, input files' content included
+  std::string resolved;                       ///< YAML that runs again as it is, from any folder
+  std::string fingerprint;                    ///< of all that decides the data, input files' content included
   std::vector<std::filesystem::path> inputs;  ///< the survey and the files that it names
 
   std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
