@@ -1,0 +1,1 @@
+"""What scripts/benchmark runs. docs/performance.md describes the cases and the measures."""

@@ -1,0 +1,73 @@
+"""scripts/benchmark at a tiny size: its rows and its measures of error, never its timings."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import PATIENCE, PROGRAM, ROOT, write_script
+from raytrace_benchmark.accuracy import distance_from_polyline, time_errors
+
+TINY = ["--shape", "61", "41", "--spacing", "20", "--scales", "0.01", "--repeats", "1", "--threads", "2"]
+
+
+def benchmark(*arguments, status=0):
+    line = [ROOT / "scripts/benchmark", "--program", PROGRAM, *TINY, "--json", "figures.json", *arguments]
+    environment = os.environ | {"RAYTRACE_PYTHON": sys.executable}
+    finished = subprocess.run(
+        line, env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False
+    )
+    assert finished.returncode == status, finished.stderr
+    return finished
+
+
+def saved_rows():
+    return {row["case"]: row for row in json.loads(Path("figures.json").read_text())["rows"]}
+
+
+def test_every_case_reports_a_small_error(backend):
+    cases = ["ends", "double", "narrow", "paths", "thinned", "tables", "arrivals", "layers", "threads"]
+    table = benchmark("--backend", backend, "--only", *cases).stdout
+    rows = saved_rows()
+    assert sorted(rows) == sorted([*cases[:-1], "plain write", "threads: 1", "threads: 2"])
+    assert all(f"\n| {case} |" in table and row["work"] > 0 for case, row in rows.items())
+    assert list(Path().iterdir()) == [Path("figures.json")]
+
+    errors = {
+        (case, error["measure"]): error["values"] for case, row in rows.items() for error in row["errors"]
+    }
+    assert 0.5 < errors.pop(("thinned", "from dense paths"))["max"] <= 1
+    assert errors.pop(("tables", "times")) == errors.pop(("arrivals", "times")) == {"unmatched": 0}
+    assert {case for case, _ in errors} == set(rows) - {"thinned", "plain write"}
+    for which, values in errors.items():
+        assert 0 < values["99%"] < 0.05, which  # metres or milliseconds
+
+
+def test_a_case_that_fails_spares_the_others(monkeypatch):
+    write_script("bin/rayt2d", "echo out of order >&2; exit 3")
+    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    np.full((61, 41), 2, "f4").tofile("constant.f32")
+    benchmark("--model", "constant.f32", "--only", "rayt2d", "narrow", "--threads", "1", status=1)
+    rows = saved_rows()
+    assert "status 3: out of order" in rows["rayt2d"]["note"]
+
+    angles = np.radians(np.linspace(-80, 80, 256))
+    lengths = np.minimum(600 / abs(np.sin(angles)), 800 / np.cos(angles))
+    assert rows["narrow"]["work"] == pytest.approx(lengths.sum() / 2000 / 0.002, rel=1e-5)
+
+
+def test_distance_is_to_the_segment_and_not_to_its_line():
+    corners = np.array([0, 10, 10 + 10j])
+    points = np.array([5 + 2j, -3 - 4j, 13 + 5j])
+    distances = distance_from_polyline(np.array([0.5, 0.1, 1.5]), points, np.arange(3), corners)
+    np.testing.assert_allclose(distances, [2, 5, 3])
+
+
+def test_a_lost_arrival_is_counted():
+    times, lost = time_errors("", np.array([1.002, np.nan, np.nan, 3]), np.array([1, 2, np.nan, 3]))
+    assert times.values["max"] == pytest.approx(2)
+    assert lost.values == {"unmatched": 25}
