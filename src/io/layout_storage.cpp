@@ -163,14 +163,14 @@ void read_group(hid_t group, const std::string& prefix, int levels_left, Layout&
 }  // namespace
 
 void create_layout(hid_t file, const Layout& layout) {
-  std::vector<Handle> datasets;
-  datasets.reserve(layout.columns.size());
-  for (const Column& column : layout.columns) datasets.push_back(create_column(file, column));
+  // By path, so that h5diff finds a merged result's references in the same order as a single run's.
+  std::map<std::string, Handle> datasets;
+  for (const Column& column : layout.columns) datasets[column.path] = create_column(file, column);
   Scales scales(file, layout);
-  for (const Column& column : layout.columns) {
-    for (unsigned axis = 0; axis < column.dimensions.size(); ++axis) {
-      scales.attach(datasets[layout.index_of(column)], column.path, axis, column.dimensions[axis].name);
-    }
+  for (const auto& [path, dataset] : datasets) {
+    const std::vector<trace::Dimension>& dimensions = layout.find(path)->dimensions;
+    for (unsigned axis = 0; axis < dimensions.size(); ++axis)
+      scales.attach(dataset, path, axis, dimensions[axis].name);
   }
   for (const trace::Text& text : layout.texts) {
     const Handle dataset = write_text(file, text);

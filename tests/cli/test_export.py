@@ -5,6 +5,7 @@ import os
 import shlex
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 import segyio
@@ -95,6 +96,15 @@ def test_vtk_reads_the_rays_as_lines(result, what, paths, owner):
     cells = range(grid.GetNumberOfCells())
     assert [grid.GetCell(i).GetNumberOfPoints() for i in cells] == result[f"{owner}/path_count"].tolist()
     assert {grid.GetCell(i).GetClassName() for i in cells} == {"vtkPolyLine"}
+
+
+def test_vtkhdf_has_the_fixed_length_type_that_older_readers_need(result):
+    raytrace("export", result.path, "-o", "out.hdf")
+    with h5py.File("out.hdf") as file:
+        grid = file["VTKHDF"]
+        assert grid.attrs["Type"] == b"UnstructuredGrid" and grid.attrs.get_id("Type").dtype == "S16"
+        assert_array_equal(np.diff(grid["Offsets"]), result["rays/path_count"])
+        assert_array_equal(grid["Points"][:, 2], -result["paths/z"])
 
 
 def test_rsf_has_depth_fastest_and_shots_by_position(result):
