@@ -14,7 +14,7 @@ function(raytrace_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder base physics model formats survey trace products io)
+foreach(folder base physics model formats survey trace products cpu io)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,0 +1,1 @@
+raytrace_test(physics SOURCES physics_test.cpp)

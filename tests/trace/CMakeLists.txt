@@ -1,0 +1,1 @@
+raytrace_test(trace SOURCES channel_test.cpp USES raytrace_trace)

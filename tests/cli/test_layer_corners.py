@@ -1,0 +1,124 @@
+"""Where layers are most awkward: outcrops, wedge tips, rays along interfaces, and random models."""
+
+import numpy as np
+import pytest
+
+from harness import trace
+from scenes import graded, job, layered, phase, points
+from theory import assert_close
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+
+def line(x, z):
+    return {"x": list(x), "z": list(z), "shape": "linear"}
+
+
+# The rock reaches the ground from x = 1000 to 3000.
+OUTCROP = layered(
+    {"name": "soil", "vp": 1500},
+    {"name": "rock", "top": line([0, 1000, 3000, 4000], [300, 0, 0, 300]), "vp": 3000},
+    x=(0, 4000),
+)
+
+
+def test_a_shot_on_an_outcrop_sends_nothing_through_the_layer_that_is_not_there():
+    times = trace(job(OUTCROP, points(2000, 0), receivers=points([500, 3500], 0)))["arrivals/t"]
+    assert len(times) >= 2
+    assert times.max() <= 1000 / 3000 + 500 / 1500 + 1e-6
+
+
+def test_a_ray_along_the_ground_does_not_tunnel_through_an_outcrop():
+    result = trace(job(OUTCROP, receivers=points([500, 3500], 0), angles=[90]))
+    assert list(result["arrivals/receiver"]) == [0]
+    assert_close(result["rays/x"], [1000], within=1e-2)
+
+
+@pytest.mark.parametrize("gap", [0, 777])
+def test_a_head_wave_has_the_speed_of_what_lies_below_it_up_to_each_wedge_tip(gap):
+    """The middle layer is missing over `gap`, where the wave runs in the basement."""
+    tips = sorted({2000, 2000 + gap})
+    model = layered(
+        {"name": "cover", "vp": 1500},
+        {"name": "middle", "top": 300, "vp": 2500},
+        {"name": "basement", "top": line([0, *tips, 4000], [600, *[300] * len(tips), 600]), "vp": 5000},
+        x=(0, 4000),
+    )
+    survey = job(model, receivers=points(4000, 0), phases=[phase({"head": "middle"})])
+    result = trace(survey, "--set", "trace.step=0.02")
+    assert_close(result["arrivals/t"], [(4000 - gap) / 2500 + gap / 5000 + 600 * 0.8 / 1500], within=1e-5)
+
+
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_a_ray_runs_along_the_floor_of_a_channel_made_of_two_layers(precision):
+    model = layered(
+        {"name": "upper", "vp": graded(2000, -1)},
+        {"name": "lower", "top": 500, "vp": graded(1500, 1, at="top")},
+        x=(0, 3000),
+    )
+    survey = job(model, points(0, 500), angles=[90, 89.9999, 89.99, 90.01], output={"paths": False})
+    result = trace(survey, "--set", f"trace.precision={precision}")
+    assert set(result.statuses) == {"right"}
+    assert_close(result["rays/t"], np.full(4, 2), within=1e-4)
+
+
+@pytest.mark.parametrize("dip", [0, 0.16])
+def test_stations_on_a_plane_interface_are_joined_once_along_it(dip):
+    rock = {"name": "rock", "top": line([0, 4000], [300, 300 + 4000 * dip]), "vp": 2500}
+    x = np.array([0, 333, 4000])
+    stations = {"x": x.tolist(), "z": {"interface": "rock"}}
+    result = trace(
+        job(layered({"name": "soil", "vp": 1500}, rock, x=(0, 4000)), stations, receivers=stations)
+    )
+    assert_close(result["arrivals/t"], abs(x[:, None] - x).ravel() * np.hypot(1, dip) / 2500, within=1e-6)
+
+
+@pytest.mark.parametrize("gradient", [0.01, 0.003, 0.001])
+def test_a_weak_gradient_under_an_interface_returns_its_diving_wave(gradient):
+    """All these rays leave the shot within a thousandth of a degree of the critical one."""
+    rock = {"name": "rock", "top": 500, "vp": graded(2500, gradient, at="top")}
+    chord = np.array([50, 150, 450, 1250, 2250, 3750, 5000])
+    grazing = np.arctan(gradient * chord / (2 * 2500))
+    above = np.arcsin(0.6 * np.cos(grazing))
+    x = chord + 1000 * np.tan(above)
+    diving = 1000 / (1500 * np.cos(above)) + 2 / gradient * np.arcsinh(np.tan(grazing))
+    output = {"arrivals": True, "tables": points(x, [0])}
+    model = layered({"name": "soil", "vp": 1500}, rock, x=(0, 6000))
+    result = trace(job(model, receivers=points(x, 0), output=output))
+    both = np.sort([x / 1500, diving], axis=0)
+    assert_close(result["arrivals/t"], both.T.ravel(), within=1e-6)
+    assert_close(result["tables/first/t"].ravel(), both[0], within=1e-4)
+
+
+def random_earth(random, shape):
+    """Rough ground and three rough interfaces. Straight-sided layers pinch out here and there."""
+    x = np.linspace(0, 6000, 6)
+    depth = random.uniform(0, 200, 6).round()
+    layers = []
+    for number in range(4):
+        vp = graded(1600 + 450 * number + random.uniform(-300, 300), random.uniform(0.1, 0.6))
+        top = {"x": x.tolist(), "z": depth.tolist(), "shape": shape}
+        layers.append({"name": f"layer{number}", "top": top, "vp": vp})
+        thinnest = -200 if shape == "linear" and number > 0 else 350
+        depth = depth + random.uniform(thinnest, 600, 6).clip(0).round()
+    return layered(*layers, x=(0, 6000))
+
+
+@pytest.mark.parametrize("shape", ["spline", "linear"])
+@pytest.mark.parametrize("seed", range(2))
+def test_random_earths_are_reciprocal_and_trap_no_ray(shape, seed):
+    stations = {"x": [0, 1700, 3100, 6000], "z": "surface"}
+    phases = [
+        phase(name="direct"),
+        phase({"reflect": "layer1"}, name="reflected"),
+        phase({"head": "layer2"}, name="head"),
+    ]
+    model = random_earth(np.random.default_rng(seed), shape)
+    result = trace(job(model, stations, receivers=stations, phases=phases), "--set", "trace.step=0.01")
+    assert not {"corner", "unstable"} & set(result.statuses)
+    assert set(result["arrivals/phase"]) == {0, 1, 2}
+    for one, other, kind in np.ndindex(4, 4, 3):
+        there = result.arrivals(shot=one, receiver=other, phase=kind)
+        back = result.arrivals(shot=other, receiver=one, phase=kind)
+        assert there["t"] == pytest.approx(back["t"], abs=2e-5), (one, other, kind)
+        assert len(set(zip(there["t"].round(5), there["angle"].round(3), strict=True))) == len(there["t"])
