@@ -1,5 +1,7 @@
 """Where layers are most awkward: outcrops, wedge tips, rays along interfaces, and random models."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -88,6 +90,35 @@ def test_a_weak_gradient_under_an_interface_returns_its_diving_wave(gradient):
     both = np.sort([x / 1500, diving], axis=0)
     assert_close(result["arrivals/t"], both.T.ravel(), within=1e-6)
     assert_close(result["tables/first/t"].ravel(), both[0], within=1e-4)
+
+
+def test_rays_fan_out_through_a_thin_fast_layer_to_every_offset():
+    model = layered(
+        {"name": "cover", "vp": 1500},
+        {"name": "stringer", "top": 500, "vp": 5000},
+        {"name": "rock", "top": 500.5, "vp": 2000},
+        x=(0, 6000),
+    )
+    within = np.array([1, 30, 300, 1000, 2500, 5000])
+    p = within / np.hypot(within, 0.5) / 5000
+    depth, velocity = np.array([[500], [299.5]]), np.array([[1500], [2000]])
+    lengths = depth / np.sqrt(1 - (p * velocity) ** 2)
+    x = within + (lengths * p * velocity).sum(axis=0)
+    times = np.hypot(within, 0.5) / 5000 + (lengths / velocity).sum(axis=0)
+    result = trace(
+        job(model, receivers=points(x, 800), output={"arrivals": True, "tables": points(x, [800])})
+    )
+    assert_close(result["arrivals/t"], times, within=1e-6)
+    assert_close(result["tables/first/t"].ravel(), times, within=1e-4)
+
+
+def test_no_offset_is_lost_where_rays_begin_to_turn_in_a_gentler_gradient():
+    """There the offset grows as the root of the angle, which Newton's method alone overshoots."""
+    Path("bend.tvel").write_text("P\nS\n0 6 3 3\n100 8 4 3\n400 9.5 5 3\n")
+    x = 2 * np.sqrt(8**2 - 6**2) / 0.02 + np.linspace(-20, 40, 241)
+    model = {"file": "bend.tvel", "x": [0, 5000], "z": [0, 400]}
+    result = trace(job(model, receivers=points(x, 0), units="km", trace={"max_time": 150}))
+    assert list(result["arrivals/receiver"]) == list(range(241))
 
 
 def random_earth(random, shape):
