@@ -15,6 +15,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# A conda compiler goes with its environment's libraries, even where the system has them too.
+set(conda $ENV{CONDA_PREFIX})
+if(conda)
+  cmake_path(IS_PREFIX conda ${CMAKE_CXX_COMPILER} in_conda)
+  if(in_conda)
+    list(APPEND CMAKE_PREFIX_PATH ${conda})
+  endif()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(fmt REQUIRED)

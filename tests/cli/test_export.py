@@ -8,7 +8,6 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-import segyio
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, write_survey
@@ -130,6 +129,7 @@ def test_rsf_numbers_uneven_shots_and_refuses_uneven_nodes():
 def read_segy(result):
     """The traces, and their headers with the scalars applied."""
     raytrace("export", result.path, "-o", "out.sgy")
+    segyio = pytest.importorskip("segyio")
     with segyio.open("out.sgy", ignore_geometry=True) as file:
         assert b"RAYTRACE" in file.text[0]
         assert_allclose(file.samples / 1000, result["seismograms/t"], atol=1e-6)
