@@ -28,6 +28,10 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 done, 1 failed while running, 2 bad input, 75 stopped with its work saved.)";
 
+/// An unset shell variable must not pass for a flag left out.
+const CLI::Validator not_empty(
+    [](const std::string& value) { return value.empty() ? "the value is empty" : ""; }, "");
+
 /// The options of every command, which must outlive the parser's callbacks.
 struct Options {
   RunOptions run;
@@ -60,6 +64,7 @@ void add_run(CLI::App& program, RunOptions& options) {
                                   "survey.yaml -o rays.h5 --set angles.count=500");
   add_survey(command, options);
   command.add_option("-o,--output", options.output, "The result; default output.file, else <survey name>.h5")
+      ->check(not_empty)
       ->type_name("FILE");
   command.add_flag("--force", options.force, "Replace the file once the new result is whole");
   command.add_option("--backend", options.backend.name, "Where to trace; auto picks the quicker")
@@ -74,6 +79,7 @@ void add_run(CLI::App& program, RunOptions& options) {
       ->type_name("SIZE")
       ->capture_default_str();
   command.add_option("--shard", options.shard, "Trace shots K, K+N, ...; auto follows srun or mpirun")
+      ->check(not_empty)
       ->type_name("K/N|auto");
   command.add_option("--checkpoint", options.checkpoint_seconds, "Save finished work this often")
       ->type_name("SECONDS")
@@ -82,6 +88,9 @@ void add_run(CLI::App& program, RunOptions& options) {
     if (!(options.checkpoint_seconds >= 0 && options.checkpoint_seconds < 1e9)) {
       throw InputError(fmt::format("--checkpoint: {} is not a time; give seconds, such as 30",
                                    options.checkpoint_seconds));
+    }
+    if (options.backend.name == "cpu" && options.backend.device) {
+      throw InputError("--device picks a GPU, but --backend is cpu; leave one of them out");
     }
     run(options);
   });

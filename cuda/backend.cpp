@@ -6,15 +6,13 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/parallel.hpp"
 #include "check.hpp"
 #include "kernels.hpp"
 #include "queue.hpp"
 
 namespace raytrace::cuda {
 namespace {
-
-/// While one worker's rays are traced, the others copy and convert theirs.
-constexpr int workers = 4;
 
 class CudaBackend final : public kernels::Backend {
  public:
@@ -38,6 +36,8 @@ class CudaBackend final : public kernels::Backend {
   std::string detail() const override { return name_; }
 
   kernels::Capacity capacity() const override {
+    // While one worker's rays are traced, the others copy, sort and convert theirs.
+    const int workers = std::clamp(available_cores() / 2, 3, 8);
     return {.workers = workers,
             .rays_at_once = device_.resident_threads,
             .steps_a_batch = 2e4 * device_.resident_threads,

@@ -5,13 +5,6 @@
 #include "kernels.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/track.hpp"
-#ifndef RT_SF
-#define RT_SF 16
-#define RT_SD 8
-#define RT_DD 6
-#define RT_LF 8
-#define RT_LD 4
-#endif
 
 namespace raytrace::cuda {
 
@@ -19,9 +12,9 @@ namespace raytrace::cuda {
 template <class Medium, class Job>
 constexpr int blocks_a_multiprocessor() {
   const bool wide = sizeof(typename Medium::Real) == sizeof(double);
-  if (Medium::layered) return wide ? RT_LD : RT_LF;
-  if (Job::State::dynamic) return RT_DD;
-  return wide ? RT_SD : std::is_empty_v<typename Job::template Notes<float>> ? RT_SF : 10;
+  if (Medium::layered) return wide ? 4 : 8;
+  if (Job::State::dynamic) return 6;
+  return wide ? 8 : std::is_empty_v<typename Job::template Notes<float>> ? 16 : 10;
 }
 
 /// One thread a ray, with its state in registers and nothing shared. Threads leave the inner loop at

@@ -16,7 +16,7 @@ USES = {
     "survey": ["formats"],
     "trace": ["survey", "kernels"],
     "products": ["trace"],
-    "cpu": ["products"],
+    "cpu": ["kernels"],
     "io": ["products"],
     "cuda": ["kernels"],
     "app": ["cpu", "io", "cuda"],

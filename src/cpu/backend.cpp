@@ -103,7 +103,7 @@ class CpuBackend final : public kernels::Backend {
   std::string name() const override { return "cpu"; }
   std::string detail() const override { return set_.name; }
   kernels::Capacity capacity() const override {
-    return {.workers = threads_, .rays_at_once = set_.lanes, .steps_a_batch = 4e6};
+    return {.workers = threads_, .rays_at_once = set_.lanes, .steps_a_batch = 4e6, .shots_a_search = 2};
   }
   std::unique_ptr<kernels::Queue> open_queue() override { return std::make_unique<CpuQueue>(set_, clock_); }
   double trace_seconds() const override { return clock_.seconds(); }

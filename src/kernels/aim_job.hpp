@@ -6,11 +6,12 @@
 
 namespace raytrace::kernels {
 
-/// The ray that has come nearest to a receiver so far.
+/// A ray that has been tried for a receiver.
 struct Approximation {
   double parameter, time;  ///< where it was stopped
   double miss;
-  double delay;  ///< from there to abreast of the receiver
+  double delay;             ///< from there to abreast of the receiver
+  double aside, q_abreast;  ///< see Bearing
   double px, pz, q, out_of_plane, t_star;
   physics::Scattering scattering;
   physics::Direction bounce;
@@ -21,17 +22,18 @@ struct Approximation {
   bool spurious;
 };
 
-/// A candidate being polished into a two-point ray. All zeros is the state before the first try.
+/// A candidate being polished into a two-point ray. All zeros is the state before the first try. The
+/// candidate itself always holds the next try.
 struct Aim {
   Approximation best;
-  double parameter_change, time_change;  ///< from the best ray to the next try
   int tries, failures;
   bool reached;  ///< some ray has got to the candidate's leg
   bool settled;
 };
 
 /// One round of Newton's method for each candidate: the miss across the ray corrects the parameter by q, and
-/// the miss along it corrects the time. A try that comes out worse is repeated with a shorter change.
+/// the miss along it corrects the time. Where that does not halve the miss, as beside a critical angle or a
+/// jump in the gradient, the next try bisects the bracket or, with none, goes less far.
 struct AimJob {
   using State = physics::Dynamic<double>;
   template <class N>
@@ -43,7 +45,7 @@ struct AimJob {
   };
 
   const Fan* fans;
-  const Candidate* candidates;
+  Candidate* candidates;
   Aim* aims;
   double overrun;  ///< how long past its time a ray may take to reach its leg
   double goal;     ///< the miss to aim for, as a share of the ray's length
@@ -51,14 +53,14 @@ struct AimJob {
   /// Set for one last round, which retraces the best rays and integrates dt / q along them.
   const physics::Block<double>* attenuating = nullptr;
 
-  static constexpr int most_tries = 24;
+  static constexpr int most_tries = 40;
   static constexpr int most_failures = 5;
 
   RT_INLINE physics::Launch launch(int index) const {
     const Aim& aim = aims[index];
-    physics::Launch ray = fans[candidates[index].fan].at(parameter_to_try(index));
+    physics::Launch ray = fans[candidates[index].fan].at(candidates[index].parameter);
     const bool wanted = attenuating == nullptr ? !aim.settled : aim.reached;
-    ray.stop_time = wanted ? time_to_try(index) + overrun : -1;
+    ray.stop_time = wanted ? candidates[index].time + overrun : -1;
     return ray;
   }
 
@@ -104,29 +106,19 @@ struct AimJob {
   }
 
  private:
-  RT_INLINE double parameter_to_try(int index) const {
-    const Aim& aim = aims[index];
-    return aim.reached ? aim.best.parameter + aim.parameter_change : candidates[index].parameter;
-  }
-
-  RT_INLINE double time_to_try(int index) const {
-    const Aim& aim = aims[index];
-    return max(aim.reached ? aim.best.time + aim.time_change : candidates[index].time, 0.0);
-  }
-
   template <class Ray>
   RT_INLINE void begin_leg(double step, Ray& ray, Slot& slot) const {
     if (ray.route.history() != candidates[slot.index].history) return;
     slot.leg_start = ray.time(step);
     // One that is to end on the receiver's interface goes on until it does.
     if (ray.route.unit() != candidates[slot.index].receiver.unit) return;
-    ray.stop_at(max(time_to_try(slot.index), slot.leg_start), step);
+    ray.stop_at(max(candidates[slot.index].time, slot.leg_start), step);
   }
 
   template <class Medium, class Ray>
   RT_OUTLINE void conclude(const Medium& medium, double step, const Ray& ray, Notes<double>& caustics,
                            Slot& slot) const {
-    const Candidate& candidate = candidates[slot.index];
+    Candidate& candidate = candidates[slot.index];
     Aim& aim = aims[slot.index];
     slot.concluded = true;
     if (attenuating != nullptr) {
@@ -134,23 +126,46 @@ struct AimJob {
       return;
     }
 
-    const State& end = ray.motion.state;
-    const double miss = sqrt(square(candidate.receiver.x - end.x) + square(candidate.receiver.z - end.z));
-    const bool better = ray.route.history() == candidate.history && (!aim.reached || miss < aim.best.miss);
-    if (better) {
+    const double miss_before = aim.reached ? aim.best.miss : huge<double>;
+    if (ray.route.history() == candidate.history) {
+      const State& end = ray.motion.state;
       caustics.see(end.q, true);
-      improve(aim, candidate, medium.sample_at(ray.route, end.x, end.z), ray, ray.time(step), miss, slot);
-      aim.best.caustics = static_cast<int>(caustics.count);
+      Approximation tried =
+          describe(candidate, medium.sample_at(ray.route, end.x, end.z), ray, ray.time(step), slot);
+      tried.caustics = static_cast<int>(caustics.count);
+      candidate.bracket.narrow(tried.parameter, tried.aside);
+      candidate.time = max(tried.time + tried.delay, 0.0);
+      if (tried.miss < miss_before) aim.best = tried;
+      aim.reached = true;
+    }
+    choose_next_try(candidate, aim, miss_before);
+    if (!aim.settled) atomic_add(unsettled, 1);
+  }
+
+  RT_INLINE void choose_next_try(Candidate& candidate, Aim& aim, double miss_before) const {
+    const Approximation& best = aim.best;
+    const Fan& fan = fans[candidate.fan];
+    const double wanted = aim.reached ? goal * best.time / sqrt(square(best.px) + square(best.pz)) : 0;
+    const double middle = (candidate.bracket.negative + candidate.bracket.positive) / 2;
+    const bool improved = aim.reached && best.miss < miss_before;
+    const bool can_bisect =
+        candidate.bracket.is_open() && middle != candidate.parameter && !(best.miss < 20 * wanted);
+
+    if (improved && (2 * best.miss < miss_before || !can_bisect)) {
+      const double largest = fan.glides() ? overrun : 2.0;
+      const double change = best.q_abreast == 0 ? 0 : best.aside / (best.q_abreast * fan.q_scale());
+      candidate.parameter = best.parameter + clamp(change, -largest, largest);
+    } else if (can_bisect) {
+      candidate.parameter = middle;
     } else {
-      aim.parameter_change /= 4;
-      aim.time_change /= 4;
+      candidate.parameter = best.parameter + (candidate.parameter - best.parameter) / 4;
+      candidate.time = max(best.time + best.delay, 0.0);
       aim.settled = !aim.reached || ++aim.failures >= most_failures;
     }
-    aim.settled = aim.settled || ++aim.tries >= most_tries;
+    aim.settled = aim.settled || (aim.reached && best.miss <= wanted) || ++aim.tries >= most_tries;
     if (aim.settled) {
-      aim.parameter_change = aim.time_change = 0;
-    } else {
-      atomic_add(unsettled, 1);
+      candidate.parameter = best.parameter;
+      candidate.time = best.time;
     }
   }
 
@@ -168,41 +183,35 @@ struct AimJob {
   }
 
   template <class Ray>
-  RT_INLINE void improve(Aim& aim, const Candidate& candidate, const Sample<double>& v, const Ray& ray,
-                         double time, double miss, const Slot& slot) const {
-    const Fan& fan = fans[candidate.fan];
+  RT_INLINE Approximation describe(const Candidate& candidate, const Sample<double>& v, const Ray& ray,
+                                   double time, const Slot& slot) const {
     const State& end = ray.motion.state;
     const State rate = end.rate(v);
     const Bearing bearing = Bearing::from(end, curvature_of(end, rate.px, rate.pz), end.p * v.value,
                                           candidate.receiver.x, candidate.receiver.z);
+    const double miss = sqrt(square(candidate.receiver.x - end.x) + square(candidate.receiver.z - end.z));
     const double length = time * v.value;
     const bool from_above = ray.route.unit() != candidate.receiver.unit;
     const bool spurious =
         from_above ? ray.route.status != physics::Status::critical
                    : is_degenerate(ray, candidate.receiver, (time + bearing.delay - slot.leg_start) * v.value,
                                    2 * miss + 10 * goal * length);
-    aim.best = {parameter_to_try(slot.index),
-                time,
-                miss,
-                bearing.delay,
-                end.px,
-                end.pz,
-                end.q,
-                end.sigma / ray.route.shot_velocity,
-                0,
-                ray.route.scattering(),
-                ray.route.bounce(),
-                0,
-                ray.route.wave(),
-                ray.route.status != physics::Status::max_time,
-                from_above,
-                spurious};
-    aim.reached = true;
-    aim.settled = miss <= goal * length;
-    const double largest = fan.glides() ? overrun : 2.0;
-    aim.parameter_change =
-        bearing.q == 0 ? 0 : clamp(bearing.aside / (bearing.q * fan.q_scale()), -largest, largest);
-    aim.time_change = bearing.delay;
+    return {.parameter = candidate.parameter,
+            .time = time,
+            .miss = miss,
+            .delay = bearing.delay,
+            .aside = bearing.aside,
+            .q_abreast = bearing.q,
+            .px = end.px,
+            .pz = end.pz,
+            .q = end.q,
+            .out_of_plane = end.sigma / ray.route.shot_velocity,
+            .scattering = ray.route.scattering(),
+            .bounce = ray.route.bounce(),
+            .wave = ray.route.wave(),
+            .blocked = ray.route.status != physics::Status::max_time,
+            .from_above = from_above,
+            .spurious = spurious};
   }
 };
 

@@ -20,9 +20,10 @@ namespace raytrace::kernels {
 using AnyMedium = std::variant<physics::SimpleMedium<float>, physics::SimpleMedium<double>,
                                physics::LayeredMedium<float>, physics::LayeredMedium<double>>;
 
-using AnyJob = std::variant<EndJob<float>, EndJob<double>, EvenPathJob<float>, EvenPathJob<double>,
-                            ThinPathJob<float>, ThinPathJob<double>, CellJob<float>, CellJob<double>,
-                            FanJob<physics::Kinematic>, FanJob<physics::Dynamic>, AimJob>;
+using AnyJob =
+    std::variant<EndJob<float>, EndJob<double>, EvenPathJob<float>, EvenPathJob<double>, ThinPathJob<float>,
+                 ThinPathJob<double>, CellJob<float>, CellJob<double>, FanJob<physics::Kinematic<float>>,
+                 FanJob<physics::Kinematic<double>>, FanJob<physics::Dynamic<double>>, AimJob>;
 
 struct Tracing {
   AnyMedium medium;

@@ -28,6 +28,7 @@ struct CellWriter {
   };
 
   Ruler<T> x_edges, z_edges;
+  T width, height;  ///< of the model
   physics::Frame frame;
   T sliver;  ///< rounding alone can clip this much off a corner; that is no visit
   Word* hits = nullptr;
@@ -38,7 +39,12 @@ struct CellWriter {
   CellVisit* visits = nullptr;
 
   RT_INLINE void start(int index, const PathPoint<T>& point, Slot& slot) const {
-    slot = {point.x, point.z, place(x_edges, point.x, point.px), place(z_edges, point.z, point.pz), 0, true};
+    slot = {point.x,
+            point.z,
+            place(x_edges, point.x, point.px < 0 || point.x >= width),
+            place(z_edges, point.z, point.pz < 0 || point.z >= height),
+            0,
+            true};
     slot.first = slot.next = starts == nullptr ? 0 : starts[index];
   }
 
@@ -57,10 +63,10 @@ struct CellWriter {
   }
 
  private:
-  RT_INLINE static int place(const Ruler<T>& edges, T position, T heading) {
+  RT_INLINE static int place(const Ruler<T>& edges, T position, bool backward) {
     const int passed = edges.passed(position);
     const bool on_edge = passed > 0 && edges.marks[passed - 1] == position;
-    return on_edge && passed > 1 && (heading < 0 || passed == edges.count) ? passed - 1 : passed;
+    return on_edge && passed > 1 && (backward || passed == edges.count) ? passed - 1 : passed;
   }
 
   /// The share of a segment at which it leaves its interval of one axis; `huge` if it ends within.

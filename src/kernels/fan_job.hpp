@@ -10,13 +10,18 @@ namespace raytrace::kernels {
 struct FanRay {
   double parameter;
   int fan;
+  /// Unless this is 0, the ray starts at its node of this number: `share` of the way from node a to node b.
+  int first_node;
+  const Node* a;
+  const Node* b;
+  double share;
 };
 
-/// Keeps the nodes of the rays of fans. Always in double: float32 angles cannot tell apart the rays that
-/// carry first arrivals along fast layers.
-template <template <class> class Equations>
+/// Keeps the nodes of the rays of fans.
+template <class Equations>
 struct FanJob {
-  using State = Equations<double>;
+  using State = Equations;
+  using T = typename State::Number;
   template <class N>
   struct Notes {
     N next;
@@ -24,26 +29,34 @@ struct FanJob {
   struct Slot {
     Node* nodes;
     int count;
-    physics::Caustics<double> caustics;
+    physics::Caustics<T> caustics;
   };
 
   const Fan* fans;
   const FanRay* rays;
-  double interval;
+  T interval;
+  int steps_a_node;  ///< if rays start on wavefronts
   Node* nodes;
   int room;      ///< nodes a ray
   int* cramped;  ///< counts the rays that needed more
 
   RT_INLINE physics::Launch launch(int index) const {
-    return fans[rays[index].fan].at(rays[index].parameter);
+    const FanRay& ray = rays[index];
+    physics::Launch launch = fans[ray.fan].at(ray.parameter);
+    if (ray.first_node > 0) start_between(*ray.a, *ray.b, ray.share, launch);
+    launch.first_step = ray.first_node * steps_a_node;
+    return launch;
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void start(const Medium& medium, int index, double step, Ray& ray, Notes<double>& notes,
+  RT_INLINE void start(const Medium& medium, int index, double step, Ray& ray, Notes<T>& notes,
                        Slot& slot) const {
-    notes.next = 1;
+    const auto first = static_cast<T>(rays[index].first_node);
+    notes.next = first + 1;
     slot = {nodes + static_cast<std::int64_t>(index) * room, 0, {0, 0}};
-    if (!ray.route.before_shedding()) add_boundary(medium, step, ray, false, slot);
+    if (ray.route.before_shedding()) return;
+    add_boundary(medium, step, ray, false, slot);
+    slot.nodes[0].t = static_cast<float>(first * interval);  // rounded as its neighbours' is
   }
 
   template <class Step, class Mask, class N, class Route>
@@ -64,27 +77,45 @@ struct FanJob {
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray,
-                         Notes<double>& /*notes*/, Slot& slot) const {
+  RT_INLINE void new_leg(const Medium& medium, double step, const Ray& arrived, Ray& ray, Notes<T>& /*notes*/,
+                         Slot& slot) const {
     if (!arrived.route.before_shedding()) add_boundary(medium, step, arrived, true, slot);
     slot.caustics.last_q = 0;  // a reflection turns q round without a caustic
     if (!ray.route.before_shedding()) add_boundary(medium, step, ray, false, slot);
   }
 
   template <class Medium, class Ray>
-  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<double>& /*notes*/,
+  RT_INLINE void finish(const Medium& medium, double step, const Ray& ray, Notes<T>& /*notes*/,
                         Slot& slot) const {
     add_boundary(medium, step, ray, true, slot);
     if (slot.count > room) atomic_add(cramped, 1);
   }
 
  private:
+  /// The wavefront between two nodes is the arc that is square to both their rays.
+  RT_INLINE static void start_between(const Node& a, const Node& b, double share, physics::Launch& launch) {
+    const auto direction = [](const Node& node) {
+      const double velocity = 1 / sqrt(square<double>(node.px) + square<double>(node.pz));
+      return physics::Direction{node.px * velocity, node.pz * velocity};
+    };
+    const physics::Direction from = direction(a);
+    const physics::Direction turn = {direction(b).x - from.x, direction(b).z - from.z};
+    const physics::Direction heading = {from.x + share * turn.x, from.z + share * turn.z};
+    const double dx = double{b.x} - a.x;
+    const double dz = double{b.z} - a.z;
+    const double bulge = share * (1 - share) * (dx * turn.x + dz * turn.z) / 2;
+    launch.x = a.x + share * dx + bulge * heading.x;
+    launch.z = a.z + share * dz + bulge * heading.z;
+    launch.angle = std::atan2(heading.x, heading.z) / radians_per_degree;
+  }
+
   template <class Medium, class Ray>
   RT_OUTLINE void add_boundary(const Medium& medium, double step, const Ray& ray, bool ends_leg,
                                Slot& slot) const {
     const State& state = ray.motion.state;
     const State rate = state.rate(medium.sample_at(ray.route, state.x, state.z));
-    add(ray.time(step), state, curvature_of(state, rate.px, rate.pz), ray.route, ends_leg, slot);
+    add(ray.time(static_cast<T>(step)), state, curvature_of(state, rate.px, rate.pz), ray.route, ends_leg,
+        slot);
   }
 
   template <class Route>

@@ -5,6 +5,7 @@
 namespace raytrace::kernels {
 
 struct Verdict {
+  int narrow_for;       ///< nodes from its start to the last at which a ray can be put between its two
   std::uint8_t pieces;  ///< to split the tube into; 1 accepts it
   bool squeezed;        ///< its rays are inseparable up to where they part ways
   bool critical;        ///< it holds the critical ray of a head wave
@@ -16,13 +17,15 @@ struct JudgeTubes {
   const Tube* tubes;
   Gauge gauge;
   bool dynamic;
+  bool inserts;  ///< new rays will start on a wavefront
   Verdict* verdicts;
 
   static constexpr int most_pieces = 4;
+  static constexpr float narrow = 0.6F;        ///< of the strain that a tube can bear
   static constexpr float widest_turn = 0.25F;  ///< radians between the rays' directions
-  /// Splits past `gauge.fine`. Beyond an interface, rays spread as the root of the way to its critical angle.
-  static constexpr int squeezes_at_an_edge = 2;
-  static constexpr int squeezes_at_critical = 8;
+  /// Splits past `gauge.fine`. Near a critical angle there is no limit but the angle's digits: rays that
+  /// graze below an interface stay together, yet come out of it far apart.
+  static constexpr int squeezes_at_an_edge = 4;
 
   RT_INLINE void operator()(int index) const {
     using physics::Status;
@@ -34,12 +37,15 @@ struct JudgeTubes {
     float strain = 0;  // over 1 where the tube is too wide
     auto apart = static_cast<float>((tube.to - tube.from) * fan.reach);
     bool parted = a->history != b->history;
+    int narrow_for = 0;
 
     const auto compare = [&](const Node& on_a, const Node& on_b, const Node& /*next*/, bool /*on_a*/) {
       if (on_a.t != on_b.t) return true;
       apart = max(apart, distance(on_a, on_b));
-      strain = max(strain_between(on_a, on_b, width), strain);
-      return strain < most_pieces;
+      const float here = strain_between(on_a, on_b, width);
+      if (here < narrow && !on_a.ends_leg && !on_b.ends_leg) narrow_for = static_cast<int>(&on_a - tube.a);
+      strain = max(here, strain);
+      return strain <= (inserts ? 1 : most_pieces - 1);
     };
     while (!parted && walk_leg(a, b, compare)) {
       parted = !end_together(*a, *b);
@@ -49,13 +55,19 @@ struct JudgeTubes {
     }
 
     const bool at_critical = a->status == Status::critical || b->status == Status::critical;
+    const bool holds_head_wave =
+        at_critical && (a->status == Status::subcritical || b->status == Status::subcritical);
+    // A ray that starts on a wavefront is placed to float32's precision, which ends the squeezing sooner.
+    const bool go_on_alike = a->ends_leg && b->ends_leg && enter_next_leg(a, b);
+    const bool may_squeeze =
+        at_critical || go_on_alike || tube.squeezes < (inserts ? 2 : squeezes_at_an_edge);
     const bool squeezed = parted && apart < gauge.fine;
     int pieces = static_cast<int>(std::ceil(clamp(strain, 1.0F, static_cast<float>(most_pieces))));
-    if (parted && tube.squeezes < (at_critical ? squeezes_at_critical : squeezes_at_an_edge)) {
+    if (parted && may_squeeze) {
       pieces = squeezed ? most_pieces : max(pieces, apart < gauge.spacing ? most_pieces : 2);
     }
-    verdicts[index] = {static_cast<std::uint8_t>(pieces), squeezed,
-                       at_critical && (a->status == Status::subcritical || b->status == Status::subcritical)};
+    verdicts[index] = {inserts ? narrow_for : 0, static_cast<std::uint8_t>(pieces), squeezed,
+                       holds_head_wave};
   }
 
  private:

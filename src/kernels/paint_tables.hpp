@@ -69,8 +69,10 @@ struct PaintTables {
     const Node* a = tube.a;
     const Node* b = tube.b;
     if (a->history != b->history) return;
-    // A tube that could not be split far enough counts only until its rays part.
+    if (tube.joint != nullptr) paint(tube, *a, *b, *tube.joint, true);
     const auto visit = [&](const Node& on_a, const Node& on_b, const Node& next, bool next_on_a) {
+      if (&on_a == tube.stop && on_a.t == on_b.t) return false;
+      // A tube that could not be split far enough counts only until its rays part.
       if (square(on_a.x - on_b.x) + square(on_a.z - on_b.z) > square(3 * gauge.spacing)) return false;
       if (on_a.complete) paint(tube, on_a, on_b, next, next_on_a);
       return true;

@@ -37,8 +37,8 @@ struct PathJob {
   template <class Step, class Mask, class PacketNotes, class Route>
   RT_INLINE void record(const Step& step, const Mask& active, PacketNotes& notes, Slot* slots,
                         const Route* /*routes*/) const {
-    sampler.sample(step, active, notes, [&](const Mask& lanes, const auto& point) {
-      for_each_lane(lanes, [&](int i) { writer.add(point, i, slots[i].written); });
+    sampler.sample(step, active, notes, [&](const Mask& lanes, const auto& point) RT_LAMBDA {
+      for_each_lane(lanes, [&](int i) RT_LAMBDA { writer.add(point, i, slots[i].written); });
     });
   }
 

@@ -43,7 +43,7 @@ struct SampleWriter {
 
   /// A point on a boundary takes the place of a sample that has the same time to rounding.
   RT_INLINE void add_boundary(const PathPoint<T>& point, Slot& slot) const {
-    if (point.t - slot.last_time <= 2 * epsilon<T> * point.t) --slot.next;
+    if (point.t - slot.last_time <= max(2 * epsilon<T>, T(1e-12)) * point.t) --slot.next;
     add(point, 0, slot);
   }
 

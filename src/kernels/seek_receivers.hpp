@@ -22,13 +22,24 @@ struct Spread {
   float low, high;  ///< their range on the other axis
 };
 
+/// Parameters of rays that pass a receiver on either side; equal if none are known.
+struct Bracket {
+  double negative, positive;
+
+  RT_INLINE bool is_open() const { return abs(positive - negative) > 4 * epsilon<double> * abs(positive); }
+
+  RT_INLINE void narrow(double parameter, double aside) {
+    if ((parameter - negative) * (positive - parameter) > 0) (aside < 0 ? negative : positive) = parameter;
+  }
+};
+
 /// A guess at a ray that joins a shot to a receiver.
 struct Candidate {
   double parameter, time;
   Receiver receiver;
   int fan;
   std::uint32_t history;  ///< the leg on which it passes the receiver
-  bool bracketed;         ///< the tube's rays pass on either side, so a ray through the receiver must exist
+  Bracket bracket;
 };
 
 /// Finds the receivers in each tube. Across a tube, a receiver's distance from the ray is a smooth function
@@ -134,15 +145,16 @@ struct SeekReceivers {
     // The arrival of no length at a receiver on the shot needs no search.
     const bool on_shot = abs(receiver.x - fan.launch.x) + abs(receiver.z - fan.launch.z) <= 1e-4 * gauge.fine;
     if (on_shot && min(a.time, b.time) < 1e-6 * fan.launch.stop_time) return;
-    const auto add = [&](double share, bool bracketed) {
+    const Bracket bracket = {a.aside < 0 ? tube.from : tube.to, b.aside < 0 ? tube.from : tube.to};
+    const auto add = [&](double share) {
       const int place = atomic_add(count, 1);
       if (place >= room) return;
       candidates[place] = {tube.from + share * (tube.to - tube.from),
-                           a.time + share * (b.time - a.time),
+                           max(a.time + share * (b.time - a.time), 0.0),
                            receiver,
                            tube.fan,
                            history,
-                           bracketed};
+                           bracket};
     };
 
     const double width = (tube.to - tube.from) * fan.q_scale();
@@ -153,7 +165,7 @@ struct SeekReceivers {
     for (int part = 0; part < 3; ++part) {
       const double high = part == 0 ? turns.first : part == 1 ? turns.second : 1;
       if ((aside(low) < 0) != (aside(high) < 0)) {
-        add(root_between(aside, low, high), (a.aside < 0) != (b.aside < 0) && low == 0 && high == 1);
+        add(root_between(aside, low, high));
         found = true;
       }
       low = high;
@@ -163,10 +175,10 @@ struct SeekReceivers {
     // Near misses may be hits: the cubic is not exact at a caustic, and a fan's last ray has no neighbour.
     const double turn = turns.first > 0 ? turns.first : turns.second;
     if (turn > 0 && turn < 1 && abs(aside(turn)) < 0.005 * gauge.spacing) {
-      add(turn - 0.2, false);
-      add(turn + 0.2, false);
+      add(turn - 0.2);
+      add(turn + 0.2);
     } else if (min(abs(a.aside), abs(b.aside)) < gauge.fine) {
-      add(abs(a.aside) < abs(b.aside) ? 0 : 1, false);
+      add(abs(a.aside) < abs(b.aside) ? 0 : 1);
     }
   }
 };

@@ -79,7 +79,9 @@ struct Fan {
 struct Tube {
   const Node* a;
   const Node* b;
-  double from, to;  ///< the parameters of a and b
+  const Node* stop;   ///< on a: where the tubes that it was split into take over; null if it runs to the end
+  const Node* joint;  ///< with a and b, a triangle that closes the gap to the tube that it took over from
+  double from, to;    ///< the parameters of a and b
   int fan;
   int squeezes;  ///< splits since a and b became inseparable up to where they part ways
 };

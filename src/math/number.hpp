@@ -11,12 +11,14 @@
 #define RT_INLINE __host__ __device__ __forceinline__
 #define RT_OUTLINE RT_INLINE
 #define RT_RARE __host__ __device__ __noinline__
+#define RT_LAMBDA
 #define RT_UNROLL _Pragma("unroll")
 #else
 #define RT_INLINE inline __attribute__((always_inline))
 // Large functions are compiled once for a CPU. On a GPU a call would push the ray out of its registers.
 #define RT_OUTLINE __attribute__((noinline, flatten))
 #define RT_RARE RT_OUTLINE  // too large to inline even there
+#define RT_LAMBDA __attribute__((always_inline))
 #define RT_UNROLL _Pragma("GCC unroll 16")
 #endif
 

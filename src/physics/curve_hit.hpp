@@ -53,6 +53,8 @@ RT_INLINE T curve_hit(const Curve<T>& curve, T side, const Cubic<T>& x, const Cu
     const T to = min(min(leftward, rightward), T(1));
     const T share = to > from ? piece_hit(piece, side, x, z, from, to, slack) : huge<T>;
     if (share <= 1 || to == 1) return share;
+    // A gap that closes at a knot may stay closed, never turning negative: the ray's layer has pinched out.
+    if (const Gap<T> gap(piece, side, x, z, to); to > from && gap.value <= slack && gap.slope < 0) return to;
     index += leftward < rightward ? -1 : 1;
     from = to;
   }

@@ -6,7 +6,22 @@
 /// A head wave runs along its refractor at the velocity just below, then leaves at the critical angle.
 namespace raytrace::physics {
 
-/// One step along the refractor. It ends at the next knot or wall, past which the formulas change.
+/// Where a head wave's formulas next change: at a wall, or at a knot of its refractor or of a top below,
+/// where a layer may pinch out or open.
+template <class T>
+RT_INLINE T next_knot(const Layers<T>& earth, const LayeredRoute<T>& route, T x) {
+  const bool leftward = route.glide < 0;
+  const Block<T>& block = earth.blocks[route.in_block];
+  T knot = leftward ? block.left : block.right;
+  for (int top = route.refractor; top <= route.layer + 1; ++top) {
+    const Curve<T>& curve = earth.layers[top].top;
+    const CurvePiece<T>& piece = curve.pieces[strip_at(curve.pieces, curve.count, x, leftward)];
+    knot = leftward ? max(knot, piece.left) : min(knot, piece.right);
+  }
+  return knot;
+}
+
+/// One step along the refractor. It ends at the next knot.
 template <class T, class State>
 RT_INLINE Hit<T> glide(const Layers<T>& earth, State start, const LayeredRoute<T>& route, T duration,
                        Step<State>& step) {
@@ -33,11 +48,10 @@ RT_INLINE Hit<T> glide(const Layers<T>& earth, State start, const LayeredRoute<T
   step.first_rate.pz = step.last_rate.pz = step.change.pz / duration;
 
   const Cubic<T> x = step.track(&State::x);
+  const T knot = next_knot(earth, route, start.x);
   Hit<T> hit;
   hit.consider(Boundary::floor, first_closing(step.track(&State::z).below(earth.height), earth.slack));
-  hit.consider(Boundary::knot, first_closing(route.glide < 0 ? x.above(max(piece.left, block.left))
-                                                             : x.below(min(piece.right, block.right)),
-                                             T(0)));
+  hit.consider(Boundary::knot, first_closing(route.glide < 0 ? x.above(knot) : x.below(knot), T(0)));
   return hit;
 }
 
@@ -75,16 +89,14 @@ template <class T, class State>
 RT_INLINE bool end_glide_step(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, T from_x,
                               Boundary boundary) {
   const bool leftward = route.glide < 0;
-  if (boundary == Boundary::knot) {
-    const Curve<T>& curve = earth.layers[route.refractor].top;
-    const CurvePiece<T>& piece = curve.pieces[strip_at(curve.pieces, curve.count, from_x, leftward)];
-    const Block<T>& block = earth.blocks[route.in_block];
-    ray.x = leftward ? max(piece.left, block.left) : min(piece.right, block.right);
-  }
+  if (boundary == Boundary::knot) ray.x = next_knot(earth, route, from_x);
   const Site<T> site(earth, route.refractor, ray.x, leftward);
   ray.z = min(site.depth, earth.height);
   route.slope_met = site.slope;
-  route.enter(earth, site.lower, ray.x, leftward);
+  // At the tip of a wedge the layer to run in is the one that lies ahead.
+  const T ahead = ray.x + static_cast<T>(route.glide) * T(1e-6) * earth.width;
+  const T depth_ahead = depth_at(earth.layers[route.refractor].top, ahead).value;
+  route.enter(earth, earth.layer_below(route.refractor, ahead, depth_ahead), ray.x, leftward);
   if (boundary == Boundary::floor) {
     route.status = Status::bottom;
   } else if (leftward ? ray.x <= 0 : ray.x >= earth.width) {

@@ -79,7 +79,7 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
   route.slope_met = site.slope;
   const int far = down ? site.lower : site.upper;
   const bool named = route.events_left > 0 && earth.separates(route.event->unit, site.upper, site.lower);
-  const bool reflected = named && route.next_is(Action::reflect) && !(at_shot && far < 0);
+  const bool reflected = named && route.next_is(Action::reflect) && !at_shot;
   const bool taken = reflected || (named && route.next_is(Action::transmit));
   const bool seam = !taken && far >= 0 && earth.layers[far].unit == route.in_unit;
 

@@ -87,26 +87,27 @@ struct LayeredMedium {
           [&](int i) -> const Curve<T>& { return earth.layers[routes[i].layer + beneath].top; });
     };
     const N least = N(-earth.slack);
-    const N to_walls = min(min(start.x, x) - local.left, local.right - max(start.x, x)) - sag_x;
-    const N to_floor = earth.height - max(start.z, z) - sag_z;
+    const N to_walls =
+        min(min(start.x, x) - local.left, local.right - start.x - max(step.change.x, N(0))) - sag_x;
+    const N to_floor = earth.height - start.z - max(step.change.z, N(0)) - sag_z;
     const N to_fences = min(clearance(local.above, 0), clearance(local.below, 1));
     const MaskOf<N> turns =
         both(local.must_turn > N(0), both(start.pz >= N(0), start.pz + step.change.pz < N(0)));
     return both(both(min(to_walls, to_floor) >= least, to_fences >= least), !turns);
   }
 
-  /// A ray along the floor of a velocity valley would cross its wall or seam for ever. After a few returns
-  /// within one step, it takes the rest of that step without them.
+  /// A ray along the floor of a velocity valley would cross the wall or top there for ever. After a few
+  /// returns within one step, it takes the rest of that step without them.
   template <class State>
   RT_INLINE Hit<T> first_hit(const Route& route, const Step<State>& step) const {
     const Cubic<T> x = step.track(&State::x);
     const Cubic<T> z = step.track(&State::z);
     const Block<T>& block = earth.blocks[route.in_block];
-    const bool trapped = route.returns >= 4;
+    const bool trapped = route.wall_returns >= 4;
     Hit<T> hit;
     for (int beneath = 0; beneath < 2; ++beneath) {
       const int top = route.layer + beneath;
-      if (trapped && top > 0 && earth.layers[top].unit == earth.layers[top - 1].unit) continue;
+      if (route.top_returns >= 4 && top > 0) continue;
       hit.consider(beneath == 0 ? Boundary::above : Boundary::below,
                    curve_hit(earth.layers[top].top, beneath == 0 ? T(1) : T(-1), x, z, earth.slack));
     }
@@ -153,7 +154,8 @@ struct LayeredMedium {
     const auto undoes = [&](Boundary a, Boundary b) {
       return (route.crossed == a && boundary == b) || (route.crossed == b && boundary == a);
     };
-    if (undoes(Boundary::left, Boundary::right) || undoes(Boundary::above, Boundary::below)) ++route.returns;
+    if (undoes(Boundary::left, Boundary::right)) ++route.wall_returns;
+    if (undoes(Boundary::above, Boundary::below)) ++route.top_returns;
     route.crossed = boundary;
     if (++route.crossings > 256 + 4 * earth.layers[earth.count].first_block) route.status = Status::corner;
     return route.running();

@@ -90,9 +90,10 @@ struct LayeredRoute : Route<T> {
   int glide = 0;      ///< its direction in x while it does
   int refractor = 0;  ///< the layer whose top that is
 
-  T crowded_step = -1;  ///< the step in which the next two were counted
+  T crowded_step = -1;  ///< the step in which the next three were counted
   int crossings = 0;
-  int returns = 0;  ///< crossings straight back through a wall or a seam
+  int wall_returns = 0;  ///< crossings straight back, with no event between
+  int top_returns = 0;
   Boundary crossed = Boundary::none;
 
   Scattering scattered;
@@ -116,6 +117,8 @@ struct LayeredRoute : Route<T> {
   RT_INLINE void take_event() {
     ++event;
     --events_left;
+    top_returns = 0;
+    crossed = Boundary::none;
   }
 
   RT_INLINE void begin_leg(Meeting how, int facet) {

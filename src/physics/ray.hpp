@@ -18,6 +18,7 @@ struct Launch {
   double glide = -1;  ///< for a head wave, the seconds that it runs along its refractor
   int layer = 0;
   int phase = 0;
+  int first_step = 0;  ///< for a ray that starts on a wavefront, not at the shot
 };
 
 struct Direction {

@@ -50,9 +50,28 @@ struct SimpleMedium {
   RT_INLINE void begin(const Launch& /*launch*/, const State& /*state*/, Route& /*route*/) const {}
 
   template <class N>
+  RT_INLINE auto index_of(const Cell<N>& cell) const {
+    return whole_numbers(cell.column * rows + cell.row);
+  }
+
+  /// A CPU has no other rays to turn to while a cell comes from memory, so it asks for it ahead of time.
+  template <class N>
+  RT_INLINE void expect(const N& x, const N& z) const {
+    if constexpr (lanes_of < N >> 1) {
+      if (lattice.last_x == 0) return;
+      const auto index = index_of(cell_at(lattice, x, z));
+      RT_UNROLL
+      for (int i = 0; i < lanes_of<N>; ++i) {
+        __builtin_prefetch(patches + index[i]);
+        if constexpr (sizeof(Patch<T>) > 64) __builtin_prefetch(patches[index[i]].c + 8);
+      }
+    }
+  }
+
+  template <class N>
   RT_INLINE void take_cell(Local<N>& local, const N& x, const N& z) const {
     local.take(lattice, x, z, [&](const Cell<N>& cell, Patch<N>& patch) {
-      const auto index = whole_numbers(cell.column * rows + cell.row);
+      const auto index = index_of(cell);
       load_lanes(patch, [&](int i) { return patches + index[i]; });
     });
   }
@@ -76,17 +95,20 @@ struct SimpleMedium {
   RT_INLINE MaskOf<N> clear(Local<N>& /*local*/, const Route* /*routes*/, const Step<State>& step) const {
     const N x = step.start.x + step.change.x;
     const N z = step.start.z + step.change.z;
+    expect(x + T(1.75) * step.change.x, z + T(1.75) * step.change.z);
     const MaskOf<N> deep = both(abs(x - width / 2) < N(deep_x), abs(z - height / 2) < N(deep_z));
     if (all(deep)) [[likely]]
       return deep;
     const N third = T(1.0 / 3) * step.duration;
-    const auto within = [&](const N& start, const N& first, const N& last, const N& end, T size) {
-      const N early = start + third * first;
-      const N late = end - third * last;
-      return both(min(min(early, late), end) >= N(-slack), max(max(early, late), end) <= N(size + slack));
+    const auto within = [&](N State::*axis, T size) {
+      const N start = step.start.*axis;
+      const N change = step.change.*axis;
+      const N early = third * step.first_rate.*axis;
+      const N late = change - third * step.last_rate.*axis;
+      return both(min(min(early, late), change) + start >= N(-slack),
+                  max(max(early, late), change) <= size - start + slack);
     };
-    return both(within(step.start.x, step.first_rate.x, step.last_rate.x, x, width),
-                within(step.start.z, step.first_rate.z, step.last_rate.z, z, height));
+    return both(within(&State::x, width), within(&State::z, height));
   }
 
   template <class State>

@@ -19,6 +19,7 @@ RT_OUTLINE void launch_ray(const Medium& medium, const Launch& launch, double st
   state = {static_cast<T>(launch.x), static_cast<T>(launch.z), static_cast<T>(direction.x),
            static_cast<T>(direction.z)};
   medium.begin(launch, state, ray.route);
+  ray.motion.steps = static_cast<T>(launch.first_step);
   ray.stop_at(launch.stop_time, step);
 
   const T velocity = medium.sample_at(ray.route, state.x, state.z).value;
@@ -106,7 +107,7 @@ RT_RARE void take_careful_step(const Medium& medium, typename Medium::Real whole
     return;
   }
   if constexpr (Medium::layered) {
-    if (route.crowded_step != motion.steps) route.crossings = route.returns = 0;
+    if (route.crowded_step != motion.steps) route.crossings = route.wall_returns = route.top_returns = 0;
     route.crowded_step = motion.steps;
   }
   const T remaining = until - route.part;

@@ -59,9 +59,11 @@ Arrival arrival_of(const survey::Survey& survey, const kernels::Fan& fan, const 
   const int last_layer =
       ray.from_above ? layer_over(model, receiver.layer, receiver.x, receiver.z).value_or(0) : receiver.layer;
   const physics::Elastic at_shot = elastic_at(model, shot.layer, shot.x, shot.z);
-  const physics::Elastic at_start = elastic_at(model, launch.layer, shot.x, shot.z);
+  const physics::Elastic at_start =
+      !fan.over_shot ? at_shot : elastic_at(model, launch.layer, shot.x, shot.z);
   const physics::Elastic at_end = elastic_at(model, last_layer, receiver.x, receiver.z);
-  const physics::Elastic at_receiver = elastic_at(model, receiver.layer, receiver.x, receiver.z);
+  const physics::Elastic at_receiver =
+      !ray.from_above ? at_end : elastic_at(model, receiver.layer, receiver.x, receiver.z);
   const double gain = std::sqrt(impedance(at_start, first_wave) / impedance(at_end, ray.wave));
   arrival.amplitude = ray.scattering.product * (gain / arrival.spreading);
   if (ray.from_above) {

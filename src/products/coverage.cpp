@@ -25,6 +25,8 @@ class CellTracer {
     const survey::Survey& survey = batch_.run.survey;
     writer.x_edges = x_.ruler;
     writer.z_edges = z_.ruler;
+    writer.width = static_cast<T>(survey.model.width);
+    writer.height = static_cast<T>(survey.model.height);
     writer.frame = survey.model.frame;
     writer.sliver = static_cast<T>(sliver_);
     const kernels::CellJob<T> job = {rays, {}, {static_cast<T>(tolerance_), 0}, writer};

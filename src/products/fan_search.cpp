@@ -29,7 +29,9 @@ std::vector<double> spanning(double low, double high, double spacing) {
 double node_interval(const survey::Survey& survey) {
   const model::Scales scales = trace::scales_of(survey);
   const double crossing = survey.trace.ray_spacing / scales.fastest;
-  return std::clamp(0.2 / scales.steepest, crossing / 4, crossing);
+  const double interval = std::clamp(0.2 / scales.steepest, crossing / 4, crossing);
+  const double step = survey.trace.step;
+  return interval < step ? interval : std::floor(interval / step) * step;
 }
 
 /// Fans run a little past max_time, so that their last tubes cover all that arrives by then.
@@ -45,6 +47,14 @@ int likely_nodes(const survey::Survey& survey) {
       std::min(stop_time(survey), 2 * (model.width + model.height) / (scales.slowest + scales.fastest));
   return static_cast<int>(std::min(seconds / node_interval(survey), 1e5)) +
          4 * static_cast<int>(model.units.size()) + 4;
+}
+
+/// Whether rays must carry their spreading and amplitude.
+bool needs_dynamics(const survey::Survey& survey) {
+  if (survey.output.arrivals) return true;
+  const survey::Tables& tables = *survey.output.tables;
+  const auto is_dynamic = [](const std::string& field) { return field != "t" && field != "angle"; };
+  return tables.strongest || std::any_of(tables.fields.begin(), tables.fields.end(), is_dynamic);
 }
 
 /// The take-off angles to search, in degrees.
@@ -63,14 +73,22 @@ kernels::Gauge gauge_of(const survey::Survey& survey) {
   return {static_cast<float>(survey.trace.ray_spacing), static_cast<float>(1e-5 * survey.model.size())};
 }
 
+bool inserts_rays(const survey::Survey& survey) {
+  const auto direct = [](const survey::Phase& phase) { return phase.events.empty(); };
+  return !needs_dynamics(survey) && survey.trace.precision == survey::Precision::float32 &&
+         survey.model.layers.size() == 1 && std::all_of(survey.phases.begin(), survey.phases.end(), direct) &&
+         node_interval(survey) >= survey.trace.step;
+}
+
 double FanSearch::likely_bytes(const survey::Survey& survey) {
   return 30 * survey.model.size() / survey.trace.ray_spacing * likely_nodes(survey) * sizeof(kernels::Node);
 }
 
-FanSearch::FanSearch(const trace::Batch& batch, bool dynamic)
+FanSearch::FanSearch(const trace::Batch& batch)
     : batch_(batch),
       survey_(batch.run.survey),
-      dynamic_(dynamic),
+      dynamic_(needs_dynamics(survey_)),
+      inserts_(inserts_rays(survey_)),
       interval_(node_interval(survey_)),
       room_(likely_nodes(survey_)) {
   const auto [low, high] = angle_range(survey_);
@@ -90,13 +108,14 @@ void FanSearch::run(const Consumer& consume) {
     if (placed_fans_.size() < std::ssize(fans_)) placed_fans_ = trace::Buffer(batch_.queue, fans_);
     trace_new_rays();
 
-    const auto nodes_of = [&](RayId ray) {
-      return rounds_[ray.round].nodes.data() + std::int64_t{ray.index} * rounds_[ray.round].room;
-    };
     std::vector<kernels::Tube> tubes;
     tubes.reserve(open_.size());
-    for (const OpenTube& tube : open_)
-      tubes.push_back({nodes_of(tube.a), nodes_of(tube.b), tube.from, tube.to, tube.fan, tube.squeezes});
+    for (const OpenTube& tube : open_) {
+      const int node = tube.first_node;
+      tubes.push_back({node_of(tube.a, node), node_of(tube.b, node), nullptr,
+                       tube.joint ? node_of(*tube.joint, node) : nullptr, tube.from, tube.to, tube.fan,
+                       tube.squeezes});
+    }
 
     const trace::Buffer accepted(batch_.queue, split_or_accept(tubes, judge(tubes)));
     consume(placed_fans(), accepted.data(), static_cast<int>(accepted.size()));
@@ -108,9 +127,9 @@ void FanSearch::open_fan(const kernels::Fan& fan, const std::vector<double>& par
   const auto index = static_cast<int>(fans_.size());
   fans_.push_back(fan);
   rays_left_.push_back(most_rays_a_fan);
-  RayId last = add_ray(index, parameters[0]);
+  RayId last = add_ray({parameters[0], index});
   for (std::size_t i = 1; i < parameters.size(); ++i) {
-    const RayId next = add_ray(index, parameters[i]);
+    const RayId next = add_ray({parameters[i], index});
     open_.push_back({std::exchange(last, next), next, parameters[i - 1], parameters[i], index, 0});
   }
 }
@@ -128,8 +147,8 @@ void FanSearch::open_over_shot(kernels::Fan fan) {
   const std::optional<int> over = layer_over(model, shot.layer, shot.x, shot.z);
   if (!over) return;
   const auto happens_here = [&](const physics::Event& event) {
-    return (event.action == physics::Action::reflect || event.action == physics::Action::transmit) &&
-           event.unit > model.layers[*over].unit && event.unit <= model.layers[shot.layer].unit;
+    return event.action == physics::Action::transmit && event.unit > model.layers[*over].unit &&
+           event.unit <= model.layers[shot.layer].unit;
   };
   const double sine = model.velocity(phase.wave, *over, shot.x, shot.z) /
                       model.velocity(phase.wave, shot.layer, shot.x, shot.z);
@@ -163,25 +182,35 @@ void FanSearch::open_head_waves(const OpenTube& critical) {
            spanning(0, longest, std::max(2 * survey_.trace.ray_spacing / scales.fastest, longest / 1000)));
 }
 
-FanSearch::RayId FanSearch::add_ray(int fan, double parameter) {
-  new_rays_.push_back({parameter, fan});
-  return {static_cast<int>(rounds_.size()), static_cast<int>(new_rays_.size()) - 1};
+FanSearch::RayId FanSearch::add_ray(const kernels::FanRay& ray) {
+  new_rays_.push_back(ray);
+  return {static_cast<int>(rounds_.size()), static_cast<int>(new_rays_.size()) - 1, ray.first_node};
+}
+
+const kernels::Node* FanSearch::node_of(RayId ray, int node) const {
+  const Round& round = rounds_[ray.round];
+  return round.nodes.data() + std::int64_t{ray.index} * round.room + (node - ray.first_node);
 }
 
 void FanSearch::trace_new_rays() {
   const trace::Buffer rays(batch_.queue, new_rays_);
   const auto count = static_cast<int>(new_rays_.size());
+  const auto steps_a_node = static_cast<int>(std::lround(interval_ / survey_.trace.step));
   for (;; room_ *= 2) {
     Round round = {{batch_.queue, std::int64_t{count} * room_}, room_};
     const auto cramped = trace::zeros<int>(batch_.queue, 1);
     const auto trace_as = [&]<class Job>(Job job) {
-      job = {placed_fans(), rays.data(), interval_, round.nodes.data(), room_, cramped.data()};
+      job = {placed_fans(), rays.data(),        static_cast<typename Job::T>(interval_),
+             steps_a_node,  round.nodes.data(), room_,
+             cramped.data()};
       return batch_.queue.trace(batch_.run.scene.tracing(job, stop_time(survey_)), count);
     };
-    const std::int64_t steps = dynamic_ ? trace_as(kernels::FanJob<physics::Dynamic>())
-                                        : trace_as(kernels::FanJob<physics::Kinematic>());
+    const std::int64_t steps = dynamic_   ? trace_as(kernels::FanJob<physics::Dynamic<double>>())
+                               : inserts_ ? trace_as(kernels::FanJob<physics::Kinematic<float>>())
+                                          : trace_as(kernels::FanJob<physics::Kinematic<double>>());
     if (cramped.read()[0] > 0) continue;
     steps_ += steps;
+    for (const kernels::FanRay& ray : new_rays_) steps_ -= std::int64_t{ray.first_node} * steps_a_node;
     rounds_.push_back(std::move(round));
     new_rays_.clear();
     return;
@@ -191,9 +220,9 @@ void FanSearch::trace_new_rays() {
 std::vector<kernels::Verdict> FanSearch::judge(const std::vector<kernels::Tube>& tubes) const {
   const trace::Buffer placed(batch_.queue, tubes);
   const trace::Buffer<kernels::Verdict> verdicts(batch_.queue, placed.size());
-  batch_.queue.run(
-      {kernels::JudgeTubes{placed_fans(), placed.data(), gauge_of(survey_), dynamic_, verdicts.data()}},
-      static_cast<int>(placed.size()));
+  batch_.queue.run({kernels::JudgeTubes{placed_fans(), placed.data(), gauge_of(survey_), dynamic_, inserts_,
+                                        verdicts.data()}},
+                   static_cast<int>(placed.size()));
   return verdicts.read();
 }
 
@@ -210,6 +239,8 @@ std::vector<kernels::Tube> FanSearch::split_or_accept(const std::vector<kernels:
     const double digits = 4 * epsilon<double> * std::max({std::abs(tube.from), std::abs(tube.to), 1.0});
     if (verdict.pieces > 1 && rays_left_[tube.fan] >= 0 && tube.to - tube.from > digits) {
       split(tube, verdict);
+      if (verdict.narrow_for > 0 || tube.joint)
+        accepted.emplace_back(tubes[i]).stop = tubes[i].a + verdict.narrow_for;
       continue;
     }
     accepted.push_back(tubes[i]);
@@ -221,14 +252,19 @@ std::vector<kernels::Tube> FanSearch::split_or_accept(const std::vector<kernels:
 
 void FanSearch::split(const OpenTube& tube, const kernels::Verdict& verdict) {
   OpenTube piece = tube;
+  piece.first_node += verdict.narrow_for;
+  piece.joint = std::nullopt;
+  const kernels::Node* a = node_of(tube.a, piece.first_node);
+  const kernels::Node* b = node_of(tube.b, piece.first_node);
   piece.squeezes += verdict.squeezed ? 1 : 0;
   for (int i = 1; i <= verdict.pieces; ++i) {
     const bool last = i == verdict.pieces;
     piece.to = last ? tube.to : tube.from + (tube.to - tube.from) * i / verdict.pieces;
-    piece.b = last ? tube.b : add_ray(tube.fan, piece.to);
+    piece.b = last ? tube.b : add_ray({piece.to, tube.fan, piece.first_node, a, b, 1.0 * i / verdict.pieces});
     open_.push_back(piece);
     piece.a = piece.b;
     piece.from = piece.to;
+    if (piece.first_node > 0) piece.joint = tube.a;
   }
 }
 

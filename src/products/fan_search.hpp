@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "kernels/fan_job.hpp"
@@ -12,6 +13,11 @@ namespace raytrace::products {
 
 kernels::Gauge gauge_of(const survey::Survey& survey);
 
+/// New rays are traced from the shot, in double: float32 angles cannot tell apart the rays that carry first
+/// arrivals along fast layers. Where only times and angles are wanted, in one layer, they start instead on
+/// the wavefront where their tube was last narrow. That needs far fewer steps, and only float32.
+bool inserts_rays(const survey::Survey& survey);
+
 /// Refines a fan for each shot and phase of a batch until neighbouring rays stay together, in rounds: trace
 /// the new rays, judge the new tubes, split those that are too wide. A fan's rounds do not depend on what
 /// else is in the batch.
@@ -20,8 +26,7 @@ class FanSearch {
   /// Sees each final tube once, while its rays' nodes exist.
   using Consumer = std::function<void(const kernels::Fan* fans, const kernels::Tube* tubes, int count)>;
 
-  /// `dynamic` rays carry their spreading and amplitude.
-  FanSearch(const trace::Batch& batch, bool dynamic);
+  explicit FanSearch(const trace::Batch& batch);
 
   void run(const Consumer& consume);
 
@@ -37,12 +42,15 @@ class FanSearch {
  private:
   struct RayId {
     int round, index;
+    int first_node;
   };
 
   struct OpenTube {
     RayId a, b;
     double from, to;
     int fan, squeezes;
+    int first_node;
+    std::optional<RayId> joint;
   };
 
   struct Round {
@@ -54,7 +62,8 @@ class FanSearch {
   void open_angles(const kernels::Fan& fan);
   void open_over_shot(kernels::Fan fan);
   void open_head_waves(const OpenTube& critical);
-  RayId add_ray(int fan, double parameter);
+  RayId add_ray(const kernels::FanRay& ray);
+  const kernels::Node* node_of(RayId ray, int node) const;
   void trace_new_rays();
   std::vector<kernels::Verdict> judge(const std::vector<kernels::Tube>& tubes) const;
   std::vector<kernels::Tube> split_or_accept(const std::vector<kernels::Tube>& tubes,
@@ -65,6 +74,7 @@ class FanSearch {
   const trace::Batch& batch_;
   const survey::Survey& survey_;
   bool dynamic_;
+  bool inserts_;
   double interval_;  ///< between nodes
   int room_;         ///< nodes a ray
   std::vector<kernels::Fan> fans_;

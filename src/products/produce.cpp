@@ -5,6 +5,7 @@
 
 #include "base/log.hpp"
 #include "products/coverage.hpp"
+#include "products/fan_search.hpp"
 #include "products/rays.hpp"
 #include "products/shots.hpp"
 #include "trace/scene.hpp"
@@ -36,7 +37,8 @@ void warn_of_doubts(const survey::Survey& survey, trace::Tally tally) {
 void produce(const Order& order, kernels::Backend& backend, trace::Sink& sink,
              const trace::Progress& progress) {
   const survey::Output& output = order.survey.output;
-  const trace::Scene scene(order.survey, backend);
+  const bool searches = output.tables || output.arrivals;
+  const trace::Scene scene(order.survey, backend, searches && !inserts_rays(order.survey));
   const trace::Run run = {order.survey, order.shard, order.layout, scene, backend.capacity(), order.memory};
   const auto work_through = [&](const trace::Stage& stage) {
     trace::run_stage(run, stage, backend, sink, progress);
@@ -44,7 +46,7 @@ void produce(const Order& order, kernels::Backend& backend, trace::Sink& sink,
 
   work_through(ray_stage(run));
   if (output.illumination && !output.illumination->of_arrivals) work_through(illumination_stage(run));
-  if (output.tables || output.arrivals) work_through(shot_stage(run));
+  if (searches) work_through(shot_stage(run));
   warn_of_doubts(order.survey, sink.tally());
 }
 
@@ -57,7 +59,7 @@ double likely_steps(const survey::Survey& survey, const trace::Shard& shard) {
   auto rays = static_cast<double>(survey.angles.count);
   if (survey.trace.precision == survey::Precision::float64) rays *= 2;
   if (output.illumination) rays *= 3;
-  if (output.tables || output.arrivals) rays += 5000;
+  if (output.tables || output.arrivals) rays += inserts_rays(survey) ? 3000 : 20000;
   if (output.arrivals) rays += 30 * static_cast<double>(survey.receivers.size());
   const auto fans = static_cast<double>(shard.shots_among(survey.shots.size()) * std::ssize(survey.phases));
   return fans * rays * seconds / survey.trace.step * (model.layers.size() > 1 ? 3 : 1);

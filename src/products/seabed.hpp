@@ -13,8 +13,11 @@ namespace raytrace::products {
 
 /// The layer above a point, if the point is on an interface.
 inline std::optional<int> layer_over(const model::Model& model, int layer, double x, double z) {
-  const int over = model.layer_at(x, z - 2 * model.rounding());
-  if (over < 0 || model.layers[over].unit == model.layers[layer].unit) return std::nullopt;
+  const double above = z - 2 * model.rounding();
+  const int over = model.layer_at(x, above);
+  if (above < depth_at(model.layers[0].top.view(), x).value ||
+      model.layers[over].unit == model.layers[layer].unit)
+    return std::nullopt;
   return over;
 }
 

@@ -29,7 +29,7 @@ struct Findings {
     if (plan.tables) tables.emplace(batch, *plan.tables);
     if (batch.run.survey.output.arrivals) two_point.emplace(batch);
 
-    FanSearch search(batch, two_point || plan.tables->dynamic);
+    FanSearch search(batch);
     search.run([&](const kernels::Fan* fans, const kernels::Tube* tubes, int count) {
       if (tables) tables->paint(fans, tubes, count);
       if (two_point) two_point->seek(fans, tubes, count);
@@ -69,8 +69,9 @@ double shots_a_batch(const trace::Run& run, const Plan& plan) {
       phases * (FanSearch::likely_bytes(survey) + (plan.tables ? plan.tables->bytes() : 0));
   // A fan's tubes, and a few candidates a receiver, are kept track of on the host.
   const double receivers = survey.output.arrivals ? static_cast<double>(survey.receivers.size()) : 0;
-  const double on_host = phases * (1e5 + 1000 * receivers);
-  const double fan_steps = phases * 2000 * survey.trace.max_time / survey.trace.step;
+  const double on_host = phases * (1e5 + 2000 * receivers);
+  const double fan_steps =
+      phases * (inserts_rays(survey) ? 500 : 2000) * survey.trace.max_time / survey.trace.step;
   return std::min({1.0 * run.capacity.shots_a_search,
                    std::ceil(static_cast<double>(run.shots()) / run.capacity.workers),
                    run.kernel_bytes() / in_kernels, 2 * run.worker_bytes() / on_host,

@@ -48,7 +48,6 @@ TablePlan::TablePlan(const survey::Survey& survey) : mesh(survey.model, survey.o
       const auto field = static_cast<kernels::TableField>(i);
       tables.push_back(
           {std::string(strongest ? "tables/strongest/" : "tables/first/") + names[i], field, strongest});
-      dynamic = dynamic || strongest || field >= kernels::TableField::spreading;
     }
   }
 

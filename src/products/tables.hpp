@@ -30,7 +30,7 @@ struct TablePlan {
   ModelMesh mesh;
   std::vector<double> x_probes, z_probes;
   std::vector<Table> tables;
-  bool dynamic = false;                            ///< some table needs spreading or caustics
+
   std::array<std::optional<Eikonal>, 2> eikonals;  ///< by wave, for `fill`
 };
 

@@ -152,7 +152,7 @@ bool TwoPointSearch::accepts(const kernels::Fan& fan, const kernels::Candidate& 
   const double length = ray.time / std::hypot(ray.px, ray.pz);
   const double near = std::min(acceptable * survey_.model.size(), 1e-3 * length);
   if (!(ray.miss <= near)) {
-    if (candidate.bracketed && !ray.blocked) ++unpolished_;
+    if (candidate.bracket.negative != candidate.bracket.positive && !ray.blocked) ++unpolished_;
     return false;
   }
   const double angle = fan.at(ray.parameter).angle;

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <cmath>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "base/log.hpp"
 #include "base/stop.hpp"
 
 namespace raytrace::trace {
@@ -89,7 +92,11 @@ void run_stage(const Run& run, const Stage& stage, kernels::Backend& backend, Si
   const std::int64_t done = saved == sink.tally().counts.end() ? 0 : saved->second;
   if (done >= stage.total) return;
   progress(stage, done);
+  const auto start = std::chrono::steady_clock::now();
   Pipeline(run, stage, backend, done).run(sink, progress);
+  log::debug("{} {} took {:.3f} s, in batches of {:.0f} on {} workers", stage.total - done, stage.units,
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+             std::max(1.0, std::floor(stage.batch_size)), run.capacity.workers);
 }
 
 }  // namespace raytrace::trace

@@ -38,7 +38,7 @@ double rays_a_batch(const Run& run, double bytes_a_ray) {
   const double filling = run.on_host() ? 2.0 * capacity.rays_at_once : capacity.rays_at_once / 2.0;
   const double by_steps = capacity.steps_a_batch * survey.trace.step / survey.trace.max_time;
   const double rays =
-      std::max(filling, std::min(by_steps, std::ceil(total / capacity.workers / (run.on_host() ? 4 : 1))));
+      std::max(filling, std::min(by_steps, std::ceil(total / 4 / (run.on_host() ? capacity.workers : 1))));
   // A host worker's batch should fit its share of the way to the writer, or it would wait for its turn there.
   const double bytes = run.on_host() ? std::min(run.worker_bytes(), 8e6) : std::min(run.kernel_bytes(), 1e9);
   const double launches =

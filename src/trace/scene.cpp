@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/log.hpp"
+
 namespace raytrace::trace {
 namespace {
 
@@ -59,6 +61,8 @@ class Scene::Builder {
                     static_cast<T>(model_.rounding())};
     medium.stride = static_cast<T>(1.25 * scales_of(scene_.survey_).fastest * scene_.survey_.trace.step);
     if (is_simple()) media_.simple = simple_medium();
+    log::debug("float{} medium: {}, {} blocks, {} grid cells as patches", 8 * sizeof(T),
+               media_.simple ? "simple" : "layered", blocks_.size(), patch_count_);
     return media_;
   }
 
@@ -161,12 +165,12 @@ class Scene::Builder {
   std::int64_t patch_count_ = 0;
 };
 
-Scene::Scene(const survey::Survey& survey, kernels::Backend& backend)
+Scene::Scene(const survey::Survey& survey, kernels::Backend& backend, bool also_in_double)
     : survey_(survey), in_host_memory_(backend.capacity().device_bytes == 0), queue_(backend.open_queue()) {
   const physics::Phase* phases = place_phases();
   const bool single = survey.trace.precision == survey::Precision::float32;
   if (single) std::get<Media<float>>(media_) = Builder<float>(*this).build(phases);
-  if (!single || survey.output.arrivals || survey.output.tables) {
+  if (!single || also_in_double) {
     std::get<Media<double>>(media_) = Builder<double>(*this).build(phases);
   }
 }

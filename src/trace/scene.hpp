@@ -12,12 +12,12 @@
 
 namespace raytrace::trace {
 
-/// A survey's model and phases where a backend's kernels can reach them, in the precisions that it needs.
+/// A survey's model and phases where a backend's kernels can reach them, in the survey's precision.
 /// All workers share it.
 class Scene {
  public:
   /// The survey and the backend must outlive the scene.
-  Scene(const survey::Survey& survey, kernels::Backend& backend);
+  Scene(const survey::Survey& survey, kernels::Backend& backend, bool also_in_double);
 
   /// A job in the fastest medium that can carry it, for rays that stop by `longest_time`.
   template <class Job>
