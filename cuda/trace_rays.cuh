@@ -23,6 +23,7 @@ template <class Medium, class Job>
 __global__ void __launch_bounds__(largest_block, blocks_a_multiprocessor<Medium, Job>())
     trace_rays(const __grid_constant__ Medium medium, const __grid_constant__ Job job, const Slice slice) {
   using Track = kernels::Track<Medium, Job>;
+  using State = typename Job::State;
   using T = typename Medium::Real;
   const auto thread = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   if (thread >= slice.count) return;
@@ -43,9 +44,11 @@ __global__ void __launch_bounds__(largest_block, blocks_a_multiprocessor<Medium,
   const T pause = motion.steps + slice.steps;
   while (route.running() && motion.steps < pause) {
     auto local = medium.locate(route, motion.state.x, motion.state.z);
+    const auto rate = [&](const State& at) { return at.rate(medium.sample(local, &route, at.x, at.z)); };
     for (const T limit = min(motion.last_step, pause); motion.steps < limit;) {
-      physics::Step<typename Job::State> step;
-      if (!physics::try_smooth_step(medium, local, &route, motion, duration, step)) break;
+      physics::Step<State> step;
+      physics::rk4(motion.state, duration, rate, step);
+      if (!physics::is_smooth(medium, local, &route, motion, step)) break;
       job.record(step, true, track.notes, &track.slot, &route);
       physics::take_smooth_step(motion, step);
     }

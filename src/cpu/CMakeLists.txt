@@ -7,6 +7,8 @@ function(raytrace_instruction_set name)
   target_link_libraries(raytrace_${name} PRIVATE raytrace_options)
   target_compile_definitions(raytrace_${name} PRIVATE RAYTRACE_TRACE_FUNCTION=trace_${name})
   target_compile_options(raytrace_${name} PRIVATE -O2 -fno-exceptions -Wno-psabi ${ARGN})
+  # On x86 GCC does not schedule for register pressure unless asked.
+  target_compile_options(raytrace_${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_sources(raytrace_cpu PRIVATE $<TARGET_OBJECTS:raytrace_${name}>)
 endfunction()
 

@@ -58,9 +58,9 @@ struct JudgeTubes {
     const bool holds_head_wave =
         at_critical && (a->status == Status::subcritical || b->status == Status::subcritical);
     // A ray that starts on a wavefront is placed to float32's precision, which ends the squeezing sooner.
-    const bool go_on_alike = a->ends_leg && b->ends_leg && enter_next_leg(a, b);
-    const bool may_squeeze =
-        at_critical || go_on_alike || tube.squeezes < (inserts ? 2 : squeezes_at_an_edge);
+    const bool fan_out =
+        distance(*a, *b) > gauge.spacing && (a->history != 0 || !(a->ends_ray() || b->ends_ray()));
+    const bool may_squeeze = at_critical || fan_out || tube.squeezes < (inserts ? 2 : squeezes_at_an_edge);
     const bool squeezed = parted && apart < gauge.fine;
     int pieces = static_cast<int>(std::ceil(clamp(strain, 1.0F, static_cast<float>(most_pieces))));
     if (parted && may_squeeze) {

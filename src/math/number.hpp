@@ -126,16 +126,10 @@ RT_INLINE T lane(T value, int /*index*/) {
   return value;
 }
 
-/// Each lane's value as an int, by index.
-template <int Count>
-struct Indices {
-  int values[Count];
-  RT_INLINE int operator[](int index) const { return values[index]; }
-};
-
+/// Each lane's value as an int.
 template <Arithmetic T>
-RT_INLINE Indices<1> whole_numbers(T value) {
-  return {static_cast<int>(value)};
+RT_INLINE void store_whole(T value, int (&whole)[1]) {
+  whole[0] = static_cast<int>(value);
 }
 
 /// A struct that holds only numbers of type N is an array of them, so one lane of it is the same struct of

@@ -33,7 +33,10 @@ struct HeldCell {
     return all(both(abs(x - centre_x) < N(reach_x), abs(z - centre_z) < N(reach_z)));
   }
 
-  RT_INLINE Sample<N> at(const N& x, const N& z) const { return evaluate(patch, x - centre_x, z - centre_z); }
+  RT_INLINE Sample<N> at(const N& x, const N& z) {
+    if constexpr (lanes_of < N >> 1) leave_in_memory(patch);
+    return evaluate(patch, x - centre_x, z - centre_z);
+  }
 };
 
 }  // namespace raytrace::physics

@@ -51,7 +51,7 @@ struct LayerVelocity {
 
   RT_INLINE bool holds(const N& x, const N& z) const { return held.holds(x, z, reach_x, reach_z); }
 
-  RT_INLINE Sample<N> at(const N& x, const N& z, bool has_wedge) const {
+  RT_INLINE Sample<N> at(const N& x, const N& z, bool has_wedge) {
     Sample<N> v = held.at(x, z);
     if (has_wedge) add_wedge(wedge, x - lattice.x0, z, v);
     return scaled(v, scale);

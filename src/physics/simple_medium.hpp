@@ -50,8 +50,8 @@ struct SimpleMedium {
   RT_INLINE void begin(const Launch& /*launch*/, const State& /*state*/, Route& /*route*/) const {}
 
   template <class N>
-  RT_INLINE auto index_of(const Cell<N>& cell) const {
-    return whole_numbers(cell.column * rows + cell.row);
+  RT_INLINE void number(const Cell<N>& cell, int (&index)[lanes_of<N>]) const {
+    store_whole(cell.column * rows + cell.row, index);
   }
 
   /// A CPU has no other rays to turn to while a cell comes from memory, so it asks for it ahead of time.
@@ -59,7 +59,8 @@ struct SimpleMedium {
   RT_INLINE void expect(const N& x, const N& z) const {
     if constexpr (lanes_of < N >> 1) {
       if (lattice.last_x == 0) return;
-      const auto index = index_of(cell_at(lattice, x, z));
+      int index[lanes_of<N>];
+      number(cell_at(lattice, x, z), index);
       RT_UNROLL
       for (int i = 0; i < lanes_of<N>; ++i) {
         __builtin_prefetch(patches + index[i]);
@@ -71,7 +72,8 @@ struct SimpleMedium {
   template <class N>
   RT_INLINE void take_cell(Local<N>& local, const N& x, const N& z) const {
     local.take(lattice, x, z, [&](const Cell<N>& cell, Patch<N>& patch) {
-      const auto index = index_of(cell);
+      int index[lanes_of<N>];
+      number(cell, index);
       load_lanes(patch, [&](int i) { return patches + index[i]; });
     });
   }

@@ -31,17 +31,12 @@ RT_OUTLINE void launch_ray(const Medium& medium, const Launch& launch, double st
   if constexpr (State::dynamic) state.p = static_cast<T>(slowness);
 }
 
-/// Works out a smooth step and returns the lanes that may take it. The rays do not move yet.
+/// Gives a whole step from where the rays are its times, and returns the lanes that may take it.
 template <class State, class Medium, class Local>
-RT_OUTLINE auto try_smooth_step(const Medium& medium, Local& local, const typename Medium::Route* routes,
-                                const Motion<State>& motion, typename Medium::Real duration,
-                                Step<State>& step) {
-  using N = typename State::Number;
-  rk4(
-      motion.state, N(duration),
-      [&](const State& at) { return at.rate(medium.sample(local, routes, at.x, at.z)); }, step);
-  step.start_time = motion.steps * duration;
-  step.end_time = (motion.steps + N(1)) * duration;
+RT_INLINE auto is_smooth(const Medium& medium, Local& local, const typename Medium::Route* routes,
+                         const Motion<State>& motion, Step<State>& step) {
+  step.start_time = motion.steps * step.duration;
+  step.end_time = (motion.steps + typename State::Number(1)) * step.duration;
   return medium.clear(local, routes, step);
 }
 
@@ -69,7 +64,7 @@ RT_INLINE auto integrate_to_hit(const Medium& medium, const Ray<Medium, State>& 
     if (route.gliding())
       return glide(medium.earth, start, route, max(min(duration, route.glide_time), T(1e-20)), step);
     // A thin layer's gradient may be steep, and continued over a whole step would give nonsense.
-    const LayerVelocity<T> velocity(medium.field_of(route), start.x, start.z);
+    LayerVelocity<T> velocity(medium.field_of(route), start.x, start.z);
     const Sample<T> v = velocity.at(start.x, start.z, medium.has_wedges);
     duration = min(duration, max(T(0.05) / (abs(v.dx) + abs(v.dz)), shortest));
     return integrate(velocity);

@@ -127,7 +127,7 @@ void put_sensitivity(const trace::Batch& batch, const trace::RaySet& arrivals) {
       visits += counts[end];
     const std::vector<std::int64_t> starts = trace::starts_of({counts.begin() + first, counts.begin() + end});
     const trace::Buffer placed(batch.queue, starts);
-    const trace::Buffer<kernels::CellVisit> visits(batch.queue, starts.back());
+    const auto visits = trace::zeros<kernels::CellVisit>(batch.queue, starts.back());
     tracer.trace(arrivals.from(first), end - first, {.starts = placed.data(), .visits = visits.data()});
     put_rows(batch, visits.read(), starts);
   }

@@ -219,7 +219,7 @@ void FanSearch::trace_new_rays() {
 
 std::vector<kernels::Verdict> FanSearch::judge(const std::vector<kernels::Tube>& tubes) const {
   const trace::Buffer placed(batch_.queue, tubes);
-  const trace::Buffer<kernels::Verdict> verdicts(batch_.queue, placed.size());
+  const auto verdicts = trace::zeros<kernels::Verdict>(batch_.queue, placed.size());
   batch_.queue.run({kernels::JudgeTubes{placed_fans(), placed.data(), gauge_of(survey_), dynamic_, inserts_,
                                         verdicts.data()}},
                    static_cast<int>(placed.size()));

@@ -100,7 +100,7 @@ TwoPointSearch::TwoPointSearch(const trace::Batch& batch) : batch_(batch), surve
   receivers_.write(0, receivers);
   positions_.write(0, positions);
   spreads_ = trace::Buffer(batch.queue, spreads);
-  found_ = trace::Buffer<kernels::Candidate>(batch.queue, 2 * std::ssize(receivers) + 64);
+  found_ = trace::zeros<kernels::Candidate>(batch.queue, 2 * std::ssize(receivers) + 64);
 }
 
 void TwoPointSearch::seek(const kernels::Fan* fans, const kernels::Tube* tubes, int count) {
@@ -116,7 +116,7 @@ void TwoPointSearch::seek(const kernels::Fan* fans, const kernels::Tube* tubes, 
       found_.read(0, std::span(candidates_).last(found));
       return;
     }
-    found_ = trace::Buffer<kernels::Candidate>(batch_.queue, found);
+    found_ = trace::zeros<kernels::Candidate>(batch_.queue, found);
   }
 }
 

@@ -111,7 +111,9 @@ Grid read_grid_file(const Section& section, formats::Quantity quantity, LengthUn
   formats::GridRequest request = read_request(section);
   request.quantity = quantity;
   request.survey_units = units;
-  Grid grid = read_input(section, [&] { return formats::read_grid(request).grid; });
+  formats::GridFile file = read_input(section, [&] { return formats::read_grid(request); });
+  section.blame("file").node().files = file.sources;
+  Grid grid = std::move(file.grid);
   check_cells(section, grid.x, grid.z);
   identify_by_nodes(section, grid);
   return grid;

@@ -33,6 +33,7 @@ struct Node {
   std::vector<Node> children;
   /// Stands for the value in the fingerprint. An empty one leaves the key out.
   std::optional<std::string> digest;
+  std::vector<std::filesystem::path> files;  ///< all that were read for a grid's `file`
 
   Node* child(std::string_view name) {
     for (Node& entry : children) {

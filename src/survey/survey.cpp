@@ -103,6 +103,7 @@ void log_defaults_that_matter(const Earth& earth, const Survey& survey) {
 
 void list_inputs(const Node& node, std::vector<std::filesystem::path>& inputs) {
   if (node.key == "file") inputs.emplace_back(node.text);
+  inputs.insert(inputs.end(), node.files.begin(), node.files.end());
   for (const Node& child : node.children) {
     if (child.key != "output") list_inputs(child, inputs);
   }

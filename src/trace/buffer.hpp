@@ -56,7 +56,7 @@ class Buffer {
   std::int64_t size_ = 0;
 };
 
-/// A buffer of zero bytes.
+/// A buffer of zero bytes. Structs with padding need one to be read back with every byte defined.
 template <class T>
 Buffer<T> zeros(kernels::Queue& queue, std::int64_t size) {
   Buffer<T> buffer(queue, size);
