@@ -112,7 +112,7 @@ Grid read_grid_file(const Section& section, formats::Quantity quantity, LengthUn
   request.quantity = quantity;
   request.survey_units = units;
   formats::GridFile file = read_input(section, [&] { return formats::read_grid(request); });
-  section.blame("file").node().files = file.sources;
+  section.blame("file").note_files(file.sources);
   Grid grid = std::move(file.grid);
   check_cells(section, grid.x, grid.z);
   identify_by_nodes(section, grid);

@@ -62,6 +62,7 @@ class Value {
   /// "file:line: path is VALUE, but must be ...".
   [[noreturn]] void refuse(std::string_view must_be) const;
   void warn(std::string_view message) const;
+  void note_files(const std::vector<std::filesystem::path>& files) const { node_->files = files; }
 
  protected:
   Node& node() const { return *node_; }

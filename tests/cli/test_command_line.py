@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -131,3 +132,10 @@ def test_a_terminal_gets_a_bar_that_is_wiped_before_the_next_message():
     assert process.returncode == 75
     assert re.search(rb"\r\[[# ]+\] \d+% of 20000000 rays, \S+/s, \d+:\d\d:\d\d left", shown)
     assert re.search(rb"left\x1b\[K\r\x1b\[K\w", shown)
+
+
+def test_the_data_file_of_an_rsf_model_is_never_overwritten():
+    Path("v.rsf").write_text("n1=4 n2=4 d1=1000 d2=1000 in=v.bin")
+    Path("v.bin").write_bytes(struct.pack("<16f", *[2000] * 16))
+    survey = write_survey(small_survey(model={"vp": {"file": "v.rsf"}}))
+    assert_fails(["run", survey, "-o", "v.bin", "--force"], "v.bin")
