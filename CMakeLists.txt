@@ -44,6 +44,7 @@ endif()
 if(RAYTRACE_SANITIZE)
   set(sanitize -fsanitize=${RAYTRACE_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS>")
+  add_compile_definitions(RAYTRACE_SANITIZED)
   add_link_options(${sanitize})
 endif()
 

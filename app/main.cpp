@@ -22,6 +22,7 @@ int fail(const char* message, int status) {
 /// a page fault for every 4 kB written.
 void keep_freed_buffers() {
 #ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);  // or each worker would keep as much as it ever had queued
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
 #endif

@@ -13,7 +13,7 @@ function(raytrace_instruction_set name)
 endfunction()
 
 raytrace_instruction_set(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT RAYTRACE_SANITIZE)  # sanitized builds do not inline
   raytrace_instruction_set(avx2 -mavx2 -mfma -mbmi -ffp-contract=fast)
   raytrace_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mbmi -ffp-contract=fast)
 endif()

@@ -25,7 +25,7 @@ struct InstructionSet {
 
 std::vector<InstructionSet> usable_sets() {
   std::vector<InstructionSet> sets = {{"baseline", 8, trace_baseline}};
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(RAYTRACE_SANITIZED)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi"))
     return sets;
   sets.push_back({"avx2", 16, trace_avx2});

@@ -26,7 +26,7 @@ RT_OUTLINE std::int64_t trace(const Medium& medium, const Job& job, double step,
 
 }  // namespace
 
-__attribute__((flatten)) std::int64_t RAYTRACE_TRACE_FUNCTION(const kernels::Tracing& tracing, int count) {
+RT_OUTLINE std::int64_t RAYTRACE_TRACE_FUNCTION(const kernels::Tracing& tracing, int count) {
   return std::visit(
       [&](const auto& medium, const auto& job) { return trace(medium, job, tracing.step, count); },
       tracing.medium, tracing.job);

@@ -38,25 +38,7 @@ std::span<const std::byte> narrowed(std::vector<double>& values, const Column& c
       std::memcpy(&bytes[i * sizeof value], &value, sizeof value);
     }
   };
-  switch (column.type) {
-    case trace::Type::u8:
-      narrow_to(std::uint8_t{});
-      break;
-    case trace::Type::u16:
-      narrow_to(std::uint16_t{});
-      break;
-    case trace::Type::i32:
-      narrow_to(std::int32_t{});
-      break;
-    case trace::Type::i64:
-      narrow_to(std::int64_t{});
-      break;
-    case trace::Type::f32:
-      narrow_to(float{});
-      break;
-    case trace::Type::f64:
-      break;
-  }
+  trace::with_type(column.type, narrow_to);
   return bytes.first(column.row_bytes());
 }
 

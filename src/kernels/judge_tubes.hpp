@@ -21,7 +21,7 @@ struct JudgeTubes {
   Verdict* verdicts;
 
   static constexpr int most_pieces = 4;
-  static constexpr float narrow = 0.6F;        ///< of the strain that a tube can bear
+  static constexpr float narrow = 0.75F;       ///< of the strain that a tube can bear
   static constexpr float widest_turn = 0.25F;  ///< radians between the rays' directions
   /// Splits past `gauge.fine`. Near a critical angle there is no limit but the angle's digits: rays that
   /// graze below an interface stay together, yet come out of it far apart.

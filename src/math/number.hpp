@@ -13,6 +13,12 @@
 #define RT_RARE __host__ __device__ __noinline__
 #define RT_LAMBDA
 #define RT_UNROLL _Pragma("unroll")
+#elif defined(RAYTRACE_SANITIZED)  // instrumenting every inlined copy takes far too long to compile
+#define RT_INLINE inline
+#define RT_OUTLINE
+#define RT_RARE
+#define RT_LAMBDA
+#define RT_UNROLL
 #else
 #define RT_INLINE inline __attribute__((always_inline))
 // Large functions are compiled once for a CPU. On a GPU a call would push the ray out of its registers.

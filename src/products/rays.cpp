@@ -104,6 +104,8 @@ trace::Stage ray_stage(const trace::Run& run) {
           .units = "rays",
           .total = run.shots() * survey.rays_per_shot(),
           .batch_size = trace::rays_a_batch(run, numbers * (single ? 4 : 8)),
+          // A GPU worker's results can wait where they are.
+          .most_queued = run.on_host() ? SIZE_MAX : 32 << 20,
           .work = single ? trace_rays<float> : trace_rays<double>};
 }
 

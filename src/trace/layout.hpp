@@ -19,6 +19,25 @@ constexpr std::size_t size_of(Type type) {
   return type == Type::u8 ? 1 : type == Type::u16 ? 2 : type == Type::i32 || type == Type::f32 ? 4 : 8;
 }
 
+/// Calls visit(Value{}) with the C++ type that a Type stands for.
+template <class Visit>
+void with_type(Type type, Visit visit) {
+  switch (type) {
+    case Type::u8:
+      return visit(std::uint8_t{});
+    case Type::u16:
+      return visit(std::uint16_t{});
+    case Type::i32:
+      return visit(std::int32_t{});
+    case Type::i64:
+      return visit(std::int64_t{});
+    case Type::f32:
+      return visit(float{});
+    case Type::f64:
+      return visit(double{});
+  }
+}
+
 /// How a column is filled, which is also how shards of it merge.
 enum class Role {
   constant,  ///< known before tracing, and the same in every shard

@@ -7,25 +7,6 @@
 namespace raytrace::trace {
 namespace {
 
-/// Calls visit(Value{}) with the C++ type that a Type stands for.
-template <class Visit>
-void with_type(Type type, Visit visit) {
-  switch (type) {
-    case Type::u8:
-      return visit(std::uint8_t{});
-    case Type::u16:
-      return visit(std::uint16_t{});
-    case Type::i32:
-      return visit(std::int32_t{});
-    case Type::i64:
-      return visit(std::int64_t{});
-    case Type::f32:
-      return visit(float{});
-    case Type::f64:
-      return visit(double{});
-  }
-}
-
 Parcel converted(const Parcel& parcel, Type type) {
   const std::size_t count = parcel.size / size_of(type);
   const std::size_t size = count * size_of(parcel.column->type);

@@ -51,6 +51,7 @@ struct Stage {
   std::string units;    ///< for the progress report
   std::int64_t total = 0;
   double batch_size = 1;
+  std::size_t most_queued = SIZE_MAX;  ///< bytes on their way to the writer, if fewer than the run allows
   std::function<void(const Batch&)> work;
 };
 
