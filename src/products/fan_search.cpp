@@ -14,8 +14,6 @@ namespace {
 constexpr double first_spacing = 2;  // degrees; the multiples of 90 are among the first rays
 /// A node on the last ray of a limited fan is thus inside a tube.
 constexpr double angle_margin = 0.005;
-/// Rays part exponentially in a rough model, so no number would be enough there.
-constexpr int most_rays_a_fan = 1 << 17;
 
 /// low, high and the multiples of `spacing` between them.
 std::vector<double> spanning(double low, double high, double spacing) {
@@ -40,13 +38,23 @@ double stop_time(const survey::Survey& survey) {
   return max_time + std::min(2 * survey.trace.ray_spacing / trace::scales_of(survey).slowest, max_time / 2);
 }
 
-int likely_nodes(const survey::Survey& survey) {
+/// About the most nodes that a ray has at even times.
+int timed_nodes(const survey::Survey& survey) {
   const model::Model& model = survey.model;
   const model::Scales scales = trace::scales_of(survey);
   const double seconds =
       std::min(stop_time(survey), 2 * (model.width + model.height) / (scales.slowest + scales.fastest));
-  return static_cast<int>(std::min(seconds / node_interval(survey), 1e5)) +
-         4 * static_cast<int>(model.units.size()) + 4;
+  return static_cast<int>(std::min(seconds / node_interval(survey), 1e5)) + 1;
+}
+
+int likely_nodes(const survey::Survey& survey) {
+  return timed_nodes(survey) + 4 * static_cast<int>(survey.model.units.size()) + 3;
+}
+
+/// Rays part exponentially in a rough model, so no number would be enough there. This one keeps a fan's
+/// nodes under 2 GB. It may not depend on --memory, since it decides the result.
+int most_rays_a_fan(const survey::Survey& survey) {
+  return std::min(1 << 17, (1 << 25) / timed_nodes(survey));
 }
 
 /// Whether rays must carry their spreading and amplitude.
@@ -126,7 +134,7 @@ void FanSearch::run(const Consumer& consume) {
 void FanSearch::open_fan(const kernels::Fan& fan, const std::vector<double>& parameters) {
   const auto index = static_cast<int>(fans_.size());
   fans_.push_back(fan);
-  rays_left_.push_back(most_rays_a_fan);
+  rays_left_.push_back(most_rays_a_fan(survey_));
   RayId last = add_ray({parameters[0], index});
   for (std::size_t i = 1; i < parameters.size(); ++i) {
     const RayId next = add_ray({parameters[i], index});

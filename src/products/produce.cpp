@@ -23,7 +23,7 @@ void warn_of_doubts(const survey::Survey& survey, trace::Tally tally) {
   }
   if (const auto tubes = tally.counts["unresolved_tubes"]; tubes > 0) {
     log::warning(
-        "refinement hit its limit in {} ray tubes, so the latest and weakest arrivals may be missing: "
+        "refinement hit its limit in {} ray tubes, so arrivals may be missing, even first ones: "
         "smooth the model more, or shorten trace.max_time ({:g} s)",
         tubes, settings.max_time);
   }
