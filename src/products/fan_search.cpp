@@ -65,16 +65,6 @@ bool needs_dynamics(const survey::Survey& survey) {
   return tables.strongest || std::any_of(tables.fields.begin(), tables.fields.end(), is_dynamic);
 }
 
-/// The take-off angles to search, in degrees.
-std::pair<double, double> angle_range(const survey::Survey& survey) {
-  const survey::Sequence& angles = survey.angles;
-  if (survey.whole_circle()) return {-180, 180};
-  if (angles.listed.empty())
-    return {std::min(angles.first, angles.last), std::max(angles.first, angles.last)};
-  const auto [low, high] = std::minmax_element(angles.listed.begin(), angles.listed.end());
-  return {*low, *high};
-}
-
 }  // namespace
 
 kernels::Gauge gauge_of(const survey::Survey& survey) {
@@ -99,7 +89,7 @@ FanSearch::FanSearch(const trace::Batch& batch)
       inserts_(inserts_rays(survey_)),
       interval_(node_interval(survey_)),
       room_(likely_nodes(survey_)) {
-  const auto [low, high] = angle_range(survey_);
+  const auto [low, high] = survey_.angles_to_search();
   for (int shot = 0; shot < batch.count; ++shot) {
     for (int phase = 0; phase < std::ssize(survey_.phases); ++phase) {
       physics::Launch launch = trace::launch_of(batch.run, batch.first + shot, phase);

@@ -118,10 +118,12 @@ bool Survey::travels_as(Wave wave) const {
   });
 }
 
-bool Survey::whole_circle() const {
-  const auto [least, most] = std::minmax_element(angles.listed.begin(), angles.listed.end());
-  const double span = angles.listed.empty() ? std::abs(angles.last - angles.first) : *most - *least;
-  return span >= 359 - 1e-9;
+std::pair<double, double> Survey::angles_to_search() const {
+  const std::vector<double> ends = {angles.first, angles.last};
+  const std::vector<double>& values = angles.listed.empty() ? ends : angles.listed;
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  if (*most - *least >= 359 - 1e-9) return {-180, 180};
+  return {*least, *most};
 }
 
 Survey load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {

@@ -139,8 +139,8 @@ struct Survey {
   std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
   /// Whether some phase is this wave for some of its way.
   bool travels_as(physics::Wave wave) const;
-  /// Whether the angles to search close on themselves. The default, -179 to 180, does.
-  bool whole_circle() const;
+  /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
+  std::pair<double, double> angles_to_search() const;
   Station shot(std::int64_t index) const;
   /// The receivers that a shot pairs with and that lie inside the model, by rising index.
   std::vector<Station> receivers_of(std::int64_t shot) const;

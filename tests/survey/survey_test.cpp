@@ -30,8 +30,8 @@ TEST_CASE_FIXTURE(Desk, "the defaults") {
   const Survey survey = open(box);
   CHECK(survey.angles.count == 360);
   CHECK(survey.angles[269] == 90);
-  CHECK(survey.whole_circle());
-  CHECK_FALSE(open(box + "angles: {from: -170, to: 170, count: 3}").whole_circle());
+  CHECK(survey.angles_to_search() == std::pair(-180.0, 180.0));
+  CHECK(open(box + "angles: {from: -170, to: 170, count: 3}").angles_to_search() == std::pair(-170.0, 170.0));
   REQUIRE(survey.phases.size() == 1);
   CHECK(survey.phases[0].name == "P");
   CHECK(survey.trace.max_time == 1.2);  // twice the diagonal, 1.118 s
