@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(raytrace VERSION 1.0.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs" LANGUAGES C CXX)
+project(raytrace VERSION 1.1.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs" LANGUAGES C CXX)
 
 option(RAYTRACE_TESTS "Build the unit tests" ON)
+option(RAYTRACE_PYTHON_MODULE "Build the Python module too; it needs nanobind" OFF)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
 option(RAYTRACE_UNITY "Compile each folder in a few pieces: a quicker first build, slower small changes" ON)
 set(RAYTRACE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
@@ -24,17 +25,18 @@ if(conda)
   endif()
 endif()
 
-find_package(Threads REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(fmt REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C HL)
+include(cmake/dependencies.cmake)
 
 add_library(raytrace_options INTERFACE)
 target_include_directories(raytrace_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(raytrace_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RAYTRACE_WERROR}>>:-Werror>)
+
+# The same objects serve the program and the Python module. Nothing replaces our functions at run time, so
+# they may be inlined as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+target_compile_options(raytrace_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 
 if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
   # From here on <fmt/core.h> has fmt::format only on request; in older versions it is the light header.
@@ -43,7 +45,7 @@ endif()
 
 if(RAYTRACE_SANITIZE)
   set(sanitize -fsanitize=${RAYTRACE_SANITIZE} -fno-sanitize-recover=all)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS;-UNDEBUG>")
   add_compile_definitions(RAYTRACE_SANITIZED)
   add_link_options(${sanitize})
 endif()
@@ -60,7 +62,7 @@ function(raytrace_library name)
   target_link_libraries(raytrace_${name} PUBLIC raytrace_options ${ARG_USES})
 endfunction()
 
-foreach(folder base model formats survey trace products cpu io)
+foreach(folder base kernels model formats survey input result run search products cpu store export session)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(cuda)

@@ -13,12 +13,12 @@ dependencies:
   - cli11
   - fmt
   - hdf5=*=nompi*
+  - icu
+  - libnetcdf
+  - muparser
   - spdlog>=1.11  # older builds carry their own, clashing copy of fmt
   - xxhash
   - yaml-cpp
-  # Optional: netCDF grids and formulas
-  - libnetcdf
-  - muparser
   # raytrace plot
   - python>=3.10
   - h5py

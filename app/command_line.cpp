@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "backends.hpp"
 #include "base/error.hpp"
-#include "base/log.hpp"
 #include "base/version.hpp"
 #include "check.hpp"
+#include "devices.hpp"
 #include "export.hpp"
 #include "info.hpp"
 #include "merge.hpp"
 #include "plot.hpp"
+#include "process.hpp"
 #include "run.hpp"
 
 namespace raytrace::app {
@@ -44,10 +44,10 @@ CLI::App& add_command(CLI::App& program, const char* name, const char* summary, 
   CLI::App& command = *program.add_subcommand(name, summary);
   command.footer(std::string("Example:\n  raytrace ") + name + " " + example);
   auto* quiet = command.add_flag_callback(
-      "-q,--quiet", [] { log::set_level(log::Level::warning); }, "Log only warnings and errors");
+      "-q,--quiet", [] { set_log_level(Log::Level::warning); }, "Log only warnings and errors");
   command
       .add_flag_callback(
-          "-v,--verbose", [] { log::set_level(log::Level::debug); }, "Log details")
+          "-v,--verbose", [] { set_log_level(Log::Level::debug); }, "Log details")
       ->excludes(quiet);
   return command;
 }
@@ -67,13 +67,11 @@ void add_run(CLI::App& program, RunOptions& options) {
       ->check(not_empty)
       ->type_name("FILE");
   command.add_flag("--force", options.force, "Replace the file once the new result is whole");
-  command.add_option("--backend", options.backend.name, "Where to trace; auto picks the quicker")
+  command.add_option("--backend", options.backend, "Where to trace; auto picks the quicker")
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
-  command.add_option("--device", options.backend.device, "The GPU's number in `raytrace devices`")
+  command.add_option("--device", options.device, "The GPU's number in `raytrace devices`")
       ->check(CLI::Range(0, 1023));
-  command
-      .add_option("--threads", options.backend.threads,
-                  "CPU threads; default the cores given to this process")
+  command.add_option("--threads", options.threads, "CPU threads; default the cores given to this process")
       ->check(CLI::Range(1, 4096));
   command.add_option("--memory", options.memory, "Bound on the streaming buffers")
       ->type_name("SIZE")
@@ -89,9 +87,6 @@ void add_run(CLI::App& program, RunOptions& options) {
       throw InputError(fmt::format("--checkpoint: {} is not a time; give seconds, such as 30",
                                    options.checkpoint_seconds));
     }
-    if (options.backend.name == "cpu" && options.backend.device) {
-      throw InputError("--device picks a GPU, but --backend is cpu; leave one of them out");
-    }
     run(options);
   });
 }
@@ -106,10 +101,13 @@ void add_merge(CLI::App& program, MergeOptions& options) {
 }
 
 void add_export(CLI::App& program, ExportOptions& options) {
-  CLI::App& command = add_command(program, "export", "Write part of a result as CSV, VTKHDF, RSF or SEG-Y",
-                                  "out.h5 --what arrivals -o arrivals.csv");
+  CLI::App& command =
+      add_command(program, "export", "Write part of a result as CSV, VTKHDF, RSF, SEG-Y or NonLinLoc grids",
+                  "out.h5 --what arrivals -o arrivals.csv");
   command.add_option("RESULT", options.result, "A result file")->required();
-  command.add_option("-o,--output", options.output, "By its extension: .csv, .hdf, .rsf or .sgy")
+  command
+      .add_option("-o,--output", options.output,
+                  "By its extension: .csv, .hdf, .rsf, .sgy, or ROOT.hdr for NonLinLoc")
       ->type_name("FILE")
       ->required();
   command.add_option("--what", options.what, "paths, rays, arrivals, arrival_paths, tables or seismograms");

@@ -1,13 +1,16 @@
 #include "export.hpp"
 
-#include "base/log.hpp"
-#include "io/export.hpp"
+#include "export/export.hpp"
+#include "process.hpp"
 
 namespace raytrace::app {
 
 void export_result(const ExportOptions& options) {
-  io::export_result(io::ResultFile(options.result), options.output, options.what, options.table);
-  log::info("wrote {}", options.output);
+  const Context& context = process_context();
+  defer_stops();
+  const std::string written =
+      exports::export_result(context, options.result, options.output, options.what, options.table);
+  context.log.info("wrote {}", written);
 }
 
 }  // namespace raytrace::app

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "io/summary.hpp"
+#include "store/summary.hpp"
 
 namespace raytrace::app {
 
-void info(const InfoOptions& options) { fmt::print("{}\n", io::describe(options.result)); }
+void info(const InfoOptions& options) { fmt::print("{}\n", store::describe(options.result)); }
 
 }  // namespace raytrace::app

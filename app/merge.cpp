@@ -1,14 +1,17 @@
 #include "merge.hpp"
 
-#include "base/log.hpp"
-#include "io/merge.hpp"
-#include "io/summary.hpp"
+#include "process.hpp"
+#include "store/merge.hpp"
+#include "store/summary.hpp"
 
 namespace raytrace::app {
 
 void merge(const MergeOptions& options) {
   const std::vector<std::filesystem::path> shards(options.shards.begin(), options.shards.end());
-  if (io::merge_shards(shards, options.output, options.force)) log::info("{}", io::summarize(options.output));
+  const Context& context = process_context();
+  defer_stops();
+  if (store::merge_shards(context, shards, options.output, options.force))
+    context.log.info("{}", store::summarize(options.output));
 }
 
 }  // namespace raytrace::app

@@ -25,11 +25,10 @@ std::vector<char*> argv_of(std::vector<std::string>& words) {
 }
 
 /// Looks where an installation, any build tree and a checkout keep it, each relative to this program.
-std::filesystem::path find_plotter() {
-  const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+std::filesystem::path find_plotter(const std::filesystem::path& here) {
   const std::filesystem::path installed = here.parent_path() / "share/raytrace";
   for (const auto& folder : {installed, here / "plotter", here.parent_path() / "scripts"}) {
-    if (std::filesystem::exists(folder / "raytrace_plot")) return folder / "plot.py";
+    if (std::filesystem::exists(folder / "plot.py")) return folder / "plot.py";
   }
   throw RunError(
       fmt::format("the plotter is not in {}: install with `cmake --install`, or copy that folder "
@@ -69,11 +68,18 @@ std::string find_python() {
       "python3-matplotlib` or `pip install h5py matplotlib`, or name such a Python in RAYTRACE_PYTHON");
 }
 
+std::vector<std::string> plotter_command() {
+  const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  // pip puts this script beside the program, and names in it the Python that has the package.
+  if (const auto script = here / "raytrace-plot"; std::filesystem::exists(script)) return {script.string()};
+  // -B: no bytecode is left in an installation, where removing the package would miss it.
+  return {find_python(), "-B", find_plotter(here).string()};
+}
+
 }  // namespace
 
 int plot(const std::vector<std::string>& arguments) {
-  // -B: no bytecode is left in an installation, where removing the package would miss it.
-  std::vector<std::string> words = {find_python(), "-B", find_plotter().string()};
+  std::vector<std::string> words = plotter_command();
   words.insert(words.end(), arguments.begin(), arguments.end());
   execvp(words[0].c_str(), argv_of(words).data());
   throw RunError(fmt::format("cannot start {}: {}", words[0], std::strerror(errno)));

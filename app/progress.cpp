@@ -4,14 +4,20 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "base/log.hpp"
+#include "process.hpp"
 
 namespace raytrace::app {
 namespace {
 
 constexpr int bar_width = 20;
+
+/// In seconds. A short job shows nothing; after that a bar moves smoothly, and a log gets a line each time
+/// the age of the job doubles, or at the longest gap.
+constexpr double first_bar = 0.2;
+constexpr double between_bars = 0.1;
+constexpr double first_line = 5;
+constexpr double most_between_lines = 300;
 
 std::string clock_text(double seconds) {
   const auto whole = static_cast<std::int64_t>(std::min(seconds + 0.5, 1e9));
@@ -32,27 +38,21 @@ void ProgressReport::show(const std::string& units, std::int64_t done, std::int6
     units_ = units;
     done_at_start_ = done;
     start_ = Clock::now();
-    next_report_ = on_terminal_ ? 0.2 : 5;
+    next_report_ = on_terminal_ ? first_bar : first_line;
   }
-  if (done == total) return erase();
+  if (done == total) return show_status("");
   const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-  if (seconds < next_report_ || !log::shows(log::Level::info)) return;
-  next_report_ = seconds + (on_terminal_ ? 0.1 : std::min(seconds, 300.0));
+  if (seconds < next_report_ || !log_shows(Log::Level::info)) return;
+  next_report_ = seconds + (on_terminal_ ? between_bars : std::min(seconds, most_between_lines));
 
   const double share = static_cast<double>(done) / static_cast<double>(total);
   const double rate = static_cast<double>(done - done_at_start_) / seconds;
   const std::string line = fmt::format("{:.0f}% of {} {}, {:.3g}/s, {} left", 100 * share, total, units, rate,
                                        clock_text(static_cast<double>(total - done) / rate));
-  if (!on_terminal_) return log::info("{}", line);
+  if (!on_terminal_) return process_context().log.info("{}", line);
   const std::string bar =
       fmt::format("[{:<{}}] {}", std::string(static_cast<int>(share * bar_width), '#'), bar_width, line);
-  std::fputs(fmt::format("\r{}\033[K", bar.substr(0, terminal_width() - 1)).c_str(), stderr);
-  drawn_ = true;
-}
-
-void ProgressReport::erase() {
-  if (drawn_) std::fputs("\r\033[K", stderr);
-  drawn_ = false;
+  show_status(bar.substr(0, terminal_width() - 1));
 }
 
 }  // namespace raytrace::app

@@ -10,9 +10,6 @@ namespace raytrace::app {
 class ProgressReport {
  public:
   ProgressReport();
-  ProgressReport(const ProgressReport&) = delete;
-  ProgressReport& operator=(const ProgressReport&) = delete;
-  ~ProgressReport() { erase(); }
 
   /// The first call for some `units` starts their clock.
   void show(const std::string& units, std::int64_t done, std::int64_t total);
@@ -20,10 +17,7 @@ class ProgressReport {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void erase();
-
   bool on_terminal_;
-  bool drawn_ = false;
   std::string units_;
   std::int64_t done_at_start_ = 0;
   Clock::time_point start_;

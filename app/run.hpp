@@ -6,18 +6,14 @@
 
 namespace raytrace::app {
 
-struct BackendOptions {
-  std::string name = "auto";
-  std::optional<int> device;
-  int threads = 0;  ///< 0: the cores that the process was given
-};
-
 struct RunOptions {
   std::string survey;
   std::vector<std::string> overrides;
   std::string output;
   bool force = false;
-  BackendOptions backend;
+  std::string backend = "auto";
+  std::optional<int> device;
+  int threads = 0;  ///< 0: the cores that the process was given
   std::string memory = "256M";
   std::string shard;
   double checkpoint_seconds = 30;

@@ -1,16 +1,23 @@
+# Libraries from a module or a conda environment are still found after installing.
+set_target_properties(raytrace PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# A wheel gets its Python files from pyproject.toml.
+if(SKBUILD)
+  install(TARGETS raytrace DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS _core DESTINATION raytrace)
+  return()
+endif()
+
 # The program finds the plotter by its own position (app/plot.cpp), so an installation can be moved.
 set(shared share/raytrace)
 install(TARGETS raytrace DESTINATION bin)
 install(FILES scripts/plot.py DESTINATION ${shared})
-install(DIRECTORY scripts/raytrace_plot DESTINATION ${shared} FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY app/python/raytrace DESTINATION ${shared} FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY configs scripts/slurm DESTINATION ${shared} USE_SOURCE_PERMISSIONS
         PATTERN *.h5 EXCLUDE PATTERN *.png EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES README.md DESTINATION share/doc/raytrace)
 install(DIRECTORY docs DESTINATION share/doc/raytrace)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_BINARY_DIR}/plotter SYMBOLIC)
-
-# Libraries from a module or a conda environment are still found after installing.
-set_target_properties(raytrace PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)

@@ -33,8 +33,10 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake before 3.25.2 does
 find_package(CUDAToolkit REQUIRED)
 
 # The static runtime looks for a driver only when asked, so the program also starts where there is none.
-raytrace_library(cuda SOURCES backend.cpp check.cpp queue.cpp simple.cu layered.cu passes.cu
+raytrace_engine_sources(engines engine.cu)
+raytrace_library(cuda SOURCES ${engines} passes.cu sweep.cu backend.cpp check.cpp queue.cpp
                  USES raytrace_base CUDA::cudart_static)
+set_source_files_properties(sweep.cu PROPERTIES COMPILE_OPTIONS --fmad=false)  # for the CPU's bits
 target_include_directories(raytrace_cuda INTERFACE ${PROJECT_SOURCE_DIR})
 set_target_properties(raytrace_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
 target_compile_options(raytrace_cuda PRIVATE

@@ -14,6 +14,13 @@
 namespace raytrace::cuda {
 namespace {
 
+constexpr int threads_a_multiprocessor = 1024;  ///< about what the tracing kernels' registers allow
+constexpr double brief_steps = 2e4;  ///< 40 ms of a thread, at 2 us a step: a display does not stutter
+constexpr int rays_a_round = 1024;   ///< about what one shot's search has in flight
+/// A level of a 2-D lattice has only some tens of tiles, so it takes this many sources a worker to fill a
+/// GPU.
+constexpr int sources_a_sweep = 256;
+
 class CudaBackend final : public kernels::Backend {
  public:
   explicit CudaBackend(int index) : name_(find_gpus().gpus.at(index).name) {
@@ -24,9 +31,8 @@ class CudaBackend final : public kernels::Backend {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free_bytes_, &total), "starting");
 
-    // The tracing kernels' registers allow about 1024 threads a multiprocessor, which take a step in 2 us.
-    device_.resident_threads = 1024 * attribute(cudaDevAttrMultiProcessorCount);
-    device_.steps_a_launch = attribute(cudaDevAttrKernelExecTimeout) != 0 ? 2e4 : 8e4;
+    device_.resident_threads = threads_a_multiprocessor * attribute(cudaDevAttrMultiProcessorCount);
+    device_.steps_a_launch = attribute(cudaDevAttrKernelExecTimeout) != 0 ? brief_steps : 4 * brief_steps;
     device_.double_cost = std::max(2, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio));
     device_.has_pools = attribute(cudaDevAttrMemoryPoolsSupported) != 0;
     if (device_.has_pools) keep_released_memory();
@@ -40,12 +46,15 @@ class CudaBackend final : public kernels::Backend {
     const int workers = std::clamp(available_cores() / 2, 3, 8);
     return {.workers = workers,
             .rays_at_once = device_.resident_threads,
-            .steps_a_batch = 2e4 * device_.resident_threads,
-            .shots_a_search = std::max(1, device_.resident_threads / 1024),
+            .steps_a_batch = brief_steps * device_.resident_threads,
+            .shots_a_search = std::max(1, device_.resident_threads / rays_a_round),
+            .sources_a_sweep = sources_a_sweep,
             .device_bytes = free_bytes_ / 2 / workers};
   }
 
-  std::unique_ptr<kernels::Queue> open_queue() override { return cuda::open_queue(device_, clock_); }
+  std::unique_ptr<kernels::Queue> open_queue(const StopRequest& stop) override {
+    return cuda::open_queue(device_, clock_, stop);
+  }
   double trace_seconds() const override { return clock_.seconds(); }
 
  private:

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/backend.hpp"
+#include "base/message.hpp"
+#include "kernels/device/backend.hpp"
 
 namespace raytrace::cuda {
 
@@ -18,7 +19,7 @@ struct Gpu {
 
 struct Inventory {
   std::vector<Gpu> gpus;
-  std::string why_none;
+  Message why_none;
 };
 
 /// Starts no context, and needs no driver.

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "kernels/backend.hpp"
+#include "base/error.hpp"
 
 namespace raytrace::cuda {
 namespace {
 
-const char* remedy(cudaError_t error) {
+Message remedy(cudaError_t error) {
   switch (error) {
     case cudaErrorMemoryAllocation:
-      return "free the GPU's memory (see nvidia-smi), crop the model, or use --backend cpu";
+      return "free the GPU's memory (see nvidia-smi), crop the model, or use " +
+             Setting{Option::backend, "cpu"};
     case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
     case cudaErrorSystemDriverMismatch:
@@ -21,26 +22,25 @@ const char* remedy(cudaError_t error) {
     case cudaErrorNoDevice:
       return "ask the scheduler for a GPU (--gpus=1) and check CUDA_VISIBLE_DEVICES";
     case cudaErrorDevicesUnavailable:
-      return "another process has the GPU to itself: wait, or pick another with --device";
+      return "another process has the GPU to itself: wait, or pick another with " + Setting{Option::device};
     case cudaErrorLaunchTimeout:
-      return "the display's watchdog stopped it: use a GPU that drives no screen, or --backend cpu";
+      return "the display's watchdog stopped it: use a GPU that drives no screen, or " +
+             Setting{Option::backend, "cpu"};
     default:
-      return "run the same command again to go on from the saved work, on another GPU if this one keeps "
+      return "run it again, which goes on from any saved work, on another GPU if this one keeps "
              "failing";
   }
 }
 
 }  // namespace
 
-std::string explain(cudaError_t error) {
-  return fmt::format("{}; {}", cudaGetErrorString(error), remedy(error));
-}
+Message explain(cudaError_t error) { return fmt::format("{}; ", cudaGetErrorString(error)) + remedy(error); }
 
 void check(cudaError_t error, const char* doing) {
   if (error == cudaSuccess) return;
   cudaGetLastError();  // clears it, unless it is fatal to the context
-  const std::string message = fmt::format("the GPU failed while {}: {}", doing, explain(error));
-  if (error == cudaErrorMemoryAllocation) throw kernels::OutOfMemory(message);
+  const Message message = fmt::format("the GPU failed while {}: ", doing) + explain(error);
+  if (error == cudaErrorMemoryAllocation) throw OutOfMemory(message);
   throw RunError(message);
 }
 

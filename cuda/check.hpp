@@ -2,14 +2,14 @@
 
 #include <cuda_runtime_api.h>
 
-#include <string>
+#include "base/message.hpp"
 
 namespace raytrace::cuda {
 
 /// What went wrong, and what a user can do about it.
-std::string explain(cudaError_t error);
+Message explain(cudaError_t error);
 
-/// Throws RunError, or kernels::OutOfMemory, if a call failed. `doing` reads "while <doing>".
+/// Throws RunError, or OutOfMemory, if a call failed. `doing` reads "while <doing>".
 void check(cudaError_t error, const char* doing);
 
 }  // namespace raytrace::cuda

@@ -2,8 +2,13 @@
 
 #include <cstddef>
 
-#include "kernels/atomic.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/device/atomic.hpp"
+
+namespace raytrace::kernels {
+struct Tracing;
+struct Pass;
+struct Sweep;
+}  // namespace raytrace::kernels
 
 /// What the host needs of the kernels, which only nvcc compiles.
 namespace raytrace::cuda {
@@ -15,9 +20,7 @@ inline constexpr int largest_block = 64;
 struct Slice {
   int first = 0;
   int count = 0;
-  double step = 0;
-  float single_step = 0;  ///< or the compiler would convert it anew in every step
-  float steps = 1e30F;    ///< that a ray may take in this launch
+  float steps = huge<float>;  ///< that a ray may take in this launch
   bool resumes = false;
   void* saved = nullptr;
 
@@ -28,18 +31,19 @@ struct Slice {
   Totals* totals = nullptr;
 };
 
-/// Takes (medium, job, Slice).
+/// Takes (tracer, job, Slice).
 struct TraceKernel {
   const void* function = nullptr;
-  std::size_t saved_bytes = 0;  ///< a ray
-  const void* medium = nullptr;
+  const void* tracer = nullptr;
   const void* job = nullptr;
+  std::size_t saved_bytes = 0;  ///< a ray
+  int step_cost = 1;            ///< the medium's
   bool in_double = false;
 };
 
-/// Each gives no function if the medium is the other's. They are apart so that they compile side by side.
-TraceKernel simple_kernel(const kernels::Tracing& tracing);
-TraceKernel layered_kernel(const kernels::Tracing& tracing);
+/// For the engine of this index in kernels::AnyEngine. engine.cu is compiled once for each.
+template <std::size_t Index>
+TraceKernel trace_kernel(const kernels::Tracing& tracing);
 
 /// Takes (pass, int count).
 struct PassKernel {
@@ -48,6 +52,16 @@ struct PassKernel {
 };
 
 PassKernel pass_kernel(const kernels::Pass& pass);
+
+/// Takes (sweep, int level, int count): the tiles of one level depend only on those of lower levels.
+struct SweepKernel {
+  const void* function = nullptr;
+  const void* sweep = nullptr;
+  int levels = 0;
+  int count = 0;  ///< of threads, for any level
+};
+
+SweepKernel sweep_kernel(const kernels::Sweep& sweep);
 
 /// Any kernel, to ask whether this build has code for a GPU.
 const void* some_kernel();

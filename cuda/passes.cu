@@ -1,7 +1,7 @@
 #include <variant>
 
 #include "kernels.hpp"
-#include "kernels/catalogue.hpp"
+#include "kernels/passes.hpp"
 
 namespace raytrace::cuda {
 namespace {

@@ -3,20 +3,30 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
 #include "base/stop.hpp"
 #include "check.hpp"
 #include "kernels.hpp"
-#include "kernels/catalogue.hpp"
+#include "kernels/engines.hpp"
 
 namespace raytrace::cuda {
 namespace {
 
+TraceKernel kernel_for(const kernels::Tracing& tracing) {
+  constexpr auto engines = []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::array{&trace_kernel<Index>...};
+  }
+  (std::make_index_sequence<std::variant_size_v<kernels::AnyEngine>>());
+  return engines[tracing.engine.index()](tracing);
+}
+
 class CudaQueue final : public kernels::Queue {
  public:
-  CudaQueue(const Device& device, BusyClock& clock) : device_(device), clock_(clock) {
+  CudaQueue(const Device& device, BusyClock& clock, const StopRequest& stop)
+      : device_(device), clock_(clock), stop_(stop) {
     check(cudaSetDevice(device.index), "being selected");
     check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "opening a stream");
   }
@@ -52,21 +62,17 @@ class CudaQueue final : public kernels::Queue {
   }
 
   std::int64_t trace(const kernels::Tracing& tracing, int count) override {
-    const TraceKernel simple = simple_kernel(tracing);
-    const TraceKernel kernel = simple.function != nullptr ? simple : layered_kernel(tracing);
+    const TraceKernel kernel = kernel_for(tracing);
     const int block = block_size(kernel.function);
-    const double cost = (kernel.in_double ? device_.double_cost : 1) * (simple.function != nullptr ? 1 : 4);
+    const double cost = (kernel.in_double ? device_.double_cost : 1) * kernel.step_cost;
     const double allowed = std::floor(device_.steps_a_launch / cost);
-    const bool in_parts = tracing.most_steps + 2 > allowed;
+    const bool in_parts = tracing.most_steps + 2 > allowed;  // a step to find the stop, and one for rounding
     const int rays = static_cast<int>(
         std::min<double>(count, device_.resident_threads * std::max(1.0, allowed / tracing.most_steps)));
 
     const Scratch totals = scratch(sizeof(Slice::Totals));
     const Scratch saved = in_parts ? scratch(kernel.saved_bytes * rays) : nullptr;
-    Slice slice = {.step = tracing.step,
-                   .single_step = static_cast<float>(tracing.step),
-                   .saved = saved.get(),
-                   .totals = static_cast<Slice::Totals*>(totals.get())};
+    Slice slice = {.saved = saved.get(), .totals = static_cast<Slice::Totals*>(totals.get())};
     if (in_parts) slice.steps = static_cast<float>(allowed);
 
     std::int64_t steps = 0;
@@ -84,10 +90,22 @@ class CudaQueue final : public kernels::Queue {
 
   void run(const kernels::Pass& pass, int count) override {
     if (count == 0) return;
-    throw_if_stopped();
+    stop_.throw_if_made();
     const PassKernel kernel = pass_kernel(pass);
     const void* arguments[] = {kernel.pass, &count};
     launch(kernel.function, count, block_size(kernel.function), arguments);
+  }
+
+  void sweep(const kernels::Sweep& sweep) override {
+    const SweepKernel kernel = sweep_kernel(sweep);
+    const int block = block_size(kernel.function);
+    const std::lock_guard busy(clock_);
+    for (int level = 0; level < kernel.levels; ++level) {
+      stop_.throw_if_made();
+      const void* arguments[] = {kernel.sweep, &level, &kernel.count};
+      launch(kernel.function, kernel.count, block, arguments);
+    }
+    wait("sweeping a lattice");
   }
 
  private:
@@ -114,12 +132,12 @@ class CudaQueue final : public kernels::Queue {
   }
 
   Slice::Totals trace_slice(const TraceKernel& kernel, int block, const Slice& slice) {
-    throw_if_stopped();
+    stop_.throw_if_made();
     fill(slice.totals, 0, sizeof(Slice::Totals));
     wait("preparing rays");
     {
       const std::lock_guard busy(clock_);
-      const void* arguments[] = {kernel.medium, kernel.job, &slice};
+      const void* arguments[] = {kernel.tracer, kernel.job, &slice};
       launch(kernel.function, slice.count, block, arguments);
       wait("tracing rays");
     }
@@ -130,13 +148,14 @@ class CudaQueue final : public kernels::Queue {
 
   Device device_;
   BusyClock& clock_;
+  const StopRequest& stop_;
   cudaStream_t stream_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<kernels::Queue> open_queue(const Device& device, BusyClock& clock) {
-  return std::make_unique<CudaQueue>(device, clock);
+std::unique_ptr<kernels::Queue> open_queue(const Device& device, BusyClock& clock, const StopRequest& stop) {
+  return std::make_unique<CudaQueue>(device, clock, stop);
 }
 
 }  // namespace raytrace::cuda

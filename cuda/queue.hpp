@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/busy_clock.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/device/backend.hpp"
 
 namespace raytrace::cuda {
 
@@ -19,6 +19,6 @@ struct Device {
 };
 
 /// A stream of its own. The calling thread becomes one of the device's.
-std::unique_ptr<kernels::Queue> open_queue(const Device& device, BusyClock& clock);
+std::unique_ptr<kernels::Queue> open_queue(const Device& device, BusyClock& clock, const StopRequest& stop);
 
 }  // namespace raytrace::cuda

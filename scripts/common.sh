@@ -57,3 +57,13 @@ need_python() {
     return 1
   }
 }
+
+# Keeps a venv that holds the packages of a requirements file: need_venv FOLDER FILE
+need_venv() {
+  if cmp -s "$2" "$1/requirements.txt"; then return; fi
+  need_packages python3-venv
+  say "Installing with pip, into $1: $(grep -v '^#' "$2" | xargs)"
+  "$(find_python venv ensurepip)" -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --no-compile --disable-pip-version-check -r "$2"
+  cp "$2" "$1/requirements.txt"
+}

@@ -1,10 +1,8 @@
-find_package(doctest REQUIRED)
-
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest raytrace_options)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-# Optimising the tests' own code would only lengthen the build.
-target_compile_options(test_main PUBLIC -O0)
+# Optimising the tests' own code would only lengthen the build. They run with the headers' preconditions on.
+target_compile_options(test_main PUBLIC -O0 -UNDEBUG)
 
 # One test program a folder: raytrace_test(NAME SOURCES ... USES ...).
 function(raytrace_test name)
@@ -14,7 +12,7 @@ function(raytrace_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder base physics model formats survey trace products cpu io)
+foreach(folder base math physics kernels model formats input run search products cpu store session)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,4 +1,7 @@
-"""Checks that every #include points down the order of the folders: python layering.py ROOT"""
+"""Checks that every #include points down the order of the folders, and that the library names no flag.
+
+Usage: python layering.py ROOT
+"""
 
 import re
 import sys
@@ -13,20 +16,29 @@ USES = {
     "kernels": ["physics"],
     "model": ["physics"],
     "formats": ["model"],
-    "survey": ["formats"],
-    "trace": ["survey", "kernels"],
-    "products": ["trace"],
+    "survey": ["model"],
+    "input": ["survey", "formats"],
+    "result": ["survey"],
+    "run": ["result", "kernels"],
+    "search": ["run"],
+    "products": ["search"],
     "cpu": ["kernels"],
-    "io": ["products"],
+    "store": ["result"],
+    "export": ["store"],
     "cuda": ["kernels"],
-    "app": ["cpu", "io", "cuda"],
+    "session": ["input", "products", "cpu", "cuda", "store"],
+    "app": ["session", "export"],
 }
 
 # Code that nvcc compiles takes plain views. No chain of includes may lead from it to these.
 DEVICE_FOLDERS = {"kernels", "cuda"}
-HOST_ONLY = re.compile(r"(model|formats|survey|yaml-cpp|spdlog)/|hdf5|H5")
+HOST_ONLY = re.compile(r"(model|formats|survey|input|yaml-cpp|spdlog)/|hdf5|H5")
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+# Comments and characters are matched too, so that a quote in one starts no string.
+STRING = re.compile(r"""//.*|'(?:\\.|[^'\\])'|"((?:\\.|[^"\\\n])*)\"""")
+FLAG = re.compile(r"(?<![^\s(`'])(?:--[a-z][a-z-]*|-[a-z]\b)")
+SLURM_FLAGS = {"--array", "--gpus"}  # the same from every front end
 SOURCE_SUFFIXES = {".cpp", ".hpp", ".cu", ".cuh"}
 
 
@@ -57,6 +69,11 @@ def route_to_host_code(file: Path, root: Path, seen: set[Path]) -> list[str]:
     return []
 
 
+def flags_in(file: Path) -> list[str]:
+    strings = STRING.findall(file.read_text(encoding="utf-8"))
+    return [flag for string in strings for flag in FLAG.findall(string) if flag not in SLURM_FLAGS]
+
+
 def faults(file: Path, root: Path) -> Iterator[str]:
     folder = folder_of(file, root)
     if folder not in USES:
@@ -67,6 +84,8 @@ def faults(file: Path, root: Path) -> Iterator[str]:
             yield f"{folder} may not include {name}"
     if folder in DEVICE_FOLDERS and (route := route_to_host_code(file, root, set())):
         yield f"device code reaches host-only code: {' -> '.join(route)}"
+    for flag in flags_in(file) if folder != "app" else []:
+        yield f"a string names the flag {flag}; leave its spelling to the front end, with a Setting"
 
 
 def main(root: Path) -> int:

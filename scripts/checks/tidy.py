@@ -43,12 +43,17 @@ def sources_in(compiled: Path, build: Path) -> list[Path]:
     return [compiled] if compiled.suffix == ".cpp" else []
 
 
+def is_ours(source: Path) -> bool:
+    """The build also compiles nanobind's sources."""
+    return any(source.is_relative_to(ROOT / top) for top in ("app", "cuda", "src", "tests"))
+
+
 def folders_of(build: Path) -> dict[Path, Folder]:
     """A source that is compiled once for each instruction set is checked with the first one's flags."""
     folders: dict[Path, Folder] = defaultdict(Folder)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
-        for source in sources_in(Path(entry["file"]).resolve(), build):
-            folder = folders[source.parent.relative_to(ROOT)]
+        for source in filter(is_ours, sources_in(Path(entry["file"]).resolve(), build)):
+            folder = folders[Path(*source.parent.relative_to(ROOT).parts[:2])]  # with its subfolders
             if source not in folder.sources:
                 folder.sources.append(source)
                 folder.flags += [flag for flag in parsing_flags(entry["command"]) if flag not in folder.flags]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from . import peers, products, rays, report
+from . import first_breaks, module, peers, products, rays, report
 from .bench import Bench
 from .model import prepare_model
 from .options import parse
@@ -22,12 +22,19 @@ OURS: dict[str, Case] = {
     "paths": rays.paths,
     "thinned": rays.thinned,
     "tables": products.tables,
+    "eikonal": first_breaks.eikonal,
     "arrivals": products.arrivals,
     "layers": rays.layers,
     "threads": rays.threads,
 }
-PEERS: dict[str, Case] = {"sfrays2": peers.sfrays2, "rayt2d": peers.rayt2d, "diffrax": peers.diffrax}
-CASES = OURS | PEERS
+PEERS: dict[str, Case] = {
+    "sfrays2": peers.sfrays2,
+    "rayt2d": peers.rayt2d,
+    "diffrax": peers.diffrax,
+    "scikit-fmm": first_breaks.scikit_fmm,
+    "eikonalfm": first_breaks.eikonalfm,
+}
+CASES = OURS | {"lattice": first_breaks.lattice, "python": module.python} | PEERS
 ONLY_IF_NAMED = {"cpu": "diffrax", "cuda": "threads"}
 
 

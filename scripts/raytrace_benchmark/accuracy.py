@@ -114,13 +114,13 @@ def time_errors(measure: str, times: Array, exact: Array) -> list[Error]:
     ]
 
 
-def table_errors(bench: Bench, survey: Section, tables: Array) -> list[Error]:
+def table_errors(bench: Bench, survey: Section, tables: Array, shot_x: Array, measure: str) -> list[Error]:
     """Against two-point rays to some nodes. `tables` is (shot, [phase,] x, z), in memory or on disk."""
     some_shots, (nx, nz) = spread_over(len(tables), TABLE_SHOTS), tables.shape[-2:]
     ix, iz = np.random.default_rng(1).integers(0, (nx, nz), (TABLE_NODES, 2)).T
     model = bench.model
     two_point = {
-        "shots": {"x": model.shot_x(len(tables))[some_shots].tolist(), "z": 0},
+        "shots": {"x": shot_x[some_shots].tolist(), "z": 0},
         "receivers": {
             "x": (model.width * ix / (nx - 1)).tolist(),
             "z": (model.depth * iz / (nz - 1)).tolist(),
@@ -129,7 +129,7 @@ def table_errors(bench: Bench, survey: Section, tables: Array) -> list[Error]:
     }
     times = np.array([tables[shot].reshape(nx, nz)[ix, iz] for shot in some_shots])
     with bench.reference(survey | two_point) as exact:
-        return time_errors("from two-point times", times, first_times(exact))
+        return time_errors(measure, times, first_times(exact))
 
 
 def arrival_errors(bench: Bench, survey: Section, result: h5py.File) -> list[Error]:

@@ -8,7 +8,7 @@ from . import accuracy
 from .bench import Bench, evenly, spread_over
 from .model import Array, Section
 from .process import Timing
-from .report import Row
+from .report import Error, Row
 
 TABLE_NX, TABLE_NZ = 401, 101
 RECEIVERS = 500
@@ -23,9 +23,13 @@ def table_survey(bench: Bench, shots: int) -> Section:
     return bench.survey(shots, DOWNWARD, MAX_TIME, tables=nodes)
 
 
+def table_errors(bench: Bench, times: Array, shot_x: Array, measure: str) -> list[Error]:
+    return accuracy.table_errors(bench, table_survey(bench, len(times)), times, shot_x, measure)
+
+
 def table_row(bench: Bench, case: str, timing: Timing, times: Array) -> Row:
     shots = len(times)
-    errors = accuracy.table_errors(bench, table_survey(bench, shots), times)
+    errors = table_errors(bench, times, bench.model.shot_x(shots), "from two-point times")
     empty = np.mean([np.isnan(times[shot]).mean() for shot in spread_over(shots, 20)])
     note = f"{1e3 * timing.seconds / shots:.3g} ms a table; {100 * empty:.2g}% of nodes empty"
     return Row(case, f"{shots} x {TABLE_NX} x {TABLE_NZ} nodes", shots, "tables", timing, errors, note)

@@ -2,31 +2,52 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <string_view>
 #include <utility>
 
-/// Messages to stderr. Only log.cpp includes spdlog, which is slow to compile.
-namespace raytrace::log {
+#include "base/message.hpp"
 
-enum class Level { debug, info, warning, error };
+namespace raytrace {
 
-void set_level(Level least);
-bool shows(Level level);
-void write(Level level, std::string_view message);
+/// Hands messages to a front end. The handler may be called from any thread; with none, nothing is logged.
+class Log {
+ public:
+  enum class Level { debug, info, warning, error };
+  using Handler = std::function<void(Level level, std::string_view message)>;
 
-template <class... Args>
-void debug(fmt::format_string<Args...> text, Args&&... args) {
-  write(Level::debug, fmt::format(text, std::forward<Args>(args)...));
-}
+  Log() = default;
+  explicit Log(Handler handler, Spelling spelling = plain_spelling)
+      : handler_(std::move(handler)), spelling_(std::move(spelling)) {}
 
-template <class... Args>
-void info(fmt::format_string<Args...> text, Args&&... args) {
-  write(Level::info, fmt::format(text, std::forward<Args>(args)...));
-}
+  void write(Level level, std::string_view message) const {
+    if (handler_) handler_(level, message);
+  }
 
-template <class... Args>
-void warning(fmt::format_string<Args...> text, Args&&... args) {
-  write(Level::warning, fmt::format(text, std::forward<Args>(args)...));
-}
+  /// A warning whose remedy is a setting.
+  void advise(const Message& message) const { write(Level::warning, message.spelt(spelling_)); }
 
-}  // namespace raytrace::log
+  /// The same, where nothing is wrong.
+  void hint(const Message& message) const { write(Level::info, message.spelt(spelling_)); }
+
+  template <class... Args>
+  void debug(fmt::format_string<Args...> text, Args&&... args) const {
+    write(Level::debug, fmt::format(text, std::forward<Args>(args)...));
+  }
+
+  template <class... Args>
+  void info(fmt::format_string<Args...> text, Args&&... args) const {
+    write(Level::info, fmt::format(text, std::forward<Args>(args)...));
+  }
+
+  template <class... Args>
+  void warning(fmt::format_string<Args...> text, Args&&... args) const {
+    write(Level::warning, fmt::format(text, std::forward<Args>(args)...));
+  }
+
+ private:
+  Handler handler_;
+  Spelling spelling_ = plain_spelling;
+};
+
+}  // namespace raytrace

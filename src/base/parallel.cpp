@@ -3,17 +3,11 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <atomic>
 #include <exception>
 #include <thread>
 #include <vector>
 
 namespace raytrace {
-namespace {
-
-std::atomic<int> thread_limit = 0;
-
-}  // namespace
 
 int available_cores() {
   cpu_set_t given;
@@ -21,12 +15,9 @@ int available_cores() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-void limit_threads(int most) { thread_limit = most; }
-
-void parallel_for(std::int64_t count, std::int64_t grain,
+void parallel_for(int threads, std::int64_t count, std::int64_t grain,
                   const std::function<void(std::int64_t, std::int64_t)>& work) {
-  const int most = thread_limit > 0 ? thread_limit.load() : available_cores();
-  const std::int64_t parts = std::clamp<std::int64_t>(count / std::max<std::int64_t>(grain, 1), 1, most);
+  const std::int64_t parts = std::clamp<std::int64_t>(count / std::max<std::int64_t>(grain, 1), 1, threads);
   std::vector<std::exception_ptr> failures(parts);
   const auto run = [&](std::int64_t part) {
     try {
@@ -36,8 +27,8 @@ void parallel_for(std::int64_t count, std::int64_t grain,
     }
   };
   {
-    std::vector<std::jthread> threads;
-    for (std::int64_t part = 1; part < parts; ++part) threads.emplace_back(run, part);
+    std::vector<std::jthread> helpers;
+    for (std::int64_t part = 1; part < parts; ++part) helpers.emplace_back(run, part);
     run(0);
   }
   for (const std::exception_ptr& failure : failures) {

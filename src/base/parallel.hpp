@@ -8,12 +8,9 @@ namespace raytrace {
 /// The cores that this process was given, which under a batch system are fewer than the machine's.
 int available_cores();
 
-/// Bounds the threads of parallel_for; 0 restores the default, available_cores().
-void limit_threads(int most);
-
 /// Calls work(begin, end) on ranges that together make [0, count), one a thread and none shorter than
 /// `grain` unless it is the only one. Passes on the exception of the lowest range that throws.
-void parallel_for(std::int64_t count, std::int64_t grain,
+void parallel_for(int threads, std::int64_t count, std::int64_t grain,
                   const std::function<void(std::int64_t begin, std::int64_t end)>& work);
 
 }  // namespace raytrace

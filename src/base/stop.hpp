@@ -1,21 +1,20 @@
 #pragma once
 
-/// Stopping on SIGTERM, SIGINT and SIGUSR1.
+#include <atomic>
+
 namespace raytrace {
 
-inline constexpr int stopped_exit_status = 75;
+/// Asks work to stop. Any thread or a signal handler may make the request; long loops poll it.
+class StopRequest {
+ public:
+  void make() noexcept { made_.store(true, std::memory_order_relaxed); }
+  bool made() const noexcept { return made_.load(std::memory_order_relaxed); }
 
-/// Call first. Until defer_stops() there is nothing to save, so a signal ends the process at once with
-/// status 75. Also makes a file size limit a write error instead of a signal.
-void install_stop_handlers();
+  /// Throws Interrupted.
+  void throw_if_made() const;
 
-/// From here on a signal only sets stop_requested(), which long loops must poll.
-/// Whatever opens an output file calls this.
-void defer_stops();
-
-bool stop_requested();
-
-/// Throws Interrupted.
-void throw_if_stopped();
+ private:
+  std::atomic<bool> made_ = false;
+};
 
 }  // namespace raytrace

@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +13,7 @@
 #include <memory>
 #include <system_error>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 
 namespace raytrace::text {
@@ -33,41 +36,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return cost.back().back();
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<char32_t, 4> lead = {0x00, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead[trailing] | code >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[i]);
-    const auto second = static_cast<unsigned char>(bytes[i + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit(i);
-    if ((code & 0xFC00) == 0xD800 && i + 3 < bytes.size() && (unit(i + 2) & 0xFC00) == 0xDC00) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(i) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-void to_utf8(std::string& bytes) {
-  // Without a BOM, UTF-16 shows by the zero halves of its first two characters.
-  const auto zero_halves = [&](std::size_t half) {
-    return bytes.size() >= 4 && bytes[half] == 0 && bytes[half + 2] == 0 && bytes[1 - half] != 0 &&
-           bytes[3 - half] != 0;
-  };
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || zero_halves(0);
-  if (big_endian || bytes.starts_with("\xFF\xFE") || zero_halves(1)) bytes = from_utf16(bytes, big_endian);
 }
 
 [[noreturn]] void cannot_read(const std::filesystem::path& file) {
@@ -102,7 +70,7 @@ std::string one_of(const std::vector<std::string_view>& words) {
 
 std::string excerpt(std::string_view text, std::size_t most) {
   std::size_t length = std::min(text.size(), most);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+  while (length > 0 && length < text.size() && U8_IS_TRAIL(text[length])) --length;
   std::string shown(text.substr(0, length));
   for (char& c : shown) {
     if (static_cast<unsigned char>(c) < ' ' || c == '\x7F') c = '?';
@@ -110,23 +78,10 @@ std::string excerpt(std::string_view text, std::size_t most) {
   return length < text.size() ? shown + "..." : shown;
 }
 
-std::size_t utf8_length(std::string_view bytes) {
-  const auto lead = static_cast<unsigned char>(bytes.front());
-  const std::size_t length = lead < 0x80   ? 1
-                             : lead < 0xC2 ? 0
-                             : lead < 0xE0 ? 2
-                             : lead < 0xF0 ? 3
-                             : lead < 0xF5 ? 4
-                                           : 0;
-  for (std::size_t i = 1; i < length; ++i) {
-    if (i >= bytes.size() || (bytes[i] & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
 bool is_utf8(std::string_view bytes) {
-  while (!bytes.empty() && utf8_length(bytes) > 0) bytes.remove_prefix(utf8_length(bytes));
-  return bytes.empty();
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -155,6 +110,7 @@ std::optional<std::string_view> nearest_word(std::string_view word,
     const std::size_t shorter = std::min(wanted.size(), known.size());
     const bool contained =
         shorter >= 3 && (known.find(wanted) != std::string::npos || wanted.find(known) != std::string::npos);
+    // About one slip in three letters.
     const bool close = distance <= (std::max(wanted.size(), known.size()) + 1) / 3;
     if ((close || contained) && distance < least) {
       least = distance;
@@ -162,17 +118,6 @@ std::optional<std::string_view> nearest_word(std::string_view word,
     }
   }
   return nearest;
-}
-
-std::string normalise(std::string bytes) {
-  to_utf8(bytes);
-  std::size_t kept = 0;
-  for (std::size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
-    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
-    bytes[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  bytes.resize(kept);
-  return bytes;
 }
 
 std::string read_file(const std::filesystem::path& file, std::int64_t max_bytes) {
@@ -198,7 +143,12 @@ std::string read_file(const std::filesystem::path& file, std::int64_t max_bytes)
     bytes.append(buffer.data(), count);
   }
   if (std::ferror(stream.get()) != 0) cannot_read(file);
-  return normalise(std::move(bytes));
+  std::string text = decode(bytes);
+  if (const auto zero = std::find(text.begin(), text.end(), '\0'); zero != text.end()) {
+    throw InputError(fmt::format("{}:{}: this is not text; if it is the right file, save it as UTF-8",
+                                 file.string(), 1 + std::count(text.begin(), zero, '\n')));
+  }
+  return text;
 }
 
 }  // namespace raytrace::text

@@ -19,8 +19,7 @@ std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.
 std::string excerpt(std::string_view text, std::size_t most = 60);
 
-/// The length of the UTF-8 character that the bytes start with; 0 if they start with none.
-std::size_t utf8_length(std::string_view bytes);
+/// For bytes that came from no file, and so were never decoded.
 bool is_utf8(std::string_view bytes);
 
 /// The whole text as a finite decimal number: 12, +018, -.5, 5., 5e3. No spaces, hex, nan or inf.
@@ -32,10 +31,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<std::string_view> nearest_word(std::string_view word,
                                              const std::vector<std::string_view>& candidates);
 
-/// UTF-8 with "\n" line ends, from UTF-8 or UTF-16, with or without a BOM, and "\n", "\r\n" or "\r".
-std::string normalise(std::string bytes);
-
-/// A whole text file, normalised. Throws InputError, naming the file, if it cannot be read or has more
+/// A whole text file, decoded. Throws InputError, naming the file, if it cannot be read or has more
 /// than `max_bytes`.
 std::string read_file(const std::filesystem::path& file, std::int64_t max_bytes);
 

@@ -3,69 +3,98 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <variant>
 
 #include "base/busy_clock.hpp"
 #include "base/stop.hpp"
-#include "cpu/trace_packets.hpp"
-#include "kernels/catalogue.hpp"
+#include "cpu/engine.hpp"
+#include "cpu/sweep.hpp"
+#include "kernels/engines.hpp"
+#include "kernels/passes.hpp"
 
 namespace raytrace::cpu {
 namespace {
 
 constexpr std::size_t huge_page = 2 << 20;
+constexpr std::size_t cache_line = 64;
+constexpr double steps_a_batch = 4e6;  ///< about a twentieth of a second
+/// Two shots' rounds together keep the lanes full; more would only push each other out of the cache.
+constexpr int shots_a_search = 2;
 
 struct InstructionSet {
   const char* name;
-  int lanes;
-  std::int64_t (*trace)(const kernels::Tracing&, int);
+  int lanes;  ///< of float32
+  std::int64_t (*trace)(const kernels::Tracing&, int count, const StopRequest&);
+  void (*sweep)(const kernels::Sweep&, const StopRequest&);
 };
 
+template <Instructions Set>
+std::int64_t trace_with(const kernels::Tracing& tracing, int count, const StopRequest& stop) {
+  constexpr auto engines = []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::array{&trace_on_engine<Set, Index>...};
+  }
+  (std::make_index_sequence<std::variant_size_v<kernels::AnyEngine>>());
+  return engines[tracing.engine.index()](tracing, count, stop);
+}
+
+template <Instructions Set>
+InstructionSet instruction_set(const char* name, int lanes) {
+  return {name, lanes, trace_with<Set>, sweep_with<Set>};
+}
+
 std::vector<InstructionSet> usable_sets() {
-  std::vector<InstructionSet> sets = {{"baseline", 8, trace_baseline}};
-#if defined(__x86_64__) && !defined(RAYTRACE_SANITIZED)
+  std::vector<InstructionSet> sets = {instruction_set<Instructions::baseline>("baseline", 4)};
+#ifdef RAYTRACE_WIDE_SIMD
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi"))
     return sets;
-  sets.push_back({"avx2", 16, trace_avx2});
+  sets.push_back(instruction_set<Instructions::avx2>("avx2", 8));
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl")) {
-    sets.push_back({"avx512", 32, trace_avx512});
+    sets.push_back(instruction_set<Instructions::avx512>("avx512", 16));
   }
 #endif
   return sets;
 }
 
-InstructionSet chosen_set() {
+InstructionSet set_named(const std::string& name) {
   const std::vector<InstructionSet> sets = usable_sets();
-  const char* wanted = std::getenv("RAYTRACE_SIMD");
-  if (wanted == nullptr || *wanted == 0) return sets.back();
   for (const InstructionSet& set : sets) {
-    if (std::strcmp(set.name, wanted) == 0) return set;
+    if (set.name == name) return set;
   }
-  throw InputError(fmt::format(
-      "RAYTRACE_SIMD is '{}', which this CPU does not offer; `raytrace devices` lists those it does",
-      wanted));
+  throw InputError(fmt::format("this CPU does not offer the instruction set '{}'", name));
 }
 
 class CpuQueue final : public kernels::Queue {
  public:
-  CpuQueue(InstructionSet set, BusyClock& clock) : set_(set), clock_(clock) {}
+  CpuQueue(InstructionSet set, BusyClock& clock, const StopRequest& stop)
+      : set_(set), clock_(clock), stop_(stop) {}
 
+  /// Not posix_memalign, whose blocks do not fit the holes that their like have left (glibc bug 14581), so
+  /// that the heap grows from batch to batch. The block's own address is kept just before the aligned one.
   void* allocate(std::size_t bytes) override {
-    void* memory = nullptr;
     const bool large = bytes >= 16 * huge_page;
-    if (posix_memalign(&memory, large ? huge_page : 64, bytes) != 0) {
-      throw kernels::OutOfMemory(
-          fmt::format("out of memory ({} MB more); use fewer --threads or a smaller survey", bytes >> 20U));
+    const std::size_t alignment = large ? huge_page : cache_line;
+    std::size_t room = bytes + alignment;
+    auto* block = static_cast<void**>(std::malloc(sizeof(void*) + room));
+    if (block == nullptr) {
+      throw OutOfMemory(
+          fmt::format("out of memory ({} MB more); use fewer threads or a smaller survey", bytes >> 20U));
     }
+    void* memory = block + 1;
+    std::align(alignment, bytes, memory, room);
+    static_cast<void**>(memory)[-1] = block;
     // Rays stride through a large model, which costs fewer address translations in large pages.
     if (large) madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
   }
 
-  void release(void* memory) noexcept override { std::free(memory); }
+  void release(void* memory) noexcept override {
+    if (memory != nullptr) std::free(static_cast<void**>(memory)[-1]);
+  }
   void fill(void* memory, unsigned char byte, std::size_t bytes) override {
     std::memset(memory, byte, bytes);
   }
@@ -74,16 +103,16 @@ class CpuQueue final : public kernels::Queue {
 
   std::int64_t trace(const kernels::Tracing& tracing, int count) override {
     const std::lock_guard busy(clock_);
-    const std::int64_t steps = set_.trace(tracing, count);
-    throw_if_stopped();
+    const std::int64_t steps = set_.trace(tracing, count, stop_);
+    stop_.throw_if_made();
     return steps;
   }
 
   void run(const kernels::Pass& pass, int count) override {
-    const auto run_kernel = [count](const auto kernel) {
+    const auto run_kernel = [this, count](const auto kernel) {
       constexpr int between_polls = 256;
       for (int first = 0; first < count; first += min(between_polls, count - first)) {
-        throw_if_stopped();
+        stop_.throw_if_made();
         const int end = first + min(between_polls, count - first);
         for (int i = first; i < end; ++i) kernel(i);
       }
@@ -91,25 +120,38 @@ class CpuQueue final : public kernels::Queue {
     std::visit(run_kernel, pass.kernel);
   }
 
+  void sweep(const kernels::Sweep& sweep) override {
+    const std::lock_guard busy(clock_);
+    set_.sweep(sweep, stop_);
+    stop_.throw_if_made();
+  }
+
  private:
   InstructionSet set_;
   BusyClock& clock_;
+  const StopRequest& stop_;
 };
 
 class CpuBackend final : public kernels::Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads) {}
+  CpuBackend(int threads, InstructionSet set) : set_(set), threads_(threads) {}
 
   std::string name() const override { return "cpu"; }
   std::string detail() const override { return set_.name; }
   kernels::Capacity capacity() const override {
-    return {.workers = threads_, .rays_at_once = set_.lanes, .steps_a_batch = 4e6, .shots_a_search = 2};
+    return {.workers = threads_,
+            .rays_at_once = 2 * set_.lanes,  // a loop has two packets
+            .steps_a_batch = steps_a_batch,
+            .shots_a_search = shots_a_search,
+            .sources_a_sweep = set_.lanes};
   }
-  std::unique_ptr<kernels::Queue> open_queue() override { return std::make_unique<CpuQueue>(set_, clock_); }
+  std::unique_ptr<kernels::Queue> open_queue(const StopRequest& stop) override {
+    return std::make_unique<CpuQueue>(set_, clock_, stop);
+  }
   double trace_seconds() const override { return clock_.seconds(); }
 
  private:
-  InstructionSet set_ = chosen_set();
+  InstructionSet set_;
   int threads_;
   BusyClock clock_;
 };
@@ -122,6 +164,8 @@ std::vector<std::string> instruction_sets() {
   return names;
 }
 
-std::unique_ptr<kernels::Backend> open_backend(int threads) { return std::make_unique<CpuBackend>(threads); }
+std::unique_ptr<kernels::Backend> open_backend(int threads, const std::string& instruction_set) {
+  return std::make_unique<CpuBackend>(threads, set_named(instruction_set));
+}
 
 }  // namespace raytrace::cpu

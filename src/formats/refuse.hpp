@@ -6,9 +6,13 @@
 #include <filesystem>
 #include <utility>
 
-#include "formats/grid_file.hpp"
+#include "formats/key_error.hpp"
 
 namespace raytrace::formats {
+
+/// The most bytes that a message shows of a path or formula, and of a list of names to choose from.
+inline constexpr std::size_t long_excerpt = 200;
+inline constexpr std::size_t list_excerpt = 400;
 
 /// Throws "FILE: message", to be mended at the survey's `key`.
 template <class... Args>

@@ -5,11 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "base/encoding.hpp"
 #include "formats/binary_file.hpp"
 
 namespace raytrace::formats {
 
-/// The lines of a text file of any size, a megabyte at a time, as text::normalise gives them.
+/// The lines of a text file of any size, decoded a piece at a time.
 class TextLines {
  public:
   /// The text starts at byte `offset`.
@@ -25,12 +26,14 @@ class TextLines {
   std::int64_t number() const { return number_; }
 
  private:
-  void load_chunk();
+  /// Drops the lines that are done with, and decodes enough whole ones for a row with quoted cells.
+  void read_ahead();
 
   BinaryFile file_;
   std::int64_t offset_ = 0;
-  std::string chunk_;
-  std::string_view rest_, line_;
+  text::Decoder decoder_;
+  std::string text_;
+  std::string_view line_, rest_;  ///< in text_: this line, and the whole lines after it
   std::int64_t number_ = 0;
   std::int64_t joined_ = 0;  ///< further lines in line_
 };

@@ -16,7 +16,7 @@ std::string plain_spelling(std::string_view name) {
       {" per ", "/"}, {"kilo", "k"},  {"meters", "m"},  {"metres", "m"}, {"meter", "m"}, {"metre", "m"},
       {"feet", "ft"}, {"foot", "ft"}, {"seconds", "s"}, {"second", "s"}, {"sec", "s"},   {"²", "2"},
       {"³", "3"},     {"µ", "u"},     {" ", ""},        {".", ""},       {"*", ""},      {"^", ""}};
-  constexpr std::size_t longest = 64;
+  constexpr std::size_t longest = 64;  // more than any unit spelled out
   std::string plain = text::lower(text::trim(name).substr(0, longest));
   for (const auto& [from, to] : replacements) {
     for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at + to.size())) {
@@ -33,14 +33,15 @@ struct KnownUnit {
   Law law = Law::proportional;
 };
 
+constexpr double foot = 0.3048;  // metres
 constexpr KnownUnit velocity_units[] = {{"m/s", "ms-1", 1},
                                         {"km/s", "kms-1", 1000},
-                                        {"ft/s", "fts-1", 0.3048},
+                                        {"ft/s", "fts-1", foot},
                                         {"s/m", "sm-1", 1, Law::slowness},
                                         {"s/km", "skm-1", 1000, Law::slowness},
-                                        {"s/ft", "sft-1", 0.3048, Law::slowness},
+                                        {"s/ft", "sft-1", foot, Law::slowness},
                                         {"us/m", "usm-1", 1e6, Law::slowness},
-                                        {"us/ft", "usft-1", 0.3048e6, Law::slowness},
+                                        {"us/ft", "usft-1", 1e6 * foot, Law::slowness},
                                         {"s2/m2", "s2m-2", 1, Law::squared_slowness},
                                         {"s2/km2", "s2km-2", 1000, Law::squared_slowness}};
 constexpr KnownUnit density_units[] = {
@@ -85,11 +86,6 @@ ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units) {
 std::string_view value_unit_choices(Quantity quantity) {
   if (quantity == Quantity::q) return "1, as q has no unit";
   return quantity == Quantity::density ? "kg/m3 or g/cm3" : "m/s, km/s, ft/s, s/m, s/km or s2/km2";
-}
-
-std::string_view name_of(Quantity quantity) {
-  constexpr std::string_view names[] = {"vp", "vs", "density", "q"};
-  return names[static_cast<int>(quantity)];
 }
 
 }  // namespace raytrace::formats

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/grid_file.hpp"
+#include "base/units.hpp"
+#include "formats/quantity.hpp"
 
 /// Units as files and people spell them.
 namespace raytrace::formats {
@@ -36,7 +37,5 @@ ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units);
 
 /// The usual units of a quantity, for a message.
 std::string_view value_unit_choices(Quantity quantity);
-
-std::string_view name_of(Quantity quantity);
 
 }  // namespace raytrace::formats

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/field.hpp"
+#include "physics/media/field.hpp"
 
 namespace raytrace::kernels {
 
@@ -11,12 +11,12 @@ struct ExpandPatches {
   Patch<T>* patches;
 
   RT_INLINE void operator()(int index) const {
-    const int rows = static_cast<int>(grid.lattice.last_z) + 1;
+    assert(grid.storage != physics::Storage::patches);
+    const int rows = static_cast<int>(grid.lattice.last.z) + 1;
     const int column = index / rows;
     Patch<double> patch;
-    physics::read_cell(grid, {static_cast<double>(column), static_cast<double>(index - column * rows)},
-                       patch);
-    bspline_to_powers(patch, grid.lattice.per_dx, grid.lattice.per_dz);
+    physics::read_cell(grid, vec_cast<double>(Vec<int, 2>(column, index - column * rows)), patch);
+    bspline_to_powers(patch, grid.lattice.per_spacing);
     RT_UNROLL
     for (int i = 0; i < 16; ++i) patches[index].c[i] = static_cast<T>(patch.c[i]);
   }

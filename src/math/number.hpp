@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -45,6 +46,8 @@ template <class N>
 using MaskOf = typename NumberTraits<N>::Mask;
 template <class N>
 inline constexpr int lanes_of = NumberTraits<N>::lanes;
+template <class N>
+inline constexpr bool is_packet = NumberTraits<N>::lanes > 1;
 
 template <class T>
 inline constexpr T epsilon = std::numeric_limits<T>::epsilon();
@@ -62,7 +65,7 @@ using std::sqrt;
 template <class T>
 concept Arithmetic = std::integral<T> || std::floating_point<T>;
 
-template <Arithmetic T>
+template <class T>
 RT_INLINE T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
 }
@@ -124,12 +127,38 @@ RT_INLINE Mask both(const Mask& a, const Mask& b) {
   }
 }
 
+template <class N>
+RT_INLINE MaskOf<N> all_lanes() {
+  return N(0) <= N(0);
+}
+
 RT_INLINE bool any(bool mask) { return mask; }
 RT_INLINE bool all(bool mask) { return mask; }
 
 template <Arithmetic T>
 RT_INLINE T lane(T value, int /*index*/) {
   return value;
+}
+
+/// As many consecutive values as a number has lanes.
+template <class N>
+RT_INLINE N load_number(const ScalarOf<N>* first) {
+  if constexpr (is_packet<N>) {
+    N number;
+    __builtin_memcpy(&number, first, sizeof number);
+    return number;
+  } else {
+    return *first;
+  }
+}
+
+template <class N>
+RT_INLINE void store_number(const N& number, ScalarOf<N>* first) {
+  if constexpr (is_packet<N>) {
+    __builtin_memcpy(first, &number, sizeof number);
+  } else {
+    *first = number;
+  }
 }
 
 /// Each lane's value as an int.
@@ -143,7 +172,7 @@ RT_INLINE void store_whole(T value, int (&whole)[1]) {
 template <class N, class Packed, class Plain>
 RT_INLINE void set_lane(Packed& packed, int index, const Plain& plain) {
   using T = ScalarOf<N>;
-  if constexpr (lanes_of<N> == 1) {
+  if constexpr (!is_packet<N>) {
     packed = plain;
   } else if constexpr (!std::is_empty_v<Plain>) {
     static_assert(sizeof(Packed) == sizeof(Plain) * lanes_of<N>);

@@ -1,14 +1,9 @@
 #pragma once
 
-#include "math/number.hpp"
+#include "math/cubic.hpp"
+#include "math/sample.hpp"
 
 namespace raytrace {
-
-/// A function's value and derivatives at a point. What a caller leaves unread is optimised away.
-template <class N>
-struct Sample {
-  N value, dx, dz, dxx, dxz, dzz;
-};
 
 /// The bicubic polynomial: sum of c[4i + j] u^i w^j, with (u, w) the offset from its centre.
 template <class N>
@@ -22,23 +17,10 @@ RT_INLINE void load_lanes(Patch<T>& patch, Address address) {
   patch = *static_cast<const Patch<T>*>(__builtin_assume_aligned(address(0), 16));
 }
 
-/// Horner's rule for c0 + c1 u + c2 u^2 + c3 u^3 and its first two derivatives.
 template <class N>
-struct Horner {
-  N value, slope, bend;
-
-  RT_INLINE Horner(const N& c0, const N& c1, const N& c2, const N& c3, const N& u) {
-    const N b2 = c3 * u + c2;
-    const N b1 = b2 * u + c1;
-    const N d2 = c3 * u + b2;
-    value = b1 * u + c0;
-    slope = d2 * u + b1;
-    bend = ScalarOf<N>(2) * (c3 * u + d2);
-  }
-};
-
-template <class N>
-RT_INLINE Sample<N> evaluate(const Patch<N>& patch, const N& u, const N& w) {
+RT_INLINE Sample<N, 2> evaluate(const Patch<N>& patch, const Vec<N, 2>& offset) {
+  const N& u = offset.x;
+  const N& w = offset.z;
   const N* c = patch.c;
   const Horner<N> r0(c[0], c[1], c[2], c[3], w);
   const Horner<N> r1(c[4], c[5], c[6], c[7], w);
@@ -47,7 +29,7 @@ RT_INLINE Sample<N> evaluate(const Patch<N>& patch, const N& u, const N& w) {
   const Horner<N> f(r0.value, r1.value, r2.value, r3.value, u);
   const Horner<N> fz(r0.slope, r1.slope, r2.slope, r3.slope, u);
   const Horner<N> fzz(r0.bend, r1.bend, r2.bend, r3.bend, u);
-  return {f.value, f.slope, fz.value, f.bend, fz.slope, fzz.value};
+  return {f.value, {f.slope, fz.value}, {f.bend, fz.slope, fzz.value}};
 }
 
 /// Four cubic B-spline coefficients become, in place, the polynomial about the middle of their cell.
@@ -68,12 +50,12 @@ RT_INLINE void bspline_to_powers(N& a, N& b, N& c, N& d, const N& per_length) {
 
 /// The same for the 4 x 4 coefficients around a cell of a grid.
 template <class N>
-RT_INLINE void bspline_to_powers(Patch<N>& patch, const N& per_dx, const N& per_dz) {
+RT_INLINE void bspline_to_powers(Patch<N>& patch, const Vec<N, 2>& per_spacing) {
   N* c = patch.c;
   RT_UNROLL
-  for (int i = 0; i < 16; i += 4) bspline_to_powers(c[i], c[i + 1], c[i + 2], c[i + 3], per_dz);
+  for (int i = 0; i < 16; i += 4) bspline_to_powers(c[i], c[i + 1], c[i + 2], c[i + 3], per_spacing.z);
   RT_UNROLL
-  for (int j = 0; j < 4; ++j) bspline_to_powers(c[j], c[4 + j], c[8 + j], c[12 + j], per_dx);
+  for (int j = 0; j < 4; ++j) bspline_to_powers(c[j], c[4 + j], c[8 + j], c[12 + j], per_spacing.x);
 }
 
 }  // namespace raytrace

@@ -13,11 +13,12 @@ double lower_bound(const Field& spline, const Range& x, const Range& z) {
   double least = std::numeric_limits<double>::infinity();
   for (const bool left : {true, false}) {
     for (const bool upper : {true, false}) {
-      const Sample<double> s = sample(spline, left ? x.low : x.high, upper ? z.low : z.high);
+      const Sample<double, 2> s = sample(spline, left ? x.low : x.high, upper ? z.low : z.high);
       const double u = (left ? 1 : -1) * x.length() / 3;
       const double w = (upper ? 1 : -1) * z.length() / 3;
       least =
-          std::min(least, s.value + std::min({0.0, u * s.dx, w * s.dz, u * s.dx + w * s.dz + u * w * s.dxz}));
+          std::min(least, s.value + std::min({0.0, u * s.gradient.x, w * s.gradient.z,
+                                              u * s.gradient.x + w * s.gradient.z + u * w * s.hessian.xz}));
     }
   }
   return least;
@@ -67,10 +68,10 @@ class LowestSpot {
   }
 
   /// Along a cubic curve a field that is linear in depth is itself a cubic.
-  void look_along(const Block& block, const Cubic& curve) {
+  void look_along(const Block& block, const CurvePiece& curve) {
     const auto end = [&](double x) {
-      const Sample<double> s = sample_at(block, x, value_at(curve, x));
-      return HermiteEnd{x, s.value, s.dx + s.dz * slope_at(curve, x)};
+      const Sample<double, 2> s = sample_at(block, x, value_at(curve, x));
+      return HermiteEnd{x, s.value, s.gradient.x + s.gradient.z * slope_at(curve, x)};
     };
     for (const double x : turning_points(hermite(end(curve.left), end(curve.right)))) {
       look_at(block, x, value_at(curve, x));
@@ -78,10 +79,10 @@ class LowestSpot {
   }
 
  private:
-  Sample<double> sample_at(const Block& block, double x, double z) const {
-    const Sample<double> a = sample(block.*field_, x, z);
-    const Sample<double> b = minus_ != nullptr ? sample(block.*minus_, x, z) : Sample<double>{};
-    return {a.value - b.value, a.dx - b.dx, a.dz - b.dz};
+  Sample<double, 2> sample_at(const Block& block, double x, double z) const {
+    const Sample<double, 2> a = sample(block.*field_, x, z);
+    const Sample<double, 2> b = minus_ != nullptr ? sample(block.*minus_, x, z) : Sample<double, 2>{};
+    return {a.value - b.value, a.gradient - b.gradient};
   }
 
   Field Block::*field_;

@@ -6,8 +6,7 @@ namespace {
 Field patch_field(const Patch<double>& patch, double x0, double z0) {
   const auto owner = std::make_shared<const Patch<double>>(patch);
   Field field = {.view = {.data = owner.get()}, .owner = owner};
-  field.view.lattice.x0 = x0;
-  field.view.lattice.z0 = z0;
+  field.view.lattice.origin = {x0, z0};
   return field;
 }
 
@@ -15,7 +14,7 @@ Field patch_field(const Patch<double>& patch, double x0, double z0) {
 
 Field constant_field(double value) { return patch_field({{value}}, 0, 0); }
 
-Field sloping_field(const Cubic& along, double gradient, double depth) {
+Field sloping_field(const CurvePiece& along, double gradient, double depth) {
   Patch<double> patch = {{along.c0, gradient}};
   patch.c[4] = along.c1;
   patch.c[8] = along.c2;
@@ -23,17 +22,17 @@ Field sloping_field(const Cubic& along, double gradient, double depth) {
   return patch_field(patch, along.left, depth);
 }
 
-Field depth_field(const Cubic& down) {
+Field depth_field(const CurvePiece& down) {
   return patch_field({{down.c0, down.c1, down.c2, down.c3}}, 0, down.left);
 }
 
-Field wedge_field(const Cubic& top, const Cubic& bottom, const Cubic& upper, const Cubic& lower,
-                  double rounding) {
+Field wedge_field(const CurvePiece& top, const CurvePiece& bottom, const CurvePiece& upper,
+                  const CurvePiece& lower, double rounding) {
   // About the middle, where a wedge that pinches out at one end still has thickness.
   const double middle = (top.left + top.right) / 2;
-  const Cubic start = over(top, middle, top.right);
-  const Cubic thickness = difference(over(bottom, middle, top.right), top);
-  const Cubic contrast = difference(over(lower, middle, top.right), upper);
+  const CurvePiece start = over(top, middle, top.right);
+  const CurvePiece thickness = difference(over(bottom, middle, top.right), top);
+  const CurvePiece contrast = difference(over(lower, middle, top.right), upper);
   Field field = sloping_field(over(upper, middle, top.right), 0, 0);
   if (thickness.c0 > rounding && (contrast.c0 != 0 || contrast.c1 != 0)) {
     field.view.wedge = {contrast.c0, contrast.c1, start.c0, start.c1, thickness.c0, thickness.c1};
@@ -49,8 +48,9 @@ Field spline_field(Grid coefficients) {
       .data = std::visit([](const auto& all) -> const void* { return all.data(); }, grid->values),
       .storage = std::holds_alternative<std::vector<float>>(grid->values) ? physics::Storage::bspline32
                                                                           : physics::Storage::bspline64,
-      .lattice = physics::lattice_of(x.origin + x.spacing / 2, z.origin + z.spacing / 2, x.spacing, z.spacing,
-                                     static_cast<double>(x.count - 2), static_cast<double>(z.count - 2))};
+      .lattice =
+          physics::lattice_of<2>({x.origin + x.spacing / 2, z.origin + z.spacing / 2}, {x.spacing, z.spacing},
+                                 {static_cast<double>(x.count - 2), static_cast<double>(z.count - 2)})};
   return {view, grid, grid.get()};
 }
 

@@ -1,9 +1,9 @@
 #include "model/grid.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 
 namespace raytrace::model {
 
@@ -20,7 +20,7 @@ Grid::Grid(const Axis& x_axis, const Axis& z_axis, bool float64_source) : x(x_ax
   const bool as_double = float64_source || small();
   const std::int64_t size = (x.count + 2) * stride();
   const double gigabytes = static_cast<double>(size) * (as_double ? 8e-9 : 4e-9);
-  const double memory = 1e-9 * static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const double memory = 1e-9 * static_cast<double>(machine_memory());
   if (gigabytes > memory) {
     throw InputError(
         fmt::format("a grid of {} x {} nodes needs {:.1f} GB and this machine has {:.1f} GB; "

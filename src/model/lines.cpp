@@ -18,31 +18,32 @@ struct Lines {
 };
 
 template <class T>
-void filter_bundle(T* values, const Lines& lines, std::int64_t first_line, std::span<Bundle> buffer,
-                   const LineFilter& filter) {
-  // The last bundle is made up with copies of the last line.
-  std::array<T*, bundle_width> starts;
-  for (int k = 0; k < bundle_width; ++k) {
+void filter_group(T* values, const Lines& lines, std::int64_t first_line, std::span<LineValues> buffer,
+                  const LineFilter& filter) {
+  // The last group is made up with copies of the last line.
+  std::array<T*, lines_at_once> starts;
+  for (int k = 0; k < lines_at_once; ++k) {
     starts[k] = values + lines.first + std::min(first_line + k, lines.count - 1) * lines.across;
   }
   const std::int64_t along = lines.along;
-  const std::span<Bundle> line = buffer.first(lines.length);
+  const std::span<LineValues> line = buffer.first(lines.length);
   for (std::int64_t i = 0; i < lines.length; ++i) {
-    for (int k = 0; k < bundle_width; ++k) line[i][k] = starts[k][i * along];
+    for (int k = 0; k < lines_at_once; ++k) line[i][k] = starts[k][i * along];
   }
   filter(line, buffer.last(lines.length));
   for (std::int64_t i = 0; i < lines.length; ++i) {
-    for (int k = 0; k < bundle_width; ++k) starts[k][i * along] = static_cast<T>(line[i][k]);
+    for (int k = 0; k < lines_at_once; ++k) starts[k][i * along] = static_cast<T>(line[i][k]);
   }
 }
 
-void filter_lines(Grid& grid, const Lines& lines, const LineFilter& filter) {
-  const std::int64_t bundles = (lines.count + bundle_width - 1) / bundle_width;
-  const std::int64_t grain = 1 + 100'000 / (lines.length * bundle_width);
-  parallel_for(bundles, grain, [&](std::int64_t begin, std::int64_t end) {
-    std::vector<Bundle> buffer(2 * lines.length);
-    for (std::int64_t bundle = begin; bundle < end; ++bundle) {
-      std::visit([&](auto& all) { filter_bundle(all.data(), lines, bundle * bundle_width, buffer, filter); },
+void filter_lines(Grid& grid, const Lines& lines, const LineFilter& filter, const Context& context) {
+  const std::int64_t groups = (lines.count + lines_at_once - 1) / lines_at_once;
+  const std::int64_t grain = 1 + values_per_thread / (lines.length * lines_at_once);
+  parallel_for(context.threads, groups, grain, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<LineValues> buffer(2 * lines.length);
+    for (std::int64_t group = begin; group < end; ++group) {
+      context.stop.throw_if_made();
+      std::visit([&](auto& all) { filter_group(all.data(), lines, group * lines_at_once, buffer, filter); },
                  grid.values);
     }
   });
@@ -50,12 +51,12 @@ void filter_lines(Grid& grid, const Lines& lines, const LineFilter& filter) {
 
 }  // namespace
 
-void filter_along_z(Grid& grid, const LineFilter& filter) {
-  filter_lines(grid, {grid.index(0, -1), grid.x.count, grid.stride(), grid.z.count + 2, 1}, filter);
+void filter_along_z(Grid& grid, const LineFilter& filter, const Context& context) {
+  filter_lines(grid, {grid.index(0, -1), grid.x.count, grid.stride(), grid.z.count + 2, 1}, filter, context);
 }
 
-void filter_along_x(Grid& grid, const LineFilter& filter) {
-  filter_lines(grid, {0, grid.stride(), 1, grid.x.count + 2, grid.stride()}, filter);
+void filter_along_x(Grid& grid, const LineFilter& filter, const Context& context) {
+  filter_lines(grid, {0, grid.stride(), 1, grid.x.count + 2, grid.stride()}, filter, context);
 }
 
 }  // namespace raytrace::model

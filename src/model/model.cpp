@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include "model/fields.hpp"
 #include "model/top.hpp"
 
 namespace raytrace::model {
 
-int Model::layer_at(double x, double z) const {
+int Model::layer_at(const Vec<double, 2>& point) const {
   // A top on the bottom edge has nothing below it.
-  const double deepest = std::min(z + rounding(), height - rounding());
+  const double deepest = std::min(point.z + rounding(), height - rounding());
   const auto below = std::partition_point(layers.begin() + 1, layers.end(), [&](const Layer& layer) {
-    return depth_at(layer.top, x) <= deepest;
+    return depth_at(layer.top, point.x) <= deepest;
   });
   return static_cast<int>(below - layers.begin()) - 1;
 }
@@ -21,8 +20,13 @@ const Block& Model::block_at(int layer, double x) const {
   return blocks[physics::strip_at(blocks.data(), static_cast<int>(blocks.size()), x)];
 }
 
-double Model::velocity(physics::Wave wave, int layer, double x, double z) const {
-  return sample(block_at(layer, x).velocity(wave), x, z).value;
+double Model::velocity(physics::Wave wave, int layer, const Vec<double, 2>& point) const {
+  return physics::sample(block_at(layer, point.x).velocity(wave).view, point).value;
+}
+
+bool Model::attenuates() const {
+  return std::any_of(layers.begin(), layers.end(),
+                     [](const Layer& layer) { return layer.blocks.front().quality.view.data != nullptr; });
 }
 
 }  // namespace raytrace::model

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "model/grid.hpp"
-#include "physics/curve.hpp"
-#include "physics/field.hpp"
 #include "physics/frame.hpp"
+#include "physics/media/curve.hpp"
+#include "physics/media/field.hpp"
 #include "physics/phase.hpp"
 
 /// The earth model, validated and ready to trace. Everything is in the model's own coordinates
@@ -27,7 +27,7 @@ struct Field {
 struct Block {
   double right = 0;  ///< the last block's is the model's width
   Field vp, vs, density;
-  Field q;  ///< no data: no attenuation
+  Field quality;  ///< the quality factor; no data: no attenuation
 
   const Field& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
 };
@@ -48,8 +48,9 @@ struct Top {
 struct Layer {
   Top top;
   std::vector<Block> blocks;
-  /// Index of its name. A 1-D earth has several layers to a name; only the gradient jumps between those.
-  int unit = 0;
+  /// A formation is what the survey names. In a 1-D earth it has several layers, and only the gradient
+  /// jumps between those.
+  int formation = 0;
 };
 
 /// How fast and how rough the model is for one wave. Steps and ray spacings are chosen from it.
@@ -58,6 +59,10 @@ struct Scales {
   double fastest = 0;
   double steepest = 0;  ///< the largest abs(grad v), 1/s
   double finest = 0;    ///< the least sqrt(v / abs(v'')), a length; infinite where v is linear
+  double doubling = 0;  ///< the least v / abs(grad v), a length; infinite where v is constant
+  /// pi / sqrt(the largest Laplacian of ln v), a length; infinite if that is nowhere positive. Neighbouring
+  /// rays cannot meet again sooner (Sturm's comparison theorem).
+  double focusing = 0;
 };
 
 /// P velocity on a lattice, in the survey's coordinates: a grid's own nodes, else a sampling.
@@ -74,19 +79,24 @@ struct Model {
   physics::Frame frame;
   double width = 0;
   double height = 0;
-  std::vector<Layer> layers;       ///< at least one; the first one's top is the surface
-  std::vector<std::string> units;  ///< the layers' names, from the top down
+  std::vector<Layer> layers;            ///< at least one; the first one's top is the surface
+  std::vector<std::string> formations;  ///< their names, from the top down
   Scales p_scales;
   Scales s_scales;  ///< set only when a phase travels as S
   std::shared_ptr<const Picture> picture;
 
+  const Scales& scales(physics::Wave wave) const { return wave == physics::Wave::p ? p_scales : s_scales; }
+  Vec<double, 2> extent() const { return {width, height}; }
   double size() const { return width > height ? width : height; }
   /// Tops closer than this touch, and a point this near an edge or a top is on it.
   double rounding() const { return 1e-9 * size(); }
+  /// A spline rings about 0 in a gridded fluid, so first breaks take an S velocity up to this for none.
+  double fluid_speed() const { return 1e-3 * p_scales.slowest; }
   /// A point on an interface belongs to the first layer below it that has some thickness there.
-  int layer_at(double x, double z) const;
+  int layer_at(const Vec<double, 2>& point) const;
   const Block& block_at(int layer, double x) const;
-  double velocity(physics::Wave wave, int layer, double x, double z) const;
+  double velocity(physics::Wave wave, int layer, const Vec<double, 2>& point) const;
+  bool attenuates() const;
 };
 
 }  // namespace raytrace::model

@@ -43,7 +43,9 @@ void crop(Grid& grid, const Indices& columns, const Indices& rows) {
                        grid.z.count * sizeof all[0]);
         }
         all.resize((grid.x.count + 2) * grid.stride());
-        if (all.size() < all.capacity() / 8) all.shrink_to_fit();
+        // Shrinking copies what is kept, so it is done only where that adds little to the peak.
+        constexpr std::size_t worth_shrinking = 8;
+        if (all.size() < all.capacity() / worth_shrinking) all.shrink_to_fit();
       },
       grid.values);
 }

@@ -6,10 +6,10 @@
 namespace raytrace::model {
 namespace {
 
-constexpr double nothing = not_a_number<double>;
+constexpr double in_air = not_a_number<double>;
 
 /// The depth above which there is only air. Without topography there is none.
-double sky_at(const Model& model, double x) {
+double air_depth_at(const Model& model, double x) {
   const double surface = depth_at(model.layers.front().top, std::clamp(x, 0.0, model.width));
   return surface > model.rounding() ? surface - model.rounding() : -huge<double>;
 }
@@ -17,8 +17,10 @@ double sky_at(const Model& model, double x) {
 class SampledPicture final : public Picture {
  public:
   explicit SampledPicture(const Model& model) : model_(model) {
-    // Interfaces need more pixels than a smooth field does.
-    const std::int64_t rows = model.layers.size() > 1 ? 400 : 100;
+    // Interfaces need about a figure's own pixels; a smooth field needs few. Both get twice as many columns.
+    constexpr std::int64_t layered_rows = 400;
+    constexpr std::int64_t smooth_rows = 100;
+    const std::int64_t rows = model.layers.size() > 1 ? layered_rows : smooth_rows;
     const double depth = model.frame.survey_z(model.height) - model.frame.z0;
     x_ = {2 * rows + 1, model.frame.x0, model.width / static_cast<double>(2 * rows)};
     z_ = {rows + 1, model.frame.z0, depth / static_cast<double>(rows)};
@@ -29,12 +31,12 @@ class SampledPicture final : public Picture {
 
   void read_column(std::int64_t ix, std::span<double> values) const override {
     const double x = static_cast<double>(ix) * x_.spacing;
-    const double sky = sky_at(model_, x);
+    const double air_depth = air_depth_at(model_, x);
     for (std::int64_t iz = 0; iz < z_.count; ++iz) {
       const double z = model_.frame.model_z(z_.at(iz));
-      values[iz] =
-          z < sky ? nothing
-                  : model_.velocity(physics::Wave::p, model_.layer_at(x, z), x, z) * model_.frame.shrink(z);
+      values[iz] = z < air_depth ? in_air
+                                 : model_.velocity(physics::Wave::p, model_.layer_at({x, z}), {x, z}) *
+                                       model_.frame.shrink(z);
     }
   }
 
@@ -61,9 +63,9 @@ class NodePicture final : public Picture {
 
   void read_column(std::int64_t ix, std::span<double> values) const override {
     const std::int64_t column = columns_.first + ix;
-    const double sky = sky_at(model_, spline_->x.at(column));
+    const double air_depth = air_depth_at(model_, spline_->x.at(column));
     for (std::int64_t row = rows_.first; row <= rows_.last; ++row) {
-      values[row - rows_.first] = spline_->z.at(row) < sky ? nothing : value_at(column, row);
+      values[row - rows_.first] = spline_->z.at(row) < air_depth ? in_air : value_at(column, row);
     }
   }
 

@@ -7,7 +7,8 @@
 namespace raytrace::model {
 namespace {
 
-/// A node this close to a place, in spacings, is on it.
+/// A node this close to a place, in spacings, is on it: an origin and spacing typed to seven digits miss by
+/// as much.
 constexpr double node_rounding = 1e-6;
 
 double position(const Axis& axis, double at) { return (at - axis.origin) / axis.spacing; }
@@ -37,7 +38,7 @@ Region::Region(const Model& model, int layer) : height_(model.height), rounding_
   std::vector<double> walls;
   for (const Block& block : model.layers[layer].blocks) walls.push_back(block.right);
   for (const Top* curve : {&top, &next}) {
-    for (const Cubic& piece : curve->pieces) {
+    for (const CurvePiece& piece : curve->pieces) {
       for (const double x : crossings(piece, model.height)) walls.push_back(x);
     }
   }
@@ -69,6 +70,7 @@ Range Region::depths_over(const Range& x) const {
 
 Indices Region::rows_at(double x, const Axis& rows) const {
   Range depths = depths_over({x, x});
+  // Twice the rounding, since nodes_in reaches out by it once.
   if (depths.high < height_ - rounding_) depths.high -= 2 * node_rounding * rows.spacing;
   return depths.empty() ? Indices{} : nodes_in(rows, depths);
 }

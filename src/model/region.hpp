@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/cubic.hpp"
+#include "model/curve_piece.hpp"
 #include "model/model.hpp"
 
 namespace raytrace::model {
@@ -33,7 +33,7 @@ class Region {
   /// Lies within one block, and has some thickness everywhere but perhaps at single points.
   struct Strip {
     double left, right;
-    Cubic top, bottom;
+    CurvePiece top, bottom;
   };
 
   /// Needs the model's size and its layers' tops; the layer need not have blocks yet.

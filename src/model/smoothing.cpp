@@ -27,18 +27,19 @@ struct Recursion {
 
   /// Adds its result to `sum` on a run of `count` nodes in the direction of `step`. It starts from the
   /// state that an endless run of the first value leaves.
-  void add(const Bundle* __restrict value, Bundle* __restrict sum, std::int64_t count, int step) const {
+  void add(const LineValues* __restrict value, LineValues* __restrict sum, std::int64_t count,
+           int step) const {
     const Complex steady = 1.0 / (1.0 - pole);
     const Recursion local = *this;
-    Bundle re;
-    Bundle im;
-    for (int k = 0; k < bundle_width; ++k) {
+    LineValues re;
+    LineValues im;
+    for (int k = 0; k < lines_at_once; ++k) {
       re[k] = steady.real() * (*value)[k];
       im[k] = steady.imag() * (*value)[k];
     }
     for (std::int64_t i = 0; i != count * step; i += step) {
 #pragma GCC unroll 1
-      for (int k = 0; k < bundle_width; ++k) {
+      for (int k = 0; k < lines_at_once; ++k) {
         const double next = (value[i][k] - local.pole.imag() * im[k]) + local.pole.real() * re[k];
         im[k] = local.pole.real() * im[k] + local.pole.imag() * re[k];
         re[k] = next;
@@ -52,9 +53,11 @@ class Gaussian {
  public:
   /// `sigma` is in nodes.
   explicit Gaussian(double sigma) {
+    // Any narrower one is the identity too (a neighbour's weight is 1e-18), and this keeps the poles finite.
+    constexpr double least_sigma = 0.05;
     double area = 0;
     for (std::size_t i = 0; i < recursions_.size(); ++i) {
-      const Complex pole = std::exp(gaussian_terms[i].rate / std::max(sigma, 0.05));
+      const Complex pole = std::exp(gaussian_terms[i].rate / std::max(sigma, least_sigma));
       recursions_[i] = {gaussian_terms[i].weight, pole};
       area += (gaussian_terms[i].weight * (1.0 + pole) / (1.0 - pole)).real();
     }
@@ -64,11 +67,11 @@ class Gaussian {
     }
   }
 
-  void apply(std::span<Bundle> nodes, std::span<Bundle> sum) const {
+  void apply(std::span<LineValues> nodes, std::span<LineValues> sum) const {
     const auto count = static_cast<std::int64_t>(nodes.size());
     // Both directions count the node itself.
     for (std::int64_t i = 0; i < count; ++i) {
-      for (int k = 0; k < bundle_width; ++k) sum[i][k] = -centre_ * nodes[i][k];
+      for (int k = 0; k < lines_at_once; ++k) sum[i][k] = -centre_ * nodes[i][k];
     }
     for (const Recursion& recursion : recursions_) {
       recursion.add(nodes.data(), sum.data(), count, 1);
@@ -82,27 +85,33 @@ class Gaussian {
   double centre_ = 0;
 };
 
-std::span<Bundle> nodes_of(std::span<Bundle> line) { return line.subspan(1, line.size() - 2); }
+std::span<LineValues> nodes_of(std::span<LineValues> line) { return line.subspan(1, line.size() - 2); }
 
-void invert(std::span<Bundle> nodes) {
-  for (Bundle& bundle : nodes) {
-    for (double& value : bundle) value = 1 / value;
+void invert(std::span<LineValues> nodes) {
+  for (LineValues& values : nodes) {
+    for (double& value : values) value = 1 / value;
   }
 }
 
 }  // namespace
 
-void smooth(Grid& grid, double sigma, Smoothed what) {
+void smooth(Grid& grid, double sigma, Smoothed what, const Context& context) {
   const Gaussian down(sigma / grid.z.spacing);
   const Gaussian across(sigma / grid.x.spacing);
-  filter_along_z(grid, [&](std::span<Bundle> line, std::span<Bundle> scratch) {
-    if (what == Smoothed::reciprocals) invert(nodes_of(line));
-    down.apply(nodes_of(line), scratch);
-  });
-  filter_along_x(grid, [&](std::span<Bundle> line, std::span<Bundle> scratch) {
-    across.apply(nodes_of(line), scratch);
-    if (what == Smoothed::reciprocals) invert(nodes_of(line));
-  });
+  filter_along_z(
+      grid,
+      [&](std::span<LineValues> line, std::span<LineValues> scratch) {
+        if (what == Smoothed::reciprocals) invert(nodes_of(line));
+        down.apply(nodes_of(line), scratch);
+      },
+      context);
+  filter_along_x(
+      grid,
+      [&](std::span<LineValues> line, std::span<LineValues> scratch) {
+        across.apply(nodes_of(line), scratch);
+        if (what == Smoothed::reciprocals) invert(nodes_of(line));
+      },
+      context);
 }
 
 }  // namespace raytrace::model

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/context.hpp"
 #include "model/grid.hpp"
 
 namespace raytrace::model {
@@ -11,6 +12,6 @@ enum class Smoothed { values, reciprocals };
 
 /// Convolves with a Gaussian of standard deviation `sigma`, a length, with the edge values continuing
 /// outward. Works in place, in a time that does not depend on `sigma`.
-void smooth(Grid& grid, double sigma, Smoothed what);
+void smooth(Grid& grid, double sigma, Smoothed what, const Context& context);
 
 }  // namespace raytrace::model

@@ -10,20 +10,21 @@ namespace raytrace::model {
 namespace {
 
 /// a - 2 b + c.
-Bundle second_difference(const Bundle& a, const Bundle& b, const Bundle& c) {
-  Bundle result;
-  for (int k = 0; k < bundle_width; ++k) result[k] = (a[k] - b[k]) + (c[k] - b[k]);
+LineValues second_difference(const LineValues& a, const LineValues& b, const LineValues& c) {
+  LineValues result;
+  for (int k = 0; k < lines_at_once; ++k) result[k] = (a[k] - b[k]) + (c[k] - b[k]);
   return result;
 }
 
 /// The value after `far` and `near` that gives `near` the second difference `bend`.
-Bundle continued(const Bundle& far, const Bundle& near, const Bundle& bend = {}) {
-  Bundle result;
-  for (int k = 0; k < bundle_width; ++k) result[k] = near[k] + (near[k] - far[k]) + bend[k];
+LineValues continued(const LineValues& far, const LineValues& near, const LineValues& bend = {}) {
+  LineValues result;
+  for (int k = 0; k < lines_at_once; ++k) result[k] = near[k] + (near[k] - far[k]) + bend[k];
   return result;
 }
 
-/// Reciprocal pivots of Gaussian elimination on (1, 4, 1). They soon stop changing.
+/// Reciprocal pivots of Gaussian elimination on (1, 4, 1). They converge by a factor of 14 a row, so
+/// the last in the table stands for all later ones.
 double pivot(std::int64_t row) {
   static constexpr std::array<double, 32> pivots = [] {
     std::array<double, 32> table = {0.25};
@@ -34,40 +35,40 @@ double pivot(std::int64_t row) {
 }
 
 /// Not-a-knot: one cubic spans the first three nodes, so m[2] is their second difference. Likewise m[n-1].
-void second_derivatives(std::span<const Bundle> y, std::span<Bundle> m, std::int64_t n) {
+void second_derivatives(std::span<const LineValues> y, std::span<LineValues> m, std::int64_t n) {
   if (n < 4) {
-    std::fill(m.begin(), m.end(), n == 3 ? second_difference(y[1], y[2], y[3]) : Bundle{});
+    std::fill(m.begin(), m.end(), n == 3 ? second_difference(y[1], y[2], y[3]) : LineValues{});
     return;
   }
   m[2] = second_difference(y[1], y[2], y[3]);
   m[n - 1] = second_difference(y[n - 2], y[n - 1], y[n]);
   for (std::int64_t i = 3; i <= n - 2; ++i) {
     const double factor = pivot(i - 3);
-    Bundle row = second_difference(y[i - 1], y[i], y[i + 1]);
-    for (int k = 0; k < bundle_width; ++k) row[k] = (6 * row[k] - m[i - 1][k]) * factor;
+    LineValues row = second_difference(y[i - 1], y[i], y[i + 1]);
+    for (int k = 0; k < lines_at_once; ++k) row[k] = (6 * row[k] - m[i - 1][k]) * factor;
     m[i] = row;
   }
   for (std::int64_t i = n - 2; i >= 3; --i) {
     const double factor = pivot(i - 3);
-    for (int k = 0; k < bundle_width; ++k) m[i][k] -= factor * m[i + 1][k];
+    for (int k = 0; k < lines_at_once; ++k) m[i][k] -= factor * m[i + 1][k];
   }
   m[1] = continued(m[3], m[2]);
   m[n] = continued(m[n - 2], m[n - 1]);
 }
 
-void fit_not_a_knot(std::span<Bundle> line, std::span<Bundle> m) {
+void fit_not_a_knot(std::span<LineValues> line, std::span<LineValues> m) {
   const auto n = static_cast<std::int64_t>(line.size()) - 2;
   second_derivatives(line, m, n);
   for (std::int64_t i = 1; i <= n; ++i) {
-    Bundle coefficient = line[i];
-    for (int k = 0; k < bundle_width; ++k) coefficient[k] -= m[i][k] * (1.0 / 6);
+    LineValues coefficient = line[i];
+    for (int k = 0; k < lines_at_once; ++k) coefficient[k] -= m[i][k] * (1.0 / 6);
     line[i] = coefficient;
   }
   line[0] = continued(line[2], line[1], m[1]);
   line[n + 1] = continued(line[n - 1], line[n], m[n]);
 }
 
-void continue_linearly(std::span<Bundle> line, std::span<Bundle> /*scratch*/) {
+void continue_linearly(std::span<LineValues> line, std::span<LineValues> /*scratch*/) {
   const std::size_t n = line.size() - 2;
   line[0] = continued(line[2], line[1]);
   line[n + 1] = continued(line[n - 1], line[n]);
@@ -75,10 +76,10 @@ void continue_linearly(std::span<Bundle> line, std::span<Bundle> /*scratch*/) {
 
 }  // namespace
 
-void fit_spline(Grid& grid, Interpolation interpolation) {
+void fit_spline(Grid& grid, Interpolation interpolation, const Context& context) {
   const LineFilter filter = interpolation == Interpolation::spline ? fit_not_a_knot : continue_linearly;
-  filter_along_z(grid, filter);
-  filter_along_x(grid, filter);
+  filter_along_z(grid, filter, context);
+  filter_along_x(grid, filter, context);
 }
 
 }  // namespace raytrace::model

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/context.hpp"
 #include "model/grid.hpp"
 
 namespace raytrace::model {
@@ -16,6 +17,6 @@ inline constexpr std::int64_t spline_reach = 24;
 
 /// Turns the values at the nodes, in place, into the coefficients of a bicubic B-spline. The border takes
 /// the outermost ones. Needs two nodes along each axis; a line goes through two and a parabola through three.
-void fit_spline(Grid& grid, Interpolation interpolation);
+void fit_spline(Grid& grid, Interpolation interpolation, const Context& context);
 
 }  // namespace raytrace::model

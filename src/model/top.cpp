@@ -5,21 +5,23 @@
 namespace raytrace::model {
 namespace {
 
-/// As shares of the width: the shortest piece, and how closely two pieces must agree to be one.
-constexpr double sliver = 1e-10;
+/// As a share of the width. Two joins that are closer are one, reached by two roundings.
+constexpr double shortest_piece = 1e-10;
+/// As a share of the width: some hundreds of roundings. Pieces that agree this closely are one polynomial.
 constexpr double same_curve = 1e-13;
+/// A smaller change of dz/dx at a join is the rounding of a spline's slopes, not a kink.
 constexpr double least_slope_jump = 1e-9;
 
 double magnitude(const Range& range) { return std::max(-range.low, range.high); }
 
 /// Cuts pieces to the width, and joins those that are one polynomial.
-std::vector<Cubic> tidy(const std::vector<Cubic>& pieces, double width) {
-  std::vector<Cubic> kept;
-  for (const Cubic& piece : pieces) {
+std::vector<CurvePiece> merged_pieces(const std::vector<CurvePiece>& pieces, double width) {
+  std::vector<CurvePiece> kept;
+  for (const CurvePiece& piece : pieces) {
     const double left = kept.empty() ? 0 : kept.back().right;
     const double right = std::min(piece.right, width);
-    if (right - left <= sliver * width) continue;
-    const Cubic cut = over(piece, left, right);
+    if (right - left <= shortest_piece * width) continue;
+    const CurvePiece cut = over(piece, left, right);
     if (!kept.empty() && magnitude(range_of(difference(cut, kept.back()))) <= same_curve * width) {
       kept.back().right = right;
     } else {
@@ -30,18 +32,20 @@ std::vector<Cubic> tidy(const std::vector<Cubic>& pieces, double width) {
   return kept;
 }
 
-Top make_top(const std::vector<Cubic>& pieces, double width) {
-  Top top = {.pieces = tidy(pieces, width)};
+Top make_top(const std::vector<CurvePiece>& pieces, double width) {
+  Top top = {.pieces = merged_pieces(pieces, width)};
   Range slopes;
   bool kinked = false;
   double last_slope = top.pieces.front().c1;
-  for (const Cubic& piece : top.pieces) {
+  for (const CurvePiece& piece : top.pieces) {
     slopes.take(range_of(derivative(piece)));
+    // A curve leaves its chord by at most max|z''| run^2 / 8.
     top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
     kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
     last_slope = slope_at(piece, piece.right);
   }
   top.steepest = magnitude(slopes);
+  // With kinks, by at most the range of its slopes times run / 4; this allows twice that.
   top.kink = kinked ? slopes.length() / 2 : 0;
   return top;
 }
@@ -68,6 +72,7 @@ std::vector<double> not_a_knot_slopes(const std::vector<double>& run, const std:
   }
   rows.push_back({run[n - 1] + run[n - 2], run[n - 2], 0, end_sum(n - 1, n - 2)});
 
+  // The rows are tridiagonal: eliminate downward, then substitute upward.
   for (std::size_t i = 1; i <= n; ++i) {
     const double factor = rows[i].before / rows[i - 1].diagonal;
     rows[i].diagonal -= factor * rows[i - 1].after;
@@ -80,9 +85,9 @@ std::vector<double> not_a_knot_slopes(const std::vector<double>& run, const std:
 }
 
 /// lower - upper, piece by piece.
-std::vector<Cubic> gaps_between(const Top& upper, const Top& lower) {
+std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower) {
   const std::vector<double> joins = joins_of({&upper, &lower});
-  std::vector<Cubic> gaps;
+  std::vector<CurvePiece> gaps;
   for (std::size_t i = 1; i < joins.size(); ++i) {
     gaps.push_back(
         difference(piece_over(lower, joins[i - 1], joins[i]), piece_over(upper, joins[i - 1], joins[i])));
@@ -97,7 +102,7 @@ Top flat_top(double depth, double width) { return {.pieces = {{0, width, depth, 
 Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shape shape, double width) {
   std::vector<double> run;
   std::vector<double> chord;
-  std::vector<Cubic> pieces;
+  std::vector<CurvePiece> pieces;
   for (std::size_t i = 1; i < x.size(); ++i) {
     run.push_back(x[i] - x[i - 1]);
     chord.push_back((z[i] - z[i - 1]) / run.back());
@@ -113,49 +118,49 @@ Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shap
 }
 
 Top deeper_of(const Top& a, const Top& b) {
-  if (least_gap(b, a).size >= 0) return a;
+  if (least_thickness(b, a).size >= 0) return a;
   std::vector<double> meetings;
-  for (const Cubic& gap : gaps_between(a, b)) {
+  for (const CurvePiece& gap : gaps_between(a, b)) {
     for (const double x : crossings(gap, 0)) meetings.push_back(x);
   }
   const std::vector<double> joins = joins_of({&a, &b}, meetings);
-  std::vector<Cubic> pieces;
+  std::vector<CurvePiece> pieces;
   for (std::size_t i = 1; i < joins.size(); ++i) {
-    const Cubic of_a = piece_over(a, joins[i - 1], joins[i]);
-    const Cubic of_b = piece_over(b, joins[i - 1], joins[i]);
+    const CurvePiece of_a = piece_over(a, joins[i - 1], joins[i]);
+    const CurvePiece of_b = piece_over(b, joins[i - 1], joins[i]);
     pieces.push_back(range_of(difference(of_a, of_b)).middle() >= 0 ? of_a : of_b);
   }
   return make_top(pieces, joins.back());
 }
 
-Cubic piece_over(const Top& top, double left, double right) {
+CurvePiece piece_over(const Top& top, double left, double right) {
   const int index = physics::strip_at(top.pieces.data(), top.view().count, (left + right) / 2);
   return over(top.pieces[index], left, right);
 }
 
 Range depths_of(const Top& top) {
   Range depths;
-  for (const Cubic& piece : top.pieces) depths.take(range_of(piece));
+  for (const CurvePiece& piece : top.pieces) depths.take(range_of(piece));
   return depths;
 }
 
 std::vector<double> joins_of(const std::vector<const Top*>& tops, std::vector<double> more) {
   const double width = tops.front()->pieces.back().right;
   for (const Top* top : tops) {
-    for (const Cubic& piece : top->pieces) more.push_back(piece.right);
+    for (const CurvePiece& piece : top->pieces) more.push_back(piece.right);
   }
   std::sort(more.begin(), more.end());
   std::vector<double> joins = {0};
   for (const double x : more) {
-    if (x - joins.back() > sliver * width) joins.push_back(x);
+    if (x - joins.back() > shortest_piece * width) joins.push_back(x);
   }
   joins.back() = width;
   return joins;
 }
 
-Gap least_gap(const Top& upper, const Top& lower) {
-  Gap least = {0, std::numeric_limits<double>::infinity()};
-  for (const Cubic& gap : gaps_between(upper, lower)) {
+Thickness least_thickness(const Top& upper, const Top& lower) {
+  Thickness least = {0, std::numeric_limits<double>::infinity()};
+  for (const CurvePiece& gap : gaps_between(upper, lower)) {
     for (const double x : turning_points(gap)) {
       if (value_at(gap, x) < least.size) least = {x, value_at(gap, x)};
     }

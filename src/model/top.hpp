@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/cubic.hpp"
+#include "model/curve_piece.hpp"
 #include "model/model.hpp"
 
 /// Making and comparing the tops of layers. Each covers x from 0 to the model's width exactly.
@@ -21,17 +21,17 @@ Top deeper_of(const Top& a, const Top& b);
 
 inline double depth_at(const Top& top, double x) { return physics::depth_at(top.view(), x).value; }
 /// The polynomial that holds between `left` and `right`, which no join may part.
-Cubic piece_over(const Top& top, double left, double right);
+CurvePiece piece_over(const Top& top, double left, double right);
 Range depths_of(const Top& top);
 
 /// From 0 to the width: every x at which a piece of one of the tops ends, and those of `more`.
-/// Slivers are left out.
+/// Those that differ only by rounding count once.
 std::vector<double> joins_of(const std::vector<const Top*>& tops, std::vector<double> more = {});
 
 /// Where `lower` is least far below `upper`. A negative gap means that they cross.
-struct Gap {
+struct Thickness {
   double x, size;
 };
-Gap least_gap(const Top& upper, const Top& lower);
+Thickness least_thickness(const Top& upper, const Top& lower);
 
 }  // namespace raytrace::model

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "math/number.hpp"
+
 namespace raytrace::physics {
 
 enum class Wave : std::int32_t { p, s };
@@ -11,8 +13,14 @@ enum class Action : std::int32_t { reflect, transmit, turn, head };
 /// One thing that a phase must do, in its turn.
 struct Event {
   Action action;
-  int unit;   ///< the named layer: its top for reflect, transmit and head; its inside for turn
-  Wave wave;  ///< the wave from here on, whether or not the event changes it
+  int formation;  ///< its top for reflect, transmit and head; its inside for turn
+  Wave wave;      ///< the wave from here on, whether or not the event changes it
+
+  /// Whether the formation's top lies where two formations touch, those between being pinched out. The air is
+  /// -1.
+  RT_INLINE bool names_top_between(int upper, int lower) const {
+    return upper < formation && formation <= lower;
+  }
 };
 
 /// A view of a phase: the wave that leaves the shot, and its events.

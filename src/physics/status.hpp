@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "math/number.hpp"
+
 namespace raytrace::physics {
 
 /// Why a ray ended. The numbers are part of the result format.
@@ -18,6 +20,8 @@ enum class Status : std::uint8_t {
   unstable,     ///< the step is far too long for the model here
   running,      ///< never stored
 };
+
+RT_INLINE bool left_model(Status status) { return status <= Status::right; }
 
 /// CF flag_meanings for the values 0, 1, ...
 inline constexpr const char* status_names[] = {"top",      "bottom",      "left",    "right",  "max_time",

@@ -1,5 +1,4 @@
 raytrace_library(products
-  SOURCES arrival_physics.cpp arrivals.cpp coverage.cpp eikonal.cpp eikonal_march.cpp eikonal_mesh.cpp
-          fan_search.cpp paths.cpp produce.cpp rays.cpp schema.cpp schema_setting.cpp schema_sizes.cpp
-          seismogram.cpp shots.cpp tables.cpp two_point.cpp
-  USES raytrace_trace)
+  SOURCES arrival.cpp arrivals.cpp coverage.cpp doubts.cpp paths.cpp produce.cpp rays.cpp seismogram.cpp shots.cpp tables.cpp
+          eikonal/arrivals.cpp eikonal/paths.cpp eikonal/solver.cpp eikonal/stage.cpp eikonal/tables.cpp
+  USES raytrace_search)

@@ -1,26 +1,32 @@
 #pragma once
 
+#include <optional>
+
 #include "math/complex.hpp"
-#include "physics/coefficients.hpp"
-#include "physics/ray.hpp"
-#include "survey/survey.hpp"
+#include "search/fan/two_point.hpp"
 
 namespace raytrace::products {
 
-/// A ray that joins a shot to a receiver. Lengths and slownesses are the survey's, but for the launch.
+/// A wave that joins a shot to a receiver. Lengths and slownesses are the survey's, but for the launch.
 struct Arrival {
-  physics::Launch launch;  ///< traces it again; its stop_time is the traveltime
-  int shot = 0;            ///< in the survey
+  physics::Launch<2> launch;  ///< traces it again; its stop_time is the traveltime
+  int shot = 0;               ///< in the survey
   int receiver = 0;
   double miss = 0;
-  double px = 0;
-  double pz = 0;
+  Vec<double, 2> slowness = {};
   double spreading = 0;
-  int caustics = 0;
+  int kmah = 0;
   Complex<double> amplitude = {0, 0};
   double t_star = 0;
-  physics::Direction bounce = {not_a_number<double>, not_a_number<double>};
+  Vec<double, 2> bounce = {not_a_number<double>, not_a_number<double>};
   double recorded = 1;  ///< the share of the amplitude that the seismograms' component records
 };
+
+/// With the amplitude, phase and spreading of the ray.
+Arrival arrival_of(const survey::Survey& survey, int shot, const search::TwoPointRay& found);
+
+/// The direct arrival of no length, if the receiver is on the shot and the wave exists there.
+std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, int shot, physics::Launch<2> launch,
+                                       const survey::Station& receiver);
 
 }  // namespace raytrace::products

@@ -17,66 +17,20 @@ void keep_first(std::vector<Arrival>& arrivals) {
                  arrivals.end());
 }
 
-void put_rows(const trace::Batch& batch, const std::vector<Arrival>& arrivals) {
-  const auto put = [&](const char* name, auto value_of) {
-    batch.out.put_each(std::string("arrivals/") + name, std::ssize(arrivals),
-                       [&](std::int64_t i) { return value_of(arrivals[i]); });
-  };
-  put("shot", [](const Arrival& a) { return a.shot; });
-  put("receiver", [](const Arrival& a) { return a.receiver; });
-  put("phase", [](const Arrival& a) { return a.launch.phase; });
-  put("t", [](const Arrival& a) { return a.launch.stop_time; });
-  put("angle", [](const Arrival& a) { return physics::principal_angle(a.launch.angle); });
-  put("px", [](const Arrival& a) { return a.px; });
-  put("pz", [](const Arrival& a) { return a.pz; });
-  put("miss", [](const Arrival& a) { return a.miss; });
-  put("spreading", [](const Arrival& a) { return a.spreading; });
-  put("kmah", [](const Arrival& a) { return a.caustics; });
-  put("amplitude", [](const Arrival& a) { return modulus(a.amplitude); });
-  put("phase_shift", [](const Arrival& a) { return degrees_of(a.amplitude); });
-  put("t_star", [](const Arrival& a) { return a.t_star; });
-  put("bounce_x", [](const Arrival& a) { return a.bounce.x; });
-  put("bounce_z", [](const Arrival& a) { return a.bounce.z; });
-}
-
-void count_pairs(const trace::Batch& batch, const std::vector<Arrival>& arrivals) {
-  const survey::Survey& survey = batch.run.survey;
-  std::int64_t pairs = batch.count * survey.receivers.size();
-  if (survey.pairs) {
-    const auto before = [&](std::int64_t shot) {
-      return std::lower_bound(survey.pairs->begin(), survey.pairs->end(),
-                              std::pair(static_cast<int>(shot), 0));
-    };
-    pairs = 0;
-    for (int i = 0; i < batch.count; ++i) {
-      const std::int64_t shot = batch.run.shard.shot(batch.first + i);
-      pairs += before(shot + 1) - before(shot);
-    }
-  }
-  std::int64_t reached = 0;
-  for (std::size_t i = 0; i < arrivals.size(); ++i) {
-    if (i == 0 || arrivals[i].shot != arrivals[i - 1].shot ||
-        arrivals[i].receiver != arrivals[i - 1].receiver)
-      ++reached;
-  }
-  batch.add_to("arrivals/found", std::ssize(arrivals));
-  batch.add_to("arrivals/pairs", pairs);
-  batch.add_to("arrivals/empty_pairs", pairs - reached);
-}
-
-void put_seismograms(const trace::Batch& batch, const std::vector<Arrival>& arrivals,
+void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arrivals,
                      const Synthesizer& synthesizer) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t samples = survey.output.seismograms->samples;
   const std::int64_t receivers = survey.receivers.size();
-  const std::int64_t together = std::max<std::int64_t>(1, 250'000 / samples);
+  constexpr std::int64_t samples_at_once = 250'000;  // a megabyte
+  const std::int64_t together = std::max<std::int64_t>(1, samples_at_once / samples);
   auto next = arrivals.begin();
   std::vector<Pulse> pulses;
   for (std::int64_t first = 0; first < batch.count * receivers; first += together) {
     const std::int64_t count = std::min(together, batch.count * receivers - first);
     std::vector<float> traces(count * samples);
     for (std::int64_t i = 0; i < count; ++i) {
-      const std::int64_t shot = batch.run.shard.shot(batch.first + (first + i) / receivers);
+      const std::int64_t shot = batch.shot((first + i) / receivers);
       pulses.clear();
       for (; next != arrivals.end() && next->shot == shot && next->receiver == (first + i) % receivers;
            ++next) {
@@ -87,24 +41,100 @@ void put_seismograms(const trace::Batch& batch, const std::vector<Arrival>& arri
     batch.out.put("seismograms/data", traces);
   }
   batch.add_to("silent_head_waves", std::count_if(arrivals.begin(), arrivals.end(),
-                                                  [](const Arrival& a) { return a.launch.glide >= 0; }));
+                                                  [](const Arrival& a) { return a.launch.is_head_wave(); }));
 }
 
 }  // namespace
 
-void put_arrivals(const trace::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanSearch& fans,
+                                   search::TwoPointSearch& two_point) {
+  const survey::Survey& survey = batch.run.survey;
+  std::vector<Arrival> arrivals;
+  two_point.finish(fans, [&](const search::TwoPointRay& found) {
+    arrivals.push_back(arrival_of(survey, batch.shot(found.fan.shot), found));
+  });
+  for (int shot = 0; shot < batch.count; ++shot) {
+    for (int phase = 0; phase < std::ssize(survey.phases); ++phase) {
+      const physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, phase);
+      for (const survey::Station& receiver : two_point.receivers_of(shot)) {
+        if (const auto arrival = arrival_at_shot(survey, batch.shot(shot), launch, receiver))
+          arrivals.push_back(*arrival);
+      }
+    }
+  }
+
+  const auto key = [](const Arrival& a) {
+    return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.launch.angle);
+  };
+  std::sort(arrivals.begin(), arrivals.end(),
+            [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
+  return arrivals;
+}
+
+void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arrivals) {
+  const auto put = [&](const char* name, auto value_of) {
+    batch.out.put_each(std::string("arrivals/") + name, std::ssize(arrivals),
+                       [&](std::int64_t i) { return value_of(arrivals[i]); });
+  };
+  put("shot", [](const Arrival& a) { return a.shot; });
+  put("receiver", [](const Arrival& a) { return a.receiver; });
+  put("phase", [](const Arrival& a) { return a.launch.phase; });
+  put("t", [](const Arrival& a) { return a.launch.stop_time; });
+  put("angle", [](const Arrival& a) { return physics::principal_angle(a.launch.angle); });
+  put("px", [](const Arrival& a) { return a.slowness.x; });
+  put("pz", [](const Arrival& a) { return a.slowness.z; });
+  put("miss", [](const Arrival& a) { return a.miss; });
+  put("spreading", [](const Arrival& a) { return a.spreading; });
+  put("kmah", [](const Arrival& a) { return a.kmah; });
+  put("amplitude", [](const Arrival& a) { return modulus(a.amplitude); });
+  put("phase_shift", [](const Arrival& a) { return degrees_of(a.amplitude); });
+  put("t_star", [](const Arrival& a) { return a.t_star; });
+  put("bounce_x", [](const Arrival& a) { return a.bounce.x; });
+  put("bounce_z", [](const Arrival& a) { return a.bounce.z; });
+  batch.add_to("arrivals/found", std::ssize(arrivals));
+}
+
+std::int64_t pairs_reached(const std::vector<Arrival>& arrivals) {
+  std::int64_t reached = 0;
+  for (std::size_t i = 0; i < arrivals.size(); ++i) {
+    if (i == 0 || arrivals[i].shot != arrivals[i - 1].shot ||
+        arrivals[i].receiver != arrivals[i - 1].receiver)
+      ++reached;
+  }
+  return reached;
+}
+
+void count_pairs(const run::Batch& batch, std::int64_t reached) {
+  const survey::Survey& survey = batch.run.survey;
+  std::int64_t pairs = batch.count * survey.receivers.size();
+  if (survey.pairs) {
+    const auto before = [&](std::int64_t shot) {
+      return std::lower_bound(survey.pairs->begin(), survey.pairs->end(),
+                              std::pair(static_cast<int>(shot), 0));
+    };
+    pairs = 0;
+    for (int i = 0; i < batch.count; ++i) {
+      const std::int64_t shot = batch.shot(i);
+      pairs += before(shot + 1) - before(shot);
+    }
+  }
+  batch.add_to("arrivals/pairs", pairs);
+  batch.add_to("arrivals/empty_pairs", pairs - reached);
+}
+
+void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
   const survey::Output& output = batch.run.survey.output;
   if (output.arrivals->first_only) keep_first(arrivals);
-  put_rows(batch, arrivals);
-  count_pairs(batch, arrivals);
+  put_arrival_rows(batch, arrivals);
+  count_pairs(batch, pairs_reached(arrivals));
   if (synthesizer != nullptr) put_seismograms(batch, arrivals, *synthesizer);
 
-  const bool illuminates = output.illumination && output.illumination->of_arrivals;
+  const bool illuminates = output.illuminates_by_arrivals();
   if (arrivals.empty() || !(output.arrivals->paths || output.sensitivity || illuminates)) return;
-  std::vector<physics::Launch> launches;
+  std::vector<physics::Launch<2>> launches;
   launches.reserve(arrivals.size());
   for (const Arrival& arrival : arrivals) launches.push_back(arrival.launch);
-  const trace::RaySet rays(batch.queue, launches);
+  const run::RaySet rays(batch.queue, launches);
   if (output.arrivals->paths)
     batch.add_to("steps",
                  trace_paths<double>(batch, rays, {output.arrival_paths, "arrivals", "arrival_paths"}, {}));

@@ -4,12 +4,25 @@
 
 #include "products/arrival.hpp"
 #include "products/seismogram.hpp"
-#include "trace/pipeline.hpp"
+#include "run/pipeline.hpp"
 
 namespace raytrace::products {
 
+/// The arrivals of a batch whose fans have been searched, sorted by shot, receiver, phase and time.
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanSearch& fans,
+                                   search::TwoPointSearch& two_point);
+
+/// Appends rows of /arrivals.
+void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arrivals);
+
+/// How many pairs of shot and receiver have one of these sorted arrivals.
+std::int64_t pairs_reached(const std::vector<Arrival>& arrivals);
+
+/// Tallies the batch's pairs of shot and receiver, of which so many have an arrival.
+void count_pairs(const run::Batch& batch, std::int64_t reached);
+
 /// Writes a batch's arrivals, sorted as they are stored, and all that the survey makes from them.
 /// `synthesizer` is null unless it asks for seismograms.
-void put_arrivals(const trace::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer);
+void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer);
 
 }  // namespace raytrace::products

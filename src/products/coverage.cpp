@@ -5,61 +5,91 @@
 
 #include "products/mesh.hpp"
 #include "products/states.hpp"
-#include "trace/ruler_buffer.hpp"
-#include "trace/scene.hpp"
+#include "run/ruler_buffer.hpp"
+#include "run/scene.hpp"
 
 namespace raytrace::products {
 namespace {
 
-/// Traces rays through a mesh, as polylines that stay within a thousandth of a cell of them.
+/// How near a ray its polyline stays. As shares of the model's size, the bounds are what float32 can follow
+/// and what a coarse mesh still needs for a ray's whole length.
+constexpr double share_of_cell = 1e-3;
+constexpr double finest_share = 1e-6;
+constexpr double coarsest_share = 1e-5;
+
+/// `writer` says where the visits go, and this adds what it must know of the mesh and the model.
+template <class T>
+kernels::CellWriter<T, 2> on_mesh(kernels::CellWriter<T, 2> writer, const Vec<Ruler<T>, 2>& edges,
+                                  const model::Model& model) {
+  writer.edges = edges;
+  writer.size = vec_cast<T>(model.extent());
+  writer.frame = model.frame;
+  writer.sliver = static_cast<T>(std::max(model.rounding(), epsilon<T> * model.size()));
+  return writer;
+}
+
+/// Walks along polylines through a mesh, on the host.
+void walk_along(const std::vector<Polyline>& paths, const survey::Mesh& edges, const model::Model& model,
+                const kernels::CellWriter<double, 2>& outputs) {
+  const ModelMesh mesh(model, edges);
+  const auto writer = on_mesh(
+      outputs, {run::ruler_of<double>(mesh.x, mesh.x.data()), run::ruler_of<double>(mesh.z, mesh.z.data())},
+      model);
+  for (int i = 0; i < std::ssize(paths); ++i) {
+    const Polyline& path = paths[i];
+    kernels::CellWriter<double, 2>::PerRay walk = {};
+    writer.start(i, {0, path[0], path[std::min<std::size_t>(1, path.size() - 1)] - path[0]}, walk);
+    for (const Vec<double, 2>& point : path) writer.add_boundary({.position = point}, walk);
+    writer.finish(i, walk);
+  }
+}
+
+double per_quantum(const run::Batch& batch) { return 1 / batch.out.find("illumination/length")->factor; }
+
+/// Traces rays through a mesh, as polylines.
 template <class T>
 class CellTracer {
  public:
-  CellTracer(const trace::Batch& batch, const survey::Mesh& edges)
+  CellTracer(const run::Batch& batch, const survey::Mesh& edges)
       : CellTracer(batch, ModelMesh(batch.run.survey.model, edges)) {}
 
   std::int64_t cells() const { return std::int64_t{x_.ruler.count - 1} * (z_.ruler.count - 1); }
 
   /// `writer` says where the visits go.
-  std::int64_t trace(const kernels::RaySource& rays, int count, kernels::CellWriter<T> writer) const {
+  std::int64_t trace(const kernels::RaySource<2>& rays, int count,
+                     const kernels::CellWriter<T, 2>& writer) const {
     const survey::Survey& survey = batch_.run.survey;
-    writer.x_edges = x_.ruler;
-    writer.z_edges = z_.ruler;
-    writer.width = static_cast<T>(survey.model.width);
-    writer.height = static_cast<T>(survey.model.height);
-    writer.frame = survey.model.frame;
-    writer.sliver = static_cast<T>(sliver_);
-    const kernels::CellJob<T> job = {rays, {}, {static_cast<T>(tolerance_), 0}, writer};
+    const kernels::CellJob<T, 2> job = {
+        rays, {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, {x_.ruler, z_.ruler}, survey.model)};
     return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time), count);
   }
 
  private:
-  CellTracer(const trace::Batch& batch, const ModelMesh& mesh)
+  CellTracer(const run::Batch& batch, const ModelMesh& mesh)
       : batch_(batch),
         x_(batch.queue, {mesh.x.begin(), mesh.x.end()}),
         z_(batch.queue, {mesh.z.begin(), mesh.z.end()}) {
-    const double size = batch.run.survey.model.size();
-    sliver_ = std::max(1e-9, 1.0 * epsilon<T>) * size;
-    tolerance_ = std::clamp(1e-3 * mesh.finest(), 1e-6 * size, 1e-5 * size);
+    const model::Model& model = batch.run.survey.model;
+    tolerance_ =
+        std::clamp(share_of_cell * mesh.finest(), finest_share * model.size(), coarsest_share * model.size());
   }
 
-  const trace::Batch& batch_;
-  trace::RulerBuffer<T> x_, z_;
-  double sliver_ = 0;
+  const run::Batch& batch_;
+  run::RulerBuffer<T> x_, z_;
   double tolerance_ = 0;
 };
 
 template <class T>
-void illuminate_with(const trace::Batch& batch, const trace::RaySet& rays) {
+void illuminate_with(const run::Batch& batch, const run::RaySet& rays) {
   const CellTracer<T> tracer(batch, batch.run.survey.output.illumination->edges);
-  const auto hits = trace::zeros<kernels::Word>(batch.queue, tracer.cells());
-  const auto quanta = trace::zeros<kernels::Word>(batch.queue, tracer.cells());
-  const double quantum = batch.out.find("illumination/length")->factor;
-  batch.add_to("steps",
-               tracer.trace(rays.from(0), rays.count(),
-                            {.hits = hits.data(), .quanta = quanta.data(), .per_quantum = 1 / quantum}));
+  const auto hits = run::zeros<kernels::Word>(batch.queue, tracer.cells());
+  const auto quanta = run::zeros<kernels::Word>(batch.queue, tracer.cells());
+  batch.add_to(
+      "steps",
+      tracer.trace(rays.from(0), rays.count(),
+                   {.hits = hits.data(), .quanta = quanta.data(), .per_quantum = per_quantum(batch)}));
 
-  const auto put = [&](const char* path, const trace::Buffer<kernels::Word>& sums) {
+  const auto put = [&](const char* path, const run::Buffer<kernels::Word>& sums) {
     batch.out.put_pieces<kernels::Word>(path, sums.size(),
                                         [&](std::int64_t first, auto out) { sums.read(first, out); });
   };
@@ -68,7 +98,7 @@ void illuminate_with(const trace::Batch& batch, const trace::RaySet& rays) {
 }
 
 /// Appends rows of visits as rows of the matrix: sorted by cell, with a cell's visits summed.
-void put_rows(const trace::Batch& batch, std::vector<kernels::CellVisit> visits,
+void put_rows(const run::Batch& batch, std::vector<kernels::CellVisit> visits,
               std::span<const std::int64_t> starts) {
   std::vector<std::int64_t> ends;
   std::size_t kept = 0;
@@ -94,30 +124,31 @@ void put_rows(const trace::Batch& batch, std::vector<kernels::CellVisit> visits,
 
 }  // namespace
 
-trace::Stage illumination_stage(const trace::Run& run) {
+run::Stage illumination_stage(const run::Run& run) {
   const survey::Survey& survey = run.survey;
   const survey::Mesh& edges = survey.output.illumination->edges;
-  const auto work = [single =
-                         survey.trace.precision == survey::Precision::float32](const trace::Batch& batch) {
-    (single ? illuminate_with<float> : illuminate_with<double>)(batch, trace::RaySet(batch));
+  const auto work = [single = survey.trace.precision == survey::Precision::float32](const run::Batch& batch) {
+    (single ? illuminate_with<float> : illuminate_with<double>)(batch, run::RaySet(batch));
   };
-  // Each batch hands over whole maps, so it should have more steps than they have cells.
+  // Each batch hands over whole maps, so it should have more steps than they have cells, yet be saved soon.
+  constexpr double steps_a_cell = 10;
+  constexpr double most_rays = 1e5;
   const double worth_a_map =
-      10.0 * static_cast<double>(edges.x.count * edges.z.count) * survey.trace.step / survey.trace.max_time;
+      steps_a_cell * static_cast<double>(edges.x.count * edges.z.count) / run.most_steps_a_ray();
   return {.counter = "rays_mapped",
           .units = "rays of coverage",
           .total = run.shots() * survey.rays_per_shot(),
-          .batch_size = std::max(trace::rays_a_batch(run, 1), std::min(worth_a_map, 1e5)),
+          .batch_size = std::max(run::rays_a_batch(run, 1), std::min(worth_a_map, most_rays)),
           .work = work};
 }
 
-void illuminate(const trace::Batch& batch, const trace::RaySet& arrivals) {
+void illuminate(const run::Batch& batch, const run::RaySet& arrivals) {
   illuminate_with<double>(batch, arrivals);
 }
 
-void put_sensitivity(const trace::Batch& batch, const trace::RaySet& arrivals) {
+void put_sensitivity(const run::Batch& batch, const run::RaySet& arrivals) {
   const CellTracer<double> tracer(batch, *batch.run.survey.output.sensitivity);
-  const trace::Buffer<int> counted(batch.queue, arrivals.count());
+  const run::Buffer<int> counted(batch.queue, arrivals.count());
   batch.add_to("steps", tracer.trace(arrivals.from(0), arrivals.count(), {.counts = counted.data()}));
   const std::vector<int> counts = counted.read();
 
@@ -125,12 +156,33 @@ void put_sensitivity(const trace::Batch& batch, const trace::RaySet& arrivals) {
   for (int first = 0, end = 0; first < arrivals.count(); first = end) {
     for (double visits = 0; end < arrivals.count() && (end == first || visits < most_visits); ++end)
       visits += counts[end];
-    const std::vector<std::int64_t> starts = trace::starts_of({counts.begin() + first, counts.begin() + end});
-    const trace::Buffer placed(batch.queue, starts);
-    const auto visits = trace::zeros<kernels::CellVisit>(batch.queue, starts.back());
+    const std::vector<std::int64_t> starts = run::starts_of({counts.begin() + first, counts.begin() + end});
+    const run::Buffer placed(batch.queue, starts);
+    const auto visits = run::zeros<kernels::CellVisit>(batch.queue, starts.back());
     tracer.trace(arrivals.from(first), end - first, {.starts = placed.data(), .visits = visits.data()});
     put_rows(batch, visits.read(), starts);
   }
+}
+
+void illuminate(const run::Batch& batch, const std::vector<Polyline>& paths) {
+  const survey::Survey& survey = batch.run.survey;
+  const survey::Mesh& edges = survey.output.illumination->edges;
+  std::vector<kernels::Word> hits((edges.x.count - 1) * (edges.z.count - 1)), quanta(hits.size());
+  walk_along(paths, edges, survey.model,
+             {.hits = hits.data(), .quanta = quanta.data(), .per_quantum = per_quantum(batch)});
+  batch.out.put("illumination/hits", hits);
+  batch.out.put("illumination/length_quanta", quanta);
+}
+
+void put_sensitivity(const run::Batch& batch, const std::vector<Polyline>& paths) {
+  const survey::Survey& survey = batch.run.survey;
+  std::vector<int> counts(paths.size());
+  walk_along(paths, *survey.output.sensitivity, survey.model, {.counts = counts.data()});
+  const std::vector<std::int64_t> starts = run::starts_of(counts);
+  std::vector<kernels::CellVisit> visits(starts.back());
+  walk_along(paths, *survey.output.sensitivity, survey.model,
+             {.starts = starts.data(), .visits = visits.data()});
+  put_rows(batch, std::move(visits), starts);
 }
 
 }  // namespace raytrace::products

@@ -1,17 +1,26 @@
 #pragma once
 
-#include "trace/ray_set.hpp"
+#include <vector>
+
+#include "run/ray_set.hpp"
 
 /// Products that follow rays through the cells of a mesh.
 namespace raytrace::products {
 
 /// /illumination of the rays of `angles`.
-trace::Stage illumination_stage(const trace::Run& run);
+run::Stage illumination_stage(const run::Run& run);
 
 /// Adds the rays of arrivals to /illumination.
-void illuminate(const trace::Batch& batch, const trace::RaySet& arrivals);
+void illuminate(const run::Batch& batch, const run::RaySet& arrivals);
 
 /// Appends a row of /sensitivity for each ray.
-void put_sensitivity(const trace::Batch& batch, const trace::RaySet& arrivals);
+void put_sensitivity(const run::Batch& batch, const run::RaySet& arrivals);
+
+/// In the model's coordinates.
+using Polyline = std::vector<Vec<double, 2>>;
+
+/// The same two, for paths that the host holds.
+void illuminate(const run::Batch& batch, const std::vector<Polyline>& paths);
+void put_sensitivity(const run::Batch& batch, const std::vector<Polyline>& paths);
 
 }  // namespace raytrace::products

@@ -19,7 +19,8 @@ struct ModelMesh {
                                                           : value;
     };
     const physics::Frame& frame = model.frame;
-    const double deepest = frame.radius == 0 ? huge<double> : frame.radius * (1 - 1e-9);
+    constexpr double off_centre = 1e-9;  // of the radius: flattening puts the centre itself at infinity
+    const double deepest = frame.radius == 0 ? huge<double> : frame.radius * (1 - off_centre);
     for (std::int64_t i = 0; i < mesh.x.count; ++i)
       x.push_back(snapped(frame.model_x(mesh.x[i]), model.width));
     for (std::int64_t i = 0; i < mesh.z.count; ++i)

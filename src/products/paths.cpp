@@ -1,10 +1,12 @@
 #include "products/paths.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "products/states.hpp"
-#include "trace/scene.hpp"
+#include "run/scene.hpp"
+#include "survey/scales.hpp"
 
 namespace raytrace::products {
 namespace {
@@ -15,22 +17,20 @@ namespace {
 template <class T>
 class PathTracer {
  public:
-  PathTracer(const trace::Batch& batch, const trace::RaySet& rays, const PathRequest& request)
+  PathTracer(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request)
       : batch_(batch), run_(batch.run), rays_(rays), request_(request) {
     const auto& fields = request.paths.fields;
     const auto wanted = [&](const char* name) { return std::count(fields.begin(), fields.end(), name) > 0; };
     const bool local_slowness = run_.survey.model.frame.radius != 0 && (wanted("px") || wanted("pz"));
-    if (wanted("t")) fields_.push_back(&Columns::t);
-    if (wanted("x")) fields_.push_back(&Columns::x);
-    if (wanted("z") || local_slowness) fields_.push_back(&Columns::z);
-    if (wanted("px")) fields_.push_back(&Columns::px);
-    if (wanted("pz")) fields_.push_back(&Columns::pz);
-    places_ = static_cast<std::int64_t>(0.75 * run_.kernel_bytes() /
-                                        static_cast<double>(fields_.size() * sizeof(T))) +
+    wanted_ = {wanted("t"), {wanted("x"), wanted("z") || local_slowness}, {wanted("px"), wanted("pz")}};
+    column_count_ = wanted_.t + sum_of(wanted_.position) + sum_of(wanted_.slowness);
+    constexpr double share_for_samples = 0.75;  // the rest is for the rays' ends and the pieces being sent
+    places_ = static_cast<std::int64_t>(share_for_samples * run_.kernel_bytes() /
+                                        static_cast<double>(column_count_ * sizeof(T))) +
               1;
   }
 
-  std::int64_t trace(const kernels::Ends<T>& ends) {
+  std::int64_t trace(const kernels::Ends<T, 2>& ends) {
     std::int64_t slot = 0;
     std::int64_t together = rays_.count();
     if (run_.on_host()) {
@@ -49,15 +49,15 @@ class PathTracer {
   }
 
  private:
-  using Columns = kernels::PathPoint<T*>;
+  using Columns = kernels::PathPoint<T*, 2>;
 
-  std::int64_t trace_group(int first, int count, std::int64_t slot, const kernels::Ends<T>& ends) {
-    const trace::Buffer<int> counted(batch_.queue, count);
+  std::int64_t trace_group(int first, int count, std::int64_t slot, const kernels::Ends<T, 2>& ends) {
+    const run::Buffer<int> counted(batch_.queue, count);
     const Columns slots = allocate(slot * count);
     const std::int64_t steps =
-        launch(first, count, ends, {.columns = slots, .room = slot, .counts = counted.data()});
+        launch(first, count, ends, {.columns = slots, .capacity = slot, .counts = counted.data()});
     const std::vector<int> counts = counted.read();
-    const std::vector<std::int64_t> starts = trace::starts_of(counts);
+    const std::vector<std::int64_t> starts = run::starts_of(counts);
     batch_.out.put_each(request_.owner + "/path_start", count, [&](std::int64_t i) { return starts[i]; });
     batch_.out.put(request_.owner + "/path_count", counts);
 
@@ -65,8 +65,9 @@ class PathTracer {
     if (longest <= slot) {
       put_slots(slots, slot, starts);
     } else {
-      // A ray longer than the buffer is traced again for each window on it, but 16 times at most.
-      put_windows(first, starts, std::min(starts.back(), std::max<std::int64_t>(places_, longest / 16 + 1)));
+      constexpr int most_windows_a_ray = 16;  // a ray longer than the buffer is traced again for each
+      put_windows(first, starts,
+                  std::min(starts.back(), std::max<std::int64_t>(places_, longest / most_windows_a_ray + 1)));
     }
     return steps;
   }
@@ -85,14 +86,14 @@ class PathTracer {
   }
 
   void put_windows(int first_ray, const std::vector<std::int64_t>& starts, std::int64_t room) {
-    const trace::Buffer placed(batch_.queue, starts);
+    const run::Buffer placed(batch_.queue, starts);
     const Columns columns = allocate(room);
     for (std::int64_t window = 0; window < starts.back(); window += room) {
       const std::int64_t count = std::min(room, starts.back() - window);
       const int low = ray_at(starts, window);
       const int high = ray_at(starts, window + count - 1);
       launch(first_ray + low, high - low + 1, {},
-             {.columns = columns, .room = count, .starts = placed.data() + low, .window = window});
+             {.columns = columns, .capacity = count, .starts = placed.data() + low, .window = window});
       put_states(batch_, request_.group, columns, count, packed_reader(batch_.queue));
     }
   }
@@ -104,55 +105,56 @@ class PathTracer {
   /// Gives up the columns before.
   Columns allocate(std::int64_t places) {
     storage_ = {};
-    storage_ = trace::Buffer<T>(batch_.queue, places * std::ssize(fields_));
-    Columns columns = {};
-    for (std::size_t i = 0; i < fields_.size(); ++i) columns.*fields_[i] = storage_.data() + i * places;
-    return columns;
+    storage_ = run::Buffer<T>(batch_.queue, places * column_count_);
+    T* next = storage_.data();
+    const auto column = [&](int wanted) {
+      return wanted != 0 ? std::exchange(next, next + places) : nullptr;
+    };
+    return {column(wanted_.t), per_axis(column, wanted_.position), per_axis(column, wanted_.slowness)};
   }
 
-  std::int64_t launch(int first, int count, const kernels::Ends<T>& ends,
-                      const kernels::SampleWriter<T>& writer) const {
+  std::int64_t launch(int first, int count, const kernels::Ends<T, 2>& ends,
+                      const kernels::SampleWriter<T, 2>& writer) const {
     const survey::Paths& paths = request_.paths;
     const auto run = [&](const auto& job) {
       return batch_.queue.trace(run_.scene.tracing(job, run_.survey.trace.max_time), count);
     };
     if (paths.tolerance == 0) {
-      return run(kernels::EvenPathJob<T>{rays_.from(first), ends, {static_cast<T>(paths.interval)}, writer});
+      return run(
+          kernels::EvenPathJob<T, 2>{rays_.from(first), ends, {static_cast<T>(paths.interval)}, writer});
     }
-    const kernels::ThinSampler<T> sampler = {static_cast<T>(paths.tolerance),
-                                             static_cast<T>(1 / paths.interval)};
-    return run(kernels::ThinPathJob<T>{rays_.from(first), ends, sampler, writer});
+    const kernels::ThinningSampler<T, 2> sampler = {static_cast<T>(paths.tolerance),
+                                                    static_cast<T>(1 / paths.interval)};
+    return run(kernels::ThinPathJob<T, 2>{rays_.from(first), ends, sampler, writer});
   }
 
-  const trace::Batch& batch_;
-  const trace::Run& run_;
-  const trace::RaySet& rays_;
+  const run::Batch& batch_;
+  const run::Run& run_;
+  const run::RaySet& rays_;
   const PathRequest& request_;
-  std::vector<T * Columns::*> fields_;
+  kernels::PathPoint<int, 2> wanted_;  ///< 1 for each column to store
+  int column_count_ = 0;
   std::int64_t places_ = 0;  ///< samples that fit the worker's memory
-  trace::Buffer<T> storage_;
+  run::Buffer<T> storage_;
 };
 
 }  // namespace
 
 template <class T>
-std::int64_t trace_paths(const trace::Batch& batch, const trace::RaySet& rays, const PathRequest& request,
-                         const kernels::Ends<T>& ends) {
+std::int64_t trace_paths(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request,
+                         const kernels::Ends<T, 2>& ends) {
   return PathTracer<T>(batch, rays, request).trace(ends);
 }
 
-template std::int64_t trace_paths(const trace::Batch&, const trace::RaySet&, const PathRequest&,
-                                  const kernels::Ends<float>&);
-template std::int64_t trace_paths(const trace::Batch&, const trace::RaySet&, const PathRequest&,
-                                  const kernels::Ends<double>&);
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet&, const PathRequest&,
+                                  const kernels::Ends<float, 2>&);
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet&, const PathRequest&,
+                                  const kernels::Ends<double, 2>&);
 
 double samples_a_ray(const survey::Survey& survey, const survey::Paths& paths) {
-  const model::Model& model = survey.model;
-  const double on_boundaries = 4 + 4 * static_cast<double>(model.units.size());
-  const double seconds =
-      std::min(survey.trace.max_time, 2 * (model.width + model.height) / trace::scales_of(survey).slowest);
-  if (paths.tolerance == 0) return seconds / paths.interval + on_boundaries;
-  return 3 * std::sqrt(model.size() / paths.tolerance) + on_boundaries;
+  // Its ends, and down and up through each formation, twice over.
+  const double on_boundaries = 4 + 4 * static_cast<double>(survey.model.formations.size());
+  return survey::path_samples(survey, paths).of_very_long_ray + on_boundaries;
 }
 
 }  // namespace raytrace::products

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "kernels/end_job.hpp"
-#include "trace/ray_set.hpp"
+#include "kernels/rays/end_job.hpp"
+#include "run/ray_set.hpp"
 
 namespace raytrace::products {
 
@@ -17,8 +17,8 @@ struct PathRequest {
 
 /// Traces rays, appends their paths and fills `ends`, if that is set. Returns the steps that they took.
 template <class T>
-std::int64_t trace_paths(const trace::Batch& batch, const trace::RaySet& rays, const PathRequest& request,
-                         const kernels::Ends<T>& ends);
+std::int64_t trace_paths(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request,
+                         const kernels::Ends<T, 2>& ends);
 
 /// About the most samples that a ray has.
 double samples_a_ray(const survey::Survey& survey, const survey::Paths& paths);

@@ -3,66 +3,60 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/log.hpp"
 #include "products/coverage.hpp"
-#include "products/fan_search.hpp"
+#include "products/doubts.hpp"
+#include "products/eikonal/stage.hpp"
 #include "products/rays.hpp"
 #include "products/shots.hpp"
-#include "trace/scene.hpp"
+#include "run/scene.hpp"
+#include "search/fan/settings.hpp"
+#include "survey/scales.hpp"
 
 namespace raytrace::products {
-namespace {
 
-void warn_of_doubts(const survey::Survey& survey, trace::Tally tally) {
-  const survey::Trace& settings = survey.trace;
-  if (const auto rays = tally.counts["rays/drifting"] + tally.counts["rays/unstable_count"]; rays > 0) {
-    log::warning(
-        "{} rays have a drift above {:g} (up to {:.2g}), so their paths are inexact: shorten trace.step "
-        "({:g} s), or smooth the model more",
-        rays, large_drift, tally.peaks["rays/largest_drift"], settings.step);
-  }
-  if (const auto tubes = tally.counts["unresolved_tubes"]; tubes > 0) {
-    log::warning(
-        "refinement hit its limit in {} ray tubes, so arrivals may be missing, even first ones: "
-        "smooth the model more, or shorten trace.max_time ({:g} s)",
-        tubes, settings.max_time);
-  }
-  if (const auto waves = tally.counts["silent_head_waves"]; waves > 0) {
-    log::warning("{} head waves are left out of the seismograms: ray theory gives them no amplitude", waves);
-  }
-}
-
-}  // namespace
-
-void produce(const Order& order, kernels::Backend& backend, trace::Sink& sink,
-             const trace::Progress& progress) {
+void produce(const Context& context, const Order& order, kernels::Backend& backend, result::Sink& sink,
+             const run::Progress& progress) {
   const survey::Output& output = order.survey.output;
-  const bool searches = output.tables || output.arrivals;
-  const trace::Scene scene(order.survey, backend, searches && !inserts_rays(order.survey));
-  const trace::Run run = {order.survey, order.shard, order.layout, scene, backend.capacity(), order.memory};
-  const auto work_through = [&](const trace::Stage& stage) {
-    trace::run_stage(run, stage, backend, sink, progress);
+  const bool searches = output.is_by(survey::Method::rays);
+  const run::Scene scene(context, order.survey, backend,
+                         searches && !search::FanSettings(order.survey).from_wavefronts);
+  const run::Run run = {context, order.survey,       order.shard, order.layout,
+                        scene,   backend.capacity(), order.memory};
+  const auto work_through = [&](const run::Stage& stage) {
+    run::run_stage(run, stage, backend, sink, progress);
   };
 
-  work_through(ray_stage(run));
-  if (output.illumination && !output.illumination->of_arrivals) work_through(illumination_stage(run));
-  if (searches) work_through(shot_stage(run));
-  warn_of_doubts(order.survey, sink.tally());
+  if (order.survey.traces_rays()) work_through(ray_stage(run));
+  if (output.illuminates_by_rays()) work_through(illumination_stage(run));
+  const Solver solver(run, backend);
+  if (searches) work_through(shot_stage(run, solver));
+  if (output.is_by(survey::Method::eikonal)) work_through(eikonal_stage(run, solver));
+  warn_of_doubts(context.log, order.survey, sink.tally());
 }
 
-double likely_steps(const survey::Survey& survey, const trace::Shard& shard) {
-  const model::Model& model = survey.model;
-  const model::Scales scales = trace::scales_of(survey);
-  const double seconds = std::min(
-      survey.trace.max_time, 2 * std::sqrt(model.width * model.height) / (scales.slowest + scales.fastest));
+double likely_steps(const survey::Survey& survey, const result::Shard& shard) {
+  // Rough costs, in float32 rays of one layer. They only decide whether a GPU is worth starting.
+  constexpr double ray_in_double = 2;
+  constexpr double ray_with_coverage = 3;
+  constexpr double ray_from_wavefront = 6;  // with the judging and gridding of its tube
+  constexpr double search_ray_in_double = 10;
+  constexpr double aiming_at_a_receiver = 30;
+  constexpr double among_layers = 3;
+
   const survey::Output& output = survey.output;
   auto rays = static_cast<double>(survey.angles.count);
-  if (survey.trace.precision == survey::Precision::float64) rays *= 2;
-  if (output.illumination) rays *= 3;
-  if (output.tables || output.arrivals) rays += inserts_rays(survey) ? 3000 : 20000;
-  if (output.arrivals) rays += 30 * static_cast<double>(survey.receivers.size());
+  if (survey.trace.precision == survey::Precision::float64) rays *= ray_in_double;
+  if (output.illumination) rays *= ray_with_coverage;
+  if (output.is_by(survey::Method::rays)) {
+    const search::FanSettings fan(survey);
+    rays += fan.likely_work * (fan.from_wavefronts ? ray_from_wavefront : search_ray_in_double);
+  }
+  if (output.has_arrivals_by(survey::Method::rays))
+    rays += aiming_at_a_receiver * static_cast<double>(survey.receivers.size());
   const auto fans = static_cast<double>(shard.shots_among(survey.shots.size()) * std::ssize(survey.phases));
-  return fans * rays * seconds / survey.trace.step * (model.layers.size() > 1 ? 3 : 1);
+  const double steps_a_ray = survey::ray_durations(survey, survey.trace.max_time).typical / survey.trace.step;
+  return fans * rays * steps_a_ray * (survey.model.layers.size() > 1 ? among_layers : 1) +
+         likely_solver_steps(survey, shard);
 }
 
 }  // namespace raytrace::products

@@ -2,23 +2,23 @@
 
 #include <cstddef>
 
-#include "trace/pipeline.hpp"
+#include "run/pipeline.hpp"
 
 namespace raytrace::products {
 
 /// What one process is to make.
 struct Order {
   const survey::Survey& survey;
-  trace::Shard shard;
-  const trace::Layout& layout;
+  result::Shard shard;
+  const result::Layout& layout;
   std::size_t memory;  ///< bytes for the streaming buffers
 };
 
 /// Makes every product that the sink does not yet hold, then warns of what a user should doubt.
-void produce(const Order& order, kernels::Backend& backend, trace::Sink& sink,
-             const trace::Progress& progress);
+void produce(const Context& context, const Order& order, kernels::Backend& backend, result::Sink& sink,
+             const run::Progress& progress);
 
 /// About how many steps of float32's cost the work takes.
-double likely_steps(const survey::Survey& survey, const trace::Shard& shard);
+double likely_steps(const survey::Survey& survey, const result::Shard& shard);
 
 }  // namespace raytrace::products

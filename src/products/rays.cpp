@@ -5,14 +5,19 @@
 
 #include "products/paths.hpp"
 #include "products/states.hpp"
-#include "trace/scene.hpp"
+#include "run/scene.hpp"
 
 namespace raytrace::products {
 namespace {
 
+constexpr std::int64_t numbers_an_end = 6;  ///< time, position, slowness and drift
+constexpr double numbers_a_row = 16;  ///< as much memory as those, a ray's identity and its path's index
+/// A GPU worker's results can wait where they are, so the way to the writer need only keep the disk busy.
+constexpr std::size_t most_queued_from_gpu = 32 << 20;
+
 /// Appends value_of(ray / run) for the batch's rays, working it out once for each run.
 template <class ValueOf>
-void put_runs(const trace::Batch& batch, const char* path, std::int64_t run, ValueOf value_of) {
+void put_runs(const run::Batch& batch, const char* path, std::int64_t run, ValueOf value_of) {
   using Value = decltype(value_of(run));
   batch.out.put_pieces<Value>(path, batch.count, [&](std::int64_t first, std::span<Value> out) {
     for (std::int64_t ray = batch.first + first; !out.empty();) {
@@ -24,7 +29,7 @@ void put_runs(const trace::Batch& batch, const char* path, std::int64_t run, Val
   });
 }
 
-void put_identities(const trace::Batch& batch) {
+void put_identities(const run::Batch& batch) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t angles = survey.angles.count;
   put_runs(batch, "rays/shot", survey.rays_per_shot(),
@@ -40,7 +45,7 @@ void put_identities(const trace::Batch& batch) {
   });
 }
 
-void put_statuses(const trace::Batch& batch, const trace::Buffer<physics::Status>& statuses) {
+void put_statuses(const run::Batch& batch, const run::Buffer<physics::Status>& statuses) {
   std::array<std::int64_t, std::size(physics::status_names)> counts = {};
   batch.out.put_pieces<physics::Status>("rays/status", batch.count,
                                         [&](std::int64_t first, std::span<physics::Status> out) {
@@ -54,7 +59,7 @@ void put_statuses(const trace::Batch& batch, const trace::Buffer<physics::Status
 }
 
 template <class T>
-void put_drifts(const trace::Batch& batch, const T* drifts) {
+void put_drifts(const run::Batch& batch, const T* drifts) {
   T largest = 0;
   std::int64_t large = 0;
   batch.out.put_pieces<T>("rays/drift", batch.count, [&](std::int64_t first, std::span<T> out) {
@@ -69,43 +74,41 @@ void put_drifts(const trace::Batch& batch, const T* drifts) {
 }
 
 template <class T>
-void trace_rays(const trace::Batch& batch) {
+void trace_rays(const run::Batch& batch) {
   const survey::Survey& survey = batch.run.survey;
-  const trace::RaySet rays(batch);
-  const trace::Buffer<T> numbers(batch.queue, std::int64_t{6} * batch.count);
-  const trace::Buffer<physics::Status> statuses(batch.queue, batch.count);
+  const run::RaySet rays(batch);
+  const run::Buffer<T> numbers(batch.queue, numbers_an_end * batch.count);
+  const run::Buffer<physics::Status> statuses(batch.queue, batch.count);
   const auto column = [&](std::int64_t index) { return numbers.data() + index * batch.count; };
-  const kernels::Ends<T> ends = {column(0), column(1), column(2),      column(3),
-                                 column(4), column(5), statuses.data()};
+  const kernels::Ends<T, 2> ends = {
+      {column(0), {column(1), column(2)}, {column(3), column(4)}}, column(5), statuses.data()};
 
   if (survey.output.paths) {
     batch.add_to("steps", trace_paths(batch, rays, {*survey.output.paths, "rays", "paths"}, ends));
   } else {
-    const kernels::EndJob<T> job = {rays.from(0), ends};
+    const kernels::EndJob<T, 2> job = {rays.from(0), ends};
     batch.add_to("steps",
                  batch.queue.trace(batch.run.scene.tracing(job, survey.trace.max_time), batch.count));
   }
   put_identities(batch);
-  put_states<T>(batch, "rays", {ends.t, ends.x, ends.z, ends.px, ends.pz}, batch.count,
-                packed_reader(batch.queue));
+  put_states<T>(batch, "rays", ends.points, batch.count, packed_reader(batch.queue));
   put_drifts(batch, ends.drift);
   put_statuses(batch, statuses);
 }
 
 }  // namespace
 
-trace::Stage ray_stage(const trace::Run& run) {
+run::Stage ray_stage(const run::Run& run) {
   const survey::Survey& survey = run.survey;
   const bool single = survey.trace.precision == survey::Precision::float32;
   const auto& paths = survey.output.paths;
   const double numbers =
-      16 + (paths ? samples_a_ray(survey, *paths) * static_cast<double>(paths->fields.size()) : 0);
+      numbers_a_row + (paths ? samples_a_ray(survey, *paths) * static_cast<double>(paths->fields.size()) : 0);
   return {.counter = "rays_traced",
           .units = "rays",
           .total = run.shots() * survey.rays_per_shot(),
-          .batch_size = trace::rays_a_batch(run, numbers * (single ? 4 : 8)),
-          // A GPU worker's results can wait where they are.
-          .most_queued = run.on_host() ? SIZE_MAX : 32 << 20,
+          .batch_size = run::rays_a_batch(run, numbers * (single ? sizeof(float) : sizeof(double))),
+          .most_queued = run.on_host() ? SIZE_MAX : most_queued_from_gpu,
           .work = single ? trace_rays<float> : trace_rays<double>};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/pipeline.hpp"
+#include "run/pipeline.hpp"
 
 namespace raytrace::products {
 
@@ -8,6 +8,6 @@ namespace raytrace::products {
 inline constexpr double large_drift = 1e-3;
 
 /// /rays and /paths: one ray for each shot, phase and angle.
-trace::Stage ray_stage(const trace::Run& run);
+run::Stage ray_stage(const run::Run& run);
 
 }  // namespace raytrace::products

@@ -88,8 +88,9 @@ void add_shape(const std::array<double, columns>& shape, double first_y, double 
 
 /// Pressure over particle velocity in a P wave: the bulk modulus over vp. No real solid has a modulus of 0
 /// or less, but a model can, and its pressures must stay finite.
-double bulk_impedance(const physics::Elastic& medium) {
-  return medium.density * medium.vp * std::max(1 - 4.0 / 3 * square(medium.vs / medium.vp), 1e-6);
+double bulk_impedance(const physics::Elastic& rock) {
+  constexpr double softest = 1e-6;  // of the P-wave modulus
+  return rock.density * rock.vp * std::max(1 - 4.0 / 3 * square(rock.vs / rock.vp), softest);
 }
 
 }  // namespace
@@ -133,10 +134,10 @@ double component_factor(survey::Component component, const Incidence& incidence,
   if (component == survey::Component::ray) return 1;
   if (component == survey::Component::pressure)
     return is_p ? bulk_impedance(at_receiver) / bulk_impedance(at_shot) : 0;
-  const double slowness = std::hypot(incidence.px, incidence.pz);
+  const double slowness = std::hypot(incidence.slowness.x, incidence.slowness.z);
   if (slowness == 0) return 0;
-  const double x = is_p ? incidence.px : incidence.sv_sign * incidence.pz;
-  const double z = is_p ? incidence.pz : -incidence.sv_sign * incidence.px;
+  const double x = is_p ? incidence.slowness.x : incidence.sv_sign * incidence.slowness.z;
+  const double z = is_p ? incidence.slowness.z : -incidence.sv_sign * incidence.slowness.x;
   return (component == survey::Component::x ? x : z) / slowness;
 }
 

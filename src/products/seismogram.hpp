@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "math/complex.hpp"
-#include "physics/coefficients.hpp"
 #include "physics/phase.hpp"
+#include "physics/scatter/coefficients.hpp"
 #include "survey/survey.hpp"
 
 namespace raytrace::products {
@@ -38,8 +38,7 @@ class Synthesizer {
 /// How a wave reaches a receiver.
 struct Incidence {
   physics::Wave wave = physics::Wave::p;
-  double px = 0;
-  double pz = 0;
+  Vec<double, 2> slowness = {};
   int sv_sign = 1;  ///< physics::Scattering's
 };
 

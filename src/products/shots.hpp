@@ -1,10 +1,10 @@
 #pragma once
 
-#include "trace/pipeline.hpp"
+#include "products/eikonal/solver.hpp"
 
 namespace raytrace::products {
 
 /// All that comes from refining each shot's fans: tables, arrivals, and what is made from arrivals.
-trace::Stage shot_stage(const trace::Run& run);
+run::Stage shot_stage(const run::Run& run, const Solver& solver);
 
 }  // namespace raytrace::products

@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "kernels/samplers.hpp"
-#include "trace/pipeline.hpp"
+#include "kernels/rays/path_point.hpp"
+#include "run/pipeline.hpp"
 
 namespace raytrace::products {
 
 /// Appends `count` ray states to the columns t, x, z, px and pz that a group has, in the survey's
 /// coordinates. read(column, first, span<T>) fetches values from one of `columns`.
 template <class T, class Read>
-void put_states(const trace::Batch& batch, const std::string& group, const kernels::PathPoint<T*>& columns,
+void put_states(const run::Batch& batch, const std::string& group, const kernels::PathPoint<T*, 2>& columns,
                 std::int64_t count, Read read) {
   const model::Model& model = batch.run.survey.model;
   const physics::Frame& frame = model.frame;
@@ -41,10 +41,10 @@ void put_states(const trace::Batch& batch, const std::string& group, const kerne
   const bool flat = frame.radius == 0;
 
   put("/t", columns.t, true, nullptr, x);
-  put("/x", columns.x, frame.x0 == 0, nullptr, x);
-  put("/z", columns.z, frame.z0 == 0 && flat, nullptr, z);
-  put("/px", columns.px, flat, columns.z, slowness);
-  put("/pz", columns.pz, flat, columns.z, slowness);
+  put("/x", columns.position.x, frame.x0 == 0, nullptr, x);
+  put("/z", columns.position.z, frame.z0 == 0 && flat, nullptr, z);
+  put("/px", columns.slowness.x, flat, columns.position.z, slowness);
+  put("/pz", columns.slowness.z, flat, columns.position.z, slowness);
 }
 
 /// The reader for columns whose rows simply follow each other.

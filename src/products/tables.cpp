@@ -1,24 +1,31 @@
 #include "products/tables.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
-#include "base/parallel.hpp"
-#include "products/fan_search.hpp"
-#include "trace/scene.hpp"
+#include "kernels/passes.hpp"
+#include "model/interfaces.hpp"
+#include "products/eikonal/tables.hpp"
 
 namespace raytrace::products {
 namespace {
 
-/// See kernels::TableAxis. Each node moves by `hair`, or by `step` if it must `always` or is on an edge.
-std::vector<double> probes_of(const std::vector<double>& nodes, double edge, double hair, double step,
+/// Probes lie off their nodes by these shares of the model's size: far over a double's rounding, far under a
+/// float's, and in an irrational ratio, so that no ray from a round position at a round angle meets one.
+const Vec<double, 2> off_any_ray = {1e-10 * pi, 1e-9 * std::sqrt(2.0)};
+
+/// See kernels::TableAxis. Each node moves by `offset`, and by `step` too if it must `always` or is on an
+/// edge.
+std::vector<double> probes_of(const std::vector<double>& nodes, double edge, double offset, double step,
                               bool always) {
   std::vector<double> probes;
   for (const double node : nodes) {
     const double moved = node + (always ? step : 0);
     const double probe =
         node < 0 || node > edge ? node + (node < 0 ? -step : step) : std::clamp(moved, step, edge - step);
-    probes.push_back(probe + hair);
+    probes.push_back(probe + offset);
   }
   return probes;
 }
@@ -32,13 +39,15 @@ std::optional<std::int64_t> line_at(const std::vector<double>& lines, double pos
 
 }  // namespace
 
-TablePlan::TablePlan(const survey::Survey& survey) : mesh(survey.model, survey.output.tables->nodes) {
+TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths,
+                     const Solver& for_fill)
+    : lengths(search_lengths), mesh(run.survey.model, run.survey.output.tables->nodes), solver(for_fill) {
+  const survey::Survey& survey = run.survey;
   const model::Model& model = survey.model;
   const survey::Tables& wanted = *survey.output.tables;
-  const double fine = gauge_of(survey).fine;
-  const bool has_interfaces = model.units.size() > 1 || model.layers[0].top.steepest > 0;
-  x_probes = probes_of(mesh.x, model.width, 1e-10 * pi * model.size(), fine, false);
-  z_probes = probes_of(mesh.z, model.height, 1e-9 * std::sqrt(2.0) * model.size(), fine, has_interfaces);
+  const Vec<double, 2> offset = model.size() * off_any_ray;
+  x_probes = probes_of(mesh.x, model.width, offset.x, lengths.resolution, false);
+  z_probes = probes_of(mesh.z, model.height, offset.z, lengths.resolution, model::has_interfaces(model));
 
   constexpr const char* names[] = {"t", "angle", "spreading", "kmah"};
   for (const bool strongest : {false, true}) {
@@ -50,14 +59,9 @@ TablePlan::TablePlan(const survey::Survey& survey) : mesh(survey.model, survey.o
           {std::string(strongest ? "tables/strongest/" : "tables/first/") + names[i], field, strongest});
     }
   }
-
-  for (const survey::Phase& phase : survey.phases) {
-    std::optional<Eikonal>& eikonal = eikonals[static_cast<int>(phase.wave)];
-    if (wanted.fill && phase.events.empty() && !eikonal) eikonal.emplace(model, phase.wave);
-  }
 }
 
-Tables::Tables(const trace::Batch& batch, const TablePlan& plan)
+Tables::Tables(const run::Batch& batch, const TablePlan& plan)
     : batch_(batch),
       plan_(plan),
       phases_(std::ssize(batch.run.survey.phases)),
@@ -66,30 +70,30 @@ Tables::Tables(const trace::Batch& batch, const TablePlan& plan)
       z_probes_(batch.queue, plan.z_probes),
       x_(batch.queue, plan.mesh.x),
       z_(batch.queue, plan.mesh.z),
-      counts_(trace::zeros<unsigned>(batch.queue, places_)),
+      counts_(run::zeros<unsigned>(batch.queue, places_)),
       entries_(batch.queue, places_ * std::ssize(plan.tables)) {
-  entries_.fill_bytes(0xFF);
+  entries_.fill_bytes(0xFF);  // TableEntry::empty
 }
 
-void Tables::paint(const kernels::Fan* fans, const kernels::Tube* tubes, int count) const {
+void Tables::add(const search::FinalTubes& tubes) const {
   const survey::Survey& survey = batch_.run.survey;
-  kernels::Canvas canvas = {
-      {x_probes_.ruler, x_.data()}, {z_probes_.ruler, z_.data()}, static_cast<int>(phases_), counts_.data()};
+  kernels::TableSet out = {.axes = {{x_probes_.ruler, x_.data()}, {z_probes_.ruler, z_.data()}},
+                           .phases = static_cast<int>(phases_),
+                           .counts = counts_.data()};
   for (const TablePlan::Table& table : plan_.tables) {
-    canvas.tables[canvas.table_count] = {entries_.data() + canvas.table_count * places_, table.field,
-                                         table.strongest};
-    ++canvas.table_count;
+    out.tables[out.table_count] = {entries_.data() + out.table_count * places_, table.field, table.strongest};
+    ++out.table_count;
   }
-  batch_.queue.run({kernels::PaintTables{fans, tubes, gauge_of(survey), canvas, survey.model.frame,
-                                         survey.trace.max_time}},
-                   count);
+  batch_.queue.run({kernels::GridTubes{tubes.fans, tubes.tubes, plan_.lengths, out, survey.model.frame,
+                                       survey.trace.max_time}},
+                   tubes.count);
 }
 
 void Tables::put() const {
   mark_shots();
   batch_.out.put_pieces<std::uint16_t>(
       "tables/count", places_, [&](std::int64_t first, std::span<std::uint16_t> out) {
-        const trace::Buffer<std::uint16_t> narrow(batch_.queue, std::ssize(out));
+        const run::Buffer<std::uint16_t> narrow(batch_.queue, std::ssize(out));
         batch_.queue.run(
             {kernels::FinishTable{.counts = counts_.data() + first, .narrow_counts = narrow.data()}},
             static_cast<int>(out.size()));
@@ -111,21 +115,21 @@ void Tables::mark_shots() const {
   const survey::Survey& survey = batch_.run.survey;
   for (std::int64_t table = 0; table < batch_.count * phases_; ++table) {
     const survey::Phase& phase = survey.phases[table % phases_];
-    const survey::Station shot = survey.shot(batch_.run.shard.shot(batch_.first + table / phases_));
-    const auto ix = line_at(plan_.mesh.x, shot.x, survey.model.rounding());
-    const auto iz = line_at(plan_.mesh.z, shot.z, survey.model.rounding());
+    const survey::Station shot = survey.shot(batch_.shot(table / phases_));
+    const auto ix = line_at(plan_.mesh.x, shot.position.x, survey.model.rounding());
+    const auto iz = line_at(plan_.mesh.z, shot.position.z, survey.model.rounding());
     if (!ix || !iz || !phase.events.empty() ||
-        !(survey.model.velocity(phase.wave, shot.layer, shot.x, shot.z) > 0))
+        !(survey.model.velocity(phase.wave, shot.layer, shot.position) > 0))
       continue;
     const std::int64_t place = table * plan_.nodes() + *ix * std::ssize(plan_.mesh.z) + *iz;
     counts_.write(place, std::array{std::max(counts_.read(place, 1)[0], 1U)});
     for (std::int64_t i = 0; i < std::ssize(plan_.tables); ++i)
-      entries_.write(i * places_ + place, std::array{kernels::Entry::pack(0, 0)});
+      entries_.write(i * places_ + place, std::array{kernels::TableEntry::pack(0, 0)});
   }
 }
 
 void Tables::read_values(std::size_t table, std::int64_t first, std::span<float> values) const {
-  const trace::Buffer<float> stripped(batch_.queue, std::ssize(values));
+  const run::Buffer<float> stripped(batch_.queue, std::ssize(values));
   const kernels::Word* entries = entries_.data() + static_cast<std::int64_t>(table) * places_ + first;
   batch_.queue.run({kernels::FinishTable{.entries = entries, .values = stripped.data()}},
                    static_cast<int>(values.size()));
@@ -133,29 +137,8 @@ void Tables::read_values(std::size_t table, std::int64_t first, std::span<float>
 }
 
 void Tables::put_filled(std::size_t table) const {
-  const trace::Run& run = batch_.run;
-  const std::int64_t nodes = plan_.nodes();
-  // A GPU has few workers, so each uses the idle cores.
-  const std::int64_t together =
-      run.on_host()
-          ? 1
-          : std::clamp<std::int64_t>(static_cast<std::int64_t>(run.worker_bytes()) / (12 * nodes), 1, 32);
-  for (std::int64_t first = 0; first < batch_.count * phases_; first += together) {
-    const std::int64_t count = std::min(together, batch_.count * phases_ - first);
-    std::vector<float> traced(count * nodes);
-    read_values(table, first * nodes, traced);
-    std::vector<double> times(traced.begin(), traced.end());
-    parallel_for(count, 1, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t i = begin; i < end; ++i) {
-        const survey::Phase& phase = run.survey.phases[(first + i) % phases_];
-        if (!phase.events.empty()) continue;
-        const survey::Station shot = run.survey.shot(run.shard.shot(batch_.first + (first + i) / phases_));
-        plan_.eikonals[static_cast<int>(phase.wave)]->fill(shot, plan_.mesh.x, plan_.mesh.z,
-                                                           std::span(times).subspan(i * nodes, nodes));
-      }
-    });
-    batch_.out.put(plan_.tables[table].path, times);
-  }
+  put_filled_times(batch_, plan_.solver,
+                   [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
 }
 
 }  // namespace raytrace::products

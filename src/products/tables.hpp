@@ -1,15 +1,14 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "kernels/paint_tables.hpp"
-#include "products/eikonal.hpp"
+#include "kernels/fan/table_entries.hpp"
+#include "products/eikonal/solver.hpp"
 #include "products/mesh.hpp"
-#include "trace/pipeline.hpp"
-#include "trace/ruler_buffer.hpp"
+#include "run/pipeline.hpp"
+#include "run/ruler_buffer.hpp"
+#include "search/fan/fan_search.hpp"
 
 namespace raytrace::products {
 
@@ -21,25 +20,28 @@ struct TablePlan {
     bool strongest;
   };
 
-  explicit TablePlan(const survey::Survey& survey);
+  TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths, const Solver& for_fill);
 
   std::int64_t nodes() const { return std::ssize(mesh.x) * std::ssize(mesh.z); }
-  /// The memory of one shot and phase while it is painted.
-  double bytes() const { return static_cast<double>(nodes()) * static_cast<double>(4 + 8 * tables.size()); }
+  /// The memory of one shot and phase while tubes are added.
+  double bytes() const {
+    return static_cast<double>(nodes()) *
+           static_cast<double>(sizeof(unsigned) + sizeof(kernels::Word) * tables.size());
+  }
 
+  kernels::SearchLengths lengths;
   ModelMesh mesh;
   std::vector<double> x_probes, z_probes;
   std::vector<Table> tables;
-
-  std::array<std::optional<Eikonal>, 2> eikonals;  ///< by wave, for `fill`
+  const Solver& solver;
 };
 
 /// The tables of one batch of shots.
 class Tables {
  public:
-  Tables(const trace::Batch& batch, const TablePlan& plan);
+  Tables(const run::Batch& batch, const TablePlan& plan);
 
-  void paint(const kernels::Fan* fans, const kernels::Tube* tubes, int count) const;
+  void add(const search::FinalTubes& tubes) const;
   void put() const;
 
  private:
@@ -47,13 +49,13 @@ class Tables {
   void read_values(std::size_t table, std::int64_t first, std::span<float> values) const;
   void put_filled(std::size_t table) const;
 
-  const trace::Batch& batch_;
+  const run::Batch& batch_;
   const TablePlan& plan_;
   std::int64_t phases_, places_;
-  trace::RulerBuffer<double> x_probes_, z_probes_;
-  trace::Buffer<double> x_, z_;
-  trace::Buffer<unsigned> counts_;
-  trace::Buffer<kernels::Word> entries_;
+  run::RulerBuffer<double> x_probes_, z_probes_;
+  run::Buffer<double> x_, z_;
+  run::Buffer<unsigned> counts_;
+  run::Buffer<kernels::Word> entries_;
 };
 
 }  // namespace raytrace::products

@@ -2,22 +2,21 @@
 
 #include <algorithm>
 
-#include "model/top.hpp"
+#include "model/formations.hpp"
 
 namespace raytrace::survey {
 
 double depth_following(const model::Model& model, const Following& following, double x) {
-  const auto layer =
-      std::partition_point(model.layers.begin(), model.layers.end(),
-                           [&](const model::Layer& other) { return other.unit < following.unit; });
-  const double top = model::depth_at(layer->top, std::clamp(model.frame.model_x(x), 0.0, model.width));
+  const double top = model::depth_at(model::top_of(model, following.formation),
+                                     std::clamp(model.frame.model_x(x), 0.0, model.width));
   return model.frame.survey_z(top) + following.below;
 }
 
 std::optional<Station> station_at(const model::Model& model, double x, double z, std::int64_t index) {
   const double rounding = model.rounding();
   // An extent from a file's header may have been through float32.
-  const double slack = 1e-7 * model.size();
+  constexpr double float32_rounding = 1e-7;
+  const double slack = float32_rounding * model.size();
   x = model.frame.model_x(x);
   z = model.frame.model_z(z);
   if (x < -slack || x > model.width + slack) return std::nullopt;
@@ -27,11 +26,11 @@ std::optional<Station> station_at(const model::Model& model, double x, double z,
   const double surface = model::depth_at(model.layers.front().top, x);
   const bool inside = z >= surface - slack && z <= model.height + slack;
   if (!inside) return std::nullopt;
-  const int layer = model.layer_at(x, std::max(z, surface));
+  const int layer = model.layer_at({x, std::max(z, surface)});
   const double top = model::depth_at(model.layers[layer].top, x);
   if (z <= top + rounding) z = top;
   if (z >= model.height - rounding) z = model.height;
-  return Station{x, z, layer, static_cast<int>(index)};
+  return Station{{x, z}, layer, static_cast<int>(index)};
 }
 
 Station Survey::shot(std::int64_t index) const {

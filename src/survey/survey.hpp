@@ -31,7 +31,7 @@ struct Sequence {
 
 /// Depths that follow an interface.
 struct Following {
-  int unit = 0;
+  int formation = 0;
   double below = 0;
 
   bool operator==(const Following&) const = default;
@@ -49,8 +49,7 @@ struct Points {
 
 /// A shot or receiver in the model's coordinates, exactly on any edge or top that it is within rounding of.
 struct Station {
-  double x = 0;
-  double z = 0;
+  Vec<double, 2> position = {};
   int layer = 0;
   int index = 0;  ///< its number in the survey
 };
@@ -63,22 +62,33 @@ struct Phase {
 
 enum class Precision { float32, float64 };
 
+/// Of the eikonal solver's lattice.
+struct Spacing {
+  double length = 0;       ///< 0 if the survey does not use the solver
+  bool is_default = true;  ///< it is the one that the model suggests
+  std::string place;       ///< what a message about it starts with: the file, line and key
+};
+
 struct Trace {
   double max_time = 0;
   double step = 0;
   Precision precision = Precision::float32;
   double ray_spacing = 0;  ///< how far neighbouring rays may part in the search for arrivals and tables
+  Spacing spacing;
 };
 
 struct Paths {
-  double interval = 0;
+  double interval = 0;   ///< 0: the points of the solver's own path
   double tolerance = 0;  ///< 0: keep every sample
   std::vector<std::string> fields = {"t", "x", "z"};
 };
 
+enum class Method { rays, eikonal };
+
 struct Arrivals {
   bool first_only = false;
   bool paths = false;
+  Method method = Method::rays;
 };
 
 /// Both sequences rise strictly.
@@ -92,6 +102,7 @@ struct Tables {
   bool strongest = false;
   std::vector<std::string> fields = {"t"};
   bool fill = false;
+  Method method = Method::rays;
 };
 
 struct Illumination {
@@ -119,6 +130,13 @@ struct Output {
   std::optional<Illumination> illumination;
   std::optional<Mesh> sensitivity;
   std::optional<Seismograms> seismograms;
+
+  bool has_arrivals_by(Method method) const { return arrivals && arrivals->method == method; }
+  bool has_tables_by(Method method) const { return tables && tables->method == method; }
+  bool is_by(Method method) const { return has_arrivals_by(method) || has_tables_by(method); }
+  bool uses_solver() const { return is_by(Method::eikonal) || (tables && tables->fill); }
+  bool illuminates_by_arrivals() const { return illumination && illumination->of_arrivals; }
+  bool illuminates_by_rays() const { return illumination && !illumination->of_arrivals; }
 };
 
 struct Survey {
@@ -128,15 +146,21 @@ struct Survey {
   Points receivers;
   std::optional<std::vector<std::pair<int, int>>> pairs;  ///< (shot, receiver), sorted, each once
   std::vector<Phase> phases;
-  Sequence angles;
+  Sequence angles;  ///< empty if the solver makes all that is asked for
   Trace trace;
   Output output;
 
-  std::string resolved;                       ///< YAML that runs again as it is, from any folder
+  std::string resolved;                       ///< YAML that runs again from any folder, large arrays aside
   std::string fingerprint;                    ///< of all that decides the data, input files' content included
   std::vector<std::filesystem::path> inputs;  ///< the survey and the files that it names
 
   std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
+  bool traces_rays() const { return angles.count > 0; }
+  /// On average.
+  double receivers_a_shot() const {
+    return pairs ? static_cast<double>(pairs->size()) / static_cast<double>(shots.size())
+                 : static_cast<double>(receivers.size());
+  }
   /// Whether some phase is this wave for some of its way.
   bool travels_as(physics::Wave wave) const;
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
@@ -145,9 +169,5 @@ struct Survey {
   /// The receivers that a shot pairs with and that lie inside the model, by rising index.
   std::vector<Station> receivers_of(std::int64_t shot) const;
 };
-
-/// Reads, checks and resolves a survey, logging what it read and chose. `overrides` are KEY=VALUE.
-/// Throws InputError.
-Survey load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
 
 }  // namespace raytrace::survey

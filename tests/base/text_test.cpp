@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "scratch_folder.hpp"
@@ -34,35 +35,64 @@ TEST_CASE("the nearest word is offered only when it is close") {
   CHECK_FALSE(text::nearest_word("velocity", keys));
 }
 
-TEST_CASE("text comes out as UTF-8 with plain line ends") {
-  CHECK(text::normalise("\xEF\xBB\xBFx\r\ny\rz\n") == "x\ny\nz\n");
-  CHECK(text::normalise("\xFF\xFE\xFC\0\x3D\xD8\x00\xDE\r\0\n\0"s) == "\u00FC\U0001F600\n");
-  CHECK(text::normalise("\0x\0y"s) == "xy");
+TEST_CASE("text comes out as UTF-8 with plain line ends, wherever its bytes are cut") {
+  const std::pair<std::string, std::string> files[] = {
+      {"\xEF\xBB\xBFx\r\ny\rz\r\r\n\u00FC\n", "x\ny\nz\n\n\u00FC\n"},
+      {"\xFF\xFE\xFC\0\x3D\xD8\x00\xDE\r\0\n\0"s, "\u00FC\U0001F600\n"},
+      {"\xFE\xFF\0x\0\r\0\n\0y"s, "x\ny"},
+      {"\xFF\xFE\0\0x\0\0\0"s, "x"},
+      {"# 20 \xB0\r\n1 caf\xE9;2 \xE9", "# 20 \\xB0\n1 caf\\xE9;2 \\xE9"},
+      {"", ""}};
+  for (const auto& file : files) {
+    const std::string& bytes = file.first;
+    CHECK(text::decode(bytes) == file.second);
+    constexpr std::size_t longest_mark = 4;
+    for (std::size_t cut = longest_mark; cut <= bytes.size(); ++cut) {
+      text::Decoder decoder;
+      std::string pieces;
+      decoder.append(bytes.substr(0, cut), false, pieces);
+      decoder.append(bytes.substr(cut), true, pieces);
+      CHECK(pieces == file.second);
+    }
+  }
+}
+
+TEST_CASE("EBCDIC is code page 37") {
+  CHECK(text::to_ebcdic("C 1 End;") == "\xC3\x40\xF1\x40\xC5\x95\x84\x5E");
+}
+
+TEST_CASE("an escaped byte is noticed, and an excerpt cuts none") {
+  CHECK(text::has_escape(text::decode("S\xFC")));
+  CHECK_FALSE(text::has_escape("lines\\x12\\xyz\\xF"));
+  CHECK(text::with_escapes_as(text::decode("\x96"
+                                           "1\240000"),
+                              "_") == "_1_000");
   CHECK(text::is_utf8("S\u00FCd"));
   CHECK_FALSE(text::is_utf8("S\xFC"));
   CHECK(text::excerpt("a\t\u00FCb", 3) == "a?...");
 }
 
-TEST_CASE("a text file that is missing, a folder or too large is refused") {
+TEST_CASE("a text file that is missing, a folder, too large or not text is refused") {
   const ScratchFolder folder;
   CHECK(text::read_file(folder.write("a", "1234"), 4) == "1234");
   CHECK_THROWS_AS(text::read_file(folder.path() / "a", 3), InputError);
   CHECK_THROWS_AS(text::read_file(folder.path() / "b", 4), InputError);
   CHECK_THROWS_AS(text::read_file(folder.path(), 4), InputError);
+  CHECK_THROWS_WITH_AS(text::read_file(folder.write("unmarked-utf16", "a\0b\0"s), 4),
+                       doctest::Contains(":1: this is not text; if it is the right file, save it as UTF-8"),
+                       InputError);
 }
 
 TEST_CASE("parallel_for visits each index once and passes on a failure") {
-  limit_threads(3);
   std::vector<int> visits(100);
-  parallel_for(100, 7, [&](std::int64_t begin, std::int64_t end) {
+  parallel_for(3, 100, 7, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t i = begin; i < end; ++i) ++visits[i];
   });
   CHECK(std::count(visits.begin(), visits.end(), 1) == 100);
   const auto fail_last = [](std::int64_t, std::int64_t end) {
     if (end == 100) throw InputError("last");
   };
-  CHECK_THROWS_AS(parallel_for(100, 1, fail_last), InputError);
-  limit_threads(0);
+  CHECK_THROWS_AS(parallel_for(3, 100, 1, fail_last), InputError);
 }
 
 }  // namespace

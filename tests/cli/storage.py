@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import PROGRAM, evenly, small_survey
 
-SHIM = PROGRAM.parent / "tests" / "io" / "libfault_shim.so"
+SHIM = PROGRAM.parent / "tests" / "store" / "libfault_shim.so"
 
 
 def every_product(shots=5):
@@ -35,7 +35,7 @@ def every_product(shots=5):
 
 
 def faulty(**settings):
-    """An environment in which the program runs under tests/io/fault_shim.cpp, which explains the settings."""
+    """An environment in which the program runs under tests/store/fault_shim.cpp; see there for settings."""
     assert SHIM.exists(), f"build the tests first: {SHIM} is missing"
     sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
     chosen = {name.upper(): str(value) for name, value in settings.items()}

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +47,35 @@ def test_every_case_reports_a_small_error(backend):
     assert {case for case, _ in errors} == set(rows) - {"thinned", "plain write"}
     for which, values in errors.items():
         assert 0 < values["99%"] < 0.05, which  # metres or milliseconds
+
+
+def test_first_breaks_are_full_and_accurate_on_every_lattice(backend):
+    benchmark("--backend", backend, "--only", "eikonal", "lattice", "--scales", "0.05")
+    rows = saved_rows()
+    assert list(rows) == ["eikonal", "lattice: coarse", "lattice: fine"]
+    assert all("; 0% of nodes empty" in row["note"] for row in rows.values())
+    assert all(0 < row["errors"][0]["values"]["99%"] < 0.05 for row in rows.values())  # ms
+    assert "ten times the nodes" in rows["lattice: fine"]["note"]
+
+
+@pytest.mark.parametrize(("case", "module"), [("scikit-fmm", "skfmm"), ("eikonalfm", "eikonalfm")])
+def test_a_fast_marcher_is_given_the_same_job(case, module):
+    benchmark("--only", case, "--scales", "0.1")
+    row = saved_rows()[case]
+    if find_spec(module):
+        assert row["errors"][0]["values"]["median"] < 2  # ms: the time for a cell
+    else:
+        assert row["note"] == "not installed"
+
+
+def test_calls_from_python_are_counted():
+    pytest.importorskip("raytrace._core")
+    benchmark("--only", "python")
+    row = saved_rows()["python"]
+    assert row["work"] == 10
+    assert re.fullmatch(
+        r"median \S+ ms a call; resident \S+ MB after 1 calls and \S+ MB after 10", row["note"]
+    )
 
 
 def test_a_case_that_fails_spares_the_others(monkeypatch):

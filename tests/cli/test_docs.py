@@ -66,7 +66,8 @@ def run_block(language, marks, text, variables):
     if "fragment" in marks:
         check_fragment(language, text)
     elif language == "yaml":
-        assert len(trace(text)["rays/t"]) > 0
+        result = trace(text)
+        assert any(name in result and len(result[name]) > 0 for name in ("rays/t", "arrivals/t"))
     elif names:
         return
     elif language == "sh":
@@ -82,6 +83,8 @@ def run_block(language, marks, text, variables):
 @each_page
 @pytest.mark.usefixtures("_built_checkout")
 def test_code_blocks(page):
+    if "import raytrace" in page.read_text():
+        pytest.importorskip("raytrace._core")
     variables = {}
     for fence, text in BLOCK.findall(page.read_text()):
         language, *marks = fence.split() or [""]

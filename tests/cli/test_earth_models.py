@@ -150,3 +150,20 @@ def test_a_named_discontinuity_reflects_as_a_convex_mirror():
     strengths = [coefficient(Medium(*mantle), Medium(*core), sine / 10, "P", "P", True) for sine in sines]
     assert_close(got["spreading"], spreading, share=2e-3)
     assert_close(complex_amplitude(got), strengths / spreading, share=3e-3)
+
+
+def test_a_first_ray_may_be_late_beside_a_kink_between_blocks():
+    channel = {0: 7, 50: 4, 100: 7}
+    model = rayinvr_model([({0: 0, 100: 0}, channel, channel)], {0: 300, 100: 300})
+    survey = {"units": "km", "model": model, "shots": points(50, 0), "receivers": points(45, 300)}
+    assert "method: eikonal" in trace(survey | {"output": {"arrivals": {"keep": "first"}}}).log
+
+
+@pytest.mark.parametrize(("shot", "warns"), [(0, True), (15000, False)])
+def test_first_breaks_past_the_antipode_draw_a_warning(shot, warns):
+    Path("ball.nd").write_text("0 8 4.5 3\n6371 8 4.5 3\n")
+    model = {"file": "ball.nd", "earth": "spherical", "x": [0, 30000], "z": [0, 2000]}
+    survey = {"units": "km", "model": model, "shots": points(shot, 0), "receivers": points(29000, 0)}
+    assert (
+        "the long way round" in trace(survey | {"output": {"arrivals": {"method": "eikonal"}}}).log
+    ) == warns

@@ -72,6 +72,16 @@ def test_crust_has_the_head_wave_first_at_long_range():
     assert result["phases/name"][far["phase"][far["t"].argmin()]] == "Pn"
 
 
+def test_refraction_curves_have_the_slopes_of_the_three_layers():
+    result = trace(CONFIGS / "refraction.yaml")
+    assert len(result["arrivals/t"]) == 5 * 97
+    apparent_velocity = 2.5 / np.diff(result.arrivals(shot=0)["t"])
+    # Past the direct wave, the slopes of the ground and of the bedrock shift them.
+    assert_allclose(apparent_velocity[0], 500, rtol=0.01)
+    assert_allclose(apparent_velocity[12], 1600, rtol=0.25)
+    assert apparent_velocity[30] > 3500
+
+
 def test_vsp_has_waves_going_down_and_up():
     result = trace(CONFIGS / "vsp.yaml")
     assert (result.arrivals(phase=0, receiver=40)["pz"] > 0).tolist() == [True]

@@ -175,8 +175,8 @@ def test_an_interval_that_segy_cannot_hold_is_refused():
 def test_what_cannot_be_exported_is_refused(result):
     plain = trace(small_survey(output={"paths": {"fields": ["t", "z"]}}), output="plain.hdf").path
     for arguments, phrase in [
-        ([result.path, "-o", "out.xls"], ".csv, .hdf, .rsf or .sgy"),
-        ([result.path, "-o", "out.sgy", "--what", "tables"], ".csv or .rsf"),
+        ([result.path, "-o", "out.xls"], ".csv, .hdf, .rsf, .sgy or .hdr"),
+        ([result.path, "-o", "out.sgy", "--what", "tables"], ".csv, .rsf or .hdr"),
         ([result.path, "-o", "out.rsf", "--table", "last/t"], "first/t"),
         ([result.path, "-o", plain], "holds a result"),
         ([plain, "-o", plain], "an input"),

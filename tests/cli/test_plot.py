@@ -1,6 +1,8 @@
 """The pictures: what they hold is checked on the figure itself, and the command around them from outside."""
 
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,9 +13,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import assert_fails, evenly, raytrace, small_survey, trace, write_script
-from raytrace_plot import command, options
-from raytrace_plot.result import Result
+from harness import PROGRAM, ROOT, assert_fails, evenly, raytrace, small_survey, trace, write_script
+from raytrace import result_file
+from raytrace.plotting import command
+from raytrace.plotting.reader import Reader
 
 VELOCITY, DEPTH = 2000, 600
 ODD_NAME = r"_P $\bad$"
@@ -44,8 +47,8 @@ def layered():
 
 
 def panels(result, *flags):
-    chosen = options.parse([str(result), "-o", "unused.png", *map(str, flags)], list(command.PICTURES))
-    return command.make_figure(Result(chosen.result), chosen).axes
+    source, _, options = command.parse([str(result), "-o", "unused.png", *map(str, flags)])
+    return command.make_figure(result_file.open(source), options).axes
 
 
 def drawn_lines(axes):
@@ -80,7 +83,7 @@ def test_thinning_keeps_both_ends_of_the_fan_and_of_each_ray():
     result = trace(small_survey())
     lines = drawn_lines(panels(result.path, "--shots", 0, "--rays", 3)[0])
     assert_array_equal([line[-1, 0] for line in lines], result["rays/x"][[0, 8, 16]])
-    (path,) = Result(result.path).paths("rays", [8], ["z"], most=10)
+    (path,) = Reader(result_file.open(result.path)).paths("rays", [8], ["z"], most=10)
     assert (len(path) <= 11, path[0, 0], path[-1, 0]) == (True, 0, 1500)
 
 
@@ -180,3 +183,16 @@ def test_modules_in_the_working_folder_are_not_imported(monkeypatch):
     Path("h5py.py").write_text("raise SystemExit(9)")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     assert "--wavefronts" in raytrace("plot", "--help").stdout
+
+
+def test_the_script_runs_by_itself():
+    script = [sys.executable, ROOT / "scripts/plot.py", trace(small_survey()).path, "-o", "a.png"]
+    subprocess.run(script, check=True)
+    assert Path("a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_program_that_pip_installed_starts_the_script_beside_it():
+    write_script("a venv/bin/raytrace-plot", 'echo "$@"; exit 3')
+    program = Path(shutil.copy(PROGRAM, "a venv/bin")).resolve()
+    done = subprocess.run([program, "plot", "a.h5"], env={}, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (3, "a.h5\n")

@@ -63,9 +63,15 @@ def test_run_traces_in_the_callers_folder(machine):
 @pytest.mark.parametrize(
     ("files", "complaint"),
     [
-        ({"src/io/a.cpp": '"model/m.hpp"', "src/model/m.hpp": "<vector>"}, None),
-        ({"src/model/m.hpp": '"io/a.hpp"', "src/io/a.hpp": "<vector>"}, "model may not include io/a.hpp"),
-        ({"src/cpu/c.cpp": '"../io/a.hpp"', "src/io/a.hpp": "<vector>"}, "cpu may not include ../io/a.hpp"),
+        ({"src/formats/a.cpp": '"model/m.hpp"', "src/model/m.hpp": "<vector>"}, None),
+        (
+            {"src/model/m.hpp": '"formats/a.hpp"', "src/formats/a.hpp": "<vector>"},
+            "model may not include formats/a.hpp",
+        ),
+        (
+            {"src/cpu/c.cpp": '"../formats/a.hpp"', "src/formats/a.hpp": "<vector>"},
+            "cpu may not include ../formats/a.hpp",
+        ),
         (
             {"cuda/k.cu": '"base/b.hpp"', "src/base/b.hpp": "<spdlog/spdlog.h>"},
             "base/b.hpp -> spdlog/spdlog.h",
@@ -81,3 +87,16 @@ def test_layering_check(files, complaint):
     finished = subprocess.run(line, capture_output=True, text=True, check=False)
     assert finished.returncode == (1 if complaint else 0)
     assert (complaint or "every include points down") in finished.stdout
+
+
+def test_the_layering_check_keeps_flags_out_of_the_library():
+    code = """char c = '"'; // "--no"\nf("use -o", "(--force)", "x - z, 2-d, sbatch --array=1");"""
+    for name in ("src/store/s.cpp", "app/a.cpp"):
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text(code)
+    line = [sys.executable, ROOT / "scripts/checks/layering.py", "."]
+    finished = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert finished.returncode == 1
+    assert [fault.split(";")[0] for fault in finished.stdout.splitlines()] == [
+        f"src/store/s.cpp: a string names the flag {flag}" for flag in ("-o", "--force")
+    ]

@@ -33,6 +33,14 @@ def test_nodes_on_rays_edges_corners_and_the_shot_count_once():
     assert (result["tables/count"] == 1).all()
 
 
+@pytest.mark.parametrize("top", [600.7, 600.3])  # float32 makes the first deeper, and the second shallower
+def test_nodes_on_a_flat_surface_below_the_top_edge_are_reached(top):
+    model = {"x": [0, 1000], "z": [0, 1000], "layers": [{"name": "rock", "top": top, "vp": 2000}]}
+    result = tabulate(model, evenly(0, 1000, 11), [top, 800], points(500, 900))
+    x, z = nodes(result)
+    assert_close(result["tables/first/t"][0, 0], np.hypot(x - 500, z - 900) / 2000, 5e-5)
+
+
 def test_every_field_at_uneven_nodes_in_a_gradient():
     model = box(graded(1500, 0.8), x=(-2000, 2000), z=(0, 2000))
     result = tabulate(model, [-1900, -333.3, 45, 60, 1500], [0, 17, 600, 1500], points(0, 300), **EVERYTHING)

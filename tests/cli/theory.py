@@ -203,3 +203,24 @@ class Triplication:
             "spreading": np.sqrt(offset * abs(slopes) / p * (1 - (2000 * p) ** 2)) / 2000,
             "kmah": (slopes > 0).astype(int),
         }
+
+
+def first_break_in_beds(tops, speeds, depth, other_depth, offsets):
+    """The least time between two depths in flat beds of constant speed: the direct ray or a head wave."""
+    speeds, offsets = np.asarray(speeds, float), np.abs(np.asarray(offsets, float))
+    tops, bases = np.asarray(tops, float), np.append(tops[1:], np.inf)
+
+    def crossed(a, b):
+        return np.clip(np.minimum(bases, max(a, b)) - np.maximum(tops, min(a, b)), 0, None)
+
+    def by_way_of(thickness, fastest):
+        """t = max over p of p x + tau(p), with p up to the slowness of the fastest bed that is touched."""
+        p = np.sin(np.linspace(0, np.pi / 2, 4001)) / max(fastest, speeds[thickness > 0].max(initial=0))
+        tau = np.sqrt(np.clip(speeds**-2 - p[:, None] ** 2, 0, None)) @ thickness
+        return (np.multiply.outer(offsets, p) + tau).max(axis=-1)
+
+    ways = []
+    for bed, speed in enumerate(speeds):
+        turn = np.clip(depth, tops[bed], bases[bed])
+        ways.append(by_way_of(crossed(depth, turn) + crossed(turn, other_depth), speed))
+    return np.min(ways, axis=0)

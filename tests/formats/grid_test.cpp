@@ -211,25 +211,19 @@ TEST_CASE_FIXTURE(FileFixture, "uneven axes are resampled") {
   CHECK(grid.at(1000, 1) == doctest::Approx(150));
 }
 
-#ifdef RAYTRACE_HAS_MUPARSER
 TEST_CASE("formulas") {
-  CHECK(sample_formula("2000 - 500*exp(-(x - 20)^2/40**2) + z", five_x, six_z).at(3, 2) ==
+  CHECK(sample_formula("2000 - 500*exp(-(x - 20)^2/40**2) + z", five_x, six_z, {}).at(3, 2) ==
         doctest::Approx(2020 - 500 / std::exp(1)));
-  CHECK(sample_formula("z >= 20 ? log(x) : pi", five_x, six_z).at(1, 2) == doctest::Approx(std::log(20)));
+  CHECK(sample_formula("z >= 20 ? log(x) : pi", five_x, six_z, {}).at(1, 2) == doctest::Approx(std::log(20)));
   const auto refused = [](const char* formula, const char* words) {
-    check_refused([&] { sample_formula(formula, five_x, six_z); }, "formula", words);
+    check_refused([&] { sample_formula(formula, five_x, six_z, {}); }, "formula", words);
   };
   refused("2000 + depht", "'depht' is unknown");
   refused("1500 + 0,5*z", "comma");
   refused("z = 20 ? 1 : 2", "==");
   refused("(z", "parenthesis");
-  check_refused([] { sample_formula("1", {2'000'000, 0, 1}, six_z); }, "spacing", "limit");
+  check_refused([] { sample_formula("1", {2'000'000, 0, 1}, six_z, {}); }, "spacing", "limit");
 }
-#else
-TEST_CASE("formulas say what to install") {
-  check_refused([] { sample_formula("1", five_x, six_z); }, "formula", "muparser");
-}
-#endif
 
 }  // namespace
 }  // namespace raytrace::formats

@@ -1,13 +1,10 @@
 #include <hdf5_hl.h>
+#include <netcdf.h>
 
 #include <cmath>
 
 #include "base/hdf5.hpp"
 #include "formats/support.hpp"
-
-#ifdef RAYTRACE_HAS_NETCDF
-#include <netcdf.h>
-#endif
 
 namespace raytrace::formats {
 namespace {
@@ -63,7 +60,6 @@ TEST_CASE_FIXTURE(Hdf5Fixture, "HDF5 dimension scales and units") {
   CHECK(logged("units ft/s (file)"));
 }
 
-#ifdef RAYTRACE_HAS_NETCDF
 /// Packed shorts over (elevation, x), with the elevations rising and one value missing if `gap`.
 void write_netcdf(const std::filesystem::path& path, int kind, bool by_record, bool gap = false) {
   int file = 0, dimensions[2], elevation = 0, x = 0, velocity = 0;
@@ -114,11 +110,6 @@ TEST_CASE_FIXTURE(FileFixture, "a netCDF name that looks like a URL is a local p
   const std::string url = "file://" + (folder.path() / "v.nc").string() + "#mode=bytes";
   check_refused({.file = url, .format = "netcdf"}, "file", "No such file");
 }
-#else
-TEST_CASE_FIXTURE(FileFixture, "netCDF says what to install") {
-  check_refused({write("v.nc", "CDF\x01")}, "format", "libnetcdf");
-}
-#endif
 
 }  // namespace
 }  // namespace raytrace::formats

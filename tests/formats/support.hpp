@@ -11,12 +11,21 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "formats/grid_file.hpp"
+#include "formats/grids/grid_file.hpp"
 #include "scratch_folder.hpp"
 
 namespace raytrace::formats {
 
-/// A scratch folder, with the log caught in it.
+/// The request, logging to stderr as the program does.
+template <class Request>
+Request with_log(Request request) {
+  request.log = Log([](Log::Level level, std::string_view message) {
+    fmt::print(stderr, "{}{}\n", level == Log::Level::warning ? "warning: " : "", message);
+  });
+  return request;
+}
+
+/// A scratch folder, with stderr caught in it: our log, and whatever a library prints.
 class FileFixture {
  public:
   FileFixture() {
@@ -34,6 +43,7 @@ class FileFixture {
   std::filesystem::path write(std::string_view name, std::string_view bytes) const {
     return folder.write(name, bytes);
   }
+  static GridFile read_grid(const GridRequest& request) { return formats::read_grid(with_log(request)); }
   bool logged(std::string_view words) const {
     return text::read_file(log_file(), 1 << 20).find(words) != std::string::npos;
   }
@@ -99,7 +109,7 @@ inline void check_axis(const model::Axis& got, const model::Axis& wanted) {
 /// The grid must hold `scale` times the ramp.
 inline void check_ramp(const GridRequest& request, const model::Axis& x, const model::Axis& z,
                        double scale = 1) {
-  const model::Grid grid = read_grid(request).grid;
+  const model::Grid grid = read_grid(with_log(request)).grid;
   check_axis(grid.x, x);
   check_axis(grid.z, z);
   int wrong = 0;

@@ -1,10 +1,12 @@
-#include "formats/earth_table.hpp"
-#include "formats/point_table.hpp"
-#include "formats/rayinvr.hpp"
+#include "formats/earths/earth_table.hpp"
+#include "formats/earths/rayinvr.hpp"
 #include "formats/support.hpp"
+#include "formats/tables/point_table.hpp"
 
 namespace raytrace::formats {
 namespace {
+
+using namespace std::string_literals;
 
 using Numbers = std::vector<double>;
 using Names = std::vector<std::string>;
@@ -12,7 +14,7 @@ using Names = std::vector<std::string>;
 struct TableFixture : FileFixture {
   PointTable points(std::string_view content, PointRequest request = {}) const {
     request.file = write("t.csv", content);
-    return read_points(request);
+    return read_points(with_log(request));
   }
   void refused(const std::string& content, const char* key, const char* words) const {
     CAPTURE(content);
@@ -43,6 +45,7 @@ TEST_CASE_FIXTURE(TableFixture, "point tables as people save them") {
              ",x,z\n0,100.5,0\n1,2000,12.25\n",
              "\"X\n(m)\",z,note\n100.5,0,\"wet\n7,8\nsand\"\n2000,12.25\n",
              "x,z,note\n100.5,0,\"\n2000,12.25,\"\n",
+             "# 20 \xB0\r\nx;z;Gel\xE4nde\r\n100,5;0;b\xF6\r\n2000;12,25;\xE9\r\n",
              utf16}) {
     CAPTURE(table);
     const PointTable read = points(table);
@@ -52,9 +55,7 @@ TEST_CASE_FIXTURE(TableFixture, "point tables as people save them") {
 }
 
 TEST_CASE_FIXTURE(TableFixture, "names, lines, offsets and the survey's columns") {
-  const PointTable named = points(
-      "name,x,z\nS\xFC"
-      "d,1,2\n\n\"5\"\" well\",3,4\nShot #3,5,6\n");
+  const PointTable named = points("name,x,z\nS\u00FCd,1,2\n\n\"5\"\" well\",3,4\nShot #3,5,6\n");
   CHECK(named.names == Names{"S\u00FCd", "5\" well", "Shot #3"});
   CHECK(named.lines == std::vector<std::int64_t>{2, 4, 5});
   CHECK(points("offset z\n-50 0\n", {.kind = PointKind::receivers}).offsets);
@@ -64,6 +65,25 @@ TEST_CASE_FIXTURE(TableFixture, "names, lines, offsets and the survey's columns"
   CHECK(points("x\n1,5\n2\n", {.needs_z = false}).x == Numbers{1.5, 2});
   CHECK(points("1,5\n2,7\n", {.needs_z = false}).x == Numbers{1, 2});
   check_refused([&] { points("1 2 3\n", {.columns = {"x", "z"}}); }, "columns", "has 3");
+}
+
+TEST_CASE_FIXTURE(TableFixture, "a name in a code page is read with a warning") {
+  points("name,x,z,note\nS\u00FCd,1,2,\xE9\n");
+  CHECK_FALSE(logged("not UTF-8"));
+  CHECK(points("name,x,z\nOst,1,2\n\xD8st,3,4\n").names == Names{"Ost", "\\xD8st"});
+  CHECK(logged("t.csv:3: a name is not UTF-8"));
+}
+
+TEST_CASE_FIXTURE(TableFixture, "a long table keeps its characters, line ends and quoted cells") {
+  constexpr int rows = 20'000;  // several of the pieces in which a file is decoded
+  std::string utf16 = "\xFF\xFE";
+  std::string latin = "name,x,z,note\r\n";
+  for (int i = 0; i < rows; ++i) latin += "\xFC," + std::to_string(i) + ",0,\"wet\r\nsand\"\r\n";
+  for (const char c : latin) utf16 += {c, '\0'};
+  const PointTable read = points(utf16);
+  CHECK(read.names == Names(rows, "\u00FC"));
+  CHECK(read.x.back() == rows - 1);
+  CHECK(read.lines.back() == 2 * rows);
 }
 
 TEST_CASE_FIXTURE(TableFixture, "doubtful point tables are refused") {
@@ -89,6 +109,9 @@ TEST_CASE_FIXTURE(TableFixture, "doubtful point tables are refused") {
   refused("name,x\na,1\n", "columns", "among 'name, x'");
   refused("1,2\nx,z\n3,4\n", "file", "above the header");
   refused("name,x,z\na,1,2\nTotal,1,2\n", "file", "t.csv:3");
+  refused("x\0,\0z\0"s, "file", "save it as UTF-8");
+  refused("1\240000;2\240000\n500;300\n", "file", "t.csv:1: column 1 holds '1\\xA0000'");
+  refused("x;z\n500;300\n1\240000;0\n", "file", "save the file as UTF-8");
   refused("PK\x03\x04", "file", "CSV");
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <functional>
 
+#include "formats/grids/samples.hpp"
 #include "formats/support.hpp"
 
 namespace raytrace::formats {
@@ -58,6 +59,28 @@ TEST_CASE_FIXTURE(FileFixture, "SEG-Y sample formats in both byte orders") {
   CHECK_FALSE(logged("warning"));
 }
 
+TEST_CASE("an IBM float has the value that the standard defines") {
+  const auto value_of = [](std::uint32_t word) {
+    double value = 0;
+    find_sample_type("ibm")->decode(bytes_of(word).data(), std::endian::little, {&value, 1});
+    return value;
+  };
+  CHECK(value_of(0x00000000) == 0);
+  CHECK(value_of(0x41100000) == 1);
+  CHECK(value_of(0xC276A000) == -118.625);
+  CHECK(value_of(0x435DC000) == 1500);
+  CHECK(value_of(0x40FFFFFF) == 1 - 0x1p-24);
+  // Unnormalised: the fraction starts with zeros.
+  CHECK(value_of(0x4405DC00) == 1500);
+  CHECK(value_of(0x460005DC) == 1500);
+  CHECK(value_of(0x43000000) == 0);
+  // The ends of float32's range, and past them.
+  CHECK(value_of(0x60FFFFFF) == std::numeric_limits<float>::max());
+  CHECK(value_of(0x21400000) == std::numeric_limits<float>::min());
+  CHECK(std::isnan(value_of(0x61100000)));
+  CHECK(value_of(0x00100000) == 0);
+}
+
 TEST_CASE_FIXTURE(FileFixture, "IBM floats") {
   for (const std::endian order : {std::endian::big, std::endian::little}) {
     TraceWriter writer{order};
@@ -66,16 +89,12 @@ TEST_CASE_FIXTURE(FileFixture, "IBM floats") {
       const auto value = static_cast<std::uint32_t>(ramp_values(5, 6)[i]);
       writer.put<std::uint32_t>(writer.traces[i / 6], 241 + 4 * (i % 6), 0x43000000 | value << 12);
     }
-#ifdef RAYTRACE_HAS_SEGYIO
     check_ramp({write("v.sgy", writer.bytes())}, five_x, six_z);
     writer.put<std::uint16_t>(writer.head, 3225, 5);
     read_grid({write("v.sgy", writer.bytes())});
     CHECK(logged("`dtype: ibm`"));
     check_ramp({.file = folder.path() / "v.sgy", .dtype = "ibm"}, five_x, six_z);
     check_refused({write("v.sgy", TraceWriter{order}.line<float>(1).bytes())}, "units", "dtype");
-#else
-    check_refused({write("v.sgy", writer.bytes())}, "file", "segyio");
-#endif
   }
 }
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "formats/grid_format.hpp"
-#include "formats/labelled_array.hpp"
+#include "formats/grids/grid_format.hpp"
+#include "formats/grids/labelled_array.hpp"
 #include "fuzz/scratch_input.hpp"
 
 namespace raytrace::formats {

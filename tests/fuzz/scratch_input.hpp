@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "base/error.hpp"
-#include "base/log.hpp"
 #include "scratch_folder.hpp"
 
 namespace raytrace {
@@ -20,7 +19,6 @@ template <class Read>
 int read_as_file(const std::uint8_t* data, std::size_t size, Read read) {
   static const ScratchFolder folder;
   if (size == 0) return 0;
-  log::set_level(log::Level::error);
   try {
     read(data[0], folder.write("input", {reinterpret_cast<const char*>(data) + 1, size - 1}));
   } catch (const InputError& refusal) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/earth_table.hpp"
-#include "formats/point_table.hpp"
-#include "formats/rayinvr.hpp"
+#include "formats/earths/earth_table.hpp"
+#include "formats/earths/rayinvr.hpp"
+#include "formats/tables/point_table.hpp"
 #include "fuzz/scratch_input.hpp"
 
 namespace raytrace::formats {

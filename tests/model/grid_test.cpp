@@ -4,7 +4,6 @@
 #include <random>
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
 #include "model/fields.hpp"
 #include "model/nodes.hpp"
 #include "model/smoothing.hpp"
@@ -30,7 +29,7 @@ Grid noise(const Axis& x, const Axis& z) {
 }
 
 Field fitted(Grid grid, Interpolation interpolation) {
-  fit_spline(grid, interpolation);
+  fit_spline(grid, interpolation, {.threads = 2});
   return spline_field(std::move(grid));
 }
 
@@ -107,8 +106,8 @@ TEST_CASE("smoothing is convolution with a Gaussian, from far under a cell to fa
     CAPTURE(sigma);
     Grid values = rough;
     Grid slownesses = rough;
-    smooth(values, sigma, Smoothed::values);
-    smooth(slownesses, sigma, Smoothed::reciprocals);
+    smooth(values, sigma, Smoothed::values, {.threads = 2});
+    smooth(slownesses, sigma, Smoothed::reciprocals, {.threads = 2});
     const Function node = [&](double i, double k) { return rough.at(std::lround(i), std::lround(k)); };
     const Function slowness = [&](double i, double k) { return 1 / node(i, k); };
     for (const auto& [ix, iz] : {std::pair(0, 0), {29, 18}, {14, 9}, {1, 17}, {29, 3}}) {
@@ -120,14 +119,20 @@ TEST_CASE("smoothing is convolution with a Gaussian, from far under a cell to fa
 
 TEST_CASE("threads do not change a bit of a smoothed spline") {
   const auto coefficients = [](int threads) {
-    limit_threads(threads);
     Grid grid = noise({701, 0, 5}, {503, 0, 5});
-    smooth(grid, 30, Smoothed::reciprocals);
-    fit_spline(grid, Interpolation::spline);
-    limit_threads(0);
+    smooth(grid, 30, Smoothed::reciprocals, {.threads = threads});
+    fit_spline(grid, Interpolation::spline, {.threads = threads});
     return std::get<std::vector<double>>(grid.values);
   };
   CHECK((coefficients(1) == coefficients(3)));
+}
+
+TEST_CASE("smoothing and fitting give way to a stop") {
+  Context context;
+  context.stop.make();
+  Grid grid = noise({20, 0, 5}, {20, 0, 5});
+  CHECK_THROWS_AS(smooth(grid, 30, Smoothed::values, context), Interrupted);
+  CHECK_THROWS_AS(fit_spline(grid, Interpolation::spline, context), Interrupted);
 }
 
 TEST_CASE("a large grid is fitted where it lies, in float32") {
@@ -136,7 +141,7 @@ TEST_CASE("a large grid is fitted where it lies, in float32") {
   std::fill(values.begin(), values.end(), 3000.0F);
   const void* data = values.data();
   crop(grid, {10, 2000}, {5, 1900});
-  smooth(grid, 50, Smoothed::reciprocals);
+  smooth(grid, 50, Smoothed::reciprocals, {.threads = 2});
   const Field field = fitted(std::move(grid), Interpolation::spline);
   CHECK(field.view.data == data);
   CHECK(field.view.storage == physics::Storage::bspline32);

@@ -35,7 +35,7 @@ TEST_CASE("a spline top is a line through two nodes, a parabola through three, a
   const std::vector<double> all = {-100, 1000, 130, 400, 450, 800};
   for (int count = 2; count <= std::ssize(all); ++count) {
     CAPTURE(count);
-    const Cubic curve = {0, 1000, 300, 0.2, count > 2 ? -4e-4 : 0, count > 3 ? 3e-7 : 0};
+    const CurvePiece curve = {0, 1000, 300, 0.2, count > 2 ? -4e-4 : 0, count > 3 ? 3e-7 : 0};
     std::vector<double> x(all.begin(), all.begin() + count);
     std::sort(x.begin(), x.end());
     std::vector<double> z;
@@ -91,22 +91,39 @@ TEST_CASE("the least gap and the deeper of two tops agree with a fine sampling")
       least = std::min(least, depth_at(b, x) - depth_at(a, x));
       error = std::max(error, std::abs(depth_at(deeper, x) - std::max(depth_at(a, x), depth_at(b, x))));
     }
-    CHECK(least_gap(a, b).size <= least + 1e-9);
-    CHECK(least_gap(a, b).size > least - 0.01);
+    CHECK(least_thickness(a, b).size <= least + 1e-9);
+    CHECK(least_thickness(a, b).size > least - 0.01);
     CHECK(error < 1e-8);
   }
+}
+
+TEST_CASE("a piece's crossings and turning points are found to rounding, far from the origin") {
+  // (u - 1000)(u - 2000)(u - 6000) / 1e9 + 7, which turns at u = 3000 -+ sqrt(7e6 / 3).
+  const CurvePiece cubic = {50'000, 58'000, -5, 20e-3, -9e-6, 1e-9};
+  const auto near = [](double x) { return Approx(x).epsilon(1e-14); };
+  const std::vector<double> found = crossings(cubic, 7);
+  REQUIRE(found.size() == 3);
+  CHECK(found[0] == near(51'000));
+  CHECK(found[1] == near(52'000));
+  CHECK(found[2] == near(56'000));
+  CHECK(crossings(cubic, -6).size() == 2);
+  CHECK(crossings(cubic, 1000).empty());
+  const std::vector<double> turns = turning_points(cubic);
+  REQUIRE(turns.size() == 4);
+  CHECK(turns[1] == near(53'000 - std::sqrt(7e6 / 3)));
+  CHECK(turns[2] == near(53'000 + std::sqrt(7e6 / 3)));
 }
 
 TEST_CASE("a point on an interface is in the first layer below that has thickness") {
   const Top pinching = top_through({0, 500, 1000}, {200, 200, 1400}, Shape::linear, 1000);
   const Model model =
       model_of(1000, 800, {flat_top(0, 1000), flat_top(200, 1000), pinching, flat_top(1400, 1000)});
-  CHECK(model.layer_at(100, 0) == 0);
-  CHECK(model.layer_at(100, 199.999) == 0);
-  CHECK(model.layer_at(100, 200) == 2);
-  CHECK(model.layer_at(600, 200) == 1);
-  CHECK(model.layer_at(750, 800) == 1);
-  CHECK(model.layer_at(100, 800) == 2);
+  CHECK(model.layer_at({100, 0}) == 0);
+  CHECK(model.layer_at({100, 199.999}) == 0);
+  CHECK(model.layer_at({100, 200}) == 2);
+  CHECK(model.layer_at({600, 200}) == 1);
+  CHECK(model.layer_at({750, 800}) == 1);
+  CHECK(model.layer_at({100, 800}) == 2);
 
   CHECK(Region(model, 1).x().low == 500);
   CHECK(Region(model, 1).z().high == Approx(800));
@@ -130,7 +147,7 @@ TEST_CASE("a dip is found however narrow, and only inside the layer") {
     for (int ix = 0; ix < 9; ++ix) {
       for (int iz = 0; iz < 9; ++iz) grid.set(ix, iz, square(ix - 3.3) + square(iz - 4.6) + floor);
     }
-    fit_spline(grid, Interpolation::spline);
+    fit_spline(grid, Interpolation::spline, {.threads = 2});
     return spline_field(std::move(grid));
   };
   const Model model = model_of(8, 8, {flat_top(0, 8), flat_top(4.5, 8)});
@@ -144,9 +161,10 @@ TEST_CASE("a dip is found however narrow, and only inside the layer") {
 TEST_CASE("the scales of a sinusoid") {
   Grid grid({3, 0, 500}, {201, 0, 5}, false);
   for (int i = 0; i < 603; ++i) grid.set(i / 201, i % 201, 3000 + 1000 * std::sin(5 * (i % 201) / 100.0));
-  fit_spline(grid, Interpolation::spline);
+  fit_spline(grid, Interpolation::spline, {.threads = 2});
   const Field half = scaled_field(spline_field(std::move(grid)), 0.5);
-  const Scales scales = measure(model_of(1000, 1000, {flat_top(0, 1000)}, half), physics::Wave::p);
+  const Scales scales =
+      measure(model_of(1000, 1000, {flat_top(0, 1000)}, half), physics::Wave::p, {.threads = 2});
   CHECK(scales.slowest == Approx(1000).epsilon(1e-3));
   CHECK(scales.fastest == Approx(2000).epsilon(1e-3));
   CHECK(scales.steepest == Approx(5).epsilon(1e-3));

@@ -1,0 +1,39 @@
+#include "devices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "cpu/backend.hpp"
+#include "cuda/backend.hpp"
+#include "spelling.hpp"
+
+namespace raytrace::app {
+
+std::string wanted_instruction_set() {
+  const std::vector<std::string> sets = cpu::instruction_sets();
+  const char* wanted = std::getenv("RAYTRACE_SIMD");
+  if (wanted == nullptr || *wanted == 0) return {};
+  if (std::count(sets.begin(), sets.end(), wanted) > 0) return wanted;
+  throw InputError(fmt::format(
+      "RAYTRACE_SIMD is '{}', which this CPU does not offer; `raytrace devices` lists those it does",
+      wanted));
+}
+
+void print_devices() {
+  const cuda::Inventory inventory = cuda::find_gpus();
+  for (std::size_t i = 0; i < inventory.gpus.size(); ++i) {
+    const cuda::Gpu& gpu = inventory.gpus[i];
+    fmt::print("cuda {}: {}, {}, compute capability {}.{}\n", i, gpu.name,
+               size_text(static_cast<std::int64_t>(gpu.bytes)), gpu.major, gpu.minor);
+  }
+  if (inventory.gpus.empty()) fmt::print("no GPU: {}\n", inventory.why_none.spelt(spell_as_flag));
+  std::string sets;
+  for (const std::string& name : cpu::instruction_sets()) sets += " " + name;
+  fmt::print("cpu: {} cores; instruction sets:{}\n", available_cores(), sets);
+}
+
+}  // namespace raytrace::app

@@ -1,0 +1,1 @@
+"""Pictures of a result, for `raytrace plot` (command.py) and for `Reader.plot` (notebook.py)."""

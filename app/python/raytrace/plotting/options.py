@@ -1,0 +1,113 @@
+"""What a picture can be told, and the checks of it."""
+
+import argparse
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Limits = Sequence[float] | None
+
+LIMITS = {"xlim": "x or offset", "zlim": "depth", "tlim": "time"}
+
+
+@dataclass(frozen=True)
+class Options:
+    what: str
+    shots: str | None
+    phases: str | None
+    of: str | None
+    rays: int
+    wavefronts: float | None
+    against: str | None
+    reduce: float | None
+    field: str | None
+    keep: str | None
+    contours: float | None
+    bin: float | None
+    style: str | None
+    gain: float
+    clip: float
+    xlim: Limits
+    zlim: Limits
+    tlim: Limits
+    exaggeration: float | None
+    colormap: str | None
+    title: str | None
+    width: float
+    dpi: float
+
+
+def number(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError
+    return value
+
+
+def positive(text: str) -> float:
+    if (value := number(text)) <= 0:
+        raise argparse.ArgumentTypeError(f"{text} is not above 0")
+    return value
+
+
+def count(text: str) -> int:
+    return math.ceil(positive(text))
+
+
+def add_content_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what to draw").add_argument
+    add("--shots", metavar="LIST", help="such as 0,5,10-20, or all (default: a few, evenly spread)")
+    add("--phases", metavar="NAMES", help="such as PP,PS (default: all)")
+    add(
+        "--of", choices=["rays", "arrivals"], help="paths, times: the fan, or (default) the rays to receivers"
+    )
+    add("--rays", type=count, default=400, metavar="N", help="paths: draw at most N (default: %(default)s)")
+    add("--wavefronts", type=positive, metavar="SECONDS", help="paths: add a wavefront every SECONDS")
+    add("--against", choices=["offset", "x", "depth"], help="times, seismograms: the receivers' axis")
+    add("--reduce", type=positive, metavar="VELOCITY", help="times, seismograms: subtract offset / VELOCITY")
+    add(
+        "--field",
+        help="tables: t (default), angle, spreading, kmah, count; illumination: hits (default), length",
+    )
+    add("--keep", choices=["first", "strongest"], help="tables: which arrival")
+    add("--contours", type=positive, metavar="SECONDS", help="tables: the time between contours")
+    add("--bin", type=positive, metavar="LENGTH", help="fold: bin width (default: half the receiver spacing)")
+    add("--style", choices=["wiggles", "image"], help="seismograms (default: wiggles, up to 120 traces)")
+    add("--gain", type=number, default=0, metavar="POWER", help="seismograms: multiply by time^POWER")
+    add(
+        "--clip",
+        type=positive,
+        default=85,
+        metavar="PERCENT",
+        help="seismograms: the percentile at full scale (default: 85)",
+    )
+
+
+def add_look_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how it looks").add_argument
+    for name, axis in LIMITS.items():
+        add(f"--{name}", type=number, nargs=2, metavar=("FROM", "TO"), help=f"the range of {axis}")
+    add("--exaggeration", type=positive, metavar="FACTOR", help="vertical (default: 1, unless long and thin)")
+    add("--colormap", metavar="NAME", help="one of matplotlib's")
+    add("--title", metavar="TEXT")
+    add("--width", type=positive, default=7.5, metavar="INCHES", help="default: %(default)s, two columns")
+    add("--dpi", type=positive, default=200, help="default: %(default)s")
+
+
+def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> None:
+    parser.add_argument("--what", choices=pictures, default="paths", help="default: %(default)s")
+    add_content_options(parser)
+    add_look_options(parser)
+
+
+def options_from(parser: argparse.ArgumentParser, values: dict[str, Any]) -> Options:
+    for name in LIMITS:
+        if values[name] and values[name][0] >= values[name][1]:
+            parser.error(f"argument --{name}: FROM must be less than TO")
+    if values["clip"] > 100:
+        parser.error("argument --clip: a percentile is at most 100")
+    if not 0 <= values["gain"] <= 10:
+        parser.error("argument --gain: the power is from 0 to 10")
+    if not (2 <= values["width"] <= 100 and 100 <= values["width"] * values["dpi"] <= 20000):
+        parser.error("--width is from 2 to 100 inches, and with --dpi makes 100 to 20000 pixels")
+    return Options(**values)

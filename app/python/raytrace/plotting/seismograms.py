@@ -1,0 +1,124 @@
+"""Shot gathers, as wiggles or an image, with time down."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+
+from ..errors import InputError
+from . import receiver_axis, style
+from .canvas import Canvas
+from .options import Options
+from .reader import Array, Reader, stride
+from .section import cell_edges
+from .selection import choose_shots, log, spread
+
+MOST_PANELS = 4
+MOST_WIGGLES = 120
+MOST_TRACES = 1500
+MOST_SAMPLES = 4000
+
+
+@dataclass(frozen=True)
+class Gather:
+    label: str
+    places: Array  # rising
+    times: Array
+    traces: Array  # (place, time)
+
+
+def place_receivers(result: Reader, options: Options, shot: int) -> tuple[str, Array, Array]:
+    """The axis's label, each receiver's place on it, and each one's offset."""
+    x, z = result.receiver_positions(shot)
+    offset = x - result.shot_position(shot)[0]
+    against = receiver_axis.choose(options, x, z)
+    places = receiver_axis.position(against, x, z, offset)
+    if np.isnan(places).any() or len(np.unique(places)) < len(places):
+        return "Receiver", np.arange(len(places), dtype=float), offset
+    return receiver_axis.label(against, result), places, offset
+
+
+def peaks(trace: Array, step: int) -> Array:
+    """The largest of every `step` samples: plain decimation would lose short wavelets."""
+    blocks = np.pad(trace, (0, -len(trace) % step)).reshape(-1, step)
+    return np.asarray(blocks[np.arange(len(blocks)), np.abs(blocks).argmax(axis=1)])
+
+
+def read(result: Reader, options: Options, shot: int) -> Gather:
+    label, places, offset = place_receivers(result, options, shot)
+    low, high = (options.zlim if label.startswith("Depth") else options.xlim) or (-np.inf, np.inf)
+    in_view = [int(i) for i in np.argsort(places) if low <= places[i] <= high]
+    receivers = spread(in_view, MOST_TRACES)
+
+    recorded = result["seismograms/t"]
+    interval = recorded[1] - recorded[0] if len(recorded) > 1 else 1
+    first, last = options.tlim or (0, recorded[-1])
+    delays = receiver_axis.delay(options, offset)
+    first, last = max(first, -delays.max()), min(last, recorded[-1])
+    times = interval * np.arange(np.ceil(first / interval), np.floor(last / interval + 1e-6) + 1)
+    if not receivers or len(times) < 2:
+        raise InputError(
+            "under two samples are in view: widen --xlim, --zlim or --tlim, or the survey's `duration`"
+        )
+
+    step = stride(len(times), MOST_SAMPLES)
+    data, row, gain = result.unread("seismograms/data"), result.shots.index(shot), recorded**options.gain
+    traces = [
+        peaks(np.interp(times + delays[i], recorded, gain * data[row, i], left=0, right=0), step)
+        for i in receivers
+    ]
+    return Gather(label, places[receivers], times[::step], np.array(traces))
+
+
+def full_scale(traces: Array, percentile: float) -> float:
+    """Most of a synthetic gather is silence, which must not count."""
+    sizes = np.abs(traces[np.isfinite(traces)])
+    if not sizes.any():
+        log.info("a gather is silent: no arrival falls in it")
+        return 1
+    return float(np.percentile(sizes[sizes > 1e-4 * np.percentile(sizes[sizes > 0], 99.9)], percentile))
+
+
+def draw_wiggles(axes: Axes, gather: Gather, scale: float) -> None:
+    shown = spread(range(len(gather.places)), 4 * MOST_WIGGLES)
+    places, times = gather.places[shown], gather.times
+    spacing = float(np.median(np.diff(places))) if len(places) > 1 else 1
+    swings = spacing * np.clip(1.5 * gather.traces[shown] / scale, -2, 2)
+    lines, lobes = [], []
+    for place, swing in zip(places, swings, strict=True):
+        lines.append(np.column_stack([place + swing, times]))
+        lobe = np.column_stack([place + np.maximum(swing, 0), times])
+        lobes.append(np.vstack([[place, times[0]], lobe, [place, times[-1]]]))
+    axes.add_collection(PolyCollection(lobes, facecolors="k", linewidths=0))
+    axes.add_collection(LineCollection(lines, colors="k", linewidths=0.25))
+    axes.set_xlim(places[0] - 2 * spacing, places[-1] + 2 * spacing)
+
+
+def draw_image(axes: Axes, gather: Gather, scale: float, options: Options) -> None:
+    places, times = gather.places, gather.times
+    margin = (places[-1] - places[0]) / (2 * len(places)) or 0.5
+    edges = cell_edges(places, places[-1] + margin)
+    edges[0] -= margin
+    colours = style.colormap(options, "RdBu_r")
+    mesh = axes.pcolormesh(
+        edges, cell_edges(times, times[-1]), gather.traces.T, cmap=colours, rasterized=True
+    )
+    mesh.set_clim(-scale, scale)
+    gained = f" \N{MULTIPLICATION SIGN} time^{options.gain:g}" if options.gain else ""
+    style.add_colour_bar(axes, mesh, f"Amplitude{gained}")
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    result.need("seismograms", "give `receivers`, put `seismograms` under `output`")
+    shots = choose_shots(result, options, usual=1, most=MOST_PANELS)
+    panels = canvas.add_panels([0.7 if len(shots) == 1 else 0.45] * len(shots), share_x=False)
+    for axes, shot in zip(panels, shots, strict=True):
+        gather = read(result, options, shot)
+        scale = full_scale(gather.traces, options.clip)
+        if (options.style or ("wiggles" if len(gather.places) <= MOST_WIGGLES else "image")) == "wiggles":
+            draw_wiggles(axes, gather, scale)
+        else:
+            draw_image(axes, gather, scale, options)
+        axes.set(xlabel=gather.label, ylabel=receiver_axis.time_label(result, options), title=f"Shot {shot}")
+        axes.set_ylim(gather.times[-1], gather.times[0])

@@ -1,0 +1,67 @@
+"""Which shots, phases and rays go into a picture."""
+
+import logging
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from ..errors import InputError
+from .options import Options
+from .reader import Reader
+
+T = TypeVar("T")
+
+log = logging.getLogger("raytrace.plot")
+
+
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """At most that many items, evenly spread, with both ends; a single one is the middle."""
+    if len(items) <= most:
+        return list(items)
+    if most <= 1:
+        return [items[len(items) // 2]]
+    return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
+
+
+def listed_shots(result: Reader, listing: str) -> list[int]:
+    held = result.shots
+    chosen: set[int] = set()
+    for part in listing.split(","):
+        match = re.fullmatch(r"\s*(\d{1,18})(?:\s*-\s*(\d{1,18}))?\s*", part)
+        if not match:
+            raise InputError(f"--shots {listing}: give numbers and ranges such as 0,5,10-20, or all")
+        first, last = int(match[1]), int(match[2] or match[1])
+        found = [shot for shot in range(first, min(last, held[-1]) + 1) if shot in held]
+        if not found:
+            steps = f" in steps of {held.step}" if held.step > 1 else ""
+            raise InputError(f"--shots {part}: {result.name} holds shots {held[0]} to {held[-1]}{steps}")
+        chosen.update(found)
+    return sorted(chosen)
+
+
+def choose_shots(result: Reader, options: Options, usual: int, most: int) -> list[int]:
+    """Those asked for, thinned to `most`; else `usual` of them, away from the ends of the line."""
+    held = result.shots
+    if not held:
+        raise InputError(f"{result.name} is a shard with no shots: plot another, or the merged result")
+    if options.shots is None:
+        count = min(usual, len(held))
+        chosen = [held[(2 * i + 1) * len(held) // (2 * count)] for i in range(count)]
+        if count < len(held):
+            log.info(f"drawing {count} of {len(held)} shots, as with --shots {','.join(map(str, chosen))}")
+        return chosen
+    asked = held if options.shots == "all" else listed_shots(result, options.shots)
+    if len(asked) > most:
+        log.info(f"drawing {most} of the {len(asked)} shots, evenly spread")
+    return spread(asked, most)
+
+
+def choose_phases(result: Reader, options: Options) -> list[int]:
+    known = result.phase_names
+    if options.phases is None:
+        return list(range(len(known)))
+    asked = [options.phases] if options.phases in known else options.phases.split(",")
+    for name in asked:
+        if name.strip() not in known:
+            raise InputError(f"--phases {name}: {result.name} holds {', '.join(known)}")
+    return sorted({known.index(name.strip()) for name in asked})

@@ -1,0 +1,86 @@
+"""Fonts, colours and labels that all the pictures share."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap
+from matplotlib.lines import Line2D
+
+from ..errors import InputError
+from .options import Options
+
+# Dark enough to stand out from a pale model, and distinct to colour-blind readers.
+COLOURS = ["#1a1a1a", "#cc3311", "#0055aa", "#117733", "#aa3377", "#dd7700", "#0099aa", "#774411"]
+LEGEND_ENTRIES = 16
+
+SETTINGS: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 0.6,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-5, 8),
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "legend.fontsize": 8,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # journals turn away Type 3 fonts
+    "svg.fonttype": "none",  # text stays editable
+    "svg.hashsalt": "raytrace",
+}
+
+
+@contextmanager
+def for_print() -> Iterator[None]:
+    """The same look whatever the user's matplotlibrc says."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(SETTINGS)
+        yield
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def plain(text: str) -> str:
+    """A user's text, safe from mathtext and from the rule that hides legend labels that start with _."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text).replace("$", r"\$")
+    return f" {text}" if text.startswith("_") else text
+
+
+def colormap(options: Options, default: str) -> Colormap:
+    name = options.colormap or default
+    if name not in matplotlib.colormaps:
+        raise InputError(
+            f"--colormap {name}: matplotlib has no such map; try viridis, cividis, magma or gray"
+        )
+    return matplotlib.colormaps[name]
+
+
+def add_colour_bar(axes: Axes, colours: ScalarMappable, label: str, **settings: Any) -> None:
+    bar = axes.figure.colorbar(colours, cax=axes.inset_axes((1.02, 0, 0.02, 1)), label=label, **settings)
+    bar.minorticks_off()
+    if bar.solids:
+        bar.solids.set_rasterized(True)
+
+
+def swatch(colour: str, marker: str = "") -> Artist:
+    return Line2D([], [], color=colour, marker=marker, markersize=4, linestyle="" if marker else "-")
+
+
+def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
+    """Above the axes, where it hides nothing."""
+    if 1 < len(entries) <= LEGEND_ENTRIES:
+        labels = [plain(label) for label in entries]
+        room = 14 * axes.bbox.width / axes.figure.dpi  # in letters
+        columns = max(1, int(room / (6 + max(map(len, labels)))))
+        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "borderaxespad": 0.1}
+        axes.legend(
+            list(entries.values()), labels, ncol=columns, handlelength=1.4, columnspacing=1.2, **place
+        )

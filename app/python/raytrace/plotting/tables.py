@@ -1,0 +1,123 @@
+"""Traveltime tables: contours of time over the model, or another field in colour."""
+
+from itertools import product
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from ..errors import InputError
+from . import style
+from .canvas import Canvas
+from .options import Options
+from .reader import Array, Reader
+from .section import Section, window
+from .selection import choose_phases, choose_shots, log
+
+MOST_PANELS = 6
+MOST_CONTOURS = 500
+LABELS = {
+    "t": "Time",
+    "angle": "Take-off angle",
+    "spreading": "Spreading",
+    "kmah": "Caustics",
+    "count": "Arrivals",
+}
+
+
+def choose_dataset(result: Reader, options: Options) -> str:
+    field = options.field or "t"
+    if field not in LABELS:
+        raise InputError(f"--field {field}: tables have {', '.join(LABELS)}")
+    if field == "count":
+        result.need("tables/count", "choose another --field, or give the tables `method: rays`")
+        return "tables/count"
+    keep = options.keep or ("first" if "tables/first" in result else "strongest")
+    result.need(f"tables/{keep}", f"add {keep} to `output.tables.keep`")
+    result.need(f"tables/{keep}/{field}", f"choose another --field, or add {field} to `output.tables.fields`")
+    return f"tables/{keep}/{field}"
+
+
+def label_of(result: Reader, name: str) -> str:
+    units = result.units(name)
+    return LABELS[name.split("/")[-1]] + ("" if units in ("", "1") else f" ({units})")
+
+
+def contour_levels(times: Array, interval: float | None) -> Array:
+    low, high = float(np.nanmin(times)), float(np.nanmax(times))
+    if interval is None:
+        return np.asarray(MaxNLocator(20, steps=[1, 2, 5, 10]).tick_values(low, high))
+    if (high - low) / interval > MOST_CONTOURS:
+        raise InputError(
+            f"--contours {interval:g} makes over {MOST_CONTOURS} of them: times reach {high:.3g} s"
+        )
+    return interval * np.arange(np.floor(low / interval), np.ceil(high / interval) + 1)
+
+
+def draw_contours(axes: Axes, section: Section, name: str, at: tuple[int, int]) -> None:
+    """Dashed where the time was filled in, not traced."""
+    result = section.result
+    x, z = result["tables/x"], result["tables/z"]
+    across, down = window(x, section.x), window(z, section.z)
+    times = result.grid(name, at, across, down)
+    if np.isnan(times).all():
+        log.info("a table is empty here: no ray of its phase reaches these nodes")
+        return
+    levels = contour_levels(times, section.options.contours)
+    filled = np.zeros(times.shape, bool)
+    if "tables/count" in result:
+        filled = np.isfinite(times) & (result.grid("tables/count", at, across, down) == 0)
+    for shown, dashes in ((~filled, "solid"), (filled, "dashed")):
+        values = np.ma.masked_where(~shown | np.isnan(times), times).T
+        if values.count():
+            lines = axes.contour(
+                x[across], z[down], values, levels, colors="k", linewidths=0.6, linestyles=dashes
+            )
+            labels = axes.clabel(lines, list(lines.levels)[::2], fmt="%g s", fontsize=6.5, inline_spacing=2)
+            for label in labels:
+                label.set_visible(bool(section.shows(*np.array(label.get_position()))))
+
+
+def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, tuple[int, int]]) -> None:
+    """A table with one row or column has no contours."""
+    along = "x" if len(result["tables/x"]) > 1 else "z"
+    nodes = result[f"tables/{along}"]
+    (axes,) = canvas.add_panels([0.55])
+    for index, at in enumerate(tables.values()):
+        axes.plot(
+            nodes, result.unread(name)[at].ravel(), ".-", color=style.colour(index), ms=2, linewidth=0.7
+        )
+    axes.set(
+        xlabel=f"{'x' if along == 'x' else 'Depth'} ({result.length_unit})", ylabel=label_of(result, name)
+    )
+    style.add_legend(axes, {title: style.swatch(style.colour(i)) for i, title in enumerate(tables)})
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    result.need("tables", "put `tables: {x: ..., z: ...}` under `output`")
+    name = choose_dataset(result, options)
+    pairs = list(product(choose_shots(result, options, 1, MOST_PANELS), choose_phases(result, options)))
+    if len(pairs) > MOST_PANELS:
+        log.info(
+            f"drawing the first {MOST_PANELS} of {len(pairs)} tables; --shots and --phases choose others"
+        )
+    tables = {
+        f"Shot {shot}, {result.phase_names[phase]}": (result.shots.index(shot), phase)
+        for shot, phase in pairs[:MOST_PANELS]
+    }
+    if 1 in result.unread(name).shape[2:]:
+        draw_profiles(canvas, result, name, tables)
+        return
+
+    section = Section(result, options)
+    for axes, (title, at) in zip(section.add_panels(canvas, len(tables)), tables.items(), strict=True):
+        if name.endswith("/t"):
+            section.draw_velocity(axes)
+            draw_contours(axes, section, name, at)
+        else:
+            mesh = section.draw_nodes(axes, name, at, cmap=style.colormap(options, "viridis"))
+            counted = name.endswith(("count", "kmah"))
+            style.add_colour_bar(axes, mesh, label_of(result, name), ticks=MaxNLocator(5, integer=counted))
+            section.draw_interfaces(axes)
+        section.draw_stations(axes, [result.shots[at[0]]])
+        axes.set_title(style.plain(title))

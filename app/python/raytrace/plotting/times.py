@@ -1,0 +1,91 @@
+"""Traveltime against offset, x or depth, coloured by phase or branch."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from ..errors import InputError
+from . import receiver_axis, style
+from .canvas import Canvas
+from .options import Options
+from .reader import Array, Reader
+from .selection import choose_phases, choose_shots
+
+MOST_POINTS = 200_000
+MOST_SHOTS = 200
+
+Points = dict[str, Array]
+
+
+def arrivals_of(result: Reader, shot: int, most: int) -> Points:
+    found = result.columns(
+        "arrivals", result.rows("arrivals", shot), ["t", "phase", "kmah", "receiver"], most
+    )
+    x, z = result.receiver_positions(shot)
+    return found | {"x": x[found["receiver"]], "z": z[found["receiver"]]}
+
+
+def ray_ends_of(result: Reader, shot: int, most: int) -> Points:
+    """Rays that came back to the top or, where none did, that left by another edge."""
+    found = result.columns("rays", result.rows("rays", shot), ["t", "phase", "x", "z", "status"], most)
+    code = result.codes("rays/status")
+    for edges in (["top"], ["bottom"], ["left", "right"]):
+        kept = np.isin(found["status"], [code[edge] for edge in edges]) & (found["t"] > 0)
+        if kept.any():
+            break
+    return {name: values[kept] for name, values in found.items()} | {"kmah": np.zeros(kept.sum(), int)}
+
+
+def read(result: Reader, options: Options) -> Points:
+    of_arrivals = options.of == "arrivals" or (options.of is None and "arrivals" in result)
+    if of_arrivals:
+        result.need("arrivals", "give `receivers`, put `arrivals: true` under `output`")
+    shots = choose_shots(result, options, usual=1, most=MOST_SHOTS)
+    parts = []
+    for shot in shots:
+        part = (arrivals_of if of_arrivals else ray_ends_of)(result, shot, MOST_POINTS // len(shots))
+        parts.append(part | {"offset": part["x"] - result.shot_position(shot)[0]})
+    points = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    kept = np.isin(points["phase"], choose_phases(result, options))
+    if not kept.any():
+        goal = "a receiver" if of_arrivals else "an edge"
+        raise InputError(
+            f"no ray reaches {goal}: try other --shots or --phases, or a longer `trace.max_time`"
+        )
+    return {name: values[kept] for name, values in points.items()}
+
+
+def branches(result: Reader, points: Points) -> Iterator[tuple[str, str, str, Array]]:
+    """Label, colour, marker and members. A new branch starts at each caustic."""
+    phases = np.unique(points["phase"])
+    caustics = np.minimum(points["kmah"], 3)
+    for phase in phases:
+        for count in np.unique(caustics[points["phase"] == phase]):
+            passed = ["", ", 1 caustic", ", 2 caustics", ", 3 or more caustics"][count]
+            members = (points["phase"] == phase) & (caustics == count)
+            colour = style.colour(phase if len(phases) > 1 else count)
+            yield result.phase_names[phase] + passed, colour, "o^sD"[count], members
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    points = read(result, options)
+    against = receiver_axis.choose(options, points["x"], points["z"])
+    place = receiver_axis.position(against, points["x"], points["z"], points["offset"])
+    time = points["t"] - receiver_axis.delay(options, points["offset"])
+
+    (axes,) = canvas.add_panels([0.55])
+    legend: dict[str, Artist] = {}
+    size = 3 if len(time) < 300 else 1.8 if len(time) < 5000 else 1
+    for label, colour, marker, members in branches(result, points):
+        pair = (time[members], place[members]) if against == "depth" else (place[members], time[members])
+        axes.plot(*pair, marker, color=colour, markersize=size, markeredgewidth=0, rasterized=size == 1)
+        legend[label] = style.swatch(colour, marker)
+    place_label, time_label = receiver_axis.label(against, result), receiver_axis.time_label(result, options)
+    if against == "depth":
+        axes.set(xlabel=time_label, ylabel=place_label, xlim=options.tlim, ylim=options.zlim)
+        axes.invert_yaxis()
+    else:
+        axes.set(xlabel=place_label, ylabel=time_label, xlim=options.xlim, ylim=options.tlim)
+    axes.grid(linewidth=0.3, color="0.85")
+    style.add_legend(axes, legend)

@@ -1,1 +1,0 @@
-"""Pictures of a raytrace result. `result.py` shows how to read one without loading it whole."""

@@ -1,2 +1,0 @@
-class Refusal(Exception):
-    """The picture cannot be made from this result or these options. The message gives the remedy."""

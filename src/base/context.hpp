@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/parallel.hpp"
+#include "base/stop.hpp"
+
+namespace raytrace {
+
+/// What a front end lends the library for one piece of work. The library has no state of its own, so
+/// several pieces of work may go on in one process, each with its context.
+struct Context {
+  Log log;
+  StopRequest stop;
+  int threads = available_cores();  ///< the most that may work at once
+};
+
+}  // namespace raytrace

@@ -1,0 +1,12 @@
+#pragma once
+
+/// Numbers as a user would type them, for defaults and remedies. All are positive.
+namespace raytrace {
+
+/// The largest of 1, 2 or 5 times a power of ten that is not above `value`.
+double down_to_round(double value);
+
+double up_to_two_digits(double value);
+double down_to_two_digits(double value);
+
+}  // namespace raytrace

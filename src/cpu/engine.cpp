@@ -1,0 +1,21 @@
+// One engine for one instruction set. An inline function that two such objects both emitted could be linked
+// from the wrong one, and die on a CPU without its instructions. So all here is inlined or local; a test
+// checks the symbols.
+
+#include "cpu/engine.hpp"
+
+#include <variant>
+
+#include "cpu/packet_loop.hpp"
+
+namespace raytrace::cpu {
+
+template <>
+RT_OUTLINE std::int64_t trace_on_engine<Instructions::RAYTRACE_INSTRUCTIONS, RAYTRACE_ENGINE>(
+    const kernels::Tracing& tracing, int count, const StopRequest& stop) {
+  const auto& engine = *std::get_if<RAYTRACE_ENGINE>(&tracing.engine);
+  return std::visit([&](const auto& job) { return trace_in_packets(engine.tracer, job, count, stop); },
+                    engine.job);
+}
+
+}  // namespace raytrace::cpu

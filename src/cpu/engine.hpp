@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/stop.hpp"
+#include "kernels/engines.hpp"
+
+namespace raytrace::cpu {
+
+enum class Instructions { baseline, avx2, avx512 };
+
+/// Traces rays 0 to count - 1 on the engine of this index in kernels::AnyEngine, and returns the steps taken.
+/// engine.cpp is compiled once for each of these.
+template <Instructions Set, std::size_t Index>
+std::int64_t trace_on_engine(const kernels::Tracing& tracing, int count, const StopRequest& stop);
+
+}  // namespace raytrace::cpu

@@ -1,0 +1,160 @@
+#include "formats/earths/rayinvr.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/text.hpp"
+#include "formats/refuse.hpp"
+#include "formats/tables/cells.hpp"
+#include "formats/text_lines.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+/// The numbers in one line of the file.
+struct Record {
+  std::int64_t line = 0;
+  std::vector<double> numbers;
+  bool has_point = false;
+};
+
+std::optional<std::vector<double>> all_numbers(const Cells& cells) {
+  std::vector<double> numbers;
+  for (const std::string_view cell : cells) {
+    const std::optional<double> number = read_point_number(cell);
+    if (!number || !std::isfinite(*number)) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+/// Fortran's (i2, 1x, 10f7.2) and (i2, 1x, 10f8.3), in which wide numbers touch: "1000.001100.00".
+/// Every field must hold one point, or the width is wrong.
+std::optional<std::vector<double>> fixed_columns(std::string_view line, std::size_t width) {
+  constexpr std::size_t margin = 3;  // i2, 1x
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  if (line.size() <= margin || (line.size() - margin) % width != 0) return std::nullopt;
+  Cells cells = {text::trim(line.substr(0, margin))};
+  for (std::size_t start = margin; start < line.size(); start += width) {
+    const std::string_view field = line.substr(start, width);
+    if (field.find('.') == std::string_view::npos) return std::nullopt;
+    cells.push_back(text::trim(field));
+  }
+  return all_numbers(cells);
+}
+
+std::vector<Record> read_records(const std::filesystem::path& file) {
+  constexpr std::size_t most_records = 1'000'000;  // bounds the memory that a wrong file can take
+  constexpr std::size_t field_widths[] = {7, 8};   // f7.2 and f8.3
+  std::vector<Record> records;
+  Cells cells;
+  for (TextLines lines(file); lines.next();) {
+    if (is_empty_row(lines.line()) || comment_in(lines.line())) continue;
+    split_cells(lines.line(), blanks, cells);
+    if (cells.empty()) continue;
+    auto numbers = all_numbers(cells);
+    for (const std::size_t width : field_widths) {
+      if (!numbers) numbers = fixed_columns(lines.line(), width);
+    }
+    if (!numbers) {
+      refuse_line(file, lines.number(),
+                  "'{}' is not numbers in columns 7 or 8 characters wide; put a space between them",
+                  text::excerpt(text::trim(lines.line())));
+    }
+    if (records.size() == most_records) refuse("file", file, "is past the limit of {} lines", most_records);
+    records.push_back(
+        {lines.number(), std::move(*numbers), cells.back().find('.') != std::string_view::npos});
+  }
+  return records;
+}
+
+/// Takes groups of lines in threes: the layer's number and x; a continuation flag and values; inversion
+/// flags.
+class GroupReader {
+ public:
+  explicit GroupReader(const std::filesystem::path& file) : file_(file), records_(read_records(file)) {}
+
+  bool done() const { return next_ == records_.size(); }
+
+  RayinvrNodes read(std::size_t layer, std::string_view what) {
+    RayinvrNodes nodes;
+    for (bool more = true; more;) {
+      if (records_.size() - next_ < 2)
+        refuse("file", file_, "ends before the {} of layer {}; copy it again if it was cut short", what,
+               layer);
+      const Record& x = records_[next_++];
+      const Record& values = records_[next_++];
+      check(x, values, layer, what);
+      if (nodes.x.empty()) nodes.line = x.line;
+      for (std::size_t i = 1; i < x.numbers.size(); ++i) {
+        if (!nodes.x.empty() && x.numbers[i] <= nodes.x.back()) {
+          refuse_line(file_, x.line, "x = {} follows x = {}; list the nodes from left to right", x.numbers[i],
+                      nodes.x.back());
+        }
+        nodes.x.push_back(x.numbers[i]);
+        nodes.values.push_back(values.numbers[i]);
+      }
+      more = values.numbers.front() == 1;
+      skip_flags();
+    }
+    return nodes;
+  }
+
+  RayinvrNodes read_velocity(std::size_t layer, std::string_view what) {
+    RayinvrNodes nodes = read(layer, what);
+    const double least = *std::min_element(nodes.values.begin(), nodes.values.end());
+    if (least < 0)
+      refuse_line(file_, nodes.line + 1, "the {} of layer {} is {}; it cannot be negative", what, layer,
+                  least);
+    return nodes;
+  }
+
+ private:
+  void check(const Record& x, const Record& values, std::size_t layer, std::string_view what) const {
+    // The number in the margin has two digits, and is only a label to rayinvr.
+    if (x.numbers.size() < 2 || x.numbers.front() < 0 || x.numbers.front() != std::floor(x.numbers.front())) {
+      refuse_line(file_, x.line,
+                  "expected the layer's number and the x of the {} of layer {}; check for a missing line",
+                  what, layer);
+    }
+    if (values.numbers.size() != x.numbers.size() ||
+        (values.numbers.front() != 0 && values.numbers.front() != 1)) {
+      refuse_line(file_, values.line,
+                  "expected a continuation flag, 0 or 1, and {} values for the {} of layer {}, one for each "
+                  "x in line {}",
+                  x.numbers.size() - 1, what, layer, x.line);
+    }
+  }
+
+  /// The bottom of the model has no flags, and Fortran reads a blank line as zeros. A line of x is told
+  /// from one of flags by its points, or by a number that is no flag.
+  void skip_flags() {
+    if (done() || records_[next_].has_point) return;
+    const std::vector<double>& numbers = records_[next_].numbers;
+    if (std::all_of(numbers.begin(), numbers.end(), [](double flag) { return std::abs(flag) <= 1; })) ++next_;
+  }
+
+  std::filesystem::path file_;
+  std::vector<Record> records_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace
+
+RayinvrModel read_rayinvr(const std::filesystem::path& file) {
+  GroupReader groups(file);
+  RayinvrModel model;
+  model.bottom = groups.read(1, "top");
+  do {
+    const std::size_t number = model.layers.size() + 1;
+    RayinvrLayer layer{.top = std::move(model.bottom)};
+    layer.upper_velocity = groups.read_velocity(number, "upper velocity");
+    layer.lower_velocity = groups.read_velocity(number, "lower velocity");
+    model.layers.push_back(std::move(layer));
+    model.bottom = groups.read(number, "bottom");
+  } while (!groups.done());
+  return model;
+}
+
+}  // namespace raytrace::formats

@@ -1,0 +1,182 @@
+#include <netcdf.h>
+
+#include "base/hdf5.hpp"
+#include "formats/grids/labelled_array.hpp"
+#include "formats/refuse.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+class NetcdfFile {
+ public:
+  /// The library would take a name that looks like a URL for one, and no canonical path does.
+  explicit NetcdfFile(const std::filesystem::path& path) : path_(path) {
+    hdf5::prepare();
+    std::error_code unresolved;
+    check(nc_open(canonical(path, unresolved).c_str(), NC_NOWRITE, &id_));
+  }
+  NetcdfFile(const NetcdfFile&) = delete;
+  NetcdfFile& operator=(const NetcdfFile&) = delete;
+  ~NetcdfFile() { nc_close(id_); }
+
+  int id() const { return id_; }
+
+  void check(int status) const {
+    if (status != NC_NOERR)
+      refuse("file", path_, "cannot be read as netCDF ({}); copy it again if it was cut short",
+             nc_strerror(status));
+  }
+
+ private:
+  std::filesystem::path path_;
+  int id_ = -1;
+};
+
+struct Variable {
+  std::shared_ptr<const NetcdfFile> file;
+  int group = 0, id = 0;
+  std::string name;  ///< with its group's path
+  nc_type type = NC_NAT;
+  std::vector<int> dimensions;
+  std::vector<std::int64_t> counts;
+
+  bool numeric() const { return type != NC_CHAR && type < NC_STRING; }
+};
+
+using NetcdfName = std::array<char, NC_MAX_NAME + 1>;
+
+Variable inquire(const std::shared_ptr<const NetcdfFile>& file, int group, int id,
+                 const std::string& prefix) {
+  Variable variable{file, group, id};
+  NetcdfName name{};
+  int rank = 0;
+  file->check(nc_inq_var(group, id, name.data(), &variable.type, &rank, nullptr, nullptr));
+  variable.name = prefix + name.data();
+  variable.dimensions.resize(rank);
+  file->check(nc_inq_vardimid(group, id, variable.dimensions.data()));
+  for (const int dimension : variable.dimensions) {
+    std::size_t count = 0;
+    file->check(nc_inq_dimlen(group, dimension, &count));
+    variable.counts.push_back(static_cast<std::int64_t>(count));
+  }
+  return variable;
+}
+
+void list_variables(const std::shared_ptr<const NetcdfFile>& file, int group, const std::string& prefix,
+                    std::vector<Variable>& variables) {
+  int count = 0;
+  file->check(nc_inq_nvars(group, &count));
+  for (int id = 0; id < count; ++id) variables.push_back(inquire(file, group, id, prefix));
+  file->check(nc_inq_grps(group, &count, nullptr));
+  std::vector<int> children(count);
+  file->check(nc_inq_grps(group, nullptr, children.data()));
+  for (const int child : children) {
+    NetcdfName name{};
+    file->check(nc_inq_grpname(child, name.data()));
+    list_variables(file, child, prefix + name.data() + "/", variables);
+  }
+}
+
+std::string netcdf_text(const Variable& variable, const char* name) {
+  nc_type type = NC_NAT;
+  std::size_t length = 0;
+  if (nc_inq_att(variable.group, variable.id, name, &type, &length) != NC_NOERR) return {};
+  std::string value;
+  if (type == NC_CHAR) {
+    value.resize(length);
+    variable.file->check(nc_get_att_text(variable.group, variable.id, name, value.data()));
+  } else if (char* held = nullptr; type == NC_STRING && length == 1) {
+    variable.file->check(nc_get_att_string(variable.group, variable.id, name, &held));
+    value = held == nullptr ? "" : held;
+    nc_free_string(1, &held);
+  }
+  return value.substr(0, value.find('\0'));
+}
+
+Attributes netcdf_attributes(const Variable& variable) {
+  const auto number = [=](const char* name) {
+    std::size_t length = 0;
+    double value = 0;
+    const bool found = nc_inq_attlen(variable.group, variable.id, name, &length) == NC_NOERR && length == 1 &&
+                       nc_get_att_double(variable.group, variable.id, name, &value) == NC_NOERR;
+    return found ? std::optional(value) : std::nullopt;
+  };
+  return {[=](const char* name) { return netcdf_text(variable, name); }, number};
+}
+
+/// Its coordinates are the 1-D variable of the same name.
+Dimension netcdf_dimension(const Variable& array, std::size_t index, const std::vector<Variable>& variables) {
+  NetcdfName name{};
+  array.file->check(nc_inq_dimname(array.group, array.dimensions[index], name.data()));
+  Dimension dimension{.name = name.data()};
+  for (const Variable& variable : variables) {
+    if (variable.dimensions != std::vector{array.dimensions[index]} || !variable.numeric() ||
+        std::filesystem::path(variable.name).filename() != dimension.name)
+      continue;
+    dimension.coordinates.resize(variable.counts[0]);
+    array.file->check(nc_get_var_double(variable.group, variable.id, dimension.coordinates.data()));
+    dimension.float32 = variable.type == NC_FLOAT;
+    dimension.attributes = netcdf_attributes(variable);
+  }
+  return dimension;
+}
+
+/// Cell bounds are 2-D too, but belong to a coordinate.
+std::vector<std::string> netcdf_sections(const std::vector<Variable>& variables) {
+  std::vector<std::string> sections;
+  for (const Variable& variable : variables) {
+    if (variable.numeric() && is_section(variable.counts)) sections.push_back(variable.name);
+  }
+  for (const Variable& variable : variables) std::erase(sections, netcdf_text(variable, "bounds"));
+  return sections;
+}
+
+LabelledArray describe_variable(const Variable& variable, const std::vector<Variable>& variables) {
+  LabelledArray array{.name = variable.name,
+                      .counts = variable.counts,
+                      .float64 = variable.type == NC_DOUBLE,
+                      .attributes = netcdf_attributes(variable)};
+  std::size_t bytes = 0;
+  variable.file->check(nc_inq_type(variable.group, variable.type, nullptr, &bytes));
+  array.sample_bytes = static_cast<std::int64_t>(bytes);
+  int storage = NC_CONTIGUOUS;
+  std::vector<std::size_t> chunk(variable.counts.size());
+  if (nc_inq_var_chunking(variable.group, variable.id, &storage, chunk.data()) == NC_NOERR &&
+      storage == NC_CHUNKED)
+    array.chunk = {chunk.begin(), chunk.end()};
+  constexpr std::pair<nc_type, double> fills[] = {{NC_SHORT, NC_FILL_SHORT}, {NC_USHORT, NC_FILL_USHORT},
+                                                  {NC_INT, NC_FILL_INT},     {NC_UINT, NC_FILL_UINT},
+                                                  {NC_FLOAT, NC_FILL_FLOAT}, {NC_DOUBLE, NC_FILL_DOUBLE}};
+  for (const auto& [type, fill] : fills) {
+    if (type == variable.type) array.default_fill = fill;
+  }
+  array.dimension = [=](std::size_t index) { return netcdf_dimension(variable, index, variables); };
+  array.read = [=](const auto& start, const auto& counts, std::span<double> values) {
+    const std::vector<std::size_t> from(start.begin(), start.end());
+    const std::vector<std::size_t> sides(counts.begin(), counts.end());
+    variable.file->check(
+        nc_get_vara_double(variable.group, variable.id, from.data(), sides.data(), values.data()));
+  };
+  return array;
+}
+
+}  // namespace
+
+StoredGrid open_netcdf(const GridRequest& request) {
+  const BinaryFile bytes(request.file);
+  check_classic_netcdf(bytes);
+  const auto file = std::make_shared<const NetcdfFile>(request.file);
+  std::vector<Variable> variables;
+  list_variables(file, file->id(), "", variables);
+  const std::vector<std::string> sections = netcdf_sections(variables);
+  const std::string name = choose_dataset(request, sections);
+  for (const Variable& variable : variables) {
+    if ((variable.name != name && "/" + variable.name != name) || !variable.numeric() ||
+        !is_section(variable.counts))
+      continue;
+    return to_stored_grid(describe_variable(variable, variables), "netCDF", bytes);
+  }
+  refuse_dataset(request, sections);
+}
+
+}  // namespace raytrace::formats

@@ -1,0 +1,105 @@
+#include "formats/grids/plausibility.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "formats/refuse.hpp"
+#include "formats/unit_names.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+/// Visits every index of a small array, and a fair sample of a large one's.
+template <class Visit>
+void sample_indices(std::int64_t count, std::int64_t most, Visit visit) {
+  constexpr double golden_ratio = 0.6180339887498949;  // its multiples never fall in step with a row
+  double fraction = 0;
+  for (std::int64_t i = 0; i < std::min(count, most); ++i) {
+    fraction += fraction < 1 - golden_ratio ? golden_ratio : golden_ratio - 1;
+    visit(count <= most
+              ? i
+              : std::min(count - 1, static_cast<std::int64_t>(fraction * static_cast<double>(count))));
+  }
+}
+
+/// Zeros and NaNs, which mark fluids and masked nodes, take no part.
+std::optional<double> median_magnitude(const model::Grid& grid) {
+  constexpr std::int64_t samples = 1 << 14;  // places the median to within a percentile
+  std::vector<double> values;
+  sample_indices(grid.x.count * grid.z.count, samples, [&](std::int64_t i) {
+    const double value = grid.at(i / grid.z.count, i % grid.z.count);
+    if (value > 0 && std::isfinite(value)) values.push_back(value);
+  });
+  if (values.empty()) return std::nullopt;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+struct Bounds {
+  double least, most;
+  bool hold(double value) const { return value >= least && value <= most; }
+};
+
+/// In m/s and kg/m3. Each leaves out the same rocks in km/s or g/cm3.
+Bounds usual_bounds(Quantity quantity) {
+  constexpr Bounds bounds[] = {{20, 2e4}, {10, 2e4}, {25, 2.5e4}, {1e-3, 1e12}};
+  return bounds[static_cast<int>(quantity)];
+}
+
+/// Mean size of the second differences, relative to the values, with the list cut into rows of `columns`.
+double roughness(const model::Grid& grid, bool depth_fastest, std::int64_t columns) {
+  const auto listed = [&](std::int64_t i) {
+    return depth_fastest ? grid.at(i / grid.z.count, i % grid.z.count)
+                         : grid.at(i % grid.x.count, i / grid.x.count);
+  };
+  const std::int64_t rows = grid.x.count * grid.z.count / columns;
+  constexpr std::int64_t samples = 1 << 12;  // ample for a mean that is judged by a factor of 3
+  double bends = 0;
+  double sizes = 0;
+  sample_indices((rows - 2) * (columns - 2), samples, [&](std::int64_t inner) {
+    const std::int64_t i = (inner / (columns - 2) + 1) * columns + inner % (columns - 2) + 1;
+    const double centre = listed(i);
+    const double bend = std::abs(listed(i - 1) - 2 * centre + listed(i + 1)) +
+                        std::abs(listed(i - columns) - 2 * centre + listed(i + columns));
+    if (!std::isfinite(bend)) return;
+    bends += bend;
+    sizes += std::abs(centre);
+  });
+  return bends / sizes;
+}
+
+}  // namespace
+
+void check_median(const model::Grid& grid, const GridRequest& request, std::string_view read_as) {
+  const std::optional<double> median = median_magnitude(grid);
+  if (!median) return;
+  const bool velocity = request.quantity == Quantity::vp || request.quantity == Quantity::vs;
+  const double si = *median * (velocity ? metres_in(request.survey_units) : 1);
+  const Bounds usual = usual_bounds(request.quantity);
+  if (usual.hold(si)) return;
+  const std::string finding =
+      fmt::format("read as {}, the median {} is {:g} {}, outside the plausible {:g} to {:g}", read_as,
+                  name_of(request.quantity), si, survey_value_unit(request.quantity, LengthUnit::m).name,
+                  usual.least, usual.most);
+  const bool encoded = request.array == nullptr;
+  constexpr Bounds conceivable{1e-3, 1e12};
+  if (!request.units || !conceivable.hold(si)) {
+    refuse("units", request.file, "{}; give the values' `units` ({}){}", finding,
+           value_unit_choices(request.quantity), encoded ? ", or check `dtype` and `endian`" : "");
+  }
+  request.log.warning("{}: {}; check `units`{}", request.file.string(), finding,
+                      encoded ? ", `dtype` and `endian`" : "");
+}
+
+bool smoother_transposed(const model::Grid& grid, bool depth_fastest) {
+  if (std::min(grid.x.count, grid.z.count) < 3) return false;
+  constexpr double far = 3;          // a list cut into the wrong rows is many times rougher
+  constexpr double rounding = 1e-5;  // above the roughness that float32 gives a linear model
+  const double as_read = roughness(grid, depth_fastest, depth_fastest ? grid.z.count : grid.x.count);
+  const double swapped = roughness(grid, depth_fastest, depth_fastest ? grid.x.count : grid.z.count);
+  return as_read > far * swapped + rounding;
+}
+
+}  // namespace raytrace::formats

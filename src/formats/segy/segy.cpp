@@ -1,0 +1,79 @@
+#include <cmath>
+
+#include "formats/grids/stored_grid.hpp"
+#include "formats/segy/segy_line.hpp"
+#include "formats/segy/traces.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+StoredAxis sample_axis(const SegyLayout& layout, const TraceHeader& first, const GridRequest& request) {
+  const double in_trace = first.at(trace_field::sample_interval);
+  const double interval = layout.interval > 0 ? layout.interval : in_trace;
+  // A trace header holds only a whole number of 16 bits.
+  if (!request.spacing_z && in_trace > 0 && interval <= UINT16_MAX && std::abs(in_trace - interval) >= 1) {
+    request.log.warning(
+        "{}: the binary header's sample interval, {}, is used, but the traces say {}; give `spacing` to be "
+        "sure",
+        request.file.string(), interval, in_trace);
+  }
+  if (const auto delay = first.at(trace_field::delay); delay != 0 && !request.origin_z) {
+    request.log.warning(
+        "{}: the traces have a delay of {}, which is not used; give `origin` if their first sample is not at "
+        "z = 0",
+        request.file.string(), delay);
+  }
+  StoredAxis axis{.count = layout.traces.samples};
+  constexpr double thousandths = 1000;  // depth files put millimetres where time files put microseconds
+  if (interval > 0) axis.spacing = interval / thousandths;
+  constexpr double least_interval = 100;  // no model is sampled finer than 0.1 m
+  if (interval > 0 && interval < least_interval) {
+    axis.doubt = fmt::format(
+        "the sample interval is {} thousandths, which is implausible and may mean whole units", interval);
+  }
+  return axis;
+}
+
+/// IBM and IEEE floats are often labelled as each other. Read wrongly, 1500 is 222 or 48000.
+void warn_of_mislabelled_floats(const BinaryFile& file, const TraceLayout& layout,
+                                const GridRequest& request) {
+  const std::string_view stated = layout.encoding.type->name;
+  if (request.dtype || request.quantity != Quantity::vp || (stated != "ibm" && stated != "float32")) return;
+  TraceLayout other = layout;
+  other.encoding.type = find_sample_type(stated == "ibm" ? "float32" : "ibm");
+  // From water to the mantle in km/s; and in m/s or ft/s.
+  const auto like_rock = [](double vp) { return (vp > 1.4 && vp < 8.5) || (vp > 1400 && vp < 20000); };
+  const double as_stated = layout.typical_value(file);
+  const double as_other = other.typical_value(file);
+  if (like_rock(as_stated) || !like_rock(as_other)) return;
+  request.log.warning(
+      "{0}: a typical sample is {1:g} as {2}, which the header states, but {3:g} as {4}; set `dtype: {4}` if "
+      "the header is wrong, or `dtype: {2}` if it is right",
+      request.file.string(), as_stated, stated, as_other, other.encoding.type->name);
+}
+
+}  // namespace
+
+StoredGrid open_segy(const GridRequest& request) {
+  const auto file = std::make_shared<const BinaryFile>(request.file);
+  const SegyLayout layout = find_segy_layout(*file, request);
+  SegyLine line = select_line(*file, layout.traces, request);
+  warn_of_mislabelled_floats(*file, layout.traces, request);
+
+  StoredGrid grid{.description = "SEG-Y",
+                  .slow = std::move(line.axis),
+                  .fast = sample_axis(layout, layout.traces.header(*file, line.traces.front()), request),
+                  .depth_fastest = true};
+  if (request.inline_number) grid.description += fmt::format(", inline {}", *request.inline_number);
+  if (request.crossline_number) grid.description += fmt::format(", crossline {}", *request.crossline_number);
+  // The standard knows only metres and feet.
+  const bool feet = layout.feet || (!layout.metres && request.survey_units == LengthUnit::ft);
+  grid.slow.unit = grid.fast.unit = feet ? LengthUnit::ft : LengthUnit::m;
+  stream_binary_rows(grid, file, layout.traces.encoding,
+                     [traces = layout.traces, chosen = std::move(line.traces)](std::int64_t row) {
+                       return traces.samples_offset(chosen[row]);
+                     });
+  return grid;
+}
+
+}  // namespace raytrace::formats

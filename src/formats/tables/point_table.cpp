@@ -1,0 +1,178 @@
+#include "formats/tables/point_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "formats/refuse.hpp"
+#include "formats/tables/table.hpp"
+#include "formats/unit_names.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+constexpr std::int64_t max_table_rows = 100'000'000;  // some GB once read; more is a grid, named by mistake
+
+bool names_horizontal(const Headings& headings) {
+  return any_names(headings, Role::x) || any_names(headings, Role::offset);
+}
+
+/// The survey's names, with the header's units where they state none.
+Headings given_headings(const Table& table, const std::vector<std::string>& columns) {
+  const TableLayout& layout = table.layout();
+  if (columns.size() != layout.width && columns.size() != layout.header.size()) {
+    refuse("columns", table.file(),
+           "`columns` names {} columns, but line {} has {}; name each one, with `skip` for those not wanted",
+           columns.size(), layout.first_line, layout.width);
+  }
+  Headings headings;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    Heading& heading = headings.emplace_back(parse_heading(columns[i]));
+    if (heading.unit.empty() && layout.header.size() == columns.size()) heading.unit = layout.header[i].unit;
+  }
+  return headings;
+}
+
+/// From the survey's `columns`, else the header, else `assumed` if the table is no wider than that.
+Headings choose_headings(const Log& log, const Table& table, const std::vector<std::string>& columns,
+                         const Cells& assumed) {
+  const TableLayout& layout = table.layout();
+  if (table.rows() > max_table_rows)
+    refuse("file", table.file(), "has {} rows; the limit is {}", table.rows(), max_table_rows);
+  if (!columns.empty()) return given_headings(table, columns);
+  const auto is_coordinate = [](const Heading& heading) {
+    return !heading.unit.empty() || names_horizontal({heading}) || names(heading, Role::y) ||
+           names(heading, Role::z) || heading.name.starts_with("lat") || heading.name.starts_with("lon");
+  };
+  if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), is_coordinate))
+    return layout.header;
+  if (layout.width > assumed.size()) {
+    refuse("columns", table.file(),
+           "has {} columns and no header that names {} and {}; add one, or name them as in `columns: [name, "
+           "{}, {}]`",
+           layout.width, assumed[0], assumed[1], assumed[0], assumed[1]);
+  }
+  if (!layout.header.empty()) {
+    log.warning("{}:{}: taken for a title; the columns are read as {} and {} unless `columns` says otherwise",
+                table.file().string(), layout.header_line, assumed[0], assumed[1]);
+  }
+  Headings headings;
+  for (std::size_t i = 0; i < layout.width; ++i) headings.push_back(parse_heading(assumed[i]));
+  return headings;
+}
+
+std::size_t require_column(const Table& table, const Headings& headings, Role role, std::string_view wanted) {
+  if (const auto column = find_column(headings, role, table.file())) return *column;
+  std::string found;
+  for (const Heading& heading : headings) found += (found.empty() ? "" : ", ") + heading.written;
+  refuse("columns", table.file(),
+         "has no {} column among '{}'; add one, or name the columns in order with `columns`", wanted,
+         text::excerpt(found, long_excerpt));
+}
+
+/// A column of lengths.
+struct LengthColumn {
+  std::size_t index = 0;
+  LengthUnit unit = LengthUnit::m;
+  double sign = 1;
+  std::string description;
+
+  LengthColumn(const Table& table, const Headings& headings, std::size_t column, LengthUnit survey_units)
+      : index(column), sign(points_up(headings[column]) ? -1 : 1) {
+    const std::optional<LengthUnit> stated = length_unit_of(headings[column], table.file());
+    unit = stated.value_or(survey_units);
+    description = fmt::format("column {} ('{}'{}) in {} ({})", column + 1, headings[column].written,
+                              sign < 0 ? ", negated" : "", name_of(unit), stated ? "stated" : "default");
+  }
+
+  double read(const Table& table, const Row& row, LengthUnit survey_units) const {
+    const double length =
+        sign * convert_length(table.finite_number(row, index), unit, survey_units) + 0.0;  // no -0
+    if (!std::isfinite(length))
+      refuse_line(table.file(), row.line, "'{}' is too large", text::excerpt(row[index]));
+    return length;
+  }
+};
+
+void refuse_total(const Table& table, const Row& row) {
+  const std::string first = text::lower(row[0]);
+  if (first != "total" && first != "total:" && first != "sum" && first != "mean" && first != "average")
+    return;
+  refuse_line(table.file(), row.line,
+              "'{}' looks like a summary of the rows above; remove the row, or rename the point", row[0]);
+}
+
+/// Once a table: a spreadsheet's plain CSV is in a code page, and all its accented letters are escaped.
+void warn_of_escapes(const PointTable& points, const PointRequest& request) {
+  const auto name = std::find_if(points.names.begin(), points.names.end(), text::has_escape);
+  if (name == points.names.end()) return;
+  request.log.warning("{}:{}: {}", request.file.string(), points.lines[name - points.names.begin()],
+                      text::escaped_name_warning(*name));
+}
+
+}  // namespace
+
+PointTable read_points(const PointRequest& request) {
+  const auto is_header = [&](const Headings& headings) {
+    return names_horizontal(headings) && (!request.needs_z || any_names(headings, Role::z));
+  };
+  const Table table(request.file, {.least_numbers = request.needs_z ? 2U : 1U, .is_header = is_header});
+  const Headings headings = choose_headings(request.log, table, request.columns, {"x", "z"});
+
+  PointTable points;
+  const bool receivers = request.kind == PointKind::receivers;
+  points.offsets = receivers && !any_names(headings, Role::x);
+  const LengthColumn x(table, headings,
+                       require_column(table, headings, points.offsets ? Role::offset : Role::x,
+                                      receivers ? "x or offset" : "x"),
+                       request.survey_units);
+  std::optional<LengthColumn> z;
+  if (request.needs_z)
+    z.emplace(table, headings, require_column(table, headings, Role::z, "z, depth or elevation"),
+              request.survey_units);
+  const std::optional<std::size_t> name = find_column(headings, Role::name, request.file);
+  ConstantY y(table, headings);
+
+  const std::size_t last_read =
+      std::max({x.index, z ? z->index : 0, name.value_or(0), y.column().value_or(0)});
+  const std::size_t unshifted = last_read < (z ? 2U : 1U) ? last_read + 1 : 0;
+  table.for_each_row([&](const Row& row) {
+    if (!points.x.empty() && std::ssize(points.x) + 1 == table.rows()) refuse_total(table, row);
+    points.x.push_back(x.read(table, row, request.survey_units));
+    if (z) points.z.push_back(z->read(table, row, request.survey_units));
+    table.check_width(row, headings.size(), unshifted);
+    y.check(row);
+    if (name) points.names.push_back(cell_text(row[*name]));
+    points.lines.push_back(row.line);
+  });
+  warn_of_escapes(points, request);
+  request.log.info("read {} points from {}, line {} on: {} from {}{}", points.x.size(), request.file.string(),
+                   table.layout().first_line, points.offsets ? "offset" : "x", x.description,
+                   z ? ", z from " + z->description : "");
+  return points;
+}
+
+std::vector<PairRow> read_pairs(const std::filesystem::path& file, const std::vector<std::string>& columns,
+                                const Log& log) {
+  const auto is_header = [](const Headings& headings) {
+    return any_names(headings, Role::shot) && any_names(headings, Role::receiver);
+  };
+  const Table table(file, {.least_numbers = 0, .is_header = is_header});
+  const Headings headings = choose_headings(log, table, columns, {"shot", "receiver"});
+  const std::size_t shot = require_column(table, headings, Role::shot, "shot");
+  const std::size_t receiver = require_column(table, headings, Role::receiver, "receiver");
+  std::vector<PairRow> pairs;
+  table.for_each_row([&](const Row& row) {
+    table.check_width(row, headings.size());
+    if (row[shot].empty() || row[receiver].empty()) {
+      refuse_line(file, row.line, "names no {}; fill it in, or put # before the line",
+                  row[shot].empty() ? "shot" : "receiver");
+    }
+    pairs.push_back({cell_text(row[shot]), cell_text(row[receiver]), row.line});
+  });
+  log.info("read {} pairs from {}, line {} on", pairs.size(), file.string(), table.layout().first_line);
+  return pairs;
+}
+
+}  // namespace raytrace::formats

@@ -1,0 +1,251 @@
+#include "formats/tables/table_layout.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "formats/refuse.hpp"
+#include "formats/text_lines.hpp"
+
+namespace raytrace::formats {
+namespace {
+
+/// Of two that split a file equally well the earlier wins, as its cells may hold the later.
+constexpr char separators[] = {';', '\t', '|', ',', blanks};
+
+struct SampleLine {
+  std::int64_t number = 0;
+  std::string text;
+
+  Cells split(char separator) const {
+    Cells cells;
+    split_cells(text, separator, cells);
+    return cells;
+  }
+};
+
+using SampleLines = std::span<const SampleLine>;
+
+struct Sample {
+  std::vector<SampleLine> rows, comments;
+};
+
+Sample read_sample(const std::filesystem::path& file) {
+  constexpr std::size_t most_lines = 300;  // reaches past any title into the data
+  constexpr std::size_t most_bytes = 1 << 20;
+  constexpr std::size_t least_rows = 4;          // however long: a title, a header, units and data
+  constexpr std::size_t longest_comment = 1000;  // it is kept only because it may be the header
+  Sample sample;
+  std::size_t bytes = 0;
+  for (TextLines lines(file); sample.rows.size() < most_lines &&
+                              (bytes < most_bytes || sample.rows.size() < least_rows) && lines.next();) {
+    if (const auto comment = comment_in(lines.line())) {
+      if (sample.comments.size() < most_lines)
+        sample.comments.push_back({lines.number(), std::string(comment->substr(0, longest_comment))});
+    } else if (!is_empty_row(lines.line())) {
+      lines.join_quoted();
+      sample.rows.push_back({lines.number(), std::string(lines.line())});
+      bytes += lines.line().size();
+    }
+  }
+  return sample;
+}
+
+std::size_t count_numbers(const Cells& cells) {
+  return std::count_if(cells.begin(), cells.end(), [](std::string_view cell) { return !!read_number(cell); });
+}
+
+/// A sign of the wrong separator: "5 12" between commas, or "5," between blanks.
+bool is_run_together(std::string_view cell) {
+  const bool numerals = cell.find_first_not_of("0123456789+-.,; \t") == std::string_view::npos;
+  return numerals && (cell.find_first_of("; \t") != std::string_view::npos || cell.ends_with(','));
+}
+
+bool splits_well(const SampleLine& line, char separator, const TableRules& rules) {
+  const Cells cells = line.split(separator);
+  return cells.size() >= 2 && count_numbers(cells) >= rules.least_numbers &&
+         std::none_of(cells.begin(), cells.end(), is_run_together);
+}
+
+/// Tabs that merely line columns up leave empty cells that mean nothing.
+bool tabs_are_padding(SampleLines lines) {
+  const std::size_t width = lines.front().split(blanks).size();
+  bool padded = false;
+  for (const SampleLine& line : lines) {
+    Cells cells = line.split('\t');
+    padded |= std::erase(cells, std::string_view()) > 0;
+    if ((cells.size() != width && cells.size() != 1) || line.split(blanks).size() != width) return false;
+  }
+  return padded;
+}
+
+/// `lines` start with the header, if there is one.
+char choose_separator(SampleLines lines, bool headed, const TableRules& rules) {
+  char best = blanks;
+  std::ptrdiff_t most = 0;
+  for (const char separator : separators) {
+    const auto good =
+        std::count_if(lines.begin() + (headed ? 1 : 0), lines.end(),
+                      [&](const SampleLine& line) { return splits_well(line, separator, rules); });
+    if (good > most) best = separator;
+    most = std::max(most, good);
+  }
+  if (most == 0 && rules.least_numbers == 2) {  // a column is missing, which reading will show
+    return choose_separator(lines, headed, {.least_numbers = 1});
+  }
+  return best == '\t' && tabs_are_padding(lines) ? blanks : best;
+}
+
+Headings headings_in(const SampleLine& line, char separator) {
+  Headings headings;
+  for (const std::string_view cell : line.split(separator)) {
+    const bool loose_unit =
+        separator == blanks && !headings.empty() && (cell.starts_with('(') || cell.starts_with('['));
+    if (loose_unit) {
+      headings.back() = parse_heading(fmt::format("{} {}", headings.back().written, cell));
+    } else if (separator == blanks && cell.ends_with(':')) {  // "Columns: x z"
+      headings.clear();
+    } else {
+      headings.push_back(parse_heading(cell));
+    }
+  }
+  return headings;
+}
+
+/// A header may be typed with another separator than the data, whose own is tried first.
+std::optional<Headings> known_header(const SampleLine& line, char preferred, const TableRules& rules) {
+  constexpr std::size_t longest = 1 << 14;  // a longer line is a row of a matrix, and slow to try
+  if (line.text.size() > longest) return std::nullopt;
+  for (const char separator : {preferred, ';', '\t', '|', ',', blanks}) {
+    // One heading may be a number, where that could not make the line a row of data.
+    const std::size_t most_numbers = separator != blanks && rules.least_numbers > 1 ? 1 : 0;
+    if (count_numbers(line.split(separator)) > most_numbers) continue;
+    if (Headings headings = headings_in(line, separator); rules.is_header(headings)) return headings;
+  }
+  return std::nullopt;
+}
+
+/// The last of the first run of lines that could be the header; a title may use the same words.
+std::optional<std::size_t> find_header(SampleLines rows, const TableRules& rules) {
+  std::optional<std::size_t> header;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (known_header(rows[i], ';', rules)) {
+      header = i;
+    } else if (header && std::any_of(std::begin(separators), std::end(separators), [&](char separator) {
+                 return splits_well(rows[i], separator, rules);
+               })) {
+      break;
+    }
+  }
+  return header;
+}
+
+/// Takes the units from a row under the header, if it is one.
+bool take_units_row(const SampleLine& line, TableLayout& layout) {
+  const Cells cells = line.split(layout.separator);
+  Headings units;
+  for (const std::string_view cell : cells) units.push_back(parse_heading(cell));
+  const auto bare_unit = [](const Heading& heading) { return heading.name.empty() && !heading.unit.empty(); };
+  if (count_numbers(cells) > 0 || std::none_of(units.begin(), units.end(), bare_unit)) return false;
+  if (layout.separator == blanks && units.size() != layout.header.size()) return false;
+  for (std::size_t i = 0; i < std::min(units.size(), layout.header.size()); ++i) {
+    if (!units[i].name.empty() || !units[i].unit.empty())
+      layout.header[i].unit = bare_unit(units[i]) ? units[i].unit : cells[i];
+  }
+  return true;
+}
+
+void start_data(TableLayout& layout, SampleLines rows, std::size_t first, const std::filesystem::path& file) {
+  if (first >= rows.size())
+    refuse("file", file, "has no rows of data; check that it is the right file, and was saved whole");
+  layout.first_line = rows[first].number;
+  layout.width = rows[first].split(layout.separator).size();
+}
+
+TableLayout layout_under_header(SampleLines rows, std::size_t header, const TableRules& rules,
+                                const std::filesystem::path& file) {
+  TableLayout layout{.separator = choose_separator(rows.subspan(header), true, rules)};
+  layout.header = known_header(rows[header], layout.separator, rules).value_or(Headings());
+  layout.header_line = rows[header].number;
+  layout.header_known = true;
+  if (layout.header.size() == 1) layout.separator = blanks;
+  const bool units = header + 1 < rows.size() && take_units_row(rows[header + 1], layout);
+  start_data(layout, rows, header + (units ? 2 : 1), file);
+  for (const SampleLine& above : rows.first(header)) {
+    if (layout.width < 2 || count_numbers(above.split(layout.separator)) != layout.width) continue;
+    refuse_line(file, above.number, "data stand above the header in line {}; move the header up",
+                layout.header_line);
+  }
+  return layout;
+}
+
+/// A code page's mark between thousands, or its dash for a minus, is left as an escape.
+bool is_undecoded_number(std::string_view cell) {
+  const std::string rest = text::with_escapes_as(cell, "");
+  return rest.size() < cell.size() && rest.find_first_not_of("0123456789+-.,") == std::string::npos &&
+         rest.find_first_of("0123456789") != std::string::npos;
+}
+
+/// Whether a row that is not data is a damaged one ("1OO 5", "n/a 5") and no title ("Line 7").
+bool looks_damaged(const SampleLine& line, const SampleLine& data, char separator, const TableRules& rules) {
+  const Cells cells = line.split(separator);
+  const std::size_t width = data.split(separator).size();
+  if (count_numbers(cells) == 0) return std::any_of(cells.begin(), cells.end(), is_undecoded_number);
+  if (read_number(cells.front()) && cells.size() <= width) return true;
+  const std::string first = text::lower(cells.front());
+  const bool word =
+      first.size() > 2 && first != "null" && first != "none" &&
+      std::all_of(first.begin(), first.end(), [](char c) { return (c >= 'a' && c <= 'z') || c == ':'; });
+  return cells.size() == width && !(word && width == 2 && separator == blanks && !rules.only_numbers);
+}
+
+/// Failing one that keeps the rules, the first with a number, or just the first: reading it shows what is
+/// wrong.
+std::size_t find_data_row(SampleLines rows, char separator, const TableRules& rules) {
+  std::optional<std::size_t> with_number;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Cells cells = rows[i].split(separator);
+    const std::size_t numbers = count_numbers(cells);
+    if (numbers >= (rules.only_numbers ? std::max<std::size_t>(cells.size(), 1) : rules.least_numbers))
+      return i;
+    if (numbers > 0 && !with_number) with_number = i;
+  }
+  return with_number.value_or(0);
+}
+
+TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
+                                  const std::filesystem::path& file) {
+  TableLayout layout{.separator = choose_separator(sample.rows, false, rules)};
+  std::size_t first = find_data_row(sample.rows, layout.separator, rules);
+  while (first > 0 && looks_damaged(sample.rows[first - 1], sample.rows[first], layout.separator, rules))
+    --first;
+  start_data(layout, sample.rows, first, file);
+
+  for (const SampleLine& comment : sample.comments) {
+    if (comment.number > layout.first_line) break;
+    const std::optional<Headings> header = known_header(comment, layout.separator, rules);
+    if (!header || header->size() != layout.width) continue;
+    layout.header = *header;
+    layout.header_line = comment.number;
+    layout.header_known = true;
+  }
+  if (first > 0 && !layout.header_known &&
+      headings_in(sample.rows[first - 1], layout.separator).size() == layout.width) {
+    layout.header = headings_in(sample.rows[first - 1], layout.separator);
+    layout.header_line = sample.rows[first - 1].number;
+  }
+  return layout;
+}
+
+}  // namespace
+
+TableLayout find_layout(const std::filesystem::path& file, const TableRules& rules) {
+  const Sample sample = read_sample(file);
+  const std::optional<std::size_t> header = find_header(sample.rows, rules);
+  return header ? layout_under_header(sample.rows, *header, rules, file)
+                : layout_without_header(sample, rules, file);
+}
+
+}  // namespace raytrace::formats

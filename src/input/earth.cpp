@@ -1,0 +1,78 @@
+#include "input/earth.hpp"
+
+#include "base/text.hpp"
+#include "input/limits.hpp"
+#include "model/picture.hpp"
+#include "model/scales.hpp"
+
+namespace raytrace::input {
+namespace {
+
+Earth read_model_file(const Value& value, LengthUnit units) {
+  if (value.has("shape") || value.has("spacing") || value.has("smooth")) {
+    value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
+  }
+  const Section section = value.section({"file", "format", "x", "z", "earth"});
+  const std::string extension = text::lower(section.get("file", "v.in").file().extension().string());
+  const bool telling = extension == ".tvel" || extension == ".nd" || extension == ".in";
+  if (!telling && !section.has("format")) {
+    section.fail(
+        "say what the file is, with format: rayinvr, tvel or nd. A grid goes under vp, as in "
+        "model: {vp: {file: ...}}");
+  }
+  const Value format = section.get_or("format", extension == ".tvel" ? "tvel"
+                                                : extension == ".nd" ? "nd"
+                                                                     : "rayinvr");
+  if (format.choice({"rayinvr", "tvel", "nd"}) == 0) return read_rayinvr_model(section, units);
+  return read_earth_table_model(section, format.is("tvel"), units);
+}
+
+void check_speeds(const Value& value, const model::Scales& scales, LengthUnit units) {
+  if (scales.fastest == 0) value.fail("the surface lies below the bottom edge throughout; deepen model.z");
+  const std::string span =
+      fmt::format("vp runs from {:.6g} to {:.6g} {}/s", scales.slowest, scales.fastest, name_of(units));
+  if (scales.slowest < limits::least_speed || scales.fastest > limits::most_speed) {
+    value.fail(fmt::format("{}, past the limits of {:g} and {:g}; check it and the survey's units", span,
+                           limits::least_speed, limits::most_speed));
+  }
+  // In m/s: slower than the loosest soil, and faster than the lower mantle.
+  constexpr model::Range rocks = {20, 20'000};
+  if (scales.fastest * metres_in(units) < rocks.low || scales.slowest * metres_in(units) > rocks.high) {
+    value.warn(
+        fmt::format("{}, unlike any rock; if that is not meant, set the survey's units (m, km or ft)", span));
+  }
+}
+
+}  // namespace
+
+int Earth::formation_named(const Value& name) const {
+  const std::string wanted = name.name();
+  Words known;
+  for (const std::string& formation : model.formations) {
+    if (formation == wanted) return static_cast<int>(known.size());
+    known.push_back(formation);
+  }
+  if (wanted == "surface") return 0;
+  known.emplace_back("surface");
+  for (const Alias& alias : aliases) {
+    if (alias.name == wanted && alias.formation == cropped) {
+      name.fail(fmt::format("'{}' lies outside the model's extent; widen model.z to reach past it", wanted));
+    }
+    if (alias.name == wanted) return alias.formation;
+    known.push_back(alias.name);
+  }
+  name.fail(fmt::format("no layer is called '{}'; {}", wanted, suggest(wanted, known)));
+}
+
+Earth read_model(const Value& value, LengthUnit units) {
+  Earth earth = value.has("file")     ? read_model_file(value, units)
+                : value.has("layers") ? read_layered_model(value, units)
+                                      : read_plain_model(value, units);
+  model::Model& model = earth.model;
+  model.p_scales = model::measure(model, physics::Wave::p, value.context());
+  check_speeds(value, model.p_scales, units);
+  if (!model.picture) model.picture = model::sampled_picture(model);
+  return earth;
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/units.hpp"
+#include "input/value.hpp"
+#include "model/curve_piece.hpp"
+#include "model/model.hpp"
+
+/// Reading the survey's `model`.
+namespace raytrace::input {
+
+/// The model, and what else the rest of the survey needs to know of it.
+struct Earth {
+  /// A further name for a layer; `formation` is `cropped` if the layer lies outside the model's extent.
+  struct Alias {
+    std::string name;
+    int formation;
+  };
+  static constexpr int cropped = -1;
+
+  model::Model model;
+  std::vector<Alias> aliases;
+  bool default_vs = false;  ///< in some layer
+  bool default_density = false;
+  bool q_is_for_p = false;  ///< the file gave a Q for S waves too, which is not used
+
+  /// The formation that a layer's or interface's name stands for; `surface` is 0.
+  int formation_named(const Value& name) const;
+};
+
+inline constexpr double default_density = 2000;
+inline constexpr double default_vs_per_vp = 0.57735026918962576;  // 1 / sqrt(3)
+
+Earth read_model(const Value& value, LengthUnit units);
+
+/// One for each way of giving a model. They leave the scales to read_model, and perhaps the picture.
+Earth read_plain_model(const Value& value, LengthUnit units);
+Earth read_layered_model(const Value& value, LengthUnit units);
+Earth read_rayinvr_model(const Section& section, LengthUnit units);
+Earth read_earth_table_model(const Section& section, bool is_tvel, LengthUnit units);
+
+}  // namespace raytrace::input

@@ -1,0 +1,111 @@
+#include "input/field.hpp"
+
+#include "input/grid_source.hpp"
+#include "model/fields.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using formats::Quantity;
+
+/// value + gradient_x (x - at_x) + gradient_z (z - at_z), in the survey's coordinates.
+struct Linear {
+  double value = 0;
+  double gradient_x = 0;
+  double gradient_z = 0;
+  double at_x = 0;
+  std::optional<double> at_z;  ///< none: the layer's top
+};
+
+Linear read_linear(const Value& value) {
+  // `file`, `values` and `formula` are listed so that a misspelling of them is recognised.
+  const Section section = value.section({"value", "gradient", "at", "file", "values", "formula"});
+  Linear linear = {.value = section.get_or("value", 0).number()};
+  const Section gradient = section.get_or("gradient", "{}").section({"x", "z"});
+  linear.gradient_x = gradient.get_or("x", 0).number();
+  linear.gradient_z = gradient.get_or("z", 0).number();
+
+  const Value at = section.get_or("at", "{}");
+  if (at.is("top")) return linear;
+  if (!at.is_map()) at.refuse("top, or a point such as {x: 0, z: 500}");
+  const Section point = at.section({"x", "z"});
+  linear.at_x = point.get_or("x", 0).number();
+  if (const Value z = point.get_or("z", 0); !z.is("top")) linear.at_z = z.number();
+  return linear;
+}
+
+/// `datum` is the depth, along x, at which the field has no part from its vertical gradient.
+model::Field field_below(const Linear& linear, const model::CurvePiece& datum, const physics::Frame& frame) {
+  const double start = linear.value + linear.gradient_x * (datum.left - frame.model_x(linear.at_x));
+  const double g = linear.gradient_z;
+  return model::sloping_field(
+      {datum.left, datum.right, start, linear.gradient_x - g * datum.c1, -g * datum.c2, -g * datum.c3}, g,
+      datum.c0);
+}
+
+LayerField make_linear_field(Linear linear, const model::Model& model, int layer) {
+  const std::vector<model::CurvePiece>& top = model.layers[layer].top.pieces;
+  LayerField field;
+  if (linear.at_z || linear.gradient_z == 0) {
+    // Centred on the layer, so that float32 does not cancel large terms.
+    const double depth = top.front().c0;
+    linear.value += linear.gradient_z * (depth - model.frame.model_z(linear.at_z.value_or(0)));
+    field.pieces = {field_below(linear, {0, model.width, depth, 0, 0, 0}, model.frame)};
+  } else {
+    for (const model::CurvePiece& piece : top)
+      field.pieces.push_back(field_below(linear, piece, model.frame));
+  }
+  return field;
+}
+
+LayerField read_field(FieldInput input, const model::Model& model, int layer) {
+  const Value value = input.value;
+  if (has_nodes(value) && !input.grid)
+    input.grid = read_grid(grid_section(value), input.quantity, input.units);
+  if (has_nodes(value) || value.has("formula")) return make_grid_field(std::move(input), model, layer);
+  if (value.is_map()) return make_linear_field(read_linear(value), model, layer);
+  if (!value.is_number()) {
+    value.refuse(
+        "a finite number, {value: ..., gradient: {z: ...}}, {file: ...}, {values: ...} or "
+        "{formula: ..., spacing: ...}");
+  }
+  const double constant = input.quantity == Quantity::vs && value.number() == 0 ? 0 : value.positive();
+  // In kg/m3 nothing lies between air and foam; in g/cm3 every rock does.
+  constexpr model::Range rocks_in_g_per_cm3 = {1.5, 20};
+  if (input.quantity == Quantity::density && constant > rocks_in_g_per_cm3.low &&
+      constant < rocks_in_g_per_cm3.high) {
+    value.warn(fmt::format("{} looks like g/cm3, and density is in kg/m3; multiply it by 1000", constant));
+  }
+  return {.pieces = {model::constant_field(constant)}};
+}
+
+}  // namespace
+
+FieldInput open_field(const Value& value, Quantity quantity, LengthUnit units) {
+  FieldInput input = {value, quantity, units};
+  if (!has_nodes(value)) return input;
+  Memo* memo = value.reading().memo;
+  if (memo != nullptr && memo->grids.contains(value.path())) {
+    input.extent = memo->grids.at(value.path());
+    return input;
+  }
+  const model::Grid& grid = input.grid.emplace(read_grid(grid_section(value), quantity, units));
+  input.extent = {{grid.x.origin, grid.x.last()}, {grid.z.origin, grid.z.last()}};
+  if (memo != nullptr) memo->grids[value.path()] = *input.extent;
+  return input;
+}
+
+LayerField make_field(FieldInput input, const model::Model& model, int layer) {
+  const Value value = input.value;
+  value.context().stop.throw_if_made();
+  return value.read_once([&] { return read_field(std::move(input), model, layer); });
+}
+
+void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {
+  field.fail(
+      fmt::format("the value at {} is {:.7g}, but must be finite and {} throughout; mend it, or crop the "
+                  "place away with model.x and model.z",
+                  position, value, quantity == Quantity::vs ? "not negative" : "greater than 0"));
+}
+
+}  // namespace raytrace::input

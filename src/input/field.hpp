@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "formats/grids/grid_file.hpp"
+#include "input/value.hpp"
+#include "model/model.hpp"
+
+/// A field is read in two stages, because its grid may give the model's extent and is then cropped to it.
+namespace raytrace::input {
+
+inline constexpr std::string_view field_keys[] = {"vp", "vs", "density", "q"};
+
+inline bool is_field_key(std::string_view key) { return std::ranges::count(field_keys, key) > 0; }
+
+struct FieldInput {
+  Value value;
+  formats::Quantity quantity;
+  LengthUnit units;
+  std::optional<Extent> extent;     ///< of its own nodes, if it has any
+  std::optional<model::Grid> grid;  ///< those nodes, unless an earlier reading told their extent
+};
+
+struct LayerField {
+  std::vector<model::Field> pieces;  ///< one, or one for each piece of the layer's top
+  std::shared_ptr<const model::Grid>
+      nodes;  ///< of a vp grid, where the spline would not give them back exactly
+
+  const model::Field& over(std::size_t piece) const { return pieces[pieces.size() == 1 ? 0 : piece]; }
+};
+
+FieldInput open_field(const Value& value, formats::Quantity quantity, LengthUnit units);
+
+/// Needs the model's extent and all its tops. A grid is checked here; a linear field once the layer is whole.
+LayerField make_field(FieldInput input, const model::Model& model, int layer);
+
+/// The part of make_field for a grid or a formula: crops, checks, smooths and fits the spline.
+LayerField make_grid_field(FieldInput input, const model::Model& model, int layer);
+
+/// Refuses a value that is not allowed for the quantity at a place in the model.
+[[noreturn]] void refuse_field_value(const Value& field, formats::Quantity quantity, double value,
+                                     const std::string& position);
+
+}  // namespace raytrace::input

@@ -1,0 +1,131 @@
+#include "input/extent.hpp"
+#include "input/field.hpp"
+#include "input/grid_source.hpp"
+#include "input/limits.hpp"
+#include "model/bounds.hpp"
+#include "model/fields.hpp"
+#include "model/nodes.hpp"
+#include "model/smoothing.hpp"
+#include "model/spline.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using formats::Quantity;
+using model::Axis;
+using model::Grid;
+using model::Range;
+
+/// Smoothing and splines spread a trace of the solid through a fluid; below this share of it, vs is 0.
+constexpr double fluid_share = 1e-4;
+
+class GridFieldMaker {
+ public:
+  GridFieldMaker(const FieldInput& input, const model::Model& model, int layer)
+      : section_(grid_section(input.value)), quantity_(input.quantity), model_(model), region_(model, layer) {
+    const Value smooth = section_.get_or("smooth", 0);
+    sigma_ = smooth.number();
+    if (sigma_ < 0 || sigma_ > limits::smoothing_per_size * model.size()) {
+      smooth.refuse(fmt::format("a length from 0 to {:g}, {:g} times the model's size",
+                                limits::smoothing_per_size * model.size(), limits::smoothing_per_size));
+    }
+    interpolation_ = static_cast<model::Interpolation>(
+        section_.get_or("interpolation", "spline").choice({"spline", "bspline"}));
+  }
+
+  LayerField make(std::optional<Grid> given) const {
+    const physics::Frame& frame = model_.frame;
+    Grid grid = given ? std::move(*given)
+                      : read_formula(section_, {frame.x0, frame.survey_x(model_.width)},
+                                     {frame.z0, frame.survey_z(model_.height)});
+    // No ray enters a layer that has no thickness anywhere.
+    if (region_.empty()) return {.pieces = {model::constant_field(quantity_ == Quantity::vs ? 0 : 1)}};
+    grid.x.origin = frame.model_x(grid.x.origin);
+    grid.z.origin = frame.model_z(grid.z.origin);
+    model::crop(grid, nodes_needed("x", grid.x, region_.x(), frame.x0),
+                nodes_needed("z", grid.z, region_.z(), frame.z0));
+
+    const bool has_fluid = check_nodes(grid);
+    if (sigma_ > 0) {
+      const bool velocity = quantity_ == Quantity::vp || quantity_ == Quantity::vs;
+      model::smooth(grid, sigma_,
+                    velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
+                    section_.context());
+    }
+    return fit(std::move(grid), has_fluid);
+  }
+
+ private:
+  /// Those that cover the layer, and a margin from which smoothing and the spline feel nothing more.
+  model::Indices nodes_needed(std::string_view name, const Axis& axis, const Range& span,
+                              double origin) const {
+    if (!covers({axis.origin, axis.last()}, span)) {
+      section_.fail(fmt::format(
+          "the grid runs from {0} = {1:.10g} to {2:.10g}, but is needed from {3:.10g} to "
+          "{4:.10g}; narrow model.{0}, or check the grid's spacing and origin",
+          name, origin + axis.origin, origin + axis.last(), origin + span.low, origin + span.high));
+    }
+    const double margin = model::smoothing_reach * sigma_ + model::spline_reach * axis.spacing;
+    return model::nodes_covering(axis, {span.low - margin, span.high + margin});
+  }
+
+  /// Refuses a bad value in the layer and replaces those outside it. True if the layer has zeros of vs.
+  bool check_nodes(Grid& grid) const {
+    Range usable = model::usable_values;
+    std::optional<model::Spot> bad = model::first_unusable(grid, region_, usable);
+    const bool has_fluid = bad && quantity_ == Quantity::vs;
+    if (has_fluid) {
+      usable.low = 0;
+      bad = model::first_unusable(grid, region_, usable);
+    }
+    if (!bad && !model::replace_unusable(grid, usable)) bad = {grid.x.origin, grid.z.origin, grid.at(0, 0)};
+    if (bad) refuse_field_value(section_, quantity_, bad->value, position_of(model_, *bad));
+    return has_fluid;
+  }
+
+  LayerField fit(Grid grid, bool has_fluid) const {
+    const bool through_nodes = interpolation_ == model::Interpolation::spline;
+    const bool pictured = quantity_ == Quantity::vp && model_.layers.size() == 1;
+    LayerField field;
+    if (pictured && through_nodes && sigma_ == 0 && grid.small())
+      field.nodes = std::make_shared<const Grid>(grid);
+    model::fit_spline(grid, interpolation_, section_.context());
+    if (has_fluid) model::clear_small_values(grid, fluid_share);
+    const model::Field& spline = field.pieces.emplace_back(model::spline_field(std::move(grid)));
+    if (!through_nodes) field.nodes = {spline.owner, spline.grid};
+    if (through_nodes && !has_fluid) refuse_any_dip(spline);
+    if (through_nodes && has_fluid && sigma_ == 0) {
+      section_.warn(
+          "the spline rings where vs steps to 0, which leaves some in the fluid beside the step; use "
+          "interpolation: bspline, or make the fluid a layer");
+    }
+    return field;
+  }
+
+  void refuse_any_dip(const model::Field& spline) const {
+    const std::optional<model::Spot> dip = model::find_dip(spline, region_);
+    if (!dip) return;
+    section_.fail(
+        fmt::format("the nodes are positive, but beside a sharp step the spline between them dips to "
+                    "{:.4g} at {}; use interpolation: bspline, which never overshoots, or smooth the "
+                    "grid, as with smooth: {:.4g}",
+                    dip->value, position_of(model_, *dip),
+                    2 * std::max({sigma_, spline.grid->x.spacing, spline.grid->z.spacing})));
+  }
+
+  Section section_;
+  Quantity quantity_;
+  const model::Model& model_;
+  model::Region region_;
+  double sigma_ = 0;
+  model::Interpolation interpolation_ = model::Interpolation::spline;
+};
+
+}  // namespace
+
+LayerField make_grid_field(FieldInput input, const model::Model& model, int layer) {
+  const GridFieldMaker maker(input, model, layer);
+  return maker.make(std::move(input.grid));
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,132 @@
+#include "input/load.hpp"
+
+#include <algorithm>
+
+#include "input/arrays.hpp"
+#include "input/limits.hpp"
+#include "input/resolved.hpp"
+#include "input/sections.hpp"
+#include "input/sequence.hpp"
+#include "model/scales.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using physics::Wave;
+
+survey::Sequence read_angles(const Value& value) {
+  constexpr double most_degrees = 3600;  // ten turns
+  survey::Sequence angles = read_sequence(value, limits::angles);
+  for (const double angle : angles.listed.empty() ? std::vector{angles.first, angles.last} : angles.listed) {
+    if (std::abs(angle) > most_degrees) {
+      value.fail(fmt::format("{} is past the limit of +-{}; angles are degrees from straight down", angle,
+                             most_degrees));
+    }
+  }
+  return angles;
+}
+
+void read_geometry(const Section& root, const Earth& earth, survey::Survey& survey) {
+  const Value shots = root.get("shots", "{x: 100, z: 0}");
+  survey.shots = shots.read_once([&] { return read_shots(shots, earth, survey.units); });
+  if (const auto receivers = root.find("receivers"))
+    survey.receivers = receivers->read_once([&] { return read_receivers(*receivers, earth, survey.units); });
+  if (const auto pairs = root.find("pairs"))
+    survey.pairs = pairs->read_once([&] { return read_pairs(*pairs, survey); });
+}
+
+void check_ray_count(const Value& angles, const survey::Survey& survey) {
+  const double rays = static_cast<double>(survey.shots.size()) * static_cast<double>(survey.rays_per_shot());
+  if (rays <= limits::rays) return;
+  angles.fail(
+      fmt::format("a count of {} for {} shots and {} phases makes {:.3g} rays, past the limit of {:g}; use "
+                  "fewer",
+                  survey.angles.count, survey.shots.size(), survey.phases.size(), rays, limits::rays));
+}
+
+void measure_s_waves(const Value& phases, model::Model& model) {
+  // Where a grid of vs falls to zero, the last hundredth counts as fluid.
+  constexpr double fluid_share_of_vp = 0.01;
+  model.s_scales =
+      model::measure(model, Wave::s, phases.context(), fluid_share_of_vp * model.p_scales.slowest);
+  if (model.s_scales.fastest > 0) return;
+  phases.warn("a phase travels as S, but the model is fluid throughout; give it a vs");
+  model.s_scales = model.p_scales;
+}
+
+bool meets_interfaces(const survey::Survey& survey) {
+  return survey.model.formations.size() > 1 ||
+         std::any_of(survey.phases.begin(), survey.phases.end(), [](const survey::Phase& phase) {
+           return std::any_of(phase.events.begin(), phase.events.end(), [](const physics::Event& event) {
+             return event.action == physics::Action::reflect;
+           });
+         });
+}
+
+void log_defaults_that_matter(const Log& log, const Earth& earth, const survey::Survey& survey) {
+  const survey::Output& output = survey.output;
+  const bool amplitudes =
+      output.has_arrivals_by(survey::Method::rays) || (output.tables && output.tables->strongest);
+  const bool s_waves = survey.travels_as(Wave::s);
+  if (earth.default_vs && (s_waves || (amplitudes && meets_interfaces(survey)))) {
+    log.info("model: where vs is not given it is vp/sqrt(3), which {} depend on",
+             s_waves ? "S waves" : "amplitudes");
+  }
+  if (earth.default_density && amplitudes) {
+    log.info("model: where density is not given it is {} kg/m3, which amplitudes depend on", default_density);
+  }
+  if (output.has_arrivals_by(survey::Method::rays) && !survey.model.attenuates())
+    log.info("model: no q is given, so there is no attenuation");
+  if (output.arrivals && s_waves && earth.q_is_for_p) {
+    log.warning("model: q is the file's Qp for S waves too, so their t_star is too small");
+  }
+}
+
+void list_inputs(const Node& node, std::vector<std::filesystem::path>& inputs) {
+  if (node.key == "file") inputs.emplace_back(node.text);
+  inputs.insert(inputs.end(), node.files.begin(), node.files.end());
+  for (const Node& child : node.children) {
+    if (child.key != "output") list_inputs(child, inputs);
+  }
+}
+
+}  // namespace
+
+survey::Survey load(const Context& context, Node tree, Memo* memo) {
+  const Reading reading = {context, memo};
+  const Value whole(reading, tree, "");
+  if (!whole.is_map())
+    whole.refuse(tree.source->is_file ? "a YAML map with at least the keys model and shots"
+                                      : "a map with at least the keys model and shots");
+  spell_out_arrays(whole);
+  const Section root =
+      whole.section({"units", "model", "shots", "receivers", "pairs", "phases", "angles", "trace", "output"});
+  survey::Survey survey;
+  survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
+  const Value output = root.get_or("output", "{}");
+  if (root.has("angles") || !lists_only_eikonal(output))
+    survey.angles = read_angles(root.get_or("angles", "{from: -179, to: 180, count: 360}"));
+
+  const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
+  const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
+  survey.model = earth.model;
+  read_geometry(root, earth, survey);
+
+  const Value phases = root.get_or("phases", "[{name: P}]");
+  survey.phases = read_phases(phases, earth);
+  check_ray_count(root.blame("angles"), survey);
+  if (survey.travels_as(Wave::s)) measure_s_waves(phases, survey.model);
+  const Value trace = root.get_or("trace", "{}");
+  survey.trace = read_trace(trace, survey);
+  survey.output = read_output(output, survey);
+  survey.trace.spacing = read_spacing(trace_section(trace), survey);
+  log_defaults_that_matter(context.log, earth, survey);
+
+  if (tree.source->is_file) survey.inputs = {tree.source->name};
+  list_inputs(tree, survey.inputs);
+  survey.resolved = to_yaml(tree);
+  survey.fingerprint = fingerprint_of(tree);
+  return survey;
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "input/limits.hpp"
+#include "input/sections.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using physics::Action;
+using physics::Event;
+using physics::Wave;
+
+Wave read_wave(const Value& value) { return static_cast<Wave>(value.choice({"P", "S"})); }
+
+/// `wave` is the one that comes to the event.
+Event read_event(const Value& value, Wave wave, const Earth& earth) {
+  const Section section = value.section({"reflect", "transmit", "turn", "head", "wave"});
+  const Words actions = {"reflect", "transmit", "turn", "head"};  // in the order of Action
+  const auto given = [&](std::string_view key) { return section.has(key); };
+  if (std::count_if(actions.begin(), actions.end(), given) != 1) {
+    section.fail(fmt::format("an event has exactly one of {}; give each its own item of the list",
+                             text::one_of(actions)));
+  }
+  const auto key = std::find_if(actions.begin(), actions.end(), given);
+  const Value name = section.blame(*key);
+  Event event = {static_cast<Action>(key - actions.begin()), earth.formation_named(name), wave};
+
+  if (event.action == Action::turn) {
+    if (section.has("wave"))
+      section.blame("wave").fail("a wave converts at an interface, not where it turns; remove it");
+    if (name.name() == "surface" && earth.model.formations.front() != "surface") {
+      name.refuse(fmt::format("a layer to bottom in, such as '{}'", earth.model.formations.front()));
+    }
+    return event;
+  }
+  if (event.formation == 0 && event.action != Action::reflect) {
+    name.refuse(
+        "an interface below the surface, as nothing lies above that; an interface has the name of the "
+        "layer below it");
+  }
+  event.wave = read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S"));
+  return event;
+}
+
+survey::Phase read_phase(const Section& section, const Earth& earth) {
+  survey::Phase phase = {section.get("name", "PP").name(), read_wave(section.get_or("wave", "P"))};
+  const Value events = section.get_or("events", "[]");
+  if (events.is_empty_list()) return phase;
+  bool has_head = false;
+  for (const Value& item : events.items(limits::events)) {
+    phase.events.push_back(
+        read_event(item, phase.events.empty() ? phase.wave : phase.events.back().wave, earth));
+    if (phase.events.back().action != Action::head) continue;
+    if (has_head) item.fail("a phase can run as a head wave only once; remove one of the two");
+    has_head = true;
+  }
+  return phase;
+}
+
+}  // namespace
+
+std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth) {
+  std::vector<survey::Phase> phases;
+  for (const Value& item : value.items(limits::phases)) {
+    const Section section = item.section({"name", "wave", "events"});
+    const Value name = section.get_or("name", fmt::format("phase{}", phases.size()));
+    survey::Phase phase = read_phase(section, earth);
+    if (std::any_of(phases.begin(), phases.end(),
+                    [&](const survey::Phase& other) { return other.name == phase.name; })) {
+      name.refuse("different from the other phases' names");
+    }
+    if (phase.name == "S" && phase.wave == Wave::p && phase.events.empty()) {
+      name.warn("the phase called S travels as P; give it wave: S");
+    }
+    phases.push_back(std::move(phase));
+  }
+  return phases;
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,199 @@
+#include <algorithm>
+
+#include "formats/tables/point_table.hpp"
+#include "input/digest.hpp"
+#include "input/input_file.hpp"
+#include "input/limits.hpp"
+#include "input/sections.hpp"
+#include "input/sequence.hpp"
+#include "model/top.hpp"
+#include "survey/stations.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using formats::PointKind;
+
+class PointReader {
+ public:
+  PointReader(const Earth& earth, LengthUnit units, PointKind kind)
+      : earth_(earth), units_(units), kind_(kind) {}
+
+  survey::Points read(const Value& value) const {
+    if (!value.is_list() && !value.is_map())
+      value.refuse("{x: ..., z: ...}, a list of those, or {file: ...}");
+    survey::Points points = value.is_list()     ? read_list(value)
+                            : value.has("file") ? read_file(value)
+                                                : read_group(value, 0);
+    Digest digest;
+    digest.add(points.x).add(points.z).add(points.moving ? "moving" : "fixed");
+    if (points.moving && points.following)
+      digest.add(points.following->formation).add(points.following->below);
+    for (const std::string& name : points.names) digest.add(name);
+    value.identify(digest.text());
+    return points;
+  }
+
+ private:
+  std::string_view noun() const { return kind_ == PointKind::shots ? "shot" : "receiver"; }
+
+  /// {x: SEQ, z: SEQ}, whose first point has the number `first`.
+  survey::Points read_group(const Value& value, std::int64_t first) const {
+    const bool moving = value.has("offset");
+    if (moving && kind_ == PointKind::shots) value.fail("only receivers have an offset; give x");
+    if (moving && value.has("x")) value.fail("it has both x and offset; keep one");
+    // `file` is listed so that a misspelling of it is recognised.
+    const Section section =
+        value.section(kind_ == PointKind::shots ? Words{"name", "x", "z", "file"}
+                                                : Words{"name", "x", "offset", "z", "file"});
+    if (section.has("file"))
+      section.blame("file").fail("a file cannot be an item of a list; give it by itself");
+    const Value x = section.get(moving ? "offset" : "x", "[100, 200]");
+    survey::Points points = {.x = values_of(read_sequence(x, limits::points)), .moving = moving};
+    read_depths(section, points);
+    read_names(section, points);
+    if (const std::optional<std::int64_t> index = first_outside(points)) {
+      const bool beside = !within_width(points.x[*index]);
+      report_outside(beside && !moving ? x : section.blame("z"), "", points, *index, first);
+    }
+    return points;
+  }
+
+  survey::Points read_list(const Value& value) const {
+    survey::Points all;
+    for (const Value& item : value.items(limits::points)) {
+      const survey::Points group = read_group(item, all.size());
+      if (all.x.empty()) {
+        all.moving = group.moving;
+        all.following = group.moving ? group.following : std::nullopt;
+      }
+      if (group.moving != all.moving) item.fail("some receivers have x and some offset; use one for all");
+      if (group.moving && group.following != all.following) {
+        item.fail("in a moving spread all receivers must follow one interface at one distance, or none");
+      }
+      if (all.size() + group.size() > limits::points)
+        value.refuse(fmt::format("at most {} points", limits::points));
+      if (!group.names.empty()) all.names.resize(all.x.size());
+      all.names.insert(all.names.end(), group.names.begin(), group.names.end());
+      all.x.insert(all.x.end(), group.x.begin(), group.x.end());
+      all.z.insert(all.z.end(), group.z.begin(), group.z.end());
+    }
+    if (!all.names.empty()) all.names.resize(all.x.size());
+    return all;
+  }
+
+  survey::Points read_file(const Value& value) const {
+    const Section section = value.section({"file", "columns", "z"});
+    const Value file = section.get("file", "points.csv");
+    const formats::PointRequest request = {file.file(),       kind_,      units_, read_column_names(section),
+                                           !section.has("z"), value.log()};
+    formats::PointTable table = read_input(section, [&] { return formats::read_points(request); });
+    if (std::ssize(table.x) > limits::points) {
+      file.fail(fmt::format("{} points are past the limit of {}; split the survey", table.x.size(),
+                            limits::points));
+    }
+    survey::Points points = {std::move(table.x), std::move(table.z), std::move(table.names), table.offsets};
+    if (section.has("z")) read_depths(section, points);
+    if (points.x.size() != table.lines.size())
+      section.blame("z").refuse("one depth, or one for each row of the file");
+    if (const std::optional<std::int64_t> index = first_outside(points)) {
+      report_outside(file, fmt::format("{}:{}: ", request.file.string(), table.lines[*index]), points, *index,
+                     0);
+    }
+    return points;
+  }
+
+  std::optional<survey::Following> read_following(const Value& z) const {
+    if (z.is("surface")) return survey::Following{};
+    if (z.is_scalar() && !z.is_number())
+      z.refuse("a depth, a sequence of them, surface, or {interface: NAME}");
+    if (!z.is_map() || z.has("from")) return std::nullopt;
+    if (z.has("to") || z.has("count")) return std::nullopt;
+    const Section section = z.section({"interface", "below"});
+    return survey::Following{earth_.formation_named(section.get("interface", "surface")),
+                             section.get_or("below", 0).number()};
+  }
+
+  void read_depths(const Section& section, survey::Points& points) const {
+    const Value z = section.get("z", "surface");
+    points.following = read_following(z);
+    if (!points.following) {
+      points.z = values_of(read_sequence(z, limits::points));
+      match_lengths(section, points.x, points.z);
+      return;
+    }
+    for (const double x : points.x) {
+      points.z.push_back(points.moving ? not_a_number<double>
+                                       : survey::depth_following(earth_.model, *points.following, x));
+    }
+  }
+
+  static void read_names(const Section& section, survey::Points& points) {
+    const std::optional<Value> names = section.find("name");
+    if (!names) return;
+    for (const Value& name : names->is_list() ? names->items(limits::points) : std::vector{*names}) {
+      points.names.push_back(name.name());
+    }
+    if (points.names.size() != points.x.size())
+      names->refuse(fmt::format("a list of {}, one a point", points.size()));
+  }
+
+  bool within_width(double x) const {
+    const double inward = earth_.model.frame.model_x(x);
+    return inward >= 0 && inward <= earth_.model.width;
+  }
+
+  /// A moving receiver is outside only if its depth keeps it so wherever the shot is.
+  std::optional<std::int64_t> first_outside(const survey::Points& points) const {
+    const model::Model& model = earth_.model;
+    for (std::int64_t i = 0; i < points.size(); ++i) {
+      const double z = model.frame.model_z(points.z[i]);
+      const bool outside = points.moving ? z < -model.rounding() || z > model.height + model.rounding()
+                                         : !survey::station_at(model, points.x[i], points.z[i], i);
+      if (outside) return i;
+    }
+    return std::nullopt;
+  }
+
+  void report_outside(const Value& key, std::string_view place, const survey::Points& points,
+                      std::int64_t index, std::int64_t first) const {
+    const model::Model& model = earth_.model;
+    const physics::Frame& frame = model.frame;
+    const double x = points.x[index];
+    const double z = points.z[index];
+    const std::string name = points.names.empty() ? "" : fmt::format(" ({})", points.names[index]);
+    const std::string point = fmt::format("{}{} {}{}", place, noun(), first + index, name);
+    if (points.moving) {
+      key.warn(fmt::format("{} at z = {:.12g} is outside the model for every shot, and gets no arrival",
+                           point, z));
+    } else if (!within_width(x)) {
+      key.fail(
+          fmt::format("{} at x = {:.12g}, z = {:.12g} is outside the model, where x runs from {:.12g} to "
+                      "{:.12g}; move it or widen model.x",
+                      point, x, z, frame.x0, frame.survey_x(model.width)));
+    } else {
+      const double surface = survey::depth_following(model, {}, x);
+      key.fail(fmt::format(
+          "{} at x = {:.12g}, z = {:.12g} is outside the model, where z runs from {:.12g} down to "
+          "{:.12g}; move it{}",
+          point, x, z, surface, frame.survey_z(model.height),
+          z < surface ? ", or use z: surface" : " or deepen model.z"));
+    }
+  }
+
+  const Earth& earth_;
+  LengthUnit units_;
+  PointKind kind_;
+};
+
+}  // namespace
+
+survey::Points read_shots(const Value& value, const Earth& earth, LengthUnit units) {
+  return PointReader(earth, units, PointKind::shots).read(value);
+}
+
+survey::Points read_receivers(const Value& value, const Earth& earth, LengthUnit units) {
+  return PointReader(earth, units, PointKind::receivers).read(value);
+}
+
+}  // namespace raytrace::input

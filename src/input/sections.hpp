@@ -1,0 +1,22 @@
+#pragma once
+
+#include "input/earth.hpp"
+#include "input/value.hpp"
+#include "survey/survey.hpp"
+
+/// The readers of a survey's sections, other than the model. Those that take the survey use the sections
+/// that come before theirs here.
+namespace raytrace::input {
+
+survey::Points read_shots(const Value& value, const Earth& earth, LengthUnit units);
+survey::Points read_receivers(const Value& value, const Earth& earth, LengthUnit units);
+std::vector<std::pair<int, int>> read_pairs(const Value& value, const survey::Survey& survey);
+std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth);
+/// Whether the output lists products of the eikonal solver and none of rays. Refuses nothing.
+bool lists_only_eikonal(const Value& output);
+Section trace_section(const Value& value);
+survey::Trace read_trace(const Value& value, const survey::Survey& survey);
+survey::Output read_output(const Value& value, const survey::Survey& survey);
+survey::Spacing read_spacing(const Section& trace, const survey::Survey& survey);
+
+}  // namespace raytrace::input

@@ -1,0 +1,86 @@
+#include "input/tops.hpp"
+
+#include <algorithm>
+
+#include "formats/tables/point_table.hpp"
+#include "input/digest.hpp"
+#include "input/extent.hpp"
+#include "input/input_file.hpp"
+#include "input/limits.hpp"
+#include "input/sequence.hpp"
+#include "model/top.hpp"
+
+namespace raytrace::input {
+namespace {
+
+struct Nodes {
+  std::vector<double> x, z;
+};
+
+Nodes read_listed_nodes(const Section& section) {
+  Nodes nodes = {values_of(read_sequence(section.get("x", "[0, 5000]"), limits::top_nodes)),
+                 values_of(read_sequence(section.get("z", "[400, 600]"), limits::top_nodes))};
+  match_lengths(section, nodes.x, nodes.z);
+  return nodes;
+}
+
+Nodes read_node_file(const Section& section, LengthUnit units) {
+  const Value file = section.get("file", "horizon.csv");
+  const formats::PointRequest request = {
+      file.file(), formats::PointKind::top, units, read_column_names(section), true, section.log()};
+  formats::PointTable table = read_input(section, [&] { return formats::read_points(request); });
+  if (std::ssize(table.x) > limits::top_nodes) {
+    file.fail(fmt::format("{} nodes are past the limit of {}; thin them", table.x.size(), limits::top_nodes));
+  }
+  file.identify(Digest().add(table.x).add(table.z).text());
+  return {std::move(table.x), std::move(table.z)};
+}
+
+/// Turns nodes that run from right to left round, and refuses those that do not span the model in order.
+void order_nodes(const Value& source, const model::Model& model, Nodes& nodes) {
+  std::vector<double>& x = nodes.x;
+  if (x.back() < x.front()) {
+    std::reverse(x.begin(), x.end());
+    std::reverse(nodes.z.begin(), nodes.z.end());
+  }
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    if (x[i] - x[i - 1] > model.rounding()) continue;
+    source.fail(
+        fmt::format("x = {:.12g} is next to x = {:.12g}, but the nodes must go one way, with one depth at "
+                    "each x; sort them, and give a vertical step a little width",
+                    x[i], x[i - 1]));
+  }
+  const model::Range needed = {model.frame.x0, model.frame.survey_x(model.width)};
+  if (!covers({x.front(), x.back()}, needed)) {
+    source.fail(
+        fmt::format("the nodes run from x = {:.10g} to {:.10g}, but the model from {:.10g} to {:.10g}; "
+                    "add nodes out to its edges, or narrow model.x",
+                    x.front(), x.back(), needed.low, needed.high));
+  }
+}
+
+}  // namespace
+
+model::Top read_top(const Value& value, const model::Model& model, LengthUnit units) {
+  if (value.is_number()) return model::flat_top(model.frame.model_z(value.number()), model.width);
+  if (!value.is_map()) value.refuse("a depth, nodes such as {x: [0, 5000], z: [400, 600]}, or {file: ...}");
+  const bool in_file = value.has("file");
+  const Section section =
+      value.section(in_file ? Words{"file", "columns", "shape"} : Words{"x", "z", "shape", "file"});
+  const auto shape =
+      static_cast<model::Shape>(section.get_or("shape", "spline").choice({"spline", "linear"}));
+  Nodes nodes = in_file ? read_node_file(section, units) : read_listed_nodes(section);
+  order_nodes(section.blame(in_file ? "file" : "x"), model, nodes);
+  for (double& x : nodes.x) x = model.frame.model_x(x);
+  for (double& z : nodes.z) z = model.frame.model_z(z);
+  return model::top_through(nodes.x, nodes.z, shape, model.width);
+}
+
+void clip_to_top_edge(model::Model& model) {
+  const model::Top edge = model::flat_top(0, model.width);
+  for (model::Layer& layer : model.layers) {
+    if (model::depths_of(layer.top).low < -model.rounding()) layer.top = model::deeper_of(layer.top, edge);
+  }
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/round_numbers.hpp"
+#include "input/limits.hpp"
+#include "input/sections.hpp"
+
+namespace raytrace::input {
+namespace {
+
+using model::Scales;
+
+/// How much of the model a step may take in.
+struct Stride {
+  double change;  ///< of the velocity, as a share of itself
+  double detail;  ///< the share of the finest detail that a ray covers
+};
+
+/// RK4's error follows the fourth power of these, which is under 1e-5 for the default step, and about a
+/// percent for the longest that draws no warning.
+constexpr Stride accurate_stride = {0.02, 0.05};
+constexpr Stride longest_stride = {0.3, 0.3};
+
+/// Where the velocity is constant, the default step still samples a path this often across the model.
+constexpr double least_steps_across = 500;
+
+/// By default neighbouring rays may part by this share of the finest detail, so that no tube straddles one,
+/// but the model is always between so many tubes wide: the one bounds the error, the other the cost.
+constexpr double spacing_per_detail = 0.4;
+constexpr double least_tubes_across = 100;
+constexpr double most_tubes_across = 1000;
+
+/// The scales of each wave that some phase travels as.
+std::vector<Scales> scales_in_use(const survey::Survey& survey) {
+  std::vector<Scales> scales;
+  if (survey.travels_as(physics::Wave::p)) scales.push_back(survey.model.p_scales);
+  if (survey.travels_as(physics::Wave::s)) scales.push_back(survey.model.s_scales);
+  return scales;
+}
+
+/// Time for the slowest wave to cross the model's diagonal twice, and once more for each reflection.
+double ample_time(const survey::Survey& survey) {
+  std::ptrdiff_t reflections = 0;
+  for (const survey::Phase& phase : survey.phases) {
+    reflections =
+        std::max(reflections, std::count_if(phase.events.begin(), phase.events.end(), [](const auto& event) {
+                   return event.action == physics::Action::reflect;
+                 }));
+  }
+  double slowest = huge<double>;
+  for (const Scales& scales : scales_in_use(survey)) slowest = std::min(slowest, scales.slowest);
+  const double diagonal = std::hypot(survey.model.width, survey.model.height);
+  return up_to_two_digits(static_cast<double>(2 + reflections) * diagonal / slowest);
+}
+
+double step_for(const survey::Survey& survey, const Stride& stride) {
+  double step = huge<double>;
+  for (const Scales& scales : scales_in_use(survey)) {
+    step = std::min({step, stride.change / scales.steepest, stride.detail * scales.finest / scales.fastest});
+  }
+  return step;
+}
+
+double accurate_step(const survey::Survey& survey, double max_time) {
+  double step = step_for(survey, accurate_stride);
+  for (const Scales& scales : scales_in_use(survey))
+    step = std::min(step, survey.model.size() / (least_steps_across * scales.fastest));
+  // Rounding down takes off less than this factor.
+  constexpr double margin = 2.5;
+  return down_to_round(
+      std::max({step, margin * max_time / limits::steps_per_ray, margin * limits::least_positive}));
+}
+
+double ample_ray_spacing(const survey::Survey& survey) {
+  double finest = huge<double>;
+  for (const Scales& scales : scales_in_use(survey)) finest = std::min(finest, scales.finest);
+  return up_to_two_digits(std::clamp(spacing_per_detail * finest, survey.model.size() / most_tubes_across,
+                                     survey.model.size() / least_tubes_across));
+}
+
+void warn_if_rough(const Value& key, const survey::Survey& survey, double step) {
+  const double longest = step_for(survey, longest_stride);
+  if (step <= longest) return;
+  key.warn(fmt::format(
+      "the model is too rough for a step of {} s, and rays will be inaccurate; use a step of {} s "
+      "or less, or smooth the model (a grid's smooth key)",
+      step, down_to_round(longest)));
+}
+
+}  // namespace
+
+Section trace_section(const Value& value) {
+  return value.section({"max_time", "step", "precision", "ray_spacing", "spacing"});
+}
+
+survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
+  const Section section = trace_section(value);
+  const auto read_time = [&](std::string_view key, double chosen) {
+    if (!section.has(key) && survey.traces_rays())
+      value.log().info("trace.{}: {} s, chosen from the model", key, chosen);
+    return section.get_or(key, chosen).positive();
+  };
+  survey::Trace trace;
+  trace.max_time = read_time("max_time", ample_time(survey));
+  trace.step = read_time("step", accurate_step(survey, trace.max_time));
+  const Value step = section.blame("step");
+  if (trace.max_time / trace.step > limits::steps_per_ray) {
+    step.fail(
+        fmt::format("{} s takes {:.3g} steps to reach the max_time of {} s, past the limit of {:g} a ray; "
+                    "lengthen the step or shorten max_time",
+                    trace.step, trace.max_time / trace.step, trace.max_time, limits::steps_per_ray));
+  }
+  if (survey.traces_rays()) warn_if_rough(step, survey, trace.step);
+  trace.precision =
+      static_cast<survey::Precision>(section.get_or("precision", "single").choice({"single", "double"}));
+
+  const Value ray_spacing = section.get_or("ray_spacing", ample_ray_spacing(survey));
+  trace.ray_spacing = ray_spacing.positive();
+  if (const double least = limits::least_ray_spacing_per_size * survey.model.size();
+      trace.ray_spacing < least) {
+    ray_spacing.refuse(fmt::format("at least {:.3g}, a millionth of the model's size", least));
+  }
+  return trace;
+}
+
+}  // namespace raytrace::input

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <variant>
+
+#include "kernels/engine.hpp"
+#include "kernels/fan/fan_job.hpp"
+#include "kernels/fan/shooting_job.hpp"
+#include "kernels/rays/path_job.hpp"
+#include "physics/integrate/rk4.hpp"
+#include "physics/laws/isotropic.hpp"
+#include "physics/media/box_medium.hpp"
+#include "physics/media/layered/layered_medium.hpp"
+
+/// Every kernel that traces rays. The backends name no medium, law, stepper or job themselves.
+namespace raytrace::kernels {
+
+using Isotropic2 = physics::Isotropic<2>;
+
+template <class T, int D>
+using RayJobs = Jobs<EndJob<T, D>, EvenPathJob<T, D>, ThinPathJob<T, D>, CellJob<T, D>>;
+
+template <class T>
+using KinematicFanJob = FanJob<Isotropic2, physics::Kinematic<T, 2>>;
+using DynamicFanJob = FanJob<Isotropic2, physics::Dynamic<double>>;
+using FloatSearchJobs = Jobs<KinematicFanJob<float>>;
+using DoubleSearchJobs = Jobs<KinematicFanJob<double>, DynamicFanJob, ShootingJob>;
+
+/// Each engine is compiled by itself, for the GPU and for each instruction set: the build counts the lines
+/// here that start with one. run::Scene picks those that suit a survey, and gives a job to the fastest
+/// that has it. So a special engine needs only the jobs that are worth their compile time.
+// clang-format off
+using AnyEngine = std::variant<
+    Engine<physics::BoxMedium<Isotropic2, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
+    Engine<physics::BoxMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
+    Engine<physics::LayeredMedium<Isotropic2, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
+    Engine<physics::LayeredMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>>;
+// clang-format on
+
+/// An engine with its job.
+struct Tracing {
+  AnyEngine engine;
+  double most_steps;  ///< about the most that any one ray takes
+};
+
+}  // namespace raytrace::kernels

@@ -1,0 +1,148 @@
+#pragma once
+
+#include "kernels/device/atomic.hpp"
+#include "kernels/fan/fan.hpp"
+#include "kernels/fan/ray_point.hpp"
+#include "kernels/rays/even_sampler.hpp"
+#include "math/complex.hpp"
+#include "physics/state.hpp"
+
+namespace raytrace::kernels {
+
+struct FanRay {
+  double parameter;
+  int fan;
+  /// Unless this is 0, the ray starts on the wavefront of its point of this number, `share` of the way from
+  /// point a of one neighbour to point b of the other.
+  int first_point;
+  const RayPoint* a;
+  const RayPoint* b;
+  double share;
+};
+
+/// Moves a launch onto the wavefront between two points: the arc that has both their normals.
+RT_INLINE void start_between(const RayPoint& a, const RayPoint& b, double share, physics::Launch<2>& launch) {
+  const Vec<double, 2> first = normalised(vec_cast<double>(a.slowness));
+  const Vec<double, 2> turn = normalised(vec_cast<double>(b.slowness)) - first;
+  const Vec<double, 2> normal = first + share * turn;
+  const Vec<double, 2> chord = vec_cast<double>(b.position) - vec_cast<double>(a.position);
+  const double bulge = share * (1 - share) * dot(chord, turn) / 2;
+  launch.position = vec_cast<double>(a.position) + share * chord + bulge * normal;
+  launch.angle = std::atan2(normal.x, normal.z) / radians_per_degree;
+}
+
+/// Keeps the points of the rays of fans. A head wave has none until it leaves its refractor.
+template <class Law, physics::RayState Equations>
+struct FanJob {
+  using State = Equations;
+  using T = typename State::Number;
+  template <class N>
+  struct PerStep {
+    N next;
+  };
+  struct PerRay {
+    RayPoint* points;
+    int count;
+    physics::Kmah<T> kmah;
+  };
+
+  const Fan* fans;
+  const FanRay* rays;
+  double exact_interval;  ///< between points; a whole number of steps if rays start on wavefronts
+  T interval;
+  RayPoint* points;
+  int capacity;    ///< points a ray
+  int* overflows;  ///< counts the rays that needed more
+
+  RT_INLINE physics::Launch<2> launch(int index) const {
+    const FanRay& ray = rays[index];
+    physics::Launch<2> launch = fans[ray.fan].at(ray.parameter);
+    if (ray.first_point > 0) start_between(*ray.a, *ray.b, ray.share, launch);
+    launch.start_time = ray.first_point * exact_interval;
+    return launch;
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void start(const Tracer& tracer, int index, Ray& ray, PerStep<T>& per_step,
+                       PerRay& per_ray) const {
+    static_assert(std::is_same_v<Law, typename Tracer::Law>);
+    assert(capacity > 0);
+    const auto first = static_cast<T>(rays[index].first_point);
+    per_step.next = first + 1;
+    per_ray = {points + static_cast<std::int64_t>(index) * capacity, 0, {0, 0}};
+    if (ray.route.awaits_head_wave()) return;
+    add_boundary(tracer, ray, false, per_ray);
+    per_ray.points[0].t = static_cast<float>(first * interval);  // rounded as its neighbours' is
+  }
+
+  template <class Step, class Mask, class N, class Route>
+  RT_INLINE void record(const Step& step, const Mask& lanes, PerStep<N>& per_step, PerRay* per_ray,
+                        const Route* routes) const {
+    at_even_times(
+        step, lanes, interval, per_step.next, [&](const Mask& due, const N& time, const N& share) RT_LAMBDA {
+          const auto at = step.at(share);
+          const Vec<N, 2> ray_slowness = Law::ray_slowness(at.slowness, step.rate_at(step.position(), share));
+          const Vec<N, 2> slowness_rate = step.rate_at(step.slowness(), share);
+          for_each_lane(due, [&](int i) RT_LAMBDA {
+            if (routes[i].awaits_head_wave()) return;
+            const State state = State::map([&](const N& all) RT_LAMBDA { return lane(all, i); }, at);
+            add(lane(time, i), state, lane(ray_slowness, i), lane(slowness_rate, i), routes[i], false,
+                per_ray[i]);
+          });
+        });
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void new_leg(const Tracer& tracer, const Ray& incident, Ray& ray, PerStep<T>& /*per_step*/,
+                         PerRay& per_ray) const {
+    if (!incident.route.awaits_head_wave()) add_boundary(tracer, incident, true, per_ray);
+    per_ray.kmah.begin_leg();
+    if (!ray.route.awaits_head_wave()) add_boundary(tracer, ray, false, per_ray);
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void finish(const Tracer& tracer, const Ray& ray, PerStep<T>& /*per_step*/,
+                        PerRay& per_ray) const {
+    add_boundary(tracer, ray, true, per_ray);
+    if (per_ray.count > capacity) atomic_add(overflows, 1);
+  }
+
+ private:
+  template <class Tracer, class Ray>
+  RT_OUTLINE void add_boundary(const Tracer& tracer, const Ray& ray, bool ends_leg, PerRay& per_ray) const {
+    const State& state = ray.state();
+    const State rate = Law::rate(state, tracer.rock_at(ray));
+    add(tracer.time_of(ray), state, Law::ray_slowness(state.slowness, rate.position), rate.slowness,
+        ray.route, ends_leg, per_ray);
+  }
+
+  template <class Route>
+  RT_INLINE void add(T time, const State& state, const Vec<T, 2>& ray_slowness,
+                     const Vec<T, 2>& slowness_rate, const Route& route, bool ends_leg,
+                     PerRay& per_ray) const {
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    RayPoint point = {.t = narrow(time),
+                      .position = vec_cast<float>(state.position),
+                      .slowness = vec_cast<float>(state.slowness),
+                      .ray_slowness = vec_cast<float>(ray_slowness),
+                      .curvature = narrow(curvature_of(state.slowness, slowness_rate))};
+    if constexpr (State::dynamic) {
+      per_ray.kmah.update(state.Q, true);
+      point.Q = narrow(state.Q);
+      point.dQ_ds = narrow(state.P / norm(state.slowness));
+      point.out_of_plane = narrow(state.sigma / route.shot_velocity);
+      point.coefficient = narrow(modulus(route.scattering().product));
+      point.kmah = static_cast<std::uint16_t>(per_ray.kmah.index);
+    }
+    point.boundary_slope = narrow(route.boundary_slope());
+    point.history = route.awaits_head_wave() ? 0 : route.history();
+    point.formation = static_cast<std::uint16_t>(route.formation());
+    point.status = ends_leg ? route.status : physics::Status::running;
+    point.ends_leg = ends_leg;
+    point.complete = route.complete() && route.shot_velocity > 0;
+    if (per_ray.count < capacity) per_ray.points[per_ray.count] = point;
+    ++per_ray.count;
+  }
+};
+
+}  // namespace raytrace::kernels

@@ -1,0 +1,184 @@
+#pragma once
+
+#include "kernels/fan/table_entries.hpp"
+#include "kernels/fan/tube.hpp"
+#include "math/ruler.hpp"
+#include "physics/frame.hpp"
+
+namespace raytrace::kernels {
+
+/// One axis of a table. Tubes are tested against probes, which lie just off the nodes: into the model on
+/// an edge, into the layer below on an interface, and never on a ray, so that no node is in two tubes.
+struct TableAxis {
+  Ruler<double> probes;
+  const double* nodes;
+};
+
+/// The tables of a batch, each (shot, phase, x, z).
+struct TableSet {
+  struct Table {
+    Word* entries;
+    TableField field;
+    bool strongest;
+  };
+  static constexpr int most_tables = 8;  ///< each field of the first arrival and of the strongest
+
+  Vec<TableAxis, 2> axes;
+  int phases;
+  unsigned* counts;
+  Table tables[most_tables];
+  int table_count;
+};
+
+/// A ray cell: three points of a tube, two of them on one ray. A place in it is given by its corners'
+/// weights.
+struct RayCell {
+  struct Weights {
+    double a, b, c;
+  };
+
+  const RayPoint &a, &b, &c;  ///< a is on the tube's ray a, and b on its ray b
+  bool c_on_a;
+
+  /// False if the place is outside, or on a side.
+  RT_INLINE bool find(const Vec<double, 2>& place, Weights& w) const {
+    const auto area = [&](const RayPoint& p, const RayPoint& q) {
+      return cross(vec_cast<double>(p.position) - place, vec_cast<double>(q.position) - place);
+    };
+    w = {area(b, c), area(c, a), area(a, b)};
+    if (min(min(w.a, w.b), w.c) <= 0 && max(max(w.a, w.b), w.c) >= 0) return false;
+    const double scale = 1 / (w.a + w.b + w.c);
+    w = {w.a * scale, w.b * scale, w.c * scale};
+    return true;
+  }
+
+  RT_INLINE static double mix(const Weights& w, double at_a, double at_b, double at_c) {
+    return w.a * at_a + w.b * at_b + w.c * at_c;
+  }
+
+  RT_INLINE double mix(const Weights& w, float RayPoint::*value) const {
+    return mix(w, a.*value, b.*value, c.*value);
+  }
+
+  RT_INLINE Vec<double, 2> slowness(const Weights& w) const {
+    return per_axis([&](auto... corners) { return mix(w, corners...); }, a.slowness, b.slowness, c.slowness);
+  }
+
+  /// The cubic Bezier triangle through t^2 and its gradient 2 t p at the corners. Unlike t, t^2 is smooth at
+  /// the shot, and it is a quadratic wherever the velocity is constant; the middle ordinate keeps that exact.
+  RT_INLINE double time(const Weights& w) const {
+    const auto corner = [](const RayPoint& at) { return square<double>(at.t); };
+    const auto toward = [&](const RayPoint& at, const RayPoint& other) {
+      const Vec<double, 2> side = vec_cast<double>(other.position) - vec_cast<double>(at.position);
+      return corner(at) + 2.0 / 3 * at.t * dot(vec_cast<double>(at.slowness), side);
+    };
+    const double ab = toward(a, b), ac = toward(a, c), ba = toward(b, a);
+    const double bc = toward(b, c), ca = toward(c, a), cb = toward(c, b);
+    const double middle = (ab + ac + ba + bc + ca + cb) / 4 - (corner(a) + corner(b) + corner(c)) / 6;
+    const double squared = w.a * w.a * (w.a * corner(a) + 3 * (w.b * ab + w.c * ac)) +
+                           w.b * w.b * (w.b * corner(b) + 3 * (w.a * ba + w.c * bc)) +
+                           w.c * w.c * (w.c * corner(c) + 3 * (w.a * ca + w.b * cb)) +
+                           6 * w.a * w.b * w.c * middle;
+    return sqrt(max(squared, 0.0));
+  }
+
+  /// How far across the tube a place lies, from 0 on ray a to 1 on ray b, by its distances from the two.
+  RT_INLINE double share_across(const Weights& w, const Vec<double, 2>& place) const {
+    const double from_a = RayCentred(c_on_a && w.c > w.a ? c : a, place).n;
+    const double from_b = RayCentred(!c_on_a && w.c > w.b ? c : b, place).n;
+    return clamp(from_a / (from_a - from_b), 0.0, 1.0);
+  }
+
+  /// That of a corner on the same side of any caustic, where Q has the same sign.
+  RT_INLINE int kmah(double Q) const { return (a.Q * Q > 0 ? a : b.Q * Q > 0 ? b : c).kmah; }
+};
+
+/// Gives each table node inside a tube that tube's arrival.
+struct GridTubes {
+  const Fan* fans;
+  const Tube* tubes;
+  SearchLengths lengths;
+  TableSet out;
+  physics::Frame frame;
+  double max_time;
+
+  RT_INLINE void operator()(int index) const {
+    const Tube& tube = tubes[index];
+    const RayPoint* a = tube.a;
+    const RayPoint* b = tube.b;
+    if (a->history != b->history) return;
+    if (tube.joint != nullptr) grid_cell(tube, {*a, *b, *tube.joint, true});
+    const auto visit = [&](const RayPoint& on_a, const RayPoint& on_b, const RayPoint& next, bool next_on_a) {
+      if (&on_a == tube.stop && on_a.t == on_b.t) return false;
+      if (squared_norm(on_a.position - on_b.position) > square(widest_cell * lengths.ray_spacing))
+        return false;
+      if (on_a.complete) grid_cell(tube, {on_a, on_b, next, next_on_a});
+      return true;
+    };
+    while (walk_leg(a, b, visit) && enter_next_leg(a, b)) {
+    }
+  }
+
+ private:
+  /// In ray spacings. A sound cell's diagonal is under 1.5; a tube that could not be split far enough counts
+  /// only until its rays are twice that apart.
+  static constexpr float widest_cell = 3;
+  static constexpr double time_rounding = 1e-6;  ///< of float32 times: a node at max_time itself is in time
+
+  RT_INLINE void grid_cell(const Tube& tube, const RayCell& cell) const {
+    const Ruler<double>& xs = out.axes.x.probes;
+    const Ruler<double>& zs = out.axes.z.probes;
+    const auto corners = [&](auto pick) {
+      return per_axis([&](float a, float b, float c) -> double { return pick(pick(a, b), c); },
+                      cell.a.position, cell.b.position, cell.c.position);
+    };
+    const Vec<double, 2> low = corners([](float u, float v) { return min(u, v); });
+    const Vec<double, 2> high = corners([](float u, float v) { return max(u, v); });
+    const int first_row = zs.passed(low.z);
+    for (int ix = xs.passed(low.x); ix < xs.count && xs.marks[ix] <= high.x; ++ix) {
+      for (int iz = first_row; iz < zs.count && zs.marks[iz] <= high.z; ++iz) {
+        if (RayCell::Weights w; cell.find({xs.marks[ix], zs.marks[iz]}, w))
+          offer_arrival(tube, cell, w, ix, iz);
+      }
+    }
+  }
+
+  RT_INLINE void offer_arrival(const Tube& tube, const RayCell& cell, const RayCell::Weights& w, int ix,
+                               int iz) const {
+    const Fan& fan = fans[tube.fan];
+    const auto& [x, z] = out.axes;
+    const Vec<double, 2> node = {x.nodes[ix], z.nodes[iz]};
+    const Vec<double, 2> probe = {x.probes.marks[ix], z.probes.marks[iz]};
+    const auto time = static_cast<float>(max(cell.time(w) - dot(cell.slowness(w), probe - node), 0.0));
+    if (time > max_time * (1 + time_rounding)) return;
+
+    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase;
+    const std::int64_t place = (table * x.probes.count + ix) * z.probes.count + iz;
+    atomic_add(out.counts + place, 1U);
+
+    const double Q = cell.mix(w, &RayPoint::Q);
+    const double offset = node.x - fan.launch.position.x;
+    const auto spreading = [&] {
+      if (fan.of_head_waves()) return not_a_number<double>;
+      return frame.spreading(Q, cell.mix(w, &RayPoint::out_of_plane), offset, node.z);
+    };
+    for (int i = 0; i < out.table_count; ++i) {
+      const TableSet::Table& wanted = out.tables[i];
+      double value = time;
+      if (wanted.field == TableField::angle) {
+        const double parameter = tube.from + cell.share_across(w, node) * (tube.to - tube.from);
+        value = physics::principal_angle(fan.at(parameter).angle);
+      }
+      if (wanted.field == TableField::spreading) value = spreading();
+      if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
+      // Head waves, which have no amplitude, rank by time.
+      const double rank = wanted.strongest && !fan.of_head_waves()
+                              ? min(spreading() / cell.mix(w, &RayPoint::coefficient), huge<double>)
+                              : time;
+      atomic_min(wanted.entries + place,
+                 TableEntry::pack(static_cast<float>(rank), static_cast<float>(value)));
+    }
+  }
+};
+
+}  // namespace raytrace::kernels

@@ -1,0 +1,165 @@
+#pragma once
+
+#include "kernels/device/atomic.hpp"
+#include "kernels/fan/aim.hpp"
+#include "kernels/fan/ray_point.hpp"
+#include "physics/media/layered/layers.hpp"
+#include "physics/ray.hpp"
+
+namespace raytrace::kernels {
+
+/// Shoots one trial ray for each candidate that is not settled, stops it abreast of the receiver as far as
+/// that is known, and tells the candidate's Aim what came of it.
+struct ShootingJob {
+  using State = physics::Dynamic<double>;
+  template <class N>
+  using PerStep = physics::Kmah<N>;
+  struct PerRay {
+    int index;
+    double leg_start_time, t_star;
+    bool concluded;
+  };
+
+  const Fan* fans;
+  Candidate* candidates;
+  Aim* aims;
+  double overrun;  ///< how long past its time a ray may take to reach its leg
+  int* unsettled;
+  /// Set for one last round, which retraces the best rays and integrates dt / quality along them.
+  const physics::Block<double>* attenuating = nullptr;
+
+  RT_INLINE physics::Launch<2> launch(int index) const {
+    const Aim& aim = aims[index];
+    physics::Launch<2> ray = fans[candidates[index].fan].at(candidates[index].parameter);
+    const bool wanted = attenuating == nullptr ? !aim.settled : aim.reached;
+    ray.stop_time = wanted ? candidates[index].time + overrun : -1;
+    return ray;
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void start(const Tracer& tracer, int index, Ray& ray, PerStep<double>& kmah,
+                       PerRay& per_ray) const {
+    per_ray = {index, 0, 0, false};
+    kmah = {0, 0};
+    begin_leg(tracer, ray, per_ray);
+  }
+
+  template <class Step, class Mask, class N, class Route>
+  RT_INLINE void record(const Step& step, const Mask& lanes, PerStep<N>& kmah, PerRay* per_ray,
+                        const Route* routes) const {
+    kmah.update(step.start.Q, lanes);
+    if (attenuating == nullptr) return;
+    const N span = step.end_time - step.start_time;
+    const Vec<N, 2> middle = step.at(0.5 * span / step.duration).position;
+    for_each_lane(lanes, [&](int i) RT_LAMBDA {
+      const physics::Field<double>& quality = attenuating[routes[i].block()].quality;
+      if (quality.data != nullptr)
+        per_ray[i].t_star += lane(span, i) / physics::sample(quality, lane(middle, i)).value;
+    });
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void new_leg(const Tracer& tracer, const Ray& incident, Ray& ray, PerStep<double>& kmah,
+                         PerRay& per_ray) const {
+    if (incident.route.history() == candidates[per_ray.index].history) {
+      conclude(tracer, incident, kmah, per_ray);
+      ray.route.status = physics::Status::max_time;
+      return;
+    }
+    kmah.update(incident.state().Q, true);
+    kmah.begin_leg();
+    begin_leg(tracer, ray, per_ray);
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE void finish(const Tracer& tracer, const Ray& ray, PerStep<double>& kmah, PerRay& per_ray) const {
+    if (!per_ray.concluded) conclude(tracer, ray, kmah, per_ray);
+  }
+
+ private:
+  /// A ray that dips under an interface by less than this, in radians, runs along it.
+  static constexpr double grazing_dip = 0.01;
+
+  /// On the candidate's leg the ray stops at the candidate's time. One that is to end on the receiver's
+  /// interface, from above, goes on until it does.
+  template <class Tracer, class Ray>
+  RT_INLINE void begin_leg(const Tracer& tracer, Ray& ray, PerRay& per_ray) const {
+    const Candidate& candidate = candidates[per_ray.index];
+    if (ray.route.history() != candidate.history) return;
+    per_ray.leg_start_time = tracer.time_of(ray);
+    if (ray.route.formation() == candidate.receiver.formation)
+      tracer.stepper.stop_at(ray.clock, max(candidate.time, per_ray.leg_start_time));
+  }
+
+  template <class Tracer, class Ray>
+  RT_OUTLINE void conclude(const Tracer& tracer, const Ray& ray, PerStep<double>& kmah,
+                           PerRay& per_ray) const {
+    Candidate& candidate = candidates[per_ray.index];
+    Aim& aim = aims[per_ray.index];
+    per_ray.concluded = true;
+    if (attenuating != nullptr) {
+      aim.best.t_star = per_ray.t_star;
+      return;
+    }
+    const bool on_its_leg = ray.route.history() == candidate.history;
+    TrialRay trial;
+    if (on_its_leg) {
+      kmah.update(ray.state().Q, true);
+      trial = trial_of(tracer, ray, candidate, per_ray.leg_start_time);
+      trial.kmah = static_cast<int>(kmah.index);
+    }
+    const Fan& fan = fans[candidate.fan];
+    // A Newton step longer than a first tube is wide has left the candidate's tube.
+    const double longest_change = fan.of_head_waves() ? overrun : first_ray_spacing;
+    aim.update(on_its_leg ? &trial : nullptr, fan, longest_change, candidate);
+    if (!aim.settled) atomic_add(unsettled, 1);
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE static TrialRay trial_of(const Tracer& tracer, const Ray& ray, const Candidate& candidate,
+                                     double leg_start_time) {
+    const State& end = ray.state();
+    const Sample<double, 2> v = tracer.rock_at(ray);
+    const double time = tracer.time_of(ray);
+    const Vec<double, 2> offset = candidate.receiver.position - end.position;
+    const double curvature = curvature_of(end.slowness, Tracer::Law::rate(end, v).slowness);
+    const RayCentred receiver(offset, end.slowness, curvature, end.Q, end.P * v.value);
+    const double miss = norm(offset);
+
+    // Two places cannot be told apart within the miss of either, or within ten times the miss that is wanted.
+    const double same_place = 2 * miss + 10 * wanted_miss * (time * v.value);
+    const double last_leg = (time + receiver.delay - leg_start_time) * v.value;
+    const bool from_above = ray.route.formation() != candidate.receiver.formation;
+    return {.parameter = candidate.parameter,
+            .time = time,
+            .miss = miss,
+            .n = receiver.n,
+            .delay = receiver.delay,
+            .Q_abreast = receiver.Q,
+            .slowness = end.slowness,
+            .Q = end.Q,
+            .out_of_plane = end.sigma / ray.route.shot_velocity,
+            .scattering = ray.route.scattering(),
+            .bounce = ray.route.bounce(),
+            .wave = ray.route.wave(),
+            .blocked = ray.route.status != physics::Status::max_time,
+            .from_above = from_above,
+            .spurious = from_above ? ray.route.status != physics::Status::critical
+                                   : is_limit_ray(ray, candidate.receiver, last_leg, same_place)};
+  }
+
+  /// Whether a ray reaches the receiver only in the limit: reflected at the receiver itself, or transmitted
+  /// at the critical angle and so along the interface that the receiver is on. `last_leg` is a length.
+  template <class Ray>
+  RT_INLINE static bool is_limit_ray(const Ray& ray, const Receiver& receiver, double last_leg,
+                                     double same_place) {
+    if (ray.route.leg_start() == physics::LegStart::reflection) return last_leg <= same_place;
+    if (ray.route.leg_start() != physics::LegStart::transmission || receiver.formation_over < 0) return false;
+    const Vec<double, 2>& p = ray.state().slowness;
+    const double dip = abs(p.z - ray.route.boundary_slope() * p.x) / norm(p);
+    const bool stays_on_interface = last_leg * dip <= 2 * same_place;  // that of each end
+    return last_leg > same_place && dip < grazing_dip && stays_on_interface;
+  }
+};
+
+}  // namespace raytrace::kernels

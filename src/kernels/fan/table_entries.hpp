@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstring>
+
+#include "kernels/device/atomic.hpp"
+
+namespace raytrace::kernels {
+
+enum class TableField : std::uint8_t { t, angle, spreading, kmah };
+
+/// A table entry while arrivals compete for it: its rank above its value, so that the least word wins and
+/// brings its value along. Ranks are not negative, and such floats order as their bits do.
+struct TableEntry {
+  static constexpr Word empty = ~Word{0};
+
+  RT_INLINE static Word pack(float rank, float value) {
+    assert(!(rank < 0));
+    return Word{bits_of(rank)} << 32U | bits_of(value);
+  }
+
+  RT_INLINE static float value(Word entry) {
+    const auto bits = static_cast<std::uint32_t>(entry);
+    float number = 0;
+    memcpy(&number, &bits, sizeof number);
+    return entry == empty ? not_a_number<float> : number;
+  }
+
+ private:
+  RT_INLINE static std::uint32_t bits_of(float number) {
+    std::uint32_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+  }
+};
+
+/// Strips the ranks off one table, or narrows the counts, so that only what is stored crosses the bus.
+struct FinishTable {
+  const Word* entries;
+  float* values;
+  const unsigned* counts;
+  std::uint16_t* narrow_counts;
+
+  RT_INLINE void operator()(int index) const {
+    if (entries != nullptr) values[index] = TableEntry::value(entries[index]);
+    if (counts != nullptr)
+      narrow_counts[index] = static_cast<std::uint16_t>(min(counts[index], unsigned{UINT16_MAX}));
+  }
+};
+
+}  // namespace raytrace::kernels

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <variant>
+
+#include "kernels/eikonal/backtrack.hpp"
+#include "kernels/eikonal/read_table.hpp"
+#include "kernels/expand_patches.hpp"
+#include "kernels/fan/grid_tubes.hpp"
+#include "kernels/fan/judge_tubes.hpp"
+#include "kernels/fan/seek_receivers.hpp"
+
+namespace raytrace::kernels {
+
+/// Every kernel that traces no rays. Each is called with the index of one item, in any order.
+struct Pass {
+  std::variant<JudgeTubes, GridTubes, FinishTable, SeekReceivers, ExpandPatches<float>, ExpandPatches<double>,
+               SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
+      kernel;
+};
+
+}  // namespace raytrace::kernels

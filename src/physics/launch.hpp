@@ -1,0 +1,57 @@
+#pragma once
+
+#include "math/vec.hpp"
+
+namespace raytrace::physics {
+
+/// How a ray starts and when it is to stop, in the model's coordinates.
+template <int D>
+struct Launch {
+  Vec<double, D> position = {};
+  double angle = 0;       ///< of the slowness, in degrees from straight down
+  double azimuth = 90;    ///< degrees from +y toward +x; a 2-D model is the plane of azimuth 90
+  double start_time = 0;  ///< later than 0 for a ray that starts on a wavefront
+  double stop_time = 0;
+  double refractor_time = -1;  ///< that a head wave runs along its refractor; negative for other rays
+  int layer = 0;
+  int phase = 0;
+
+  RT_INLINE bool is_head_wave() const { return refractor_time >= 0; }
+};
+
+/// (sine, cosine). Exact at multiples of 90 degrees, so that a ray along an edge stays on it.
+RT_INLINE Vec<double, 2> direction_of(double degrees) {
+  using Direction = Vec<double, 2>;
+  const double quarters = std::rint(degrees / 90);
+  const double rest = (degrees - 90 * quarters) * radians_per_degree;
+  const double sine = std::sin(rest);
+  const double cosine = std::cos(rest);
+  const int quarter = static_cast<int>(quarters - 4 * std::floor(quarters / 4));
+  // 0 - a, unlike -a, makes no negative zero.
+  const Direction turned = quarter % 2 == 0 ? Direction(sine, cosine) : Direction(cosine, 0 - sine);
+  return quarter < 2 ? turned : Direction(0 - turned.x, 0 - turned.z);
+}
+
+template <int D>
+RT_INLINE Vec<double, D> direction_of(const Launch<D>& launch) {
+  const Vec<double, 2> in_plane = direction_of(launch.angle);
+  if constexpr (D == 2) {
+    return in_plane;
+  } else {
+    const auto [east, north] = direction_of(launch.azimuth);
+    return {in_plane.x * east, in_plane.x * north, in_plane.z};
+  }
+}
+
+/// The same direction, in (-180, 180].
+RT_INLINE double principal_angle(double degrees) {
+  constexpr double straight_up = 1e-6;  // degrees: what a search leaves of 180 must not turn into -180
+  return min(degrees - 360 * std::ceil((degrees - 180 - straight_up) / 360), 180.0);
+}
+
+/// Degrees from straight down, in (-180, 180].
+RT_INLINE double angle_of(const Vec<double, 2>& direction) {
+  return principal_angle(std::atan2(direction.x, direction.z) / radians_per_degree);
+}
+
+}  // namespace raytrace::physics

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+
+#include "physics/media/hit.hpp"
+#include "physics/media/layered/layers.hpp"
+#include "physics/ray.hpp"
+
+namespace raytrace::physics {
+
+/// The boundaries that a ray has met within its present step. A ray along the floor of a velocity valley
+/// would cross the wall or top there for ever, and one in a corner would bounce for ever.
+template <class T>
+struct CrossingCount {
+  /// A true ray may cross a boundary, come back and cross again in one step: a cubic has three roots.
+  static constexpr int most_returns = 4;
+
+  T step = -1;
+  int crossings = 0;
+  int wall_returns = 0;  ///< crossings straight back, with no event between
+  int top_returns = 0;
+  Boundary last = Boundary::none;
+
+  RT_INLINE void begin_step(T number) {
+    if (number != step) crossings = wall_returns = top_returns = 0;
+    step = number;
+  }
+
+  RT_INLINE void add(Boundary boundary) {
+    const auto undoes = [&](Boundary a, Boundary b) {
+      return (last == a && boundary == b) || (last == b && boundary == a);
+    };
+    if (undoes(Boundary::left, Boundary::right)) ++wall_returns;
+    if (undoes(Boundary::above, Boundary::below)) ++top_returns;
+    last = boundary;
+    ++crossings;
+  }
+
+  RT_INLINE bool follows_wall() const { return wall_returns >= most_returns; }
+  RT_INLINE bool follows_top() const { return top_returns >= most_returns; }
+
+  /// Whether it has met more boundaries than there are to meet: each block's four sides, and then some for
+  /// the multiples of a thin bed.
+  RT_INLINE bool is_cornered(int blocks) const {
+    constexpr int multiples = 256;
+    return crossings > multiples + 4 * blocks;
+  }
+};
+
+/// A head wave's run along its refractor.
+template <class T>
+struct RefractorRun {
+  T time_left = -1;  ///< negative for other rays, and once it has left
+  int heading = 0;   ///< in x, +1 or -1, while it runs
+  int top = 0;       ///< the layer whose top the refractor is
+
+  RT_INLINE bool leftward() const { return heading < 0; }
+};
+
+/// Where a ray is among the layers and its phase's events, and what the interfaces have done to it.
+/// The ray carries its layer, so rounding never decides which side of an interface it is on.
+/// OneLegRoute says what the accessors mean.
+template <class T>
+struct LayeredRoute : Route<T> {
+  int layer = 0;
+  int in_block = 0;
+  int in_formation = 0;
+  const Event* event = nullptr;  ///< the next to take
+  int events_left = 0;
+  Wave as_wave = Wave::p;
+  std::uint32_t legs = 0;
+  LegStart began_by = LegStart::shot;
+  T slope_met = 0;
+  RefractorRun<T> refractor;
+  CrossingCount<T> crossed;
+  Scattering scattered;
+  Vec<double, 2> first_bounce = {double{not_a_number<double>}, double{not_a_number<double>}};
+
+  RT_INLINE Wave wave() const { return as_wave; }
+  RT_INLINE int formation() const { return in_formation; }
+  RT_INLINE int block() const { return in_block; }
+  RT_INLINE std::uint32_t history() const { return legs; }
+  RT_INLINE LegStart leg_start() const { return began_by; }
+  RT_INLINE bool complete() const { return events_left == 0; }
+  RT_INLINE bool on_refractor() const { return refractor.heading != 0; }
+  RT_INLINE bool awaits_head_wave() const { return refractor.time_left >= 0; }
+  RT_INLINE T boundary_slope() const { return slope_met; }
+  RT_INLINE void set_boundary_slope(T slope) { slope_met = slope; }
+  RT_INLINE Scattering scattering() const { return scattered; }
+  RT_INLINE Vec<double, 2> bounce() const { return first_bounce; }
+
+  RT_INLINE bool next_is(Action action) const { return events_left > 0 && event->action == action; }
+  RT_INLINE bool must_turn_here() const { return next_is(Action::turn) && event->formation == in_formation; }
+
+  RT_INLINE void take_event() {
+    assert(events_left > 0);
+    ++event;
+    --events_left;
+    crossed.top_returns = 0;
+    crossed.last = Boundary::none;
+  }
+
+  /// Hashes the new leg into the history. The multipliers are sdbm's and Knuth's.
+  RT_INLINE void begin_leg(LegStart how, int facet) {
+    constexpr int kinds_of_start = 8;  // room for every LegStart
+    began_by = how;
+    const auto leg =
+        static_cast<std::uint32_t>((in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
+    legs = (legs ^ (legs >> 15U) ^ leg) * 2654435761U + 1;
+  }
+
+  RT_INLINE void enter(const Layers<T>& earth, int next_layer, T x, bool heading_left) {
+    layer = next_layer;
+    in_formation = earth.layers[layer].formation;
+    in_block = earth.block_at(layer, x, heading_left);
+  }
+
+  /// Of the wave that the ray is, in the block that it is in.
+  RT_INLINE Sample<T, 2> velocity_at(const Layers<T>& earth, const Vec<T, 2>& position) const {
+    return earth.blocks[in_block].velocity_at(as_wave, position);
+  }
+};
+
+}  // namespace raytrace::physics

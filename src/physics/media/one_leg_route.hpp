@@ -1,0 +1,32 @@
+#pragma once
+
+#include "physics/phase.hpp"
+#include "physics/ray.hpp"
+#include "physics/scatter/coefficients.hpp"
+
+namespace raytrace::physics {
+
+/// What jobs may ask of any route, answered for a P wave that meets no interface. None of it takes a
+/// register.
+template <class T, int D>
+struct OneLegRoute : Route<T> {
+  RT_INLINE static Wave wave() { return Wave::p; }
+  RT_INLINE static int formation() { return 0; }
+  RT_INLINE static int block() { return 0; }
+  /// A hash of the legs so far. Neighbouring rays vary smoothly only if they share a history.
+  RT_INLINE static std::uint32_t history() { return 0; }
+  RT_INLINE static LegStart leg_start() { return LegStart::shot; }
+  /// Whether the phase's events are all taken.
+  RT_INLINE static bool complete() { return true; }
+  RT_INLINE static bool on_refractor() { return false; }
+  /// Whether it is a head wave that has not yet left its refractor.
+  RT_INLINE static bool awaits_head_wave() { return false; }
+  /// dz/dx of the last boundary met.
+  RT_INLINE static T boundary_slope() { return 0; }
+  RT_INLINE static void set_boundary_slope(T /*slope*/) {}
+  RT_INLINE static Scattering scattering() { return {}; }
+  /// The first reflection point; NaN with none.
+  RT_INLINE static Vec<double, D> bounce() { return double{not_a_number<double>} * Vec<double, D>(); }
+};
+
+}  // namespace raytrace::physics

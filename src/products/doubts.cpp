@@ -1,0 +1,79 @@
+#include "products/doubts.hpp"
+
+#include <algorithm>
+
+#include "products/rays.hpp"
+#include "survey/lattice.hpp"
+
+namespace raytrace::products {
+namespace {
+
+/// The first ray is the first break unless a head wave or a diffraction overtakes it, or a wave that creeps
+/// along an edge. Those need an interface, a kink, relief, or rock that can focus rays within the model.
+bool may_be_late(const model::Model& model, const survey::Phase& phase) {
+  const model::Layer& first = model.layers.front();
+  const bool has_corners =
+      model.layers.size() > 1 || first.blocks.size() > 1 || first.top.bend > 0 || first.top.kink > 0;
+  return phase.events.empty() &&
+         (has_corners || model.scales(phase.wave).focusing < model.width + model.height);
+}
+
+void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {
+  const auto is_doubtful = [&](const survey::Phase& phase) { return may_be_late(survey.model, phase); };
+  if (std::none_of(survey.phases.begin(), survey.phases.end(), is_doubtful)) return;
+  const survey::Output& output = survey.output;
+  const char* risk = "the first ray, and in this model a head wave or a diffraction may come sooner";
+  if (output.has_tables_by(survey::Method::rays) && output.tables->first && !output.tables->fill) {
+    log.warning("tables/first holds {}: for first breaks, give the tables method: eikonal or fill: true",
+                risk);
+  }
+  if (output.has_arrivals_by(survey::Method::rays) && output.arrivals->first_only)
+    log.warning("keep: first keeps {}: for first breaks, give the arrivals method: eikonal", risk);
+}
+
+/// The section of a sphere is unrolled, and its two ends are not joined.
+void warn_of_the_long_way_round(const Log& log, const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  if (model.frame.radius == 0 || survey::solved_waves(survey).empty()) return;
+  constexpr double past_rounding = 1.001;  // users type half the circumference in a few digits
+  const double antipode = pi * model.frame.radius;
+  const auto [west, east] = std::minmax_element(survey.shots.x.begin(), survey.shots.x.end());
+  if (std::max(model.frame.model_x(*east), model.width - model.frame.model_x(*west)) <=
+      past_rounding * antipode)
+    return;
+  log.warning(
+      "first breaks more than {:.0f} {} from their shot go the long way round the sphere, and are not the "
+      "least times: put those stations at their distances the short way",
+      antipode, name_of(survey.units));
+}
+
+}  // namespace
+
+void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally tally) {
+  const survey::Trace& settings = survey.trace;
+  if (const auto rays = tally.counts["rays/drifting"] + tally.counts["rays/unstable_count"]; rays > 0) {
+    log.warning(
+        "{} rays have a drift above {:g} (up to {:.2g}), so their paths are inexact: shorten trace.step "
+        "({:g} s), or smooth the model more",
+        rays, large_drift, tally.peaks["rays/largest_drift"], settings.step);
+  }
+  if (const auto tubes = tally.counts["unresolved_tubes"]; tubes > 0) {
+    log.warning(
+        "refinement hit its limit in {} ray tubes, so arrivals may be missing, even first ones: "
+        "smooth the model more, or shorten trace.max_time ({:g} s)",
+        tubes, settings.max_time);
+  }
+  if (const auto waves = tally.counts["silent_head_waves"]; waves > 0) {
+    log.warning("{} head waves are left out of the seismograms: ray theory gives them no amplitude", waves);
+  }
+  if (const auto paths = tally.counts["lost_paths"]; paths > 0) {
+    log.warning(
+        "{} least-time paths could not be followed to their ends, so their angles and paths are wrong, "
+        "though their times are not: change trace.spacing ({:g})",
+        paths, settings.spacing.length);
+  }
+  warn_of_earlier_waves(log, survey);
+  warn_of_the_long_way_round(log, survey);
+}
+
+}  // namespace raytrace::products

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "run/pipeline.hpp"
+#include "search/eikonal/solution.hpp"
+#include "search/eikonal/table_sites.hpp"
+
+namespace raytrace::products {
+
+template <class T>
+class ByWave {
+ public:
+  const T& operator[](physics::Wave wave) const { return values_[static_cast<int>(wave)].value(); }
+
+  template <class... Args>
+  void make(physics::Wave wave, Args&&... args) {
+    values_[static_cast<int>(wave)].emplace(std::forward<Args>(args)...);
+  }
+
+ private:
+  std::array<std::optional<T>, 2> values_;
+};
+
+using Solutions = ByWave<search::Solution>;
+
+/// How sources are solved for: in groups of `size`, on so many workers at once.
+struct Groups {
+  int size = 1;
+  int workers = 1;
+  bool in_packets = false;  ///< a CPU's lanes take a group at once, though it may not fill them
+};
+
+/// The eikonal solver for a run: a lattice for each wave that its phases need, if any. Workers share it.
+class Solver {
+ public:
+  Solver(const run::Run& run, kernels::Backend& backend);
+
+  kernels::Backend& backend() const { return backend_; }
+  const search::Lattice& lattice(physics::Wave wave) const { return lattices_[wave]; }
+  const search::TableSites& table_sites(physics::Wave wave) const { return table_sites_[wave]; }
+
+  /// The quickest way through so many sources that fits in memory. The results do not depend on it.
+  Groups share_out(std::int64_t sources) const;
+  /// How many sources' times fit in memory, and what a run would need for a number of them.
+  std::int64_t room() const { return room_; }
+  double memory_for(std::int64_t sources) const;
+  /// What each of so many workers may fill with paths and rows on the host.
+  double scratch_bytes(int workers) const;
+
+  void solve(std::span<const survey::Station> sources, const Groups& groups, Solutions& solutions) const;
+
+ private:
+  const run::Run& run_;
+  kernels::Backend& backend_;
+  std::vector<physics::Wave> waves_;
+  ByWave<search::Lattice> lattices_;
+  ByWave<search::TableSites> table_sites_;
+  double lattice_bytes_ = 0, bytes_a_source_ = 0;
+  std::int64_t room_ = INT_MAX;
+};
+
+}  // namespace raytrace::products

@@ -1,0 +1,187 @@
+#include "products/eikonal/stage.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+
+#include "base/memory.hpp"
+#include "products/eikonal/arrivals.hpp"
+#include "products/eikonal/tables.hpp"
+#include "survey/lattice.hpp"
+#include "survey/stations.hpp"
+
+namespace raytrace::products {
+namespace {
+
+using Stations = std::vector<survey::Station>;
+
+/// The receivers in use, if it is less work to solve for them than for the shots; by reciprocity the times
+/// are the same. Only the survey decides, as the two ways differ by the solver's error.
+Stations receivers_to_solve_for(const survey::Survey& survey) {
+  const survey::Points& points = survey.receivers;
+  if (!survey.output.has_arrivals_by(survey::Method::eikonal) ||
+      survey.output.has_tables_by(survey::Method::eikonal) || points.moving) {
+    return {};
+  }
+  std::vector<bool> used(points.size(), !survey.pairs);
+  if (survey.pairs) {
+    for (const auto& [shot, receiver] : *survey.pairs) used[receiver] = true;
+  }
+  if (std::count(used.begin(), used.end(), true) >= survey.shots.size()) return {};
+  Stations stations;
+  for (std::int64_t i = 0; i < points.size(); ++i) {
+    const auto station =
+        used[i] ? survey::station_at(survey.model, points.x[i], points.z[i], i) : std::nullopt;
+    if (station) stations.push_back(*station);
+  }
+  return stations;
+}
+
+std::int64_t pairs_at_once(const run::Run& run, const Solver& solver, int workers) {
+  return 1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / bytes_a_pair(run.survey));
+}
+
+void advise_of_memory(const run::Run& run, const Solver& solver, std::int64_t sources, const char* gain) {
+  if (!run.on_host()) return;
+  run.context.log.hint(Message("the solver is short of memory; with ") +
+                       Setting{Option::memory, memory_setting(solver.memory_for(sources))} + " it would " +
+                       gain);
+}
+
+/// Each batch solves for its own shots.
+void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stage) {
+  const Groups groups = solver.share_out(run.shots());
+  const std::int64_t at_full_speed = std::int64_t{run.capacity.workers} * run.capacity.sources_a_sweep;
+  if (solver.room() < at_full_speed && run.shots() >= at_full_speed)
+    advise_of_memory(run, solver, at_full_speed, "take more shots at once");
+  stage.batch_size = groups.size;
+  stage.most_workers = groups.workers;
+  stage.work = [&solver, groups](const run::Batch& batch) {
+    const survey::Survey& survey = batch.run.survey;
+    const Stations shots = batch.stations(0, batch.count);
+    Solutions solutions;
+    solver.solve(shots, groups, solutions);
+    if (survey.output.has_tables_by(survey::Method::eikonal))
+      put_eikonal_tables(batch, solver, solutions, groups.workers);
+    if (!survey.output.has_arrivals_by(survey::Method::eikonal)) return;
+    put_eikonal_arrivals(batch, solver, pairs_at_once(batch.run, solver, groups.workers),
+                         [&](std::span<Pair> pairs) {
+                           follow_pairs(batch.queue, survey, {shots, false, solutions}, pairs);
+                         });
+  };
+}
+
+/// The times from all receivers. They are kept for every batch if they fit, and else solved for again by
+/// each.
+class ReceiverTimes {
+ public:
+  ReceiverTimes(const run::Run& run, const Solver& solver, Stations receivers)
+      : run_(run),
+        solver_(solver),
+        receivers_(std::move(receivers)),
+        groups_(solver.share_out(std::ssize(receivers_))) {
+    if (places() <= solver.room()) kept_ = std::vector<Solutions>(group_count());
+  }
+
+  bool are_kept() const { return !kept_.empty(); }
+  /// The sources that keeping them takes room for, with a packet's idle lanes.
+  std::int64_t places() const {
+    return group_count() * (groups_.in_packets ? run_.capacity.sources_a_sweep : groups_.size);
+  }
+
+  void follow(kernels::Queue& queue, std::span<Pair> pairs) {
+    if (are_kept()) {
+      keep_all();
+      for (std::int64_t i = 0; i < group_count(); ++i)
+        follow_pairs(queue, run_.survey, {group(i), true, kept_[i]}, pairs);
+      return;
+    }
+    for_each_group([&](std::int64_t i) {
+      Solutions solutions;
+      solver_.solve(group(i), groups_, solutions);
+      follow_pairs(*solver_.backend().open_queue(run_.context.stop), run_.survey, {group(i), true, solutions},
+                   pairs);
+    });
+  }
+
+ private:
+  std::int64_t group_count() const { return (std::ssize(receivers_) + groups_.size - 1) / groups_.size; }
+  std::span<const survey::Station> group(std::int64_t index) const {
+    const auto rest = std::span(receivers_).subspan(index * groups_.size);
+    return rest.first(std::min<std::size_t>(groups_.size, rest.size()));
+  }
+
+  void for_each_group(const std::function<void(std::int64_t)>& work) const {
+    parallel_for(groups_.workers, group_count(), 1, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t i = begin; i < end; ++i) work(i);
+    });
+  }
+
+  /// The first batch does it, so that a stage that was already done solves for nothing.
+  void keep_all() {
+    const std::scoped_lock lock(mutex_);
+    if (!solved_) for_each_group([&](std::int64_t i) { solver_.solve(group(i), groups_, kept_[i]); });
+    solved_ = true;
+  }
+
+  const run::Run& run_;
+  const Solver& solver_;
+  Stations receivers_;
+  Groups groups_;
+  std::vector<Solutions> kept_;
+  std::mutex mutex_;
+  bool solved_ = false;
+};
+
+void work_from_receivers(const run::Run& run, const Solver& solver, Stations receivers, run::Stage& stage) {
+  const survey::Survey& survey = run.survey;
+  const double pairs_a_shot = static_cast<double>(survey.phases.size()) * survey.receivers_a_shot();
+  const auto times = std::make_shared<ReceiverTimes>(run, solver, std::move(receivers));
+  const int workers = times->are_kept() ? run.capacity.workers : 1;
+  const std::int64_t most_pairs = pairs_at_once(run, solver, workers);
+  stage.batch_size = std::min(static_cast<double>(most_pairs) / pairs_a_shot,
+                              std::ceil(static_cast<double>(run.shots()) / workers));
+  if (!times->are_kept() && stage.batch_size < static_cast<double>(run.shots()))
+    advise_of_memory(run, solver, times->places(),
+                     "keep each receiver's times, and not solve for them again");
+  stage.most_workers = workers;
+  stage.work = [&solver, times, most_pairs](const run::Batch& batch) {
+    put_eikonal_arrivals(batch, solver, most_pairs,
+                         [&](std::span<Pair> pairs) { times->follow(batch.queue, pairs); });
+  };
+}
+
+}  // namespace
+
+run::Stage eikonal_stage(const run::Run& run, const Solver& solver) {
+  run::Stage stage = {.counter = "shots_solved",
+                      .units = "shots' first breaks",
+                      .total = run.shots(),
+                      .most_queued = static_cast<std::size_t>(solver.scratch_bytes(1))};
+  if (Stations receivers = receivers_to_solve_for(run.survey); !receivers.empty()) {
+    work_from_receivers(run, solver, std::move(receivers), stage);
+  } else {
+    work_from_shots(run, solver, stage);
+  }
+  return stage;
+}
+
+double likely_solver_steps(const survey::Survey& survey, const result::Shard& shard) {
+  // With lanes side by side, a node's sweeps cost about two steps, and a path one for each cell of the
+  // model's size.
+  constexpr double steps_a_node = 2;
+  constexpr double nodes_a_piece = 10;
+  const auto waves = static_cast<double>(survey::solved_waves(survey).size());
+  if (waves == 0) return 0;
+  const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
+  const auto shots = static_cast<double>(shard.shots_among(survey.shots.size()));
+  const auto receivers = static_cast<double>(receivers_to_solve_for(survey).size());
+  double paths = survey.output.has_arrivals_by(survey::Method::eikonal) ? survey.receivers_a_shot() : 0;
+  if (survey.output.has_tables_by(survey::Method::eikonal) && survey.output.tables->fields.back() == "angle")
+    paths += static_cast<double>(survey.output.tables->nodes.x.count * survey.output.tables->nodes.z.count);
+  return waves *
+         ((receivers > 0 ? receivers : shots) * steps_a_node * (size.nodes() + nodes_a_piece * size.pieces) +
+          shots * paths * std::max(size.cells.x, size.cells.z));
+}
+
+}  // namespace raytrace::products

@@ -1,0 +1,112 @@
+#include "products/eikonal/tables.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/launch.hpp"
+#include "search/eikonal/first_break.hpp"
+
+namespace raytrace::products {
+namespace {
+
+/// A ray is the least-time path unless the solver is earlier by more than it may err: by this share of the
+/// time that the slowest wave takes for a cell, and this share of the time itself.
+constexpr double error_in_cells = 0.05;
+constexpr double error_in_time = 1e-4;
+
+/// Consecutive nodes of one table.
+struct Stretch {
+  int source;
+  const survey::Phase& phase;
+  int first_node, count;
+  std::int64_t offset;  ///< among the places that were asked for
+};
+
+/// Calls visit(stretch) for `count` places from `first` on, among those of tables that follow each other.
+template <class Visit>
+void for_each_stretch(const survey::Survey& survey, std::int64_t first, std::int64_t count,
+                      std::int64_t longest, Visit visit) {
+  const survey::Mesh& mesh = survey.output.tables->nodes;
+  const std::int64_t nodes = mesh.x.count * mesh.z.count, phases = std::ssize(survey.phases);
+  for (std::int64_t done = 0; done < count;) {
+    const std::int64_t table = (first + done) / nodes, node = (first + done) % nodes;
+    const std::int64_t length = std::min({nodes - node, count - done, longest});
+    visit(Stretch{static_cast<int>(table / phases), survey.phases[table % phases], static_cast<int>(node),
+                  static_cast<int>(length), done});
+    done += length;
+  }
+}
+
+std::int64_t places_a_shot(const survey::Survey& survey) {
+  const survey::Mesh& mesh = survey.output.tables->nodes;
+  return std::ssize(survey.phases) * mesh.x.count * mesh.z.count;
+}
+
+/// The places of phases with events are left undefined.
+void read_times(const run::Batch& batch, const Solver& solver, const Solutions& solutions, std::int64_t first,
+                std::span<float> out) {
+  const run::Buffer<float> times = run::zeros<float>(batch.queue, std::ssize(out));
+  for_each_stretch(batch.run.survey, first, std::ssize(out), std::ssize(out), [&](const Stretch& stretch) {
+    if (!stretch.phase.events.empty()) return;
+    const physics::Wave wave = stretch.phase.wave;
+    solutions[wave].read_table(batch.queue, stretch.source, solver.table_sites(wave).in_kernels(),
+                               stretch.first_node, stretch.count, times.data() + stretch.offset);
+  });
+  times.read(0, out);
+}
+
+void read_angles(const run::Batch& batch, const Solver& solver, const Solutions& solutions, int workers,
+                 std::int64_t first, std::span<float> out) {
+  const auto longest =
+      1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / search::bytes_a_first_break);
+  for_each_stretch(batch.run.survey, first, std::ssize(out), longest, [&](const Stretch& stretch) {
+    const kernels::TableNodes<2>& nodes = solver.table_sites(stretch.phase.wave).on_host();
+    std::vector<search::Goal> goals(stretch.count);
+    for (int i = 0; i < stretch.count; ++i) goals[i] = {{nodes[stretch.first_node + i]}, stretch.source};
+    float* angle = &out[stretch.offset];
+    for (const search::FirstBreak& found :
+         first_breaks(batch.queue, solutions[stretch.phase.wave], goals, false)) {
+      *angle++ = found.exists() ? static_cast<float>(physics::angle_of(found.leaving)) : not_a_number<float>;
+      if (found.is_lost) batch.add_to("lost_paths", 1);
+    }
+  });
+}
+
+}  // namespace
+
+void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions& solutions,
+                        int workers) {
+  const std::int64_t places = batch.count * places_a_shot(batch.run.survey);
+  batch.out.put_pieces<float>("tables/first/t", places, [&](std::int64_t first, std::span<float> out) {
+    read_times(batch, solver, solutions, first, out);
+  });
+  batch.out.put_pieces<float>("tables/first/angle", places, [&](std::int64_t first, std::span<float> out) {
+    read_angles(batch, solver, solutions, workers, first, out);
+  });
+}
+
+void put_filled_times(const run::Batch& batch, const Solver& solver, const ReadTimes& read_rays) {
+  const survey::Survey& survey = batch.run.survey;
+  const Groups groups = solver.share_out(std::int64_t{batch.count} * batch.run.capacity.workers);
+  for (int shot = 0; shot < batch.count; shot += groups.size) {
+    const std::vector<survey::Station> shots =
+        batch.stations(shot, std::min(groups.size, batch.count - shot));
+    Solutions solutions;
+    solver.solve(shots, groups, solutions);
+    const auto fill = [&](std::int64_t first, std::span<float> times) {
+      read_rays(shot * places_a_shot(survey) + first, times);
+      std::vector<float> least(times.size());
+      read_times(batch, solver, solutions, first, least);
+      for_each_stretch(survey, first, std::ssize(times), std::ssize(times), [&](const Stretch& stretch) {
+        if (!stretch.phase.events.empty()) return;
+        const double error = error_in_cells * solver.lattice(stretch.phase.wave).seconds();
+        for (std::int64_t i = stretch.offset; i < stretch.offset + stretch.count; ++i) {
+          if (std::isnan(times[i]) || times[i] > least[i] * (1 + error_in_time) + error) times[i] = least[i];
+        }
+      });
+    };
+    batch.out.put_pieces<float>("tables/first/t", std::ssize(shots) * places_a_shot(survey), fill);
+  }
+}
+
+}  // namespace raytrace::products

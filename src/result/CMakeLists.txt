@@ -1,0 +1,3 @@
+raytrace_library(result
+  SOURCES assembler.cpp attributes.cpp layout.cpp memory_sink.cpp record.cpp schema.cpp schema_setting.cpp schema_sizes.cpp
+  USES raytrace_survey)

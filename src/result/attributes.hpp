@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace raytrace::result {
+
+using Attribute =
+    std::variant<std::int64_t, double, std::string, std::vector<std::int64_t>, std::vector<double>>;
+
+/// "tables/x" names attribute x of group /tables.
+using Attributes = std::map<std::string, Attribute>;
+
+/// An attribute's value, or `otherwise` if it is absent or of another type.
+template <class T>
+T value_of(const Attributes& attributes, const std::string& name, T otherwise = {}) {
+  const auto found = attributes.find(name);
+  const T* value = found == attributes.end() ? nullptr : std::get_if<T>(&found->second);
+  return value != nullptr ? *value : otherwise;
+}
+
+/// Lists in attributes are words with a separator between them.
+std::string join(const std::vector<std::string>& words, const std::string& separator = " ");
+std::vector<std::string> split(const std::string& words, const std::string& separator = " ");
+
+}  // namespace raytrace::result

@@ -1,0 +1,163 @@
+#include "run/placed_layers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "kernels/passes.hpp"
+
+namespace raytrace::run {
+namespace {
+
+/// Patches take 16 times a grid's memory, so only this many cells get them. The rest stay B-splines.
+constexpr std::int64_t most_patches = 1 << 21;
+/// A ray this share of the model's size past a boundary is on it: well over a double's rounding, and well
+/// under Model::rounding.
+constexpr double boundary_slack = 1e-12;
+/// In model sizes: the top that closes the last layer, which no step reaches.
+constexpr double far_below = 4;
+constexpr int fields_a_block = 4;
+
+/// A struct of doubles as the same struct of T.
+template <class T, class Narrow, class Wide>
+void narrow(const Wide& wide, Narrow& result) {
+  constexpr std::size_t count = sizeof(Wide) / sizeof(double);
+  const auto from = std::bit_cast<std::array<double, count>>(wide);
+  std::array<T, count> to;
+  std::transform(from.begin(), from.end(), to.begin(), [](double value) { return static_cast<T>(value); });
+  result = std::bit_cast<Narrow>(to);
+}
+
+std::int64_t cells_of(const physics::Field<double>& grid) {
+  return static_cast<std::int64_t>((grid.lattice.last.x + 1) * (grid.lattice.last.z + 1));
+}
+
+std::span<const std::byte> coefficients_of(const model::Field& field) {
+  return std::visit([](const auto& all) { return std::as_bytes(std::span(all)); }, field.grid->values);
+}
+
+template <class T>
+class LayerPlacer {
+ public:
+  LayerPlacer(const survey::Survey& survey, PlacedData& data) : survey_(survey), data_(data) {}
+
+  PlacedLayers<T> place() {
+    const model::Model& model = survey_.model;
+    std::int64_t piece_count = 1;
+    for (const model::Layer& layer : model.layers) {
+      placed_.block_count += std::ssize(layer.blocks);
+      piece_count += std::ssize(layer.top.pieces);
+    }
+    // Fields and tops point into these two, so they are allocated first and filled last.
+    Buffer<Patch<T>> polynomials(data_.queue(), fields_a_block * placed_.block_count);
+    Buffer<physics::CurvePiece<T>> pieces(data_.queue(), piece_count);
+    placed_polynomials_ = polynomials.data();
+    placed_pieces_ = pieces.data();
+
+    for (const model::Layer& layer : model.layers) add_layer(layer);
+    add_layer({.top = {{{0, model.width, far_below * model.size(), 0, 0, 0}}}, .formation = -1});
+    polynomials.write(0, polynomials_);
+    pieces.write(0, pieces_);
+    data_.keep(std::move(polynomials));
+    data_.keep(std::move(pieces));
+
+    placed_.first_block = blocks_.front();
+    placed_.earth = {.layers = data_.copy(layers_),
+                     .blocks = data_.copy(blocks_),
+                     .phases = place_phases(),
+                     .count = static_cast<int>(model.layers.size()),
+                     .size = vec_cast<T>(model.extent()),
+                     .slack = static_cast<T>(boundary_slack * model.size()),
+                     .touch = static_cast<T>(model.rounding())};
+    return placed_;
+  }
+
+ private:
+  const physics::Phase* place_phases() {
+    std::vector<physics::Phase> phases;
+    for (const survey::Phase& phase : survey_.phases) {
+      phases.push_back({phase.wave, data_.copy(phase.events), static_cast<int>(phase.events.size())});
+    }
+    return data_.copy(phases);
+  }
+
+  void add_layer(const model::Layer& layer) {
+    const model::Top& top = layer.top;
+    const physics::Curve<T> curve = {placed_pieces_ + pieces_.size(), static_cast<int>(top.pieces.size()),
+                                     static_cast<T>(top.bend), static_cast<T>(top.kink),
+                                     static_cast<T>(top.steepest)};
+    layers_.push_back(
+        {curve, static_cast<int>(blocks_.size()), static_cast<int>(layer.blocks.size()), layer.formation});
+    for (const auto& piece : top.pieces) narrow<T>(piece, pieces_.emplace_back());
+
+    T left = 0;
+    for (const model::Block& block : layer.blocks) {
+      const auto right = static_cast<T>(block.right);
+      blocks_.push_back({left, right, traced_field(block.vp),
+                         survey_.travels_as(physics::Wave::s) ? traced_field(block.vs) : field(block.vs),
+                         field(block.density), field(block.quality)});
+      placed_.attenuates |= block.quality.view.data != nullptr;
+      left = right;
+    }
+  }
+
+  physics::Field<T> field(const model::Field& source) {
+    const physics::Field<double>& wide = source.view;
+    physics::Field<T> result = {.storage = wide.storage, .scale = static_cast<T>(wide.scale)};
+    narrow<T>(wide.lattice, result.lattice);
+    narrow<T>(wide.wedge, result.wedge);
+    if (source.grid != nullptr) {
+      result.data = data_.share(coefficients_of(source));
+    } else if (wide.data != nullptr) {
+      result.data = placed_polynomials_ + polynomials_.size();
+      narrow<T>(*static_cast<const Patch<double>*>(wide.data), polynomials_.emplace_back());
+    }
+    return result;
+  }
+
+  /// A grid that rays are traced through is worth expanding into patches.
+  physics::Field<T> traced_field(const model::Field& source) {
+    const physics::Field<double>& wide = source.view;
+    physics::Field<T> result = field(source);
+    placed_.has_wedges |= wide.wedge.contrast != 0 || wide.wedge.contrast_slope != 0;
+    if (source.grid == nullptr) return result;
+    placed_.has_grids = true;
+
+    Patch<T>*& patches = expanded_[wide.data];
+    if (patches == nullptr && placed_.patch_count + cells_of(wide) <= most_patches) {
+      placed_.patch_count += cells_of(wide);
+      patches = data_.keep(Buffer<Patch<T>>(data_.queue(), cells_of(wide)));
+      physics::Field<double> grid = wide;
+      grid.data = result.data;
+      data_.queue().run({kernels::ExpandPatches<T>{grid, patches}}, static_cast<int>(cells_of(wide)));
+    }
+    if (patches != nullptr) {
+      result.data = patches;
+      result.storage = physics::Storage::patches;
+    }
+    return result;
+  }
+
+  const survey::Survey& survey_;
+  PlacedData& data_;
+  PlacedLayers<T> placed_ = {};
+  std::vector<physics::Layer<T>> layers_;
+  std::vector<physics::Block<T>> blocks_;
+  std::vector<physics::CurvePiece<T>> pieces_;
+  std::vector<Patch<T>> polynomials_;
+  const physics::CurvePiece<T>* placed_pieces_ = nullptr;
+  const Patch<T>* placed_polynomials_ = nullptr;
+  std::map<const void*, Patch<T>*> expanded_;
+};
+
+}  // namespace
+
+template <class T>
+PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data) {
+  return LayerPlacer<T>(survey, data).place();
+}
+
+template PlacedLayers<float> place_layers(const survey::Survey&, PlacedData&);
+template PlacedLayers<double> place_layers(const survey::Survey&, PlacedData&);
+
+}  // namespace raytrace::run

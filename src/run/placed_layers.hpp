@@ -1,0 +1,25 @@
+#pragma once
+
+#include "physics/media/layered/layers.hpp"
+#include "run/placed_data.hpp"
+#include "survey/survey.hpp"
+
+namespace raytrace::run {
+
+/// A survey's layers and phases as kernels see them, and what the host needs to know to choose a medium.
+template <class T>
+struct PlacedLayers {
+  physics::Layers<T> earth;
+  physics::Block<T> first_block;
+  std::int64_t block_count = 0;
+  std::int64_t patch_count = 0;  ///< grid cells that were expanded
+  bool has_grids = false;        ///< among the velocities that rays are traced through
+  bool has_wedges = false;       ///< the same
+  bool attenuates = false;
+};
+
+/// For float and double.
+template <class T>
+PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data);
+
+}  // namespace raytrace::run

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/rays/ray_source.hpp"
+#include "run/buffer.hpp"
+#include "run/pipeline.hpp"
+
+namespace raytrace::run {
+
+/// The launch of one of this shard's shots and one phase, straight down.
+physics::Launch<2> launch_of(const Run& run, std::int64_t local_shot, int phase);
+
+/// Rays to trace, where kernels can reach them.
+class RaySet {
+ public:
+  /// The batch's rays among those of the survey's `angles`, ordered by shot, then phase, then angle.
+  explicit RaySet(const Batch& batch);
+  RaySet(kernels::Queue& queue, const std::vector<physics::Launch<2>>& launches);
+
+  int count() const { return count_; }
+
+  /// The rays from `first` on.
+  kernels::RaySource<2> from(int first) const {
+    return {fans_.data(), angles_.data(), per_fan_, skipped_, static_cast<unsigned>(first)};
+  }
+
+ private:
+  Buffer<physics::Launch<2>> fans_;
+  Buffer<double> angles_;
+  unsigned per_fan_ = 1;
+  unsigned skipped_ = 0;
+  int count_;
+};
+
+/// How many of the survey's rays make a batch, if each yields so many bytes for the writer.
+double rays_a_batch(const Run& run, double bytes_a_ray);
+
+}  // namespace raytrace::run

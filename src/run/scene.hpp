@@ -1,0 +1,48 @@
+#pragma once
+
+#include <stdexcept>
+#include <variant>
+#include <vector>
+
+#include "base/context.hpp"
+#include "kernels/engines.hpp"
+#include "run/placed_data.hpp"
+#include "survey/survey.hpp"
+
+namespace raytrace::run {
+
+/// A survey's model and phases where a backend's kernels can reach them, as the engines that can trace them.
+/// All workers share it.
+class Scene {
+ public:
+  /// In the survey's precision and perhaps in double. The context, the survey and the backend must outlive
+  /// it.
+  Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, bool also_in_double);
+
+  /// A job on the fastest engine that has it, for rays that stop by `longest_time`.
+  template <class Job>
+  kernels::Tracing tracing(const Job& job, double longest_time) const {
+    const auto give_job = [&]<class Engine>(Engine& engine) {
+      if constexpr (Engine::template runs<Job>) engine.job = job;
+      return Engine::template runs<Job>;
+    };
+    for (kernels::AnyEngine engine : engines_) {
+      if (std::visit(give_job, engine)) return {engine, longest_time / step_ + 1};
+    }
+    throw std::logic_error("no engine of this scene has the job");
+  }
+
+  /// The model's blocks in double, for their quality factors; null if nothing attenuates.
+  const physics::Block<double>* attenuating_blocks() const { return attenuating_blocks_; }
+
+ private:
+  template <class T>
+  void add_engines(const Log& log, const survey::Survey& survey);
+
+  PlacedData data_;
+  double step_;
+  std::vector<kernels::AnyEngine> engines_;  ///< the fastest first
+  const physics::Block<double>* attenuating_blocks_ = nullptr;
+};
+
+}  // namespace raytrace::run

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "search/eikonal/solution.hpp"
+
+namespace raytrace::search {
+
+/// The least-time path between two points, in the model's coordinates.
+struct FirstBreak {
+  double time = not_a_number<double>;          ///< NaN if there is none
+  Vec<double, 2> leaving = {}, arriving = {};  ///< slownesses
+  /// From start to end, if it was asked for. Each point has the formation of the leg that leads to it, and
+  /// the first that of the leg that follows.
+  std::vector<kernels::Waypoint<2>> path;
+  bool is_lost = false;  ///< the time is right, but the path was closed by a straight line
+
+  bool exists() const { return time >= 0; }
+  /// The same path the other way round, by reciprocity.
+  void reverse();
+};
+
+/// Where a source's first break is wanted. A table's node names no formation.
+struct Goal {
+  Site site;
+  int source;
+};
+
+/// What following one takes on the host, its path aside.
+inline constexpr double bytes_a_first_break =
+    sizeof(Goal) + sizeof(kernels::Target<2>) + sizeof(kernels::Trail<2>) + sizeof(FirstBreak);
+
+/// Follows the first break at each goal back to its source.
+std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solution,
+                                     const std::vector<Goal>& goals, bool with_paths);
+
+}  // namespace raytrace::search

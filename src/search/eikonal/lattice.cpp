@@ -1,0 +1,58 @@
+#include "search/eikonal/lattice.hpp"
+
+#include <algorithm>
+
+#include "search/eikonal/cutting.hpp"
+#include "search/eikonal/visit_order.hpp"
+#include "survey/lattice.hpp"
+
+namespace raytrace::search {
+namespace {
+
+/// An interface can hold a wave up by any amount. So can the air or a fluid, but that matters only behind a
+/// gap near the source, and in a gradient the pace is the smoother factor by far.
+float held_up_pace(const Strata& strata, const LatticeArrays& arrays) {
+  constexpr float behind_a_gap = 2;
+  if (strata.formations() > 1) return 0;
+  const std::int64_t nodes = std::int64_t{strata.cells().x + 1} * (strata.cells().z + 1);
+  const bool has_gaps = std::count_if(arrays.rock.begin(), arrays.rock.end(), Front::is_passable) < nodes;
+  return has_gaps ? behind_a_gap : huge<float>;
+}
+
+}  // namespace
+
+Lattice::Lattice(const Context& context, const model::Model& model, physics::Wave wave, double spacing,
+                 kernels::Backend& backend)
+    : speed_(model, wave),
+      strata_(model, vec_cast<int>(survey::lattice_size(model, spacing).cells), context.stop),
+      length_(std::max(strata_.cell_size().x, strata_.cell_size().z)),
+      placed_(backend, context.stop) {
+  const auto shape =
+      kernels::LatticeShape<2>::of(strata_.cells(), vec_cast<float>(strata_.cell_size() / length_));
+  arrays_ = cut_lattice(context, shape, strata_, speed_);
+  order_visits(arrays_, context.stop);
+
+  view_ = {.shape = shape,
+           .node_count = arrays_.node_count,
+           .rock = placed_.share(arrays_.rock),
+           .held_up_pace = held_up_pace(strata_, arrays_),
+           .first_piece = placed_.share(arrays_.first_piece),
+           .pieces = placed_.share(arrays_.pieces),
+           .faces = placed_.share(arrays_.faces),
+           .vertices = placed_.share(arrays_.vertices),
+           .first_link = placed_.share(arrays_.first_link),
+           .links = placed_.share(arrays_.links),
+           .tile_visits = placed_.share(arrays_.tile_visits),
+           .visits = placed_.share(arrays_.visits),
+           .visit_count = arrays_.visit_count};
+  context.log.debug("lattice: {} x {} cells, and {} pieces of cut ones", shape.cells.x, shape.cells.z,
+                    arrays_.pieces.size());
+}
+
+Site Lattice::site_of(const survey::Station& station) const {
+  const std::optional<int> formation = speed_.formation_at(station.layer, station.position);
+  if (!formation) return {};
+  return {from_cells(strata_.into(*formation, strata_.to_cells(station.position))), *formation};
+}
+
+}  // namespace raytrace::search

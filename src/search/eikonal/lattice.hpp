@@ -1,0 +1,66 @@
+#pragma once
+
+#include "base/context.hpp"
+#include "run/placed_data.hpp"
+#include "search/eikonal/lattice_arrays.hpp"
+#include "search/eikonal/strata.hpp"
+#include "search/eikonal/wave_speed.hpp"
+#include "survey/survey.hpp"
+
+namespace raytrace::search {
+
+/// A point in the solver's coordinates, and the formation in which the wave is there. Where the wave cannot
+/// be, the position is NaN.
+struct Site {
+  Vec<double, 2> position = {not_a_number<double>, not_a_number<double>};
+  int formation = -1;
+
+  bool exists() const { return formation >= 0; }
+};
+
+/// The eikonal solver's lattice for one wave, where a backend's kernels can reach it. Workers may share it.
+class Lattice {
+ public:
+  using Point = Vec<double, 2>;
+
+  /// The context, the model and the backend must outlive it.
+  Lattice(const Context& context, const model::Model& model, physics::Wave wave, double spacing,
+          kernels::Backend& backend);
+
+  const WaveSpeed& speed() const { return speed_; }
+  const Strata& strata() const { return strata_; }
+  const LatticeArrays& arrays() const { return arrays_; }
+  const kernels::CutLattice<Front>& view() const { return view_; }
+
+  /// The solver's units, in the model's.
+  double length() const { return length_; }
+  double seconds() const { return length_ / speed_.slowest(); }
+
+  Point from_cells(const Point& point) const {
+    return {point.x * arrays_.shape.spacing.x, point.z * arrays_.shape.spacing.z};
+  }
+  Point to_cells(const Point& point) const {
+    return {point.x / arrays_.shape.spacing.x, point.z / arrays_.shape.spacing.z};
+  }
+  Point to_model(const Point& point) const { return strata_.to_model(to_cells(point)); }
+
+  /// Of a point on a path. Kernels name it only in cut cells.
+  int formation_of(const Point& point, int named) const {
+    return named >= 0 ? named : strata_.touching(to_cells(point)).begin;
+  }
+  double slowness(int formation, const Point& point) const {
+    return speed_.slowness(formation, to_model(point));
+  }
+
+  Site site_of(const survey::Station& station) const;
+
+ private:
+  WaveSpeed speed_;
+  Strata strata_;
+  double length_;
+  LatticeArrays arrays_;
+  run::PlacedData placed_;
+  kernels::CutLattice<Front> view_;
+};
+
+}  // namespace raytrace::search

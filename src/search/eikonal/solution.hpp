@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/eikonal/backtrack.hpp"
+#include "kernels/eikonal/read_table.hpp"
+#include "search/eikonal/lattice.hpp"
+
+namespace raytrace::search {
+
+/// The least times from several sources to every node of a lattice. Once it is made, any worker may read it
+/// through its own queue.
+class Solution {
+ public:
+  /// Sweeps until nothing changes. Side by side, the backend may take more sources at no more cost: `width`
+  /// says how many, and is at least their number. The lattice and the backend must outlive it.
+  Solution(const Lattice& lattice, std::vector<Site> sources, int width, kernels::Backend& backend,
+           const StopRequest& stop);
+
+  const Lattice& lattice() const { return lattice_; }
+  const Site& source(int index) const { return sources_[index]; }
+  int sweeps() const { return sweeps_; }
+
+  /// Sets `count` times in seconds, where kernels can reach them, for a table's nodes from `first` on.
+  void read_table(kernels::Queue& queue, int source, const kernels::TableNodes<2>& nodes, int first,
+                  int count, float* times) const;
+
+  /// A pass that lacks only its targets and the place for its results.
+  kernels::Backtrack<Front> backtrack() const { return {lattice_.view(), paces_, positions_.data()}; }
+
+ private:
+  void sow();
+  void sweep_until_settled();
+
+  const Lattice& lattice_;
+  std::vector<Site> sources_;
+  std::unique_ptr<kernels::Queue> queue_;
+  run::Buffer<Vec<double, 2>> positions_;
+  run::Buffer<float> coordinates_, values_;
+  kernels::Paces<2> paces_;
+  int sweeps_ = 0;
+};
+
+}  // namespace raytrace::search

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/fan/fan.hpp"
+#include "survey/survey.hpp"
+
+/// The fans that a search starts from.
+namespace raytrace::search {
+
+struct FirstFan {
+  kernels::Fan fan;
+  std::vector<double> parameters;  ///< of its first rays, rising
+};
+
+/// For one shot and phase: the survey's range of angles and, from a shot on an interface, the rays above it
+/// that are past the critical angle (model/interfaces.hpp).
+std::vector<FirstFan> fans_of_shot(const survey::Survey& survey, const physics::Launch<2>& launch, int shot);
+
+/// The head waves of a fan's critical ray are a fan of their own, in the time that they spend on the
+/// refractor.
+FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, double critical_angle);
+
+}  // namespace raytrace::search

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/fan/fan.hpp"
+#include "survey/survey.hpp"
+
+namespace raytrace::search {
+
+/// As a share of the model's size: a hundred times the rounding of a point's float32 position.
+inline constexpr double resolution = 1e-5;
+
+/// How a survey's fans are searched. All of it follows from the survey and none from the machine or the
+/// memory allowed, since it decides the result.
+struct FanSettings {
+  explicit FanSettings(const survey::Survey& survey);
+
+  kernels::SearchLengths lengths;
+  double point_interval;  ///< seconds between the points that are kept of a ray
+  /// Fans run a little past max_time, so that their last tubes cover all that arrives by then.
+  double stop_time;
+  double overrun;       ///< how long past its candidate's time a trial ray may take to reach its leg
+  int likely_points;    ///< of a ray
+  int most_rays;        ///< in a fan
+  double likely_bytes;  ///< of one fan's points
+  double likely_work;   ///< of one fan, in rays that run from the shot to the end
+  bool dynamic;         ///< rays carry their spreading and amplitude
+
+  /// New rays are traced from the shot, in double: float32 angles cannot tell apart the rays that carry first
+  /// arrivals along fast layers. Where only times and angles are wanted, in one layer, they start instead on
+  /// the wavefront where their tube was last narrow (wavefront construction). That needs far fewer steps, and
+  /// only float32.
+  bool from_wavefronts;
+};
+
+}  // namespace raytrace::search

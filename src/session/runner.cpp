@@ -1,0 +1,67 @@
+#include "session/runner.hpp"
+
+#include <utility>
+
+#include "products/produce.hpp"
+#include "result/schema.hpp"
+#include "store/result_writer.hpp"
+#include "survey/lattice.hpp"
+
+namespace raytrace::session {
+namespace {
+
+void produce_into(result::Sink& sink, std::string_view place, const Context& context,
+                  const products::Order& order, kernels::Backend& backend, const run::Progress& progress) {
+  const std::int64_t shots = order.shard.shots_among(order.survey.shots.size());
+  const std::string work =
+      order.survey.traces_rays()
+          ? fmt::format("tracing {} rays", shots * order.survey.rays_per_shot())
+          : fmt::format("solving for the first breaks of {} shot{}", shots, shots == 1 ? "" : "s");
+  context.log.info("{} into {} (about {})", work, place, size_text(order.layout.likely_bytes()));
+  const run::Progress silent = [](const run::Stage& /*stage*/, std::int64_t /*done*/) {};
+  products::produce(context, order, backend, sink, progress ? progress : silent);
+}
+
+}  // namespace
+
+result::MemoryResult Runner::trace(const Context& context, const survey::Survey& survey,
+                                   const Options& options) {
+  check(options.backend, context.threads);
+  survey::require_room_for_lattice(survey, options.memory);
+  const result::Layout layout = result::layout_of(survey, options.shard);
+  kernels::Backend& backend =
+      backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
+  result::Record record = result::fresh_record(survey.fingerprint, options.shard);
+  record.begin_run({backend.name(), backend.detail()});
+  result::MemorySink sink(context.stop, layout, std::move(record));
+  produce_into(sink, "memory", context, {survey, options.shard, layout, options.memory}, backend,
+               options.progress);
+  return std::move(sink).finish();
+}
+
+bool Runner::trace_to_file(const Context& context, const survey::Survey& survey, const Options& options,
+                           const FileOptions& file) {
+  check(options.backend, context.threads);
+  const store::Destination destination = {file.path, survey.fingerprint, options.shard, file.force,
+                                          survey.inputs};
+  if (store::already_done(context.log, destination)) return false;
+
+  survey::require_room_for_lattice(survey, options.memory);
+  const result::Layout layout = result::layout_of(survey, options.shard);
+  kernels::Backend& backend =
+      backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
+  context.stop.throw_if_made();
+  store::ResultWriter writer(context, destination, layout, {backend.name(), backend.detail()},
+                             file.checkpoint_seconds);
+  try {
+    produce_into(writer, file.path.string(), context, {survey, options.shard, layout, options.memory},
+                 backend, options.progress);
+    writer.finish();
+  } catch (...) {
+    if (writer.save()) context.log.info("finished work is saved; run it again to go on from there");
+    throw;
+  }
+  return true;
+}
+
+}  // namespace raytrace::session

@@ -1,0 +1,141 @@
+#include "store/result_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "store/hdf5_objects.hpp"
+#include "store/layout_storage.hpp"
+#include "store/shard.hpp"
+
+namespace raytrace::store {
+namespace {
+
+namespace fs = std::filesystem;
+using hdf5::Handle;
+
+/// Only an ordinary file is opened: a pipe would hang.
+Handle open_ordinary(const fs::path& file) {
+  std::error_code absent;
+  return fs::is_regular_file(file, absent) ? hdf5::open_for_reading(file) : Handle();
+}
+
+bool is_complete(const result::Record& record) {
+  const result::Shard& shard = record.shard;
+  return !record.fingerprint.empty() && shard.index >= 0 && shard.index < shard.count &&
+         shard.count <= most_shards;
+}
+
+std::string why_unreadable(const fs::path& file) {
+  std::error_code unknown;
+  if (fs::is_regular_file(file, unknown)) return "not a raytrace result: " + hdf5::last_error();
+  if (fs::exists(file, unknown)) return "not a file";
+  if (fs::exists(file.string() + ".partial", unknown))
+    return "not finished yet; run its survey again to go on from where it stopped";
+  return "no such file";
+}
+
+/// Selects the largest box that starts at a flat position and holds at most `most` values. Returns its size.
+hsize_t select_box(hid_t space, const std::vector<hsize_t>& sizes, hsize_t position, hsize_t most) {
+  std::vector<hsize_t> corner(sizes.size());
+  std::vector<hsize_t> counts(sizes.size(), 1);
+  hsize_t values = 1;
+  bool whole_so_far = true;
+  for (std::size_t axis = sizes.size(); axis-- > 0;) {
+    corner[axis] = position % sizes[axis];
+    position /= sizes[axis];
+    if (whole_so_far) counts[axis] = std::min(sizes[axis] - corner[axis], most / values);
+    whole_so_far = whole_so_far && counts[axis] == sizes[axis];
+    values *= counts[axis];
+  }
+  checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, corner.data(), nullptr, counts.data(), nullptr));
+  return values;
+}
+
+}  // namespace
+
+std::optional<result::Record> peek_record(const fs::path& file) {
+  const Handle opened = open_ordinary(file);
+  if (!opened.valid()) return std::nullopt;
+  try {
+    result::Record record = result::record_from(read_attributes(opened));
+    record.tally = {};
+    if (is_complete(record)) return record;
+    return std::nullopt;
+  } catch (const Hdf5Error&) {
+    return std::nullopt;
+  }
+}
+
+ResultFile::ResultFile(fs::path path, const StopRequest* stop)
+    : path_(std::move(path)), stop_(stop), file_(open_ordinary(path_)) {
+  if (!file_.valid()) throw InputError(fmt::format("{}: {}", path_.string(), why_unreadable(path_)));
+  try {
+    layout_ = read_layout(file_);
+  } catch (const Hdf5Error& error) {
+    fail_as_damaged(error.what());
+  }
+  record_ = result::record_from(layout_.attributes);
+  const auto format = result::value_of<std::int64_t>(layout_.attributes, "format_version");
+  if (format > result::format_version) {
+    throw InputError(fmt::format("{}: written in format {} by raytrace {}; use that version or a later one",
+                                 path_.string(), format, record_.version));
+  }
+  if (!is_complete(record_)) throw InputError(path_.string() + ": not a finished raytrace result");
+}
+
+void ResultFile::fail_as_damaged(const std::string& detail) const {
+  throw InputError(fmt::format("{}: damaged result ({}); trace it again with ", path_.string(), detail) +
+                   Setting{Option::force});
+}
+
+const result::Column& ResultFile::column(std::string_view path) const {
+  const result::Column* found = layout_.find(path);
+  if (found == nullptr) fail_as_damaged(fmt::format("/{} is missing", path));
+  return *found;
+}
+
+std::vector<const result::Column*> ResultFile::columns_in(std::string_view group) const {
+  std::vector<const result::Column*> found;
+  for (const result::Column& column : layout_.columns) {
+    if (result::group_of(column.path) == group) found.push_back(&column);
+  }
+  return found;
+}
+
+std::vector<std::string> ResultFile::strings(const std::string& path) const {
+  const Handle dataset(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
+  try {
+    return dataset.valid() ? read_strings(dataset) : std::vector<std::string>();
+  } catch (const Hdf5Error& error) {
+    fail_as_damaged(error.what());
+  }
+}
+
+void ResultFile::read(const result::Column& column, std::int64_t first, result::Type type,
+                      std::span<std::byte> out) const {
+  if (stop_ != nullptr) stop_->throw_if_made();
+  const std::size_t size = result::size_of(type);
+  if (first < 0 ||
+      first + std::ssize(out) / static_cast<std::int64_t>(size) > column.rows() * column.row_values()) {
+    fail_as_damaged(fmt::format("/{} is too short", column.path));
+  }
+  try {
+    const Handle access = owned(H5Pcreate(H5P_DATASET_ACCESS));
+    checked(H5Pset_chunk_cache(access, 0, 0, 1));  // a cache would fetch whole chunks for a few values
+    const Handle dataset = owned(H5Dopen2(file_, column.path.c_str(), access));
+    const Handle space = owned(H5Dget_space(dataset));
+    const std::vector<hsize_t> sizes = sizes_of(dataset);
+    while (!out.empty()) {
+      const hsize_t count = select_box(space, sizes, first, out.size() / size);
+      checked(H5Dread(dataset, native_type(type), make_space({count}), space, H5P_DEFAULT, out.data()));
+      first += static_cast<std::int64_t>(count);
+      out = out.subspan(count * size);
+    }
+  } catch (const Hdf5Error& error) {
+    fail_as_damaged(error.what());
+  }
+}
+
+}  // namespace raytrace::store

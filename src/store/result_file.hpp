@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "base/hdf5.hpp"
+#include "base/stop.hpp"
+#include "result/record.hpp"
+
+namespace raytrace::store {
+
+template <class T>
+constexpr result::Type type_for() {
+  static_assert(std::is_same_v<T, std::int64_t> || std::is_floating_point_v<T>);
+  return std::is_integral_v<T> ? result::Type::i64 : sizeof(T) == 4 ? result::Type::f32 : result::Type::f64;
+}
+
+/// The record of a result without its tally, or nothing if the file is anything else.
+std::optional<result::Record> peek_record(const std::filesystem::path& file);
+
+/// A finished result, open for reading. Every failure is an InputError that names the file.
+class ResultFile {
+ public:
+  /// Given a `stop`, which must outlive it, read() throws Interrupted once the request is made.
+  explicit ResultFile(std::filesystem::path path, const StopRequest* stop = nullptr);
+
+  const std::filesystem::path& path() const { return path_; }
+  const result::Record& record() const { return record_; }
+  /// Columns have their present sizes; texts have no values, which strings() reads.
+  const result::Layout& layout() const { return layout_; }
+  const result::Column& column(std::string_view path) const;
+
+  /// The columns that lie directly in a group.
+  std::vector<const result::Column*> columns_in(std::string_view group) const;
+
+  /// Empty if there is no such text.
+  std::vector<std::string> strings(const std::string& path) const;
+
+  /// Reads values from the `first` on, counted across rows, converting them to `type`.
+  void read(const result::Column& column, std::int64_t first, result::Type type,
+            std::span<std::byte> out) const;
+
+  template <class T>
+  std::vector<T> read(const result::Column& column, std::int64_t first, std::int64_t count) const {
+    std::vector<T> values(count);
+    read(column, first, type_for<T>(), std::as_writable_bytes(std::span(values)));
+    return values;
+  }
+
+  template <class T>
+  std::vector<T> read_all(std::string_view path) const {
+    const result::Column& whole = column(path);
+    return read<T>(whole, 0, whole.rows() * whole.row_values());
+  }
+
+  [[noreturn]] void fail_as_damaged(const std::string& detail) const;
+
+ private:
+  std::filesystem::path path_;
+  const StopRequest* stop_;
+  hdf5::Handle file_;
+  result::Layout layout_;
+  result::Record record_;
+};
+
+}  // namespace raytrace::store

@@ -1,0 +1,154 @@
+#include "store/result_writer.hpp"
+
+#include <chrono>
+#include <cstring>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/memory.hpp"
+#include "store/checkpoint.hpp"
+
+namespace raytrace::store {
+namespace {
+
+using result::Column;
+using Clock = std::chrono::steady_clock;
+
+std::string signature_of(const result::Layout& layout) {
+  std::string signature;
+  for (const Column& column : layout.columns) {
+    signature += fmt::format("{} {} {} {};", column.path, static_cast<int>(column.type),
+                             column.dimensions.front().size, column.row_values());
+  }
+  return signature;
+}
+
+void warn_if_short_of_space(const Log& log, const StagedFile& staged, std::int64_t likely_bytes) {
+  std::error_code unknown;
+  const auto space = std::filesystem::space(staged.paths().partial, unknown);
+  if (unknown || space.capacity == 0 || space.available >= static_cast<std::uintmax_t>(likely_bytes)) return;
+  log.warning("{} may take about {}, and its disk has {} free", staged.name().string(),
+              size_text(likely_bytes), size_text(static_cast<std::int64_t>(space.available)));
+}
+
+}  // namespace
+
+class ResultWriter::Work {
+ public:
+  Work(const Context& context, const Destination& destination, const result::Layout& layout,
+       const result::Engine& engine, double checkpoint_seconds)
+      : log_(context.log),
+        layout_(layout),
+        interval_(checkpoint_seconds),
+        staged_(context.log, destination.file, StagedFile::Start::as_left) {
+    refuse_other_content(destination);  // again: another process may have finished before we had the lock
+    state_.record = result::fresh_record(destination.fingerprint, destination.shard);
+    state_.columns = signature_of(layout);
+    if (!resume()) start(context.stop);
+    state_.record.begin_run(engine);
+    saved_at_ = Clock::now();
+  }
+
+  result::Assembler& assembler() { return *assembler_; }
+  const result::Tally& tally() const { return state_.record.tally; }
+
+  void commit(const result::Tally& tally) {
+    assembler_->commit(tally);
+    unsaved_ = true;
+    if (Clock::now() - saved_at_ >= interval_) save();
+  }
+
+  bool try_to_save() noexcept {
+    try {
+      save();
+      return state_.structure.file_size > 0;
+    } catch (const std::exception& error) {
+      log_.debug("no new checkpoint: {}", error.what());
+      return false;
+    }
+  }
+
+  void finish() {
+    const std::vector<std::int64_t> rows = assembler_->finish();
+    closing_ = true;
+    container_->close(rows, state_.record);
+    staged_.publish();
+  }
+
+ private:
+  void save() {
+    if (!unsaved_) return;
+    if (closing_) throw RunError("the file is already closed");
+    state_.structure = container_->capture();
+    staged_.sync();
+    write_checkpoint(staged_, state_);
+    unsaved_ = false;
+    saved_at_ = Clock::now();
+  }
+
+  bool gives_our_values(const std::string& version) const {
+    return strverscmp(layout_.same_since.c_str(), version.c_str()) <= 0 &&
+           strverscmp(version.c_str(), state_.record.version.c_str()) <= 0;
+  }
+
+  bool resume() {
+    std::optional<Checkpoint> saved = read_checkpoint(staged_);
+    if (!saved) return false;
+    const result::Record& ours = state_.record;
+    const bool same_survey = saved->record.is_of(ours.fingerprint, ours.shard);
+    if (!same_survey || !gives_our_values(saved->record.version) || saved->columns != state_.columns) {
+      log_.warning("{}: starting afresh, since the saved work is from {}", staged_.name().string(),
+                   same_survey ? "raytrace " + saved->record.version : "another survey or other input data");
+      return false;
+    }
+    saved->record.version = ours.version;
+    state_ = std::move(*saved);
+    container_.emplace(staged_, layout_, state_.structure);
+    assembler_.emplace(layout_, state_, container_->writer());
+    return true;
+  }
+
+  void start(const StopRequest& stop) {
+    staged_.clear();
+    warn_if_short_of_space(log_, staged_, layout_.likely_bytes());
+    container_.emplace(staged_, layout_);
+    assembler_.emplace(layout_, state_, container_->writer());
+    assembler_->start(stop);
+  }
+
+  const Log& log_;
+  const result::Layout& layout_;
+  std::chrono::duration<double> interval_;
+  StagedFile staged_;
+  std::optional<Container> container_;
+  Checkpoint state_;
+  std::optional<result::Assembler> assembler_;
+  Clock::time_point saved_at_;
+  bool unsaved_ = false;
+  bool closing_ = false;
+};
+
+ResultWriter::ResultWriter(const Context& context, const Destination& destination,
+                           const result::Layout& layout, const result::Engine& engine,
+                           double checkpoint_seconds)
+    : work_(std::make_unique<Work>(context, destination, layout, engine, checkpoint_seconds)) {}
+
+ResultWriter::~ResultWriter() = default;
+
+void ResultWriter::append(const Column& column, std::span<const std::byte> values) {
+  work_->assembler().append(column, values);
+}
+
+void ResultWriter::add(const Column& column, std::span<const std::int64_t> values) {
+  work_->assembler().add(column, values);
+}
+
+void ResultWriter::commit(const result::Tally& tally) { work_->commit(tally); }
+
+const result::Tally& ResultWriter::tally() const { return work_->tally(); }
+
+bool ResultWriter::save() noexcept { return work_->try_to_save(); }
+
+void ResultWriter::finish() { work_->finish(); }
+
+}  // namespace raytrace::store

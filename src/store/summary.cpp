@@ -1,0 +1,137 @@
+#include "store/summary.hpp"
+
+#include <fmt/core.h>
+
+#include "base/memory.hpp"
+#include "store/hdf5_objects.hpp"
+#include "store/result_file.hpp"
+
+namespace raytrace::store {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string line(std::string_view label, const std::string& text) {
+  return fmt::format("{:<13}{}", label, text);
+}
+
+std::string shape_of(const result::Column& column) {
+  Lines sizes;
+  for (const result::Dimension& dimension : column.dimensions) {
+    sizes.push_back(fmt::format("{} {}", dimension.name, dimension.size));
+  }
+  return result::join(sizes, ", ");
+}
+
+std::int64_t count_of(const ResultFile& result, const std::string& name) {
+  return result::value_of<std::int64_t>(result.layout().attributes, name);
+}
+
+void add_rays(const ResultFile& result, Lines& lines) {
+  const result::Column& status = result.column("rays/status");
+  if (status.rows() == 0 && count_of(result, "shots_solved") > 0) return;
+  Lines ends;
+  for (const std::string& name : status.flags) {
+    if (const auto count = count_of(result, "rays/" + name + "_count"); count > 0) {
+      ends.push_back(fmt::format("{} {}", count, name));
+    }
+  }
+  lines.push_back(
+      line("rays", fmt::format("{}{}{}", status.rows(), ends.empty() ? "" : ": ", result::join(ends, ", "))));
+  const auto drift = result::value_of<double>(result.layout().attributes, "rays/largest_drift");
+  const auto drifting = count_of(result, "rays/drifting");
+  lines.push_back(line("accuracy", fmt::format("largest drift {:.2g}", drift) +
+                                       (drifting > 0 ? fmt::format("; large for {} rays", drifting) : "")));
+  if (const auto paths = result.columns_in("paths"); !paths.empty()) {
+    lines.push_back(line("paths", fmt::format("{} samples", paths.front()->rows())));
+  }
+}
+
+void add_products(const ResultFile& result, Lines& lines) {
+  const result::Layout& layout = result.layout();
+  if (const result::Column* times = layout.find("arrivals/t")) {
+    lines.push_back(line("arrivals", fmt::format("{}; {} of {} pairs have no arrival", times->rows(),
+                                                 count_of(result, "arrivals/empty_pairs"),
+                                                 count_of(result, "arrivals/pairs"))));
+  }
+  if (const auto first = result.columns_in("tables/first");
+      !first.empty() && layout.find("tables/count") == nullptr)
+    lines.push_back(line("tables", shape_of(*first.front())));
+  for (const char* path : {"tables/count", "illumination/hits", "seismograms/data"}) {
+    if (const result::Column* column = layout.find(path))
+      lines.push_back(line(result::group_of(path), shape_of(*column)));
+  }
+  if (const result::Column* ends = layout.find("sensitivity/indptr")) {
+    lines.push_back(line("sensitivity", fmt::format("{} x {}, {} entries", ends->rows() - 1, ends->width,
+                                                    layout.slices_of(*ends).rows())));
+  }
+}
+
+void add_doubts(const ResultFile& result, Lines& lines) {
+  constexpr std::pair<const char*, const char*> doubts[] = {
+      {"unresolved_tubes", "refinement hit its limit in {} ray tubes"},
+      {"unpolished_hits", "{} tubes held a receiver but gave no two-point ray"},
+      {"silent_head_waves", "{} head waves are left out of the seismograms"},
+      {"lost_paths", "{} least-time paths could not be followed to their ends"}};
+  for (const auto& [name, text] : doubts) {
+    if (const auto count = count_of(result, name); count > 0) {
+      lines.push_back(line("note", fmt::format(fmt::runtime(text), count)));
+    }
+  }
+}
+
+void add_timings(const ResultFile& result, Lines& lines) {
+  const auto steps = count_of(result, "steps");
+  const auto seconds = result::value_of<double>(result.layout().attributes, "trace_seconds");
+  const auto solved = count_of(result, "shots_solved");
+  Lines work;
+  if (steps > 0 || solved == 0) work.push_back(fmt::format("{} steps", steps));
+  if (solved > 0) work.push_back(fmt::format("first breaks of {} shot{}", solved, solved == 1 ? "" : "s"));
+  std::string text = fmt::format("{} in {:.3f} s", result::join(work, " and "), seconds);
+  if (seconds > 0 && solved == 0)
+    text += fmt::format(" ({:.3g} a second)", static_cast<double>(steps) / seconds);
+  lines.push_back(line("tracing", text + " on " + result::join(result.record().engines, " and ")));
+  if (const auto resumed = count_of(result, "resumed_rays"); resumed > 0) {
+    lines.push_back(line("resumed", fmt::format("{} rays from an interrupted run", resumed)));
+  }
+}
+
+Lines summary_of(const ResultFile& result) {
+  const result::Shard& shard = result.record().shard;
+  const std::int64_t shots = result.column("shots/x").rows();
+  const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(result.path()));
+  Lines lines = {
+      line("result", fmt::format("{} ({})", result.path().string(), size_text(bytes))),
+      line("shots", shard.count == 1 ? std::to_string(shots)
+                                     : fmt::format("{} of {} (shard {}/{})", shard.shots_among(shots), shots,
+                                                   shard.index, shard.count))};
+  add_rays(result, lines);
+  add_products(result, lines);
+  add_doubts(result, lines);
+  add_timings(result, lines);
+  return lines;
+}
+
+}  // namespace
+
+std::string summarize(const std::filesystem::path& result) {
+  return result::join(summary_of(ResultFile(result)), "\n");
+}
+
+std::string describe(const std::filesystem::path& result) {
+  constexpr const char* type_names[] = {"uint8", "uint16", "int32", "int64", "float32", "float64"};
+  const ResultFile file(result);
+  Lines lines = summary_of(file);
+  lines.push_back(line("phases", result::join(file.strings("phases/name"), ", ")));
+  lines.push_back(
+      line("made by", fmt::format("raytrace {}, in {} precision", file.record().version,
+                                  result::value_of<std::string>(file.layout().attributes, "precision"))));
+  lines.emplace_back();
+  for (const result::Column& column : file.layout().columns) {
+    lines.push_back(fmt::format("/{:<28}{:<9}{:<8}{}", column.path, type_names[static_cast<int>(column.type)],
+                                column.units, shape_of(column)));
+  }
+  return result::join(lines, "\n");
+}
+
+}  // namespace raytrace::store

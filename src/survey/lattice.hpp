@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "survey/survey.hpp"
+
+/// How large the eikonal solver's lattice is, as far as that is known before it is made.
+namespace raytrace::survey {
+
+/// A column of cells is split at the kinks of tops, into no more strips than this.
+inline constexpr int most_strips_a_column = 5;
+
+/// The share of a run's memory that lattices and their times may fill. The rest carries results to the
+/// writer.
+inline constexpr double solver_share = 0.75;
+
+/// Counts are doubles, as a spacing may ask for more than an integer holds.
+struct LatticeSize {
+  Vec<double, 2> cells;
+  double pieces = 0;  ///< about how many the interfaces and the topography cut cells into
+
+  double nodes() const;
+  /// For one wave: of the lattice itself, and of the times from one source.
+  double bytes() const;
+  double bytes_a_source() const;
+  /// Whether the solver's int and float32 can tell the nodes apart.
+  bool is_within_limits() const;
+};
+
+LatticeSize lattice_size(const model::Model& model, double spacing);
+
+/// The waves of the phases that the solver takes, each once; none if the survey does not use it.
+std::vector<physics::Wave> solved_waves(const Survey& survey);
+
+/// The least memory of a run that solves for one source at a time.
+double least_memory(const Survey& survey, double spacing);
+
+/// The finest spacing of two digits, from `finest` up, that is within the limits and fits in so much memory.
+double spacing_that_fits(const Survey& survey, double finest, double memory);
+
+/// Throws InputError unless the survey's lattice fits.
+void require_room_for_lattice(const Survey& survey, std::size_t memory);
+
+}  // namespace raytrace::survey

@@ -1,0 +1,1 @@
+raytrace_test(math SOURCES math_test.cpp)

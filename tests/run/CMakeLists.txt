@@ -1,0 +1,1 @@
+raytrace_test(run SOURCES channel_test.cpp USES raytrace_run)

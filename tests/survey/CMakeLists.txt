@@ -1,1 +1,0 @@
-raytrace_test(survey SOURCES model_test.cpp refusal_test.cpp survey_test.cpp USES raytrace_survey)

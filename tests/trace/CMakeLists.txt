@@ -1,1 +1,0 @@
-raytrace_test(trace SOURCES channel_test.cpp USES raytrace_trace)
