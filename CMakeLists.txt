@@ -4,7 +4,7 @@ project(raytrace VERSION 1.1.0 DESCRIPTION "Seismic ray tracer for GPUs and CPUs
 option(RAYTRACE_TESTS "Build the unit tests" ON)
 option(RAYTRACE_PYTHON_MODULE "Build the Python module too; it needs nanobind" OFF)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
-option(RAYTRACE_UNITY "Compile each folder in a few pieces: a quicker first build, slower small changes" ON)
+option(RAYTRACE_UNITY "Compile each folder in one piece: a quicker first build, slower small changes" ON)
 set(RAYTRACE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -52,7 +52,7 @@ endif()
 
 # Most of a small file's compile time goes into headers and templates that its neighbours share. File-local
 # names must therefore differ within a folder.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # no limit
 set(CMAKE_UNITY_BUILD ${RAYTRACE_UNITY})
 
 # One static library a folder: raytrace_library(NAME SOURCES ... USES ...).
