@@ -23,9 +23,7 @@ struct Packet {
     return Tracer::Law::rate(at, tracer.medium.rock(local, routes, at.position));
   }
 
-  template <class... Terms>
-  RT_INLINE void propose(const Tracer& tracer, const N& duration, const Terms&... terms) {
-    step = Step{motion.state, duration, terms...};
+  RT_INLINE void find_clear_lanes(const Tracer& tracer) {
     clear = tracer.is_clear(local, routes, clock, step);
   }
 };
@@ -71,9 +69,11 @@ RT_OUTLINE void propose_steps(const Tracer& tracer, Packet<Tracer, State>& a, Pa
   };
   Tracer::Stepper::integrate(Twins<State>{a.motion.state, b.motion.state}, durations, rate,
                              [&](const auto&... terms) RT_LAMBDA {
-                               a.propose(tracer, durations.first, terms.first...);
-                               b.propose(tracer, durations.second, terms.second...);
+                               a.step = {a.motion.state, durations.first, terms.first...};
+                               b.step = {b.motion.state, durations.second, terms.second...};
                              });
+  a.find_clear_lanes(tracer);
+  b.find_clear_lanes(tracer);
 }
 
 }  // namespace

@@ -15,8 +15,10 @@ struct HeldCell {
   template <class L, class Load>
   RT_INLINE void take(const Lattice<L, 2>& lattice, const Vec<N, 2>& position, Load load) {
     const Vec<N, 2> cell = cell_at(lattice, position);
+    // A packet reads its centre back at once, and would wait for the stores of any patches before it.
+    if constexpr (is_packet<N>) centre = centre_of(lattice, cell);
     load(cell, patches);
-    centre = centre_of(lattice, cell);
+    if constexpr (!is_packet<N>) centre = centre_of(lattice, cell);
   }
 
   /// Keeping a cell only within its sure_reach makes the cell a function of the point alone, whatever shares
