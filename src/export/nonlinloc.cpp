@@ -37,7 +37,7 @@ class TimeGrids {
         shot_z_(result.read_all<double>("shots/z")) {}
 
   /// A TIME2D grid has distance from the station along y, and NonLinLoc turns it about the station.
-  bool is_time2d(std::int64_t shot) const { return x_.has_node_at(0, shot_x_.at(shot)); }
+  bool is_time2d(std::int64_t shot) const { return has_node_at(x_, 0, shot_x_.at(shot)); }
 
   /// Any other is a TIME grid. The search volume must fit inside it, so the plane becomes a slab one cell
   /// thick, with the same times on both faces.
@@ -76,7 +76,7 @@ class TimeGrids {
   }
 
   double km_;
-  EvenAxis x_, z_;
+  model::Axis x_, z_;
   std::vector<double> shot_x_, shot_z_;
 };
 

@@ -14,7 +14,7 @@ namespace {
 using result::Column;
 
 struct Axis {
-  EvenAxis nodes;
+  model::Axis nodes;
   std::string label;
   std::string unit;
 };
