@@ -73,7 +73,9 @@ void add_run(CLI::App& program, RunOptions& options) {
       ->check(CLI::Range(0, 1023));
   command.add_option("--threads", options.threads, "CPU threads; default the cores given to this process")
       ->check(CLI::Range(1, 4096));
-  command.add_option("--memory", options.memory, "Bound on the streaming buffers")
+  command
+      .add_option("--memory", options.memory,
+                  "Memory besides the model, such as 2G; auto is 256M, or more for a search on many threads")
       ->type_name("SIZE")
       ->capture_default_str();
   command.add_option("--shard", options.shard, "Trace shots K, K+N, ...; auto follows srun or mpirun")

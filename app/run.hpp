@@ -14,7 +14,7 @@ struct RunOptions {
   std::string backend = "auto";
   std::optional<int> device;
   int threads = 0;  ///< 0: the cores that the process was given
-  std::string memory = "256M";
+  std::string memory = "auto";
   std::string shard;
   double checkpoint_seconds = 30;
 };

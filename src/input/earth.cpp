@@ -1,5 +1,7 @@
 #include "input/earth.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "input/limits.hpp"
 #include "model/picture.hpp"
@@ -45,22 +47,24 @@ void check_speeds(const Value& value, const model::Scales& scales, LengthUnit un
 
 }  // namespace
 
+std::optional<int> Earth::find_formation(std::string_view name) const {
+  const auto own = std::find(model.formations.begin(), model.formations.end(), name);
+  if (own != model.formations.end()) return static_cast<int>(own - model.formations.begin());
+  const auto alias =
+      std::find_if(aliases.begin(), aliases.end(), [&](const Alias& other) { return other.name == name; });
+  return alias == aliases.end() ? std::nullopt : std::optional(alias->formation);
+}
+
 int Earth::formation_named(const Value& name) const {
   const std::string wanted = name.name();
-  Words known;
-  for (const std::string& formation : model.formations) {
-    if (formation == wanted) return static_cast<int>(known.size());
-    known.push_back(formation);
-  }
+  const std::optional<int> formation = find_formation(wanted);
+  if (formation.value_or(cropped) != cropped) return *formation;
   if (wanted == "surface") return 0;
+  if (formation)
+    name.fail(fmt::format("'{}' lies outside the model's extent; widen model.z to reach past it", wanted));
+  Words known(model.formations.begin(), model.formations.end());
   known.emplace_back("surface");
-  for (const Alias& alias : aliases) {
-    if (alias.name == wanted && alias.formation == cropped) {
-      name.fail(fmt::format("'{}' lies outside the model's extent; widen model.z to reach past it", wanted));
-    }
-    if (alias.name == wanted) return alias.formation;
-    known.push_back(alias.name);
-  }
+  for (const Alias& alias : aliases) known.push_back(alias.name);
   name.fail(fmt::format("no layer is called '{}'; {}", wanted, suggest(wanted, known)));
 }
 

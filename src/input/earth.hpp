@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Earth {
 
   /// The formation that a layer's or interface's name stands for; `surface` is 0.
   int formation_named(const Value& name) const;
+  /// The same for a layer's own names only; it may be `cropped`.
+  std::optional<int> find_formation(std::string_view name) const;
 };
 
 inline constexpr double default_density = 2000;

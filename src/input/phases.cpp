@@ -2,7 +2,9 @@
 
 #include "base/text.hpp"
 #include "input/limits.hpp"
+#include "input/phase_names.hpp"
 #include "input/sections.hpp"
+#include "model/interfaces.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -39,6 +41,14 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
         "an interface below the surface, as nothing lies above that; an interface has the name of the "
         "layer below it");
   }
+  if (event.action != Action::transmit && !model::has_contrast(earth.model, event.formation)) {
+    name.warn(fmt::format(
+        "the rock is the same on both sides of '{}', so {}; give the layers different velocities{}",
+        name.name(),
+        event.action == Action::head ? "it carries no head wave"
+                                     : "its reflections have times but no amplitude",
+        event.action == Action::head ? "" : " or densities"));
+  }
   event.wave = read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S"));
   return event;
 }
@@ -72,6 +82,11 @@ std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth) {
     }
     if (phase.name == "S" && phase.wave == Wave::p && phase.events.empty()) {
       name.warn("the phase called S travels as P; give it wave: S");
+    }
+    if (const auto lack = lack_of_standard_phase(phase, earth)) {
+      name.warn(fmt::format(
+          "only its events say what a phase is, and the standard {} needs {}; mend the phase or rename it",
+          phase.name, *lack));
     }
     phases.push_back(std::move(phase));
   }

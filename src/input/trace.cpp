@@ -114,7 +114,8 @@ survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
   trace.precision =
       static_cast<survey::Precision>(section.get_or("precision", "single").choice({"single", "double"}));
 
-  const Value ray_spacing = section.get_or("ray_spacing", ample_ray_spacing(survey));
+  trace.ample_ray_spacing = ample_ray_spacing(survey);
+  const Value ray_spacing = section.get_or("ray_spacing", trace.ample_ray_spacing);
   trace.ray_spacing = ray_spacing.positive();
   if (const double least = limits::least_ray_spacing_per_size * survey.model.size();
       trace.ray_spacing < least) {

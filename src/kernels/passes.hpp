@@ -5,6 +5,7 @@
 #include "kernels/eikonal/backtrack.hpp"
 #include "kernels/eikonal/read_table.hpp"
 #include "kernels/expand_patches.hpp"
+#include "kernels/fan/doubt_receivers.hpp"
 #include "kernels/fan/grid_tubes.hpp"
 #include "kernels/fan/judge_tubes.hpp"
 #include "kernels/fan/seek_receivers.hpp"
@@ -13,8 +14,8 @@ namespace raytrace::kernels {
 
 /// Every kernel that traces no rays. Each is called with the index of one item, in any order.
 struct Pass {
-  std::variant<JudgeTubes, GridTubes, FinishTable, SeekReceivers, ExpandPatches<float>, ExpandPatches<double>,
-               SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
+  std::variant<JudgeTubes, GridTubes, FinishTable, SeekReceivers, DoubtReceivers, ExpandPatches<float>,
+               ExpandPatches<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
       kernel;
 };
 

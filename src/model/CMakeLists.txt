@@ -1,5 +1,5 @@
 raytrace_library(model
-  SOURCES bounds.cpp curve_piece.cpp fields.cpp grid.cpp lines.cpp model.cpp nodes.cpp picture.cpp region.cpp
+  SOURCES bounds.cpp curve_piece.cpp fields.cpp grid.cpp interfaces.cpp junction.cpp lines.cpp model.cpp nodes.cpp picture.cpp region.cpp
           scales.cpp smoothing.cpp spline.cpp top.cpp
   USES raytrace_base)
 # These pass over whole grids, and older compilers vectorise only at -O3.

@@ -3,11 +3,7 @@
 #include <optional>
 
 #include "model/model.hpp"
-#include "physics/scatter/interface_basis.hpp"
 
-/// A station on an interface, such as a seismometer on the seabed, is in the layer below. Past the critical
-/// angle no ray joins it to the layer above, yet a wave does: it dies away below the interface, but on it it
-/// has the time of the ray above and the complex transmission coefficient. Such rays are arrivals too.
 namespace raytrace::model {
 
 /// Whether a ray can meet anything but the model's four edges.
@@ -15,6 +11,9 @@ inline bool has_interfaces(const Model& model) {
   const Top& surface = model.layers.front().top;
   return model.formations.size() > 1 || surface.steepest > 0 || surface.pieces.front().c0 != 0;
 }
+
+/// Whether a velocity or the density jumps anywhere along a formation's top.
+bool has_contrast(const Model& model, int formation);
 
 /// The layer above a point of a layer, if the point is on an interface.
 inline std::optional<int> layer_over(const Model& model, int layer, const Vec<double, 2>& point) {
@@ -24,10 +23,6 @@ inline std::optional<int> layer_over(const Model& model, int layer, const Vec<do
       model.layers[over].formation == model.layers[layer].formation)
     return std::nullopt;
   return over;
-}
-
-inline physics::InterfaceBasis<double> basis_of_top(const Model& model, int layer, double x) {
-  return physics::InterfaceBasis<double>::on(physics::depth_at(model.layers[layer].top.view(), x));
 }
 
 }  // namespace raytrace::model

@@ -38,9 +38,12 @@ struct Top {
   double bend = 0;
   double kink = 0;
   double steepest = 0;
+  std::vector<double> corners = {};
 
   physics::Curve<double> view() const {
-    return {pieces.data(), static_cast<int>(pieces.size()), bend, kink, steepest};
+    return {pieces.data(), static_cast<int>(pieces.size()),
+            bend,          kink,
+            steepest,      {corners.data(), static_cast<int>(corners.size())}};
   }
 };
 
@@ -92,6 +95,8 @@ struct Model {
   double rounding() const { return 1e-9 * size(); }
   /// A spline rings about 0 in a gridded fluid, so first breaks take an S velocity up to this for none.
   double fluid_speed() const { return 1e-3 * p_scales.slowest; }
+  /// Whether it is a sphere that goes down to its core, which rays then cross.
+  bool reaches_centre() const { return frame.shrink(height + rounding()) <= physics::core_share; }
   /// A point on an interface belongs to the first layer below it that has some thickness there.
   int layer_at(const Vec<double, 2>& point) const;
   const Block& block_at(int layer, double x) const;

@@ -1,6 +1,7 @@
 #include "model/top.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace raytrace::model {
 namespace {
@@ -42,6 +43,7 @@ Top make_top(const std::vector<CurvePiece>& pieces, double width) {
     // A curve leaves its chord by at most max|z''| run^2 / 8.
     top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
     kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
+    if (physics::is_corner(last_slope, piece.c1)) top.corners.push_back(piece.left);
     last_slope = slope_at(piece, piece.right);
   }
   top.steepest = magnitude(slopes);
@@ -84,6 +86,30 @@ std::vector<double> not_a_knot_slopes(const std::vector<double>& run, const std:
   return slopes;
 }
 
+/// The spline's pieces. Each is a step for rays to take, and under `at: top` a block, so a run of them that
+/// one cubic follows closely is replaced by it.
+std::vector<CurvePiece> spline_pieces(const std::vector<HermiteEnd>& nodes, double width) {
+  /// As a share of the width: a tenth of Model::rounding, so that tops which touch still do.
+  constexpr double greatest_stray = 1e-10;
+  constexpr std::size_t shortest_run = 4;  // fewer are not worth a change in the last digits
+  const auto is_one_cubic = [&](std::size_t first, std::size_t last) {
+    const CurvePiece whole = hermite(nodes[first], nodes[last]);
+    for (std::size_t i = first; i < last; ++i) {
+      if (magnitude(range_of(difference(hermite(nodes[i], nodes[i + 1]), whole))) > greatest_stray * width)
+        return false;
+    }
+    return true;
+  };
+  std::vector<CurvePiece> pieces;
+  for (std::size_t first = 0, run = 1; first + 1 < nodes.size(); first += std::exchange(run, 1)) {
+    for (std::size_t longer = shortest_run;
+         first + longer < nodes.size() && is_one_cubic(first, first + longer); longer *= 2)
+      run = longer;
+    pieces.push_back(hermite(nodes[first], nodes[first + run]));
+  }
+  return pieces;
+}
+
 /// lower - upper, piece by piece.
 std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower) {
   const std::vector<double> joins = joins_of({&upper, &lower});
@@ -110,9 +136,9 @@ Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shap
   }
   if (shape == Shape::spline && x.size() > 2) {
     const std::vector<double> slopes = not_a_knot_slopes(run, chord);
-    for (std::size_t i = 1; i < x.size(); ++i) {
-      pieces[i - 1] = hermite({x[i - 1], z[i - 1], slopes[i - 1]}, {x[i], z[i], slopes[i]});
-    }
+    std::vector<HermiteEnd> nodes;
+    for (std::size_t i = 0; i < x.size(); ++i) nodes.push_back({x[i], z[i], slopes[i]});
+    pieces = spline_pieces(nodes, width);
   }
   return make_top(pieces, width);
 }

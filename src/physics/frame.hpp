@@ -4,6 +4,10 @@
 
 namespace raytrace::physics {
 
+/// Flattening sends a sphere's centre to infinite depth, so the model ends at this share of the radius.
+/// physics/media/layered/core.hpp takes rays through the rest.
+inline constexpr double core_share = 1e-3;
+
 /// Maps the survey's coordinates to the model's, in which rays are traced. Those start at the top left
 /// corner, so that float32 loses nothing at map coordinates. A spherical earth is flattened exactly:
 /// depth R ln(R / r), velocity v R / r (Aki and Richards, box 9.2).

@@ -15,6 +15,9 @@ struct Launch {
   double refractor_time = -1;  ///< that a head wave runs along its refractor; negative for other rays
   int layer = 0;
   int phase = 0;
+  /// These two are for a shot on an interface, which can take its phase's first event where it stands.
+  int events_taken = 0;
+  int refractor_heading = 0;  ///< in x, +1 or -1, of a head wave that starts on its refractor
 
   RT_INLINE bool is_head_wave() const { return refractor_time >= 0; }
 };

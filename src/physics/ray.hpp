@@ -27,7 +27,16 @@ struct Motion {
 };
 
 /// What began a leg: the stretch of a ray from one interface or event to the next.
-enum class LegStart : std::uint8_t { shot, transmission, reflection, turn, onto_refractor, off_refractor };
+enum class LegStart : std::uint8_t {
+  shot,
+  transmission,
+  reflection,
+  turn,
+  onto_refractor,
+  off_refractor,
+  into_core,
+  out_of_core
+};
 
 /// What only boundaries change. Each medium's route adds to this where the ray is and what it has met.
 template <class T>

@@ -88,7 +88,7 @@ template <class Tracer, class Ray, class Step, class T>
 RT_INLINE T move_to_hit(const Tracer& tracer, Ray& ray, Step& step, const Hit<T>& hit) {
   const T spent = hit.met() ? hit.share * step.duration : step.duration;
   step.start_time = tracer.stepper.time(ray.clock);
-  ray.motion.state = step.start;  // along a refractor the step sets the slowness
+  ray.motion.state = step.start;  // a guided step sets the slowness
   ray.motion.move(hit.met() ? step.change_at(hit.share) : step.change);
   tracer.stepper.spend(ray.clock, spent);
   step.end_time = tracer.stepper.time(ray.clock);
@@ -116,7 +116,7 @@ RT_RARE void take_careful_step(const Tracer& tracer, CarefulStep<Tracer, State>&
   }
   const auto spent = move_to_hit(tracer, ray, step, hit);
   moved = spent > 0;
-  if (!hit.met() && !ray.route.on_refractor()) return;
+  if (!hit.met() && !ray.route.is_guided()) return;
 
   ray.motion.lost = {};  // the ray is put exactly on the boundary, so nothing is owed
   incident = ray;

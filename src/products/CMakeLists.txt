@@ -1,4 +1,5 @@
 raytrace_library(products
-  SOURCES arrival.cpp arrivals.cpp coverage.cpp doubts.cpp paths.cpp produce.cpp rays.cpp seismogram.cpp shots.cpp tables.cpp
+  SOURCES arrival.cpp arrivals.cpp coverage.cpp doubts.cpp missing.cpp paths.cpp produce.cpp rays.cpp
+          search_budget.cpp seismogram.cpp shots.cpp tables.cpp
           eikonal/arrivals.cpp eikonal/paths.cpp eikonal/solver.cpp eikonal/stage.cpp eikonal/tables.cpp
   USES raytrace_search)

@@ -2,102 +2,109 @@
 
 #include <cmath>
 
-#include "model/interfaces.hpp"
-#include "physics/media/layered/layers.hpp"
 #include "products/seismogram.hpp"
+#include "search/fan/settings.hpp"
+#include "search/fan/transmission.hpp"
 
 namespace raytrace::products {
 namespace {
 
-/// The true rock, where the earth has been flattened.
-physics::Elastic elastic_at(const model::Model& model, int layer, const Vec<double, 2>& position) {
-  const model::Block& block = model.block_at(layer, position.x);
-  const physics::Elastic flat =
-      physics::Block<double>{0, 0, block.vp.view, block.vs.view, block.density.view}.elastic_at(position);
-  const double shrink = model.frame.shrink(position.z);
-  return {flat.vp * shrink, flat.vs * shrink, flat.density};
-}
-
 double impedance(const physics::Elastic& rock, physics::Wave wave) { return rock.density * rock.speed(wave); }
 
-/// The rock at one end of a ray: that of the station, and that which the ray is in. They differ for a station
-/// on an interface and a ray that is past the critical angle above it (model/interfaces.hpp).
-struct RayEnd {
-  physics::Elastic station, ray;
-  physics::InterfaceBasis<double> top;
+/// A ray through a sphere's centre is as wide out of the plane as in it. Frame::spreading has 0 / 0 there.
+bool is_axial(const physics::Frame& frame, const physics::Launch<2>& launch, double offset) {
+  constexpr double off_axis = 1e-3;  // radians; the two widths differ by the square of this
+  return frame.radius > 0 && std::abs(offset) > frame.radius && std::abs(direction_of(launch).x) < off_axis;
+}
 
-  RayEnd(const model::Model& model, const Vec<double, 2>& position, int station_layer, int ray_layer)
-      : station(elastic_at(model, station_layer, position)),
-        ray(ray_layer == station_layer ? station : elastic_at(model, ray_layer, position)),
-        top(model::basis_of_top(model, station_layer, position.x)) {}
-
-  /// The coefficient into the station's layer for a wave that goes in some direction just above it.
-  Complex<double> transmission(physics::Wave wave, const Vec<double, 2>& direction) const {
-    const double sine = top.along(direction) / std::hypot(direction.x, direction.z);
-    return physics::coefficient(ray, station, std::abs(sine) * ray.density / impedance(ray, wave), wave, wave,
-                                false);
-  }
-};
+/// The slowness of a head wave as it runs by a receiver on its refractor, if that is not in the ray's layer.
+Vec<double, 2> slowness_along(const model::Junction& receiver, const Vec<double, 2>& leaving) {
+  const physics::InterfaceBasis<double> basis = receiver.basis(receiver.basis(false).along(leaving) > 0);
+  return basis.vector(basis.along(leaving), 0);
+}
 
 }  // namespace
 
-Arrival arrival_of(const survey::Survey& survey, int shot, const search::TwoPointRay& found) {
-  const auto& [fan, ray, receiver] = found;
+Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& fan,
+                   const kernels::TrialRay& ray, const survey::Station& receiver) {
   const model::Model& model = survey.model;
   const physics::Frame& frame = model.frame;
+  const physics::Launch<2> launch = fan.at(ray.parameter);
+  const survey::Phase& phase = survey.phases[launch.phase];
   const double shrink = frame.shrink(receiver.position.z);
-  const double offset = receiver.position.x - fan.launch.position.x;
+  const double offset = receiver.position.x - launch.position.x;
+  const bool axial = is_axial(frame, launch, offset);
+  const double spreading = fan.of_head_waves() ? not_a_number<double>
+                           : axial             ? std::abs(ray.Q) * shrink
+                                   : frame.spreading(ray.Q, ray.out_of_plane, offset, receiver.position.z);
 
-  Arrival arrival = {.launch = fan.at(ray.parameter),
+  Arrival arrival = {.launch = launch,
                      .shot = shot,
                      .receiver = receiver.index,
+                     .angle = fan.angle_at(ray.parameter),
                      .miss = ray.miss * shrink,
                      .slowness = ray.slowness / shrink,
-                     .spreading = fan.of_head_waves()
-                                      ? not_a_number<double>
-                                      : frame.spreading(ray.Q, ray.out_of_plane, offset, receiver.position.z),
-                     .kmah = ray.kmah + frame.axial_caustics(offset),
+                     .spreading = spreading * fan.refraction.spreading(launch.angle),
+                     .kmah = ray.kmah + frame.axial_caustics(std::abs(offset) - (axial ? frame.radius : 0)),
                      .t_star = ray.t_star,
-                     .bounce = {frame.survey_x(ray.bounce.x), frame.survey_z(ray.bounce.z)}};
+                     .bounce = {frame.survey_x(ray.bounce.x), frame.survey_z(ray.bounce.z)},
+                     .contacts = ray.scattering.contacts};
   arrival.launch.stop_time = ray.time_abreast();
 
-  const physics::Launch<2>& launch = arrival.launch;
-  const physics::Wave first_wave = survey.phases[launch.phase].wave;
-  const int last_layer = ray.from_above
-                             ? model::layer_over(model, receiver.layer, receiver.position).value_or(0)
-                             : receiver.layer;
-  const RayEnd start(model, launch.position, fan.over_shot ? model.layer_at(launch.position) : launch.layer,
-                     launch.layer);
-  const RayEnd end(model, receiver.position, receiver.layer, last_layer);
+  const model::Junction start(model, launch.position, model.layer_at(launch.position));
+  const model::Junction end(model, receiver.position, receiver.layer);
+  const physics::Wave first_wave = phase.wave_after(launch.events_taken);
+  const physics::Wave received = phase.wave_after(phase.events.size());
+  const auto bearing = end.bearing(ray.formation, physics::angle_of(-1.0 * ray.slowness));
+  const int last_layer = bearing ? bearing->layer : receiver.layer;
+  const bool runs_by = ray.leg_start == physics::LegStart::off_refractor && end.on_boundary() &&
+                       end.basis(false).across(ray.slowness) < 0 &&
+                       ray.last_leg < model.size() * search::resolution;
+  physics::Scattering scattering = ray.scattering;
+  if (runs_by) {
+    arrival.slowness = slowness_along(end, arrival.slowness);
+  } else if (last_layer != receiver.layer) {
+    const search::Transmission to_receiver(end, received, last_layer, ray.wave, -1.0 * ray.slowness);
+    arrival.spreading *= std::sqrt(to_receiver.receive(arrival.slowness, scattering));
+  }
 
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
   Complex<double>& amplitude = arrival.amplitude;
-  const double by_impedance = std::sqrt(impedance(start.ray, first_wave) / impedance(end.ray, ray.wave));
-  amplitude = ray.scattering.product * (by_impedance / arrival.spreading);
-  if (ray.from_above) amplitude = amplitude * end.transmission(ray.wave, ray.slowness);
-  if (fan.over_shot) {  // by reciprocity, which weighs each end by density * velocity^2
-    const double weight = square(impedance(start.station, first_wave) / impedance(start.ray, first_wave)) *
-                          start.ray.density / start.station.density;
-    amplitude = amplitude * weight * start.transmission(first_wave, physics::direction_of(launch));
+  const double by_impedance =
+      std::sqrt(impedance(start.rock(launch.layer), first_wave) / impedance(end.rock(last_layer), ray.wave));
+  amplitude = scattering.product * (by_impedance / spreading);
+  if (launch.layer != start.own_layer()) {
+    amplitude =
+        amplitude *
+        search::Transmission(start, phase.wave, launch.layer, first_wave, direction_of(launch)).radiation();
   }
   for (int i = 0; i < arrival.kmah % 4; ++i) amplitude = {amplitude.im, -amplitude.re};  // times -i
 
   if (survey.output.seismograms) {
-    arrival.recorded =
-        component_factor(survey.output.seismograms->component,
-                         {ray.wave, arrival.slowness, ray.scattering.sv_sign}, start.station, end.station);
+    arrival.recorded = component_factor(survey.output.seismograms->component,
+                                        {received, arrival.slowness, scattering.sv_sign},
+                                        start.rock(start.own_layer()), end.rock(receiver.layer));
   }
   return arrival;
+}
+
+bool arrives_at_shot(const model::Model& model, const survey::Phase& phase, const survey::Station& shot) {
+  const auto turns_there = [&](const physics::Event& event) {
+    return event.action == physics::Action::turn && event.formation == model.layers[shot.layer].formation &&
+           model::Junction(model, shot.position, shot.layer).on_boundary();
+  };
+  return (phase.events.empty() || (phase.events.size() == 1 && turns_there(phase.events[0]))) &&
+         model.velocity(phase.wave, shot.layer, shot.position) > 0;
 }
 
 std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, int shot, physics::Launch<2> launch,
                                        const survey::Station& receiver) {
   const model::Model& model = survey.model;
   const survey::Phase& phase = survey.phases[launch.phase];
-  if (!phase.events.empty() || taxicab_norm(receiver.position - launch.position) > model.rounding())
+  if (taxicab_norm(receiver.position - launch.position) > model.rounding() ||
+      !arrives_at_shot(model, phase, {launch.position, launch.layer}))
     return std::nullopt;
   const double velocity = model.velocity(phase.wave, launch.layer, launch.position);
-  if (!(velocity > 0)) return std::nullopt;
   launch.stop_time = 0;
   return Arrival{.launch = launch,
                  .shot = shot,

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "math/complex.hpp"
-#include "search/fan/two_point.hpp"
+#include "search/fan/acceptance.hpp"
 
 namespace raytrace::products {
 
@@ -12,6 +12,7 @@ struct Arrival {
   physics::Launch<2> launch;  ///< traces it again; its stop_time is the traveltime
   int shot = 0;               ///< in the survey
   int receiver = 0;
+  double angle = 0;  ///< of take-off, in the shot's own layer
   double miss = 0;
   Vec<double, 2> slowness = {};
   double spreading = 0;
@@ -19,13 +20,19 @@ struct Arrival {
   Complex<double> amplitude = {0, 0};
   double t_star = 0;
   Vec<double, 2> bounce = {not_a_number<double>, not_a_number<double>};
-  double recorded = 1;  ///< the share of the amplitude that the seismograms' component records
+  double recorded = 1;         ///< the share of the amplitude that the seismograms' component records
+  std::uint32_t contacts = 0;  ///< physics::Scattering's
 };
 
 /// With the amplitude, phase and spreading of the ray.
-Arrival arrival_of(const survey::Survey& survey, int shot, const search::TwoPointRay& found);
+Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& fan,
+                   const kernels::TrialRay& ray, const survey::Station& receiver);
 
-/// The direct arrival of no length, if the receiver is on the shot and the wave exists there.
+/// Whether a phase has an arrival of no length at its shot: if its wave exists there, and it has no event but
+/// perhaps a turn in the layer that the shot is on top of.
+bool arrives_at_shot(const model::Model& model, const survey::Phase& phase, const survey::Station& shot);
+
+/// That arrival, if the receiver is on the shot.
 std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, int shot, physics::Launch<2> launch,
                                        const survey::Station& receiver);
 

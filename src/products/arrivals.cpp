@@ -17,6 +17,22 @@ void keep_first(std::vector<Arrival>& arrivals) {
                  arrivals.end());
 }
 
+/// At the shot and at the receiver.
+std::pair<physics::Wave, physics::Wave> waves_of(const survey::Survey& survey, const Arrival& arrival) {
+  const survey::Phase& phase = survey.phases[arrival.launch.phase];
+  return {phase.wave, phase.wave_after(phase.events.size())};
+}
+
+/// Two phases can name one ray: `P` and a `turn`, or reflections from two tops where they touch.
+bool are_one_wave(const survey::Survey& survey, const Arrival& a, const Arrival& b) {
+  constexpr double same_time = 1e-5;   // as a share: fifty times what aiming leaves
+  constexpr double same_angle = 1e-2;  // degrees
+  return a.launch.phase != b.launch.phase && a.contacts == b.contacts &&
+         std::abs(a.launch.stop_time - b.launch.stop_time) <= same_time * a.launch.stop_time &&
+         std::abs(std::remainder(a.launch.angle - b.launch.angle, 360.0)) <= same_angle &&
+         a.launch.is_head_wave() == b.launch.is_head_wave() && waves_of(survey, a) == waves_of(survey, b);
+}
+
 void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arrivals,
                      const Synthesizer& synthesizer) {
   const survey::Survey& survey = batch.run.survey;
@@ -32,8 +48,12 @@ void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arriva
     for (std::int64_t i = 0; i < count; ++i) {
       const std::int64_t shot = batch.shot((first + i) / receivers);
       pulses.clear();
-      for (; next != arrivals.end() && next->shot == shot && next->receiver == (first + i) % receivers;
+      for (const auto of_trace = next;
+           next != arrivals.end() && next->shot == shot && next->receiver == (first + i) % receivers;
            ++next) {
+        if (std::any_of(of_trace, next,
+                        [&](const Arrival& other) { return are_one_wave(survey, other, *next); }))
+          continue;
         pulses.push_back({next->launch.stop_time, next->amplitude * next->recorded, next->t_star});
       }
       synthesizer.add(pulses, std::span(traces).subspan(i * samples, samples));
@@ -46,28 +66,27 @@ void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arriva
 
 }  // namespace
 
-std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanSearch& fans,
-                                   search::TwoPointSearch& two_point) {
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
+                                   const search::FanSearch& fans, search::TwoPointSearch& two_point) {
   const survey::Survey& survey = batch.run.survey;
+  const std::vector<search::TwoPointRay> rays = two_point.finish();
   std::vector<Arrival> arrivals;
-  two_point.finish(fans, [&](const search::TwoPointRay& found) {
-    arrivals.push_back(arrival_of(survey, batch.shot(found.fan.shot), found));
-  });
-  for (int shot = 0; shot < batch.count; ++shot) {
-    for (int phase = 0; phase < std::ssize(survey.phases); ++phase) {
-      const physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, phase);
-      for (const survey::Station& receiver : two_point.receivers_of(shot)) {
-        if (const auto arrival = arrival_at_shot(survey, batch.shot(shot), launch, receiver))
-          arrivals.push_back(*arrival);
-      }
+  arrivals.reserve(rays.size() + range.count);
+  for (const search::TwoPointRay& found : rays) {
+    const std::vector<survey::Station>& stations = two_point.receivers_of(found.shot);
+    const auto receiver = std::partition_point(stations.begin(), stations.end(),
+                                               [&](const auto& at) { return at.index < found.receiver; });
+    arrivals.push_back(arrival_of(survey, batch.shot(range.first_shot() + found.shot), fans.fans()[found.fan],
+                                  found.ray, *receiver));
+  }
+  for (int i = range.first; i < range.first + range.count; ++i) {
+    const int shot = i / range.phases;
+    const physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, i % range.phases);
+    for (const survey::Station& receiver : two_point.receivers_of(shot - range.first_shot())) {
+      if (const auto arrival = arrival_at_shot(survey, batch.shot(shot), launch, receiver))
+        arrivals.push_back(*arrival);
     }
   }
-
-  const auto key = [](const Arrival& a) {
-    return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.launch.angle);
-  };
-  std::sort(arrivals.begin(), arrivals.end(),
-            [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
   return arrivals;
 }
 
@@ -80,7 +99,7 @@ void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arriv
   put("receiver", [](const Arrival& a) { return a.receiver; });
   put("phase", [](const Arrival& a) { return a.launch.phase; });
   put("t", [](const Arrival& a) { return a.launch.stop_time; });
-  put("angle", [](const Arrival& a) { return physics::principal_angle(a.launch.angle); });
+  put("angle", [](const Arrival& a) { return a.angle; });
   put("px", [](const Arrival& a) { return a.slowness.x; });
   put("pz", [](const Arrival& a) { return a.slowness.z; });
   put("miss", [](const Arrival& a) { return a.miss; });
@@ -124,6 +143,11 @@ void count_pairs(const run::Batch& batch, std::int64_t reached) {
 
 void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
   const survey::Output& output = batch.run.survey.output;
+  const auto key = [](const Arrival& a) {
+    return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.angle, a.launch.angle);
+  };
+  std::sort(arrivals.begin(), arrivals.end(),
+            [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
   if (output.arrivals->first_only) keep_first(arrivals);
   put_arrival_rows(batch, arrivals);
   count_pairs(batch, pairs_reached(arrivals));

@@ -5,12 +5,13 @@
 #include "products/arrival.hpp"
 #include "products/seismogram.hpp"
 #include "run/pipeline.hpp"
+#include "search/fan/two_point.hpp"
 
 namespace raytrace::products {
 
-/// The arrivals of a batch whose fans have been searched, sorted by shot, receiver, phase and time.
-std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanSearch& fans,
-                                   search::TwoPointSearch& two_point);
+/// The arrivals of some shots and phases whose fans have been searched.
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
+                                   const search::FanSearch& fans, search::TwoPointSearch& two_point);
 
 /// Appends rows of /arrivals.
 void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arrivals);
@@ -21,8 +22,8 @@ std::int64_t pairs_reached(const std::vector<Arrival>& arrivals);
 /// Tallies the batch's pairs of shot and receiver, of which so many have an arrival.
 void count_pairs(const run::Batch& batch, std::int64_t reached);
 
-/// Writes a batch's arrivals, sorted as they are stored, and all that the survey makes from them.
-/// `synthesizer` is null unless it asks for seismograms.
+/// Sorts a batch's arrivals by shot, receiver, phase and time, and writes them and all that the survey makes
+/// from them. `synthesizer` is null unless it asks for seismograms.
 void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer);
 
 }  // namespace raytrace::products

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "products/missing.hpp"
 #include "products/rays.hpp"
 #include "survey/lattice.hpp"
 
@@ -57,12 +58,7 @@ void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally 
         "({:g} s), or smooth the model more",
         rays, large_drift, tally.peaks["rays/largest_drift"], settings.step);
   }
-  if (const auto tubes = tally.counts["unresolved_tubes"]; tubes > 0) {
-    log.warning(
-        "refinement hit its limit in {} ray tubes, so arrivals may be missing, even first ones: "
-        "smooth the model more, or shorten trace.max_time ({:g} s)",
-        tubes, settings.max_time);
-  }
+  warn_of_missing_arrivals(log, survey, tally);
   if (const auto waves = tally.counts["silent_head_waves"]; waves > 0) {
     log.warning("{} head waves are left out of the seismograms: ray theory gives them no amplitude", waves);
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 #include "run/pipeline.hpp"
 
 namespace raytrace::products {
@@ -11,7 +9,7 @@ struct Order {
   const survey::Survey& survey;
   result::Shard shard;
   const result::Layout& layout;
-  std::size_t memory;  ///< bytes for the streaming buffers
+  run::Memory memory;
 };
 
 /// Makes every product that the sink does not yet hold, then warns of what a user should doubt.

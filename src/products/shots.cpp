@@ -1,103 +1,158 @@
 #include "products/shots.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <atomic>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "products/arrivals.hpp"
+#include "products/missing.hpp"
+#include "products/search_budget.hpp"
 #include "products/tables.hpp"
-#include "search/fan/two_point.hpp"
 
 namespace raytrace::products {
 namespace {
 
 /// What all batches share.
 struct Plan {
+  explicit Plan(const run::Run& run)
+      : settings(run.survey),
+        budget(run.survey, settings, run.capacity, run.memory, run.shots()),
+        fans(budget.fans) {}
+
   search::FanSettings settings;
+  SearchBudget budget;
   std::optional<TablePlan> tables;
   std::optional<Synthesizer> synthesizer;
+  std::atomic<int> fans;  ///< to search together: the budget's guess, lowered whenever it proves too many
+  MissingArrivals missing;
 };
 
 /// What a search has found. Making it writes nothing, so it can be tried again.
 struct Findings {
   std::optional<Tables> tables;
   std::vector<Arrival> arrivals;
+  std::vector<std::pair<int, int>> doubtful_pairs;
+  std::vector<std::int64_t> unresolved;  ///< by shot
+  std::int64_t steps = 0, lost = 0;
 
-  Findings(const run::Batch& batch, const Plan& plan) {
+  /// Arrivals are found with a table's first columns.
+  Findings(const run::Batch& batch, const Plan& plan, const search::FanRange& range, const Strip& strip) {
+    if (plan.tables) tables.emplace(batch, *plan.tables, range, strip);
+    search::FanSearch fans(batch, plan.settings, range, plan.budget.room);
     std::optional<search::TwoPointSearch> two_point;
-    if (plan.tables) tables.emplace(batch, *plan.tables);
-    if (batch.run.survey.output.has_arrivals_by(survey::Method::rays))
-      two_point.emplace(batch, plan.settings);
+    if (batch.run.survey.output.has_arrivals_by(survey::Method::rays) && strip.first == 0)
+      two_point.emplace(batch, plan.settings, range, fans, plan.budget.room.found);
 
-    search::FanSearch fans(batch, plan.settings);
     fans.refine([&](const search::FinalTubes& tubes) {
       if (tables) tables->add(tubes);
       if (two_point) two_point->seek(tubes);
     });
-    if (two_point) {
-      arrivals = find_arrivals(batch, fans, *two_point);
-      batch.add_to("steps", two_point->steps());
-      batch.add_to("unpolished_hits", two_point->missed());
-    }
-    batch.add_to("steps", fans.steps());
-    batch.add_to("unresolved_tubes", fans.unresolved());
+    steps = fans.steps();
+    unresolved = fans.unresolved();
+    if (!two_point) return;
+    arrivals = find_arrivals(batch, range, fans, *two_point);
+    doubtful_pairs = two_point->doubtful_pairs();
+    steps += two_point->steps();
+    lost = two_point->lost();
   }
 };
 
-/// How many rays a fan needs is known only afterwards, so a batch that does not fit is halved.
-void search_shots(const run::Batch& batch, const Plan& plan) {
-  std::optional<Findings> found;
-  try {
-    found.emplace(batch, plan);
-  } catch (const OutOfMemory&) {
-    if (batch.count == 1) throw;
-    const int half = batch.count / 2;
-    search_shots({batch.run, batch.queue, batch.out, batch.first, half}, plan);
-    search_shots({batch.run, batch.queue, batch.out, batch.first + half, batch.count - half}, plan);
-    return;
-  }
-  if (found->tables) found->tables->put();
-  if (batch.run.survey.output.has_arrivals_by(survey::Method::rays)) {
-    put_arrivals(batch, std::move(found->arrivals), plan.synthesizer ? &*plan.synthesizer : nullptr);
-  }
-}
+/// Searches a batch's shots and phases, as many together as fit, and puts each shot's arrivals once it has
+/// all.
+class BatchSearch {
+ public:
+  BatchSearch(const run::Batch& batch, Plan& plan)
+      : batch_(batch),
+        plan_(plan),
+        phases_(static_cast<int>(batch.run.survey.phases.size())),
+        doubts_(batch.count) {}
 
-/// As many as the backend likes, if there are enough for all workers, they fit, and they are soon done.
+  void run() {
+    for (int done = 0, shots_put = 0; done < batch_.count * phases_;) {
+      // Whole shots, or some phases of one.
+      const int most = std::min<int>(plan_.fans, batch_.count * phases_ - done);
+      const int left_of_shot = phases_ - done % phases_;
+      const int count =
+          left_of_shot < phases_ || most < phases_ ? std::min(most, left_of_shot) : most - most % phases_;
+      if (!search({done, count, phases_})) continue;
+      done += count;
+      if (done % phases_ == 0) put_shots(std::exchange(shots_put, done / phases_), done / phases_);
+    }
+  }
+
+ private:
+  /// How many rays a fan needs is known only afterwards. Returns false if fewer must be taken together.
+  bool search(const search::FanRange& range) {
+    const std::int64_t all = plan_.tables ? std::ssize(plan_.tables->mesh.x) : 1;
+    const std::int64_t together = plan_.tables ? plan_.budget.columns : 1;
+    for (std::int64_t first = 0; first < all; first += together) {
+      std::optional<Findings> found;
+      try {
+        found.emplace(batch_, plan_, range, Strip{first, std::min(together, all - first)});
+      } catch (const OutOfMemory&) {
+        if (range.count == 1) throw;
+        plan_.fans = range.count / 2;
+        return false;
+      }
+      if (first == 0) take(range, *found);
+      if (found->tables) found->tables->put();
+    }
+    return true;
+  }
+
+  void take(const search::FanRange& range, Findings& found) {
+    if (arrivals_.empty()) {
+      arrivals_ = std::move(found.arrivals);
+    } else {
+      arrivals_.insert(arrivals_.end(), found.arrivals.begin(), found.arrivals.end());
+    }
+    for (const auto& [shot, receiver] : found.doubtful_pairs)
+      doubts_[range.first_shot() + shot].receivers.push_back(receiver);
+    for (int shot = 0; shot < range.shots(); ++shot)
+      doubts_[range.first_shot() + shot].tubes += found.unresolved[shot];
+    batch_.add_to("steps", found.steps);
+    if (batch_.run.survey.output.has_arrivals_by(survey::Method::rays))
+      batch_.add_to("unpolished_hits", found.lost);
+  }
+
+  void put_shots(int first, int end) {
+    for (int shot = first; shot < end; ++shot) plan_.missing.report(batch_, shot, std::move(doubts_[shot]));
+    if (!batch_.run.survey.output.has_arrivals_by(survey::Method::rays)) return;
+    put_arrivals({batch_.run, batch_.queue, batch_.out, batch_.first + first, end - first},
+                 std::exchange(arrivals_, {}), plan_.synthesizer ? &*plan_.synthesizer : nullptr);
+  }
+
+  const run::Batch& batch_;
+  Plan& plan_;
+  int phases_;
+  std::vector<Arrival> arrivals_;
+  std::vector<ShotDoubts> doubts_;
+};
+
+/// As many as are searched together, if they are soon done.
 double shots_a_batch(const run::Run& run, const Plan& plan) {
-  // On the host: the open tubes of a fan, and a few candidates for each receiver with their aims and
-  // arrivals.
-  constexpr double tube_bytes_a_fan = 1e5;
-  constexpr double bytes_a_receiver = 2000;
-
-  const survey::Survey& survey = run.survey;
-  const auto phases = static_cast<double>(survey.phases.size());
-  const double receivers =
-      survey.output.has_arrivals_by(survey::Method::rays) ? static_cast<double>(survey.receivers.size()) : 0;
-  const double in_kernels = phases * (plan.settings.likely_bytes + (plan.tables ? plan.tables->bytes() : 0));
-  const double on_host = phases * (tube_bytes_a_fan + bytes_a_receiver * receivers);
+  const auto phases = static_cast<double>(run.survey.phases.size());
   const double steps = phases * plan.settings.likely_work * run.most_steps_a_ray();
-  // A search sends nothing until it is done, so it may also use its share of the way to the writer.
-  return std::min({1.0 * run.capacity.shots_a_search,
-                   std::ceil(static_cast<double>(run.shots()) / run.capacity.workers),
-                   run.kernel_bytes() / in_kernels, 2 * run.worker_bytes() / on_host,
-                   run.capacity.steps_a_batch / steps});
+  return std::min(plan.budget.fans / phases, run.capacity.steps_a_batch / steps);
 }
 
 }  // namespace
 
 run::Stage shot_stage(const run::Run& run, const Solver& solver) {
   const survey::Output& output = run.survey.output;
-  const auto plan = std::make_shared<Plan>(Plan{search::FanSettings(run.survey)});
+  const auto plan = std::make_shared<Plan>(run);
   if (output.has_tables_by(survey::Method::rays)) plan->tables.emplace(run, plan->settings.lengths, solver);
   if (output.seismograms) plan->synthesizer.emplace(*output.seismograms);
+  const int workers = plan->budget.workers;
   return {.counter = "shots_searched",
           .units = "shots",
           .total = run.shots(),
           .batch_size = shots_a_batch(run, *plan),
-          .most_workers =
-              output.tables && output.tables->fill ? solver.share_out(run.capacity.workers).workers : INT_MAX,
-          .work = [plan](const run::Batch& batch) { search_shots(batch, *plan); }};
+          .most_queued = static_cast<std::size_t>(plan->budget.queued),
+          .most_workers = output.tables && output.tables->fill ? solver.share_out(workers).workers : workers,
+          .work = [plan](const run::Batch& batch) { BatchSearch(batch, *plan).run(); }};
 }
 
 }  // namespace raytrace::products

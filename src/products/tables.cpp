@@ -7,6 +7,7 @@
 
 #include "kernels/passes.hpp"
 #include "model/interfaces.hpp"
+#include "products/arrival.hpp"
 #include "products/eikonal/tables.hpp"
 
 namespace raytrace::products {
@@ -37,6 +38,10 @@ std::optional<std::int64_t> line_at(const std::vector<double>& lines, double pos
   return found - lines.begin();
 }
 
+std::vector<double> part_of(const std::vector<double>& all, const Strip& strip) {
+  return {all.begin() + strip.first, all.begin() + strip.first + strip.count};
+}
+
 }  // namespace
 
 TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths,
@@ -61,14 +66,22 @@ TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_l
   }
 }
 
-Tables::Tables(const run::Batch& batch, const TablePlan& plan)
+double bytes_of_a_table(const survey::Tables& wanted) {
+  const std::size_t words = wanted.fields.size() * ((wanted.first ? 1 : 0) + (wanted.strongest ? 1 : 0));
+  return static_cast<double>(wanted.nodes.x.count * wanted.nodes.z.count) *
+         static_cast<double>(sizeof(unsigned) + sizeof(kernels::Word) * words);
+}
+
+Tables::Tables(const run::Batch& batch, const TablePlan& plan, const search::FanRange& range,
+               const Strip& strip)
     : batch_(batch),
       plan_(plan),
-      phases_(std::ssize(batch.run.survey.phases)),
-      places_(batch.count * phases_ * plan.nodes()),
-      x_probes_(batch.queue, plan.x_probes),
+      range_(range),
+      strip_(strip),
+      places_(range.count * strip.count * std::ssize(plan.mesh.z)),
+      x_probes_(batch.queue, part_of(plan.x_probes, strip)),
       z_probes_(batch.queue, plan.z_probes),
-      x_(batch.queue, plan.mesh.x),
+      x_(batch.queue, part_of(plan.mesh.x, strip)),
       z_(batch.queue, plan.mesh.z),
       counts_(run::zeros<unsigned>(batch.queue, places_)),
       entries_(batch.queue, places_ * std::ssize(plan.tables)) {
@@ -78,7 +91,8 @@ Tables::Tables(const run::Batch& batch, const TablePlan& plan)
 void Tables::add(const search::FinalTubes& tubes) const {
   const survey::Survey& survey = batch_.run.survey;
   kernels::TableSet out = {.axes = {{x_probes_.ruler, x_.data()}, {z_probes_.ruler, z_.data()}},
-                           .phases = static_cast<int>(phases_),
+                           .phases = range_.phases,
+                           .first_phase = range_.first % range_.phases,
                            .counts = counts_.data()};
   for (const TablePlan::Table& table : plan_.tables) {
     out.tables[out.table_count] = {entries_.data() + out.table_count * places_, table.field, table.strongest};
@@ -113,15 +127,15 @@ void Tables::put() const {
 /// A node on the shot has a direct arrival of no length, whichever way the fan points.
 void Tables::mark_shots() const {
   const survey::Survey& survey = batch_.run.survey;
-  for (std::int64_t table = 0; table < batch_.count * phases_; ++table) {
-    const survey::Phase& phase = survey.phases[table % phases_];
-    const survey::Station shot = survey.shot(batch_.shot(table / phases_));
+  for (int table = 0; table < range_.count; ++table) {
+    const survey::Phase& phase = survey.phases[(range_.first + table) % range_.phases];
+    const survey::Station shot = survey.shot(batch_.shot((range_.first + table) / range_.phases));
     const auto ix = line_at(plan_.mesh.x, shot.position.x, survey.model.rounding());
     const auto iz = line_at(plan_.mesh.z, shot.position.z, survey.model.rounding());
-    if (!ix || !iz || !phase.events.empty() ||
-        !(survey.model.velocity(phase.wave, shot.layer, shot.position) > 0))
-      continue;
-    const std::int64_t place = table * plan_.nodes() + *ix * std::ssize(plan_.mesh.z) + *iz;
+    if (!ix || !iz || !arrives_at_shot(survey.model, phase, shot)) continue;
+    const std::int64_t column = *ix - strip_.first;
+    if (column < 0 || column >= strip_.count) continue;
+    const std::int64_t place = (table * strip_.count + column) * std::ssize(plan_.mesh.z) + *iz;
     counts_.write(place, std::array{std::max(counts_.read(place, 1)[0], 1U)});
     for (std::int64_t i = 0; i < std::ssize(plan_.tables); ++i)
       entries_.write(i * places_ + place, std::array{kernels::TableEntry::pack(0, 0)});
@@ -138,6 +152,7 @@ void Tables::read_values(std::size_t table, std::int64_t first, std::span<float>
 
 void Tables::put_filled(std::size_t table) const {
   put_filled_times(batch_, plan_.solver,
+                   range_.first * plan_.nodes() + strip_.first * std::ssize(plan_.mesh.z), places_,
                    [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
 }
 

@@ -23,11 +23,6 @@ struct TablePlan {
   TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths, const Solver& for_fill);
 
   std::int64_t nodes() const { return std::ssize(mesh.x) * std::ssize(mesh.z); }
-  /// The memory of one shot and phase while tubes are added.
-  double bytes() const {
-    return static_cast<double>(nodes()) *
-           static_cast<double>(sizeof(unsigned) + sizeof(kernels::Word) * tables.size());
-  }
 
   kernels::SearchLengths lengths;
   ModelMesh mesh;
@@ -36,10 +31,18 @@ struct TablePlan {
   const Solver& solver;
 };
 
-/// The tables of one batch of shots.
+/// The memory of one shot and phase while tubes are added.
+double bytes_of_a_table(const survey::Tables& wanted);
+
+/// Consecutive values of a table's x.
+struct Strip {
+  std::int64_t first, count;
+};
+
+/// The tables of some shots and phases of a batch. For only one, they may be only some columns.
 class Tables {
  public:
-  Tables(const run::Batch& batch, const TablePlan& plan);
+  Tables(const run::Batch& batch, const TablePlan& plan, const search::FanRange& range, const Strip& strip);
 
   void add(const search::FinalTubes& tubes) const;
   void put() const;
@@ -51,7 +54,9 @@ class Tables {
 
   const run::Batch& batch_;
   const TablePlan& plan_;
-  std::int64_t phases_, places_;
+  search::FanRange range_;
+  Strip strip_;
+  std::int64_t places_;
   run::RulerBuffer<double> x_probes_, z_probes_;
   run::Buffer<double> x_, z_;
   run::Buffer<unsigned> counts_;

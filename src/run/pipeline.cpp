@@ -34,7 +34,7 @@ class Pipeline {
         first_(done),
         batch_size_(static_cast<std::int64_t>(std::clamp(stage.batch_size, 1.0, largest_batch))),
         batches_((stage.total - done + batch_size_ - 1) / batch_size_),
-        channel_(std::min(run.memory / 2, stage.most_queued)) {}
+        channel_(std::min(run.memory.bytes / 2, stage.most_queued)) {}
 
   void run(result::Sink& sink, const Progress& progress) {
     std::vector<std::jthread> workers;

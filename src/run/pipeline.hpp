@@ -17,6 +17,12 @@ namespace raytrace::run {
 
 class Scene;
 
+/// What a run may fill besides its model.
+struct Memory {
+  std::size_t bytes = std::size_t{256} << 20;
+  bool is_default = true;  ///< none was asked for, so a search takes more if its workers need it
+};
+
 /// What stays the same through a run.
 struct Run {
   const Context& context;
@@ -25,12 +31,12 @@ struct Run {
   const result::Layout& layout;
   const Scene& scene;
   kernels::Capacity capacity;
-  std::size_t memory = 0;  ///< for the streaming buffers: half on their way to the writer, half the workers'
+  Memory memory;  ///< unless a stage says otherwise, half on its way to the writer and half the workers'
 
   std::int64_t shots() const { return shard.shots_among(survey.shots.size()); }
   double most_steps_a_ray() const { return survey.trace.max_time / survey.trace.step; }
   bool on_host() const { return capacity.device_bytes == 0; }
-  double worker_bytes() const { return static_cast<double>(memory) / 2 / capacity.workers; }
+  double worker_bytes() const { return static_cast<double>(memory.bytes) / 2 / capacity.workers; }
   /// What a worker may fill where its kernels run.
   double kernel_bytes() const {
     return on_host() ? worker_bytes() : static_cast<double>(capacity.device_bytes);

@@ -68,7 +68,8 @@ class LayerPlacer {
                      .count = static_cast<int>(model.layers.size()),
                      .size = vec_cast<T>(model.extent()),
                      .slack = static_cast<T>(boundary_slack * model.size()),
-                     .touch = static_cast<T>(model.rounding())};
+                     .touch = static_cast<T>(model.rounding()),
+                     .radius = static_cast<T>(model.reaches_centre() ? model.frame.radius : 0)};
     return placed_;
   }
 
@@ -83,9 +84,14 @@ class LayerPlacer {
 
   void add_layer(const model::Layer& layer) {
     const model::Top& top = layer.top;
-    const physics::Curve<T> curve = {placed_pieces_ + pieces_.size(), static_cast<int>(top.pieces.size()),
-                                     static_cast<T>(top.bend), static_cast<T>(top.kink),
-                                     static_cast<T>(top.steepest)};
+    const std::vector<T> corners(top.corners.begin(), top.corners.end());
+    const physics::Curve<T> curve = {
+        placed_pieces_ + pieces_.size(),
+        static_cast<int>(top.pieces.size()),
+        static_cast<T>(top.bend),
+        static_cast<T>(top.kink),
+        static_cast<T>(top.steepest),
+        {corners.empty() ? nullptr : data_.copy(corners), static_cast<int>(corners.size())}};
     layers_.push_back(
         {curve, static_cast<int>(blocks_.size()), static_cast<int>(layer.blocks.size()), layer.formation});
     for (const auto& piece : top.pieces) narrow<T>(piece, pieces_.emplace_back());

@@ -12,7 +12,8 @@ BackendKind parse_backend(std::string_view name) {
                    fmt::format(": '{}' is unknown; use auto, cuda or cpu", text::excerpt(name)));
 }
 
-std::size_t parse_memory(std::string_view size) {
+run::Memory parse_memory(std::string_view size) {
+  if (size == "auto") return {};
   constexpr double least = 64 * 1024;  // a few of the smallest pieces that a worker sends
   constexpr double most = 1e15;        // past any machine
   std::string digits = text::lower(text::trim(size));
@@ -27,7 +28,7 @@ std::size_t parse_memory(std::string_view size) {
         Setting{Option::memory} +
         fmt::format(": '{}' is not a size from 64K up; write it like 256M or 2G", text::excerpt(size)));
   }
-  return static_cast<std::size_t>(bytes);
+  return {static_cast<std::size_t>(bytes), false};
 }
 
 void check(const BackendChoice& choice, int threads) {

@@ -22,7 +22,7 @@ struct BackendChoice {
 
 struct Options {
   BackendChoice backend;
-  std::size_t memory = std::size_t{256} << 20;  ///< bytes for the streaming buffers
+  run::Memory memory;
   result::Shard shard;
   run::Progress progress;  ///< if set, it is called after each batch, on the thread that asked for the run
 };
@@ -36,8 +36,9 @@ struct FileOptions {
 /// "auto", "cuda" or "cpu". Throws InputError.
 BackendKind parse_backend(std::string_view name);
 
-/// "256M", "1.5 GiB" or a number of bytes; the multiples are binary, as Slurm's are. Throws InputError.
-std::size_t parse_memory(std::string_view size);
+/// "256M", "1.5 GiB" or a number of bytes; the multiples are binary, as Slurm's are. "auto" is the
+/// default. Throws InputError.
+run::Memory parse_memory(std::string_view size);
 
 /// Throws InputError for a choice that contradicts itself, or threads that cannot be had.
 void check(const BackendChoice& choice, int threads);

@@ -27,7 +27,7 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
 result::MemoryResult Runner::trace(const Context& context, const survey::Survey& survey,
                                    const Options& options) {
   check(options.backend, context.threads);
-  survey::require_room_for_lattice(survey, options.memory);
+  survey::require_room_for_lattice(survey, options.memory.bytes);
   const result::Layout layout = result::layout_of(survey, options.shard);
   kernels::Backend& backend =
       backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
@@ -46,7 +46,7 @@ bool Runner::trace_to_file(const Context& context, const survey::Survey& survey,
                                           survey.inputs};
   if (store::already_done(context.log, destination)) return false;
 
-  survey::require_room_for_lattice(survey, options.memory);
+  survey::require_room_for_lattice(survey, options.memory.bytes);
   const result::Layout layout = result::layout_of(survey, options.shard);
   kernels::Backend& backend =
       backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/formations.hpp"
+#include "model/junction.hpp"
 
 namespace raytrace::survey {
 
@@ -27,8 +28,10 @@ std::optional<Station> station_at(const model::Model& model, double x, double z,
   const bool inside = z >= surface - slack && z <= model.height + slack;
   if (!inside) return std::nullopt;
   const int layer = model.layer_at({x, std::max(z, surface)});
-  const double top = model::depth_at(model.layers[layer].top, x);
-  if (z <= top + rounding) z = top;
+  if (z <= model::depth_at(model.layers[layer].top, x) + rounding) {
+    x = model::snapped_to_knot(model, {x, z}, layer);
+    z = model::depth_at(model.layers[layer].top, x);
+  }
   if (z >= model.height - rounding) z = model.height;
   return Station{{x, z}, layer, static_cast<int>(index)};
 }

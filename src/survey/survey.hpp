@@ -58,6 +58,8 @@ struct Phase {
   std::string name;
   physics::Wave wave = physics::Wave::p;
   std::vector<physics::Event> events;
+
+  physics::Wave wave_after(std::size_t taken) const { return taken == 0 ? wave : events[taken - 1].wave; }
 };
 
 enum class Precision { float32, float64 };
@@ -73,7 +75,8 @@ struct Trace {
   double max_time = 0;
   double step = 0;
   Precision precision = Precision::float32;
-  double ray_spacing = 0;  ///< how far neighbouring rays may part in the search for arrivals and tables
+  double ray_spacing = 0;        ///< how far neighbouring rays may part in the search for arrivals and tables
+  double ample_ray_spacing = 0;  ///< the default, which the model suggests
   Spacing spacing;
 };
 

@@ -49,7 +49,7 @@ class Session:
         backend: Backend = "auto",
         threads: int | None = None,
         *,
-        memory: int | str = "256M",
+        memory: int | str = "auto",
         device: int | None = None,
     ) -> None:
         self._settings = settings_from(backend, threads, memory, device)
@@ -87,7 +87,7 @@ def run(
     output: FileName | None = None,
     *,
     force: bool = False,
-    memory: int | str = "256M",
+    memory: int | str = "auto",
     device: int | None = None,
 ) -> Result:
     """Traces a survey: a dict of its keys, or the path of its YAML file.
@@ -96,7 +96,7 @@ def run(
     threads: CPU threads; the default is the cores given to this process.
     output: an HDF5 file to stream the result into. Without it nothing is written.
     force: replace a file that holds anything but this survey's result.
-    memory: the bound on the streaming buffers, in bytes or as "2G".
+    memory: what a run may take besides its model and its result, in bytes or as "2G".
     device: a GPU's number in `raytrace devices`.
 
     Raises InputError for bad input, and RunError if the disk or the GPU fails.

@@ -3,6 +3,7 @@
 #include "kernels/fan/candidate.hpp"
 #include "kernels/fan/fan.hpp"
 #include "physics/phase.hpp"
+#include "physics/ray.hpp"
 #include "physics/scatter/coefficients.hpp"
 
 /// Aims a candidate at its receiver by shooting: Newton's method on the ray parameter and the time, kept safe
@@ -23,9 +24,9 @@ struct TrialRay {
   Vec<double, 2> bounce;
   int kmah;
   physics::Wave wave;
-  bool blocked;     ///< a boundary stopped it first
-  bool from_above;  ///< it ended, past the critical angle, on the interface that the receiver is on
-  bool spurious;    ///< it is no arrival however near it comes
+  int formation, events_left;
+  double last_leg;  ///< its length, up to abreast of the receiver
+  physics::LegStart leg_start;
 
   RT_INLINE double time_abreast() const { return time + delay; }
   RT_INLINE double length() const { return time / norm(slowness); }
@@ -88,7 +89,7 @@ struct Aim {
   /// The ray moves by Q along its normal for each radian.
   RT_INLINE void take_newton_step(const Fan& fan, double longest_change, Candidate& candidate) const {
     const double change = best.Q_abreast == 0 ? 0 : best.n / (best.Q_abreast * fan.Q_scale());
-    candidate.parameter = best.parameter + clamp(change, -longest_change, longest_change);
+    candidate.parameter = fan.within(best.parameter + clamp(change, -longest_change, longest_change));
   }
 
   /// The last trial was no better, and there is no bracket: go less far from the best.

@@ -8,9 +8,11 @@ namespace raytrace::kernels {
 
 struct Receiver {
   Vec<double, 2> position;
-  int formation;
-  int formation_over;  ///< for one on an interface, the formation above; else -1
-  int index;           ///< in the survey
+  int uppermost, formation;  ///< it touches the formations from the one to the other, its own
+  int index;                 ///< in the survey
+  bool on_boundary;          ///< an interface or the surface
+
+  RT_INLINE bool touches(int other) const { return other >= uppermost && other <= formation; }
 };
 
 /// Parameters of rays that pass a receiver on either side, at negative and positive n; equal if none are

@@ -12,22 +12,21 @@ namespace raytrace::kernels {
 struct FanRay {
   double parameter;
   int fan;
-  /// Unless this is 0, the ray starts on the wavefront of its point of this number, `share` of the way from
-  /// point a of one neighbour to point b of the other.
-  int first_point;
-  const RayPoint* a;
-  const RayPoint* b;
-  double share;
+  /// Unless this is 0, the ray starts at its point of this number, `share` of the way along a wavefront.
+  int first_point = 0;
+  const Wavefront* wavefront = nullptr;
+  double share = 0;
+  float strength = 1;  ///< of the shot in this direction, against its strength in its own layer
 };
 
-/// Moves a launch onto the wavefront between two points: the arc that has both their normals.
-RT_INLINE void start_between(const RayPoint& a, const RayPoint& b, double share, physics::Launch<2>& launch) {
-  const Vec<double, 2> first = normalised(vec_cast<double>(a.slowness));
-  const Vec<double, 2> turn = normalised(vec_cast<double>(b.slowness)) - first;
+/// Moves a launch onto a wavefront: the arc that has both its ends' normals.
+RT_INLINE void start_on(const Wavefront& front, double share, physics::Launch<2>& launch) {
+  const Vec<double, 2> first = normalised(vec_cast<double>(front.slowness_a));
+  const Vec<double, 2> turn = normalised(vec_cast<double>(front.slowness_b)) - first;
   const Vec<double, 2> normal = first + share * turn;
-  const Vec<double, 2> chord = vec_cast<double>(b.position) - vec_cast<double>(a.position);
+  const Vec<double, 2> chord = vec_cast<double>(front.position_b) - vec_cast<double>(front.position_a);
   const double bulge = share * (1 - share) * dot(chord, turn) / 2;
-  launch.position = vec_cast<double>(a.position) + share * chord + bulge * normal;
+  launch.position = vec_cast<double>(front.position_a) + share * chord + bulge * normal;
   launch.angle = std::atan2(normal.x, normal.z) / radians_per_degree;
 }
 
@@ -43,6 +42,7 @@ struct FanJob {
   struct PerRay {
     RayPoint* points;
     int count;
+    float strength;
     physics::Kmah<T> kmah;
   };
 
@@ -57,7 +57,7 @@ struct FanJob {
   RT_INLINE physics::Launch<2> launch(int index) const {
     const FanRay& ray = rays[index];
     physics::Launch<2> launch = fans[ray.fan].at(ray.parameter);
-    if (ray.first_point > 0) start_between(*ray.a, *ray.b, ray.share, launch);
+    if (ray.first_point > 0) start_on(*ray.wavefront, ray.share, launch);
     launch.start_time = ray.first_point * exact_interval;
     return launch;
   }
@@ -69,7 +69,7 @@ struct FanJob {
     assert(capacity > 0);
     const auto first = static_cast<T>(rays[index].first_point);
     per_step.next = first + 1;
-    per_ray = {points + static_cast<std::int64_t>(index) * capacity, 0, {0, 0}};
+    per_ray = {points + static_cast<std::int64_t>(index) * capacity, 0, rays[index].strength, {0, 0}};
     if (ray.route.awaits_head_wave()) return;
     add_boundary(tracer, ray, false, per_ray);
     per_ray.points[0].t = static_cast<float>(first * interval);  // rounded as its neighbours' is
@@ -84,7 +84,7 @@ struct FanJob {
           const Vec<N, 2> ray_slowness = Law::ray_slowness(at.slowness, step.rate_at(step.position(), share));
           const Vec<N, 2> slowness_rate = step.rate_at(step.slowness(), share);
           for_each_lane(due, [&](int i) RT_LAMBDA {
-            if (routes[i].awaits_head_wave()) return;
+            if (routes[i].awaits_head_wave() || routes[i].is_guided()) return;
             const State state = State::map([&](const N& all) RT_LAMBDA { return lane(all, i); }, at);
             add(lane(time, i), state, lane(ray_slowness, i), lane(slowness_rate, i), routes[i], false,
                 per_ray[i]);
@@ -131,7 +131,7 @@ struct FanJob {
       point.Q = narrow(state.Q);
       point.dQ_ds = narrow(state.P / norm(state.slowness));
       point.out_of_plane = narrow(state.sigma / route.shot_velocity);
-      point.coefficient = narrow(modulus(route.scattering().product));
+      point.coefficient = per_ray.strength * narrow(modulus(route.scattering().product));
       point.kmah = static_cast<std::uint16_t>(per_ray.kmah.index);
     }
     point.boundary_slope = narrow(route.boundary_slope());
@@ -139,7 +139,9 @@ struct FanJob {
     point.formation = static_cast<std::uint16_t>(route.formation());
     point.status = ends_leg ? route.status : physics::Status::running;
     point.ends_leg = ends_leg;
-    point.complete = route.complete() && route.shot_velocity > 0;
+    const bool can_arrive = route.shot_velocity > 0 && !route.is_guided();
+    point.events_left = static_cast<std::uint8_t>(
+        can_arrive ? min(route.events_to_take(), int{RayPoint::unfinished}) : RayPoint::unfinished);
     if (per_ray.count < capacity) per_ray.points[per_ray.count] = point;
     ++per_ray.count;
   }

@@ -14,7 +14,7 @@ struct TableAxis {
   const double* nodes;
 };
 
-/// The tables of a batch, each (shot, phase, x, z).
+/// Consecutive tables, or some columns of one. Each field is laid out as (shot, phase, x, z).
 struct TableSet {
   struct Table {
     Word* entries;
@@ -25,6 +25,7 @@ struct TableSet {
 
   Vec<TableAxis, 2> axes;
   int phases;
+  int first_phase;  ///< of the first shot: the set starts with that table
   unsigned* counts;
   Table tables[most_tables];
   int table_count;
@@ -108,11 +109,12 @@ struct GridTubes {
     const RayPoint* b = tube.b;
     if (a->history != b->history) return;
     if (tube.joint != nullptr) grid_cell(tube, {*a, *b, *tube.joint, true});
+    if (fans[tube.fan].of_head_waves() && a->events_left == 0) grid_refractor(tube);
     const auto visit = [&](const RayPoint& on_a, const RayPoint& on_b, const RayPoint& next, bool next_on_a) {
       if (&on_a == tube.stop && on_a.t == on_b.t) return false;
       if (squared_norm(on_a.position - on_b.position) > square(widest_cell * lengths.ray_spacing))
         return false;
-      if (on_a.complete) grid_cell(tube, {on_a, on_b, next, next_on_a});
+      if (on_a.events_left == 0) grid_cell(tube, {on_a, on_b, next, next_on_a});
       return true;
     };
     while (walk_leg(a, b, visit) && enter_next_leg(a, b)) {
@@ -143,6 +145,24 @@ struct GridTubes {
     }
   }
 
+  /// A head wave's tube starts on its refractor. If it leaves upward, the probes of the nodes there lie under
+  /// it.
+  RT_INLINE void grid_refractor(const Tube& tube) const {
+    const Vec<double, 2> start = vec_cast<double>(tube.a->position);
+    const Vec<double, 2> chord = vec_cast<double>(tube.b->position) - start;
+    if (!(chord.x * cross(chord, vec_cast<double>(tube.a->slowness)) < 0)) return;
+    const auto& [x, z] = out.axes;
+    const double right = start.x + max(chord.x, 0.0);
+    for (int ix = x.probes.passed(start.x + min(chord.x, 0.0));
+         ix < x.probes.count && x.probes.marks[ix] <= right; ++ix) {
+      const double share = (x.probes.marks[ix] - start.x) / chord.x;
+      const double depth = start.z + share * chord.z;
+      for (int iz = z.probes.passed(depth);
+           iz < z.probes.count && z.nodes[iz] < depth + lengths.resolution / 2; ++iz)
+        offer_arrival(tube, {*tube.a, *tube.b, *tube.b, false}, {1 - share, share, 0}, ix, iz);
+    }
+  }
+
   RT_INLINE void offer_arrival(const Tube& tube, const RayCell& cell, const RayCell::Weights& w, int ix,
                                int iz) const {
     const Fan& fan = fans[tube.fan];
@@ -152,7 +172,7 @@ struct GridTubes {
     const auto time = static_cast<float>(max(cell.time(w) - dot(cell.slowness(w), probe - node), 0.0));
     if (time > max_time * (1 + time_rounding)) return;
 
-    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase;
+    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase - out.first_phase;
     const std::int64_t place = (table * x.probes.count + ix) * z.probes.count + iz;
     atomic_add(out.counts + place, 1U);
 
@@ -162,14 +182,12 @@ struct GridTubes {
       if (fan.of_head_waves()) return not_a_number<double>;
       return frame.spreading(Q, cell.mix(w, &RayPoint::out_of_plane), offset, node.z);
     };
+    const auto parameter = [&] { return tube.from + cell.share_across(w, node) * (tube.to - tube.from); };
     for (int i = 0; i < out.table_count; ++i) {
       const TableSet::Table& wanted = out.tables[i];
       double value = time;
-      if (wanted.field == TableField::angle) {
-        const double parameter = tube.from + cell.share_across(w, node) * (tube.to - tube.from);
-        value = physics::principal_angle(fan.at(parameter).angle);
-      }
-      if (wanted.field == TableField::spreading) value = spreading();
+      if (wanted.field == TableField::angle) value = fan.angle_at(parameter());
+      if (wanted.field == TableField::spreading) value = spreading() * fan.refraction.spreading(parameter());
       if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
       // Head waves, which have no amplitude, rank by time.
       const double rank = wanted.strongest && !fan.of_head_waves()

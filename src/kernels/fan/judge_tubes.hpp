@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/fan/compare_rays.hpp"
+#include "physics/media/curve.hpp"
 
 namespace raytrace::kernels {
 
@@ -11,6 +12,7 @@ struct Verdict {
   /// them, not the tube's width. No splitting would bring them together.
   bool holds_demarcation;
   bool holds_critical_ray;  ///< of a head wave
+  bool is_narrow;           ///< its rays are nearer than the resolution, as far as they go the same way
 };
 
 /// Decides, for each tube, whether the rays between its two can be told from those two. A tube that fails a
@@ -23,6 +25,7 @@ struct JudgeTubes {
   bool dynamic;
   bool from_wavefronts;  ///< new rays start on a wavefront, not at the shot
   Verdict* verdicts;
+  Wavefront* wavefronts = nullptr;  ///< by tube: where its new rays start, if not at the shot
 
   /// More would waste rays where the excess comes from one small part of the tube.
   static constexpr int most_pieces = 4;
@@ -40,13 +43,22 @@ struct JudgeTubes {
     verdicts[index] = {.narrow_for = from_wavefronts ? rays.narrow_for : 0,
                        .pieces = static_cast<std::uint8_t>(pieces_for(tube, rays)),
                        .holds_demarcation = rays.parted && rays.widest < lengths.resolution,
-                       .holds_critical_ray = ends_either(rays, physics::Status::critical) &&
-                                             ends_either(rays, physics::Status::subcritical)};
+                       .holds_critical_ray = holds_critical_ray(rays),
+                       .is_narrow = rays.widest < lengths.resolution};
+    if (wavefronts == nullptr) return;
+    const RayPoint &a = tube.a[rays.narrow_for], &b = tube.b[rays.narrow_for];
+    wavefronts[index] = {a.position, a.slowness, b.position, b.slowness};
   }
 
  private:
   RT_INLINE static bool ends_either(const RayComparison& rays, physics::Status status) {
     return rays.a->status == status || rays.b->status == status;
+  }
+
+  /// At a corner the incidence jumps over the critical angle.
+  RT_INLINE static bool holds_critical_ray(const RayComparison& rays) {
+    return ends_either(rays, physics::Status::critical) && ends_either(rays, physics::Status::subcritical) &&
+           !physics::is_corner(rays.a->boundary_slope, rays.b->boundary_slope);
   }
 
   RT_INLINE int pieces_for(const Tube& tube, const RayComparison& rays) const {

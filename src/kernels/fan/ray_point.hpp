@@ -22,12 +22,19 @@ struct alignas(16) RayPoint {
   std::uint16_t formation, kmah;
   physics::Status status;  ///< `running` but for the ray's last point
   bool ends_leg;
-  bool complete;  ///< the phase's events are all taken
+  std::uint8_t events_left;  ///< of the phase: 0, 1, or `unfinished`
+
+  static constexpr int unfinished = 2;  ///< nothing arrives along this leg
 
   RT_INLINE bool ends_ray() const { return status != physics::Status::running; }
 };
 
 RT_INLINE float distance(const RayPoint& a, const RayPoint& b) { return norm(a.position - b.position); }
+
+/// A stretch of wavefront between two neighbouring rays.
+struct Wavefront {
+  Vec<float, 2> position_a, slowness_a, position_b, slowness_b;
+};
 
 /// The curvature of a ray toward its normal, from how fast its slowness turns. The slowness stands for the
 /// ray's direction here, which only shapes a first guess.

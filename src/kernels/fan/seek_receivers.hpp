@@ -36,7 +36,8 @@ struct SeekReceivers {
     do {
       const Leg leg_a = leg_from(a);
       const Leg leg_b = leg_from(b);
-      if (a->complete && leg_a.first != leg_a.last && leg_b.first != leg_b.last) search(tube, leg_a, leg_b);
+      const bool arrives = a->events_left <= (fans[tube.fan].may_end_at_receiver ? 1 : 0);
+      if (arrives && leg_a.first != leg_a.last && leg_b.first != leg_b.last) search(tube, leg_a, leg_b);
       a = leg_a.last;
       b = leg_b.last;
     } while (enter_next_leg(a, b));
@@ -122,15 +123,12 @@ struct SeekReceivers {
     const bool a_leads = a.last->t >= b.last->t;
     const Leg lead = a_leads ? a : b;
     const Leg other = a_leads ? b : a;
-    // A ray that ends past the critical angle still reaches a receiver on that interface.
-    const bool past_critical =
-        a.last->status == physics::Status::critical || b.last->status == physics::Status::critical;
     const RayPoint* abreast = other.first;
     for (const RayPoint* point = lead.first; point != lead.last; ++point) {
       while (abreast + 1 != other.last && abreast[1].t <= point->t) ++abreast;
       for_receivers_near(spreads[fans[tube.fan].shot], point, [&](const Receiver& receiver) {
-        const bool reachable = receiver.formation == point->formation ||
-                               (past_critical && receiver.formation_over == point->formation);
+        const bool reachable =
+            receiver.touches(point->formation) && (point->events_left == 0 || receiver.on_boundary);
         if (!reachable || !passes(lead, point, receiver)) return;
         const RayPoint* beside = point_before(receiver, other, abreast);
         propose(tube, receiver, point->history, approach(a_leads ? point : beside, receiver),
@@ -149,7 +147,7 @@ struct SeekReceivers {
     const auto add = [&](double share) {
       const int place = atomic_add(count, 1);
       if (place >= capacity) return;
-      candidates[place] = {.parameter = tube.from + share * (tube.to - tube.from),
+      candidates[place] = {.parameter = fan.within(tube.from + share * (tube.to - tube.from)),
                            .time = max(a.time + share * (b.time - a.time), 0.0),
                            .receiver = receiver,
                            .fan = tube.fan,

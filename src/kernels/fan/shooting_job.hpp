@@ -77,18 +77,13 @@ struct ShootingJob {
   }
 
  private:
-  /// A ray that dips under an interface by less than this, in radians, runs along it.
-  static constexpr double grazing_dip = 0.01;
-
-  /// On the candidate's leg the ray stops at the candidate's time. One that is to end on the receiver's
-  /// interface, from above, goes on until it does.
+  /// On the candidate's leg the ray stops at the candidate's time.
   template <class Tracer, class Ray>
   RT_INLINE void begin_leg(const Tracer& tracer, Ray& ray, PerRay& per_ray) const {
     const Candidate& candidate = candidates[per_ray.index];
     if (ray.route.history() != candidate.history) return;
     per_ray.leg_start_time = tracer.time_of(ray);
-    if (ray.route.formation() == candidate.receiver.formation)
-      tracer.stepper.stop_at(ray.clock, max(candidate.time, per_ray.leg_start_time));
+    tracer.stepper.stop_at(ray.clock, max(candidate.time, per_ray.leg_start_time));
   }
 
   template <class Tracer, class Ray>
@@ -124,15 +119,9 @@ struct ShootingJob {
     const Vec<double, 2> offset = candidate.receiver.position - end.position;
     const double curvature = curvature_of(end.slowness, Tracer::Law::rate(end, v).slowness);
     const RayCentred receiver(offset, end.slowness, curvature, end.Q, end.P * v.value);
-    const double miss = norm(offset);
-
-    // Two places cannot be told apart within the miss of either, or within ten times the miss that is wanted.
-    const double same_place = 2 * miss + 10 * wanted_miss * (time * v.value);
-    const double last_leg = (time + receiver.delay - leg_start_time) * v.value;
-    const bool from_above = ray.route.formation() != candidate.receiver.formation;
     return {.parameter = candidate.parameter,
             .time = time,
-            .miss = miss,
+            .miss = norm(offset),
             .n = receiver.n,
             .delay = receiver.delay,
             .Q_abreast = receiver.Q,
@@ -142,23 +131,10 @@ struct ShootingJob {
             .scattering = ray.route.scattering(),
             .bounce = ray.route.bounce(),
             .wave = ray.route.wave(),
-            .blocked = ray.route.status != physics::Status::max_time,
-            .from_above = from_above,
-            .spurious = from_above ? ray.route.status != physics::Status::critical
-                                   : is_limit_ray(ray, candidate.receiver, last_leg, same_place)};
-  }
-
-  /// Whether a ray reaches the receiver only in the limit: reflected at the receiver itself, or transmitted
-  /// at the critical angle and so along the interface that the receiver is on. `last_leg` is a length.
-  template <class Ray>
-  RT_INLINE static bool is_limit_ray(const Ray& ray, const Receiver& receiver, double last_leg,
-                                     double same_place) {
-    if (ray.route.leg_start() == physics::LegStart::reflection) return last_leg <= same_place;
-    if (ray.route.leg_start() != physics::LegStart::transmission || receiver.formation_over < 0) return false;
-    const Vec<double, 2>& p = ray.state().slowness;
-    const double dip = abs(p.z - ray.route.boundary_slope() * p.x) / norm(p);
-    const bool stays_on_interface = last_leg * dip <= 2 * same_place;  // that of each end
-    return last_leg > same_place && dip < grazing_dip && stays_on_interface;
+            .formation = ray.route.formation(),
+            .events_left = ray.route.events_to_take(),
+            .last_leg = (time + receiver.delay - leg_start_time) * v.value,
+            .leg_start = ray.route.leg_start()};
   }
 };
 

@@ -25,6 +25,7 @@ struct CellWriter {
     double length;       ///< so far in this cell
     bool starts_here;
     std::int64_t first, next;
+    T lean;  ///< added to the depth of each point
   };
 
   Vec<Ruler<T>, D> edges;
@@ -50,11 +51,26 @@ struct CellWriter {
 
   template <class N>
   RT_INLINE void add(const PathPoint<N, D>& point, int i, PerRay& walk) const {
-    walk_to(lane(point.position, i), walk);
+    walk_to(leaning(lane(point.position, i), walk), walk);
   }
 
   RT_INLINE void add_boundary(const PathPoint<T, D>& point, PerRay& walk) const {
-    walk_to(point.position, walk);
+    walk_to(leaning(point.position, walk), walk);
+  }
+
+  /// Where a refractor is a cell's edge too, its head wave counts in the cell of the rock that it runs in. So
+  /// it is moved into that rock, past all that rounding could put on the edge.
+  RT_INLINE void lean(int side, PerRay& walk) const {
+    constexpr int slivers = 3;
+    const T change = static_cast<T>(side * slivers) * sliver - walk.lean;
+    if (change == 0) return;
+    walk.lean += change;
+    walk.position.z += change;
+    const int passed = edges.z.passed(walk.position.z);
+    if (side == 0 || passed == walk.passed.z) return;
+    walk.starts_here = false;
+    leave_cell(walk);
+    walk.passed.z = passed;
   }
 
   RT_INLINE void finish(int index, PerRay& walk) const {
@@ -63,6 +79,11 @@ struct CellWriter {
   }
 
  private:
+  RT_INLINE static Vec<T, D> leaning(Vec<T, D> position, const PerRay& walk) {
+    position.z += walk.lean;
+    return position;
+  }
+
   /// The share of a segment at which it leaves its interval of one axis; `huge` if it ends within.
   RT_INLINE T exit_share(const Ruler<T>& marks, int passed, T from, T to) const {
     if (to > from && passed < marks.count && to > marks.marks[passed] + sliver)

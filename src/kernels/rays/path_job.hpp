@@ -11,7 +11,8 @@ namespace raytrace::kernels {
 /// Hands a writer the points that a sampler picks, and those at the shot, the interfaces and the end.
 ///
 /// A sampler's `sample` picks points from a step's dense output and calls keep(lanes, point) with them. Its
-/// `start` and `restart` tell it that the job has itself kept a point, at the shot or on an interface.
+/// `start` and `restart` tell it that the job has itself kept a point, at the shot or on an interface. A
+/// writer's `lean` tells it which side of its refractor a head wave is about to run in.
 template <class T, int D, class Sampler, class Writer>
 struct PathJob {
   using State = physics::Kinematic<T, D>;
@@ -36,6 +37,7 @@ struct PathJob {
     per_step = {};
     sampler.start(point_of(tracer, ray), per_step);
     writer.start(index, point_of(tracer, ray), per_ray.written);
+    writer.lean(ray.route.refractor_side(), per_ray.written);
   }
 
   template <class Step, class Mask, class PacketPerStep, class Route>
@@ -52,6 +54,7 @@ struct PathJob {
     if (ray.route.leg_start() == physics::LegStart::turn) return;
     sampler.restart(point_of(tracer, ray), per_step);
     writer.add_boundary(point_of(tracer, ray), per_ray.written);
+    writer.lean(ray.route.refractor_side(), per_ray.written);
   }
 
   template <class Tracer, class Ray>

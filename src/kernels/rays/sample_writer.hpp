@@ -44,6 +44,8 @@ struct SampleWriter {
     add(point, 0, rows);
   }
 
+  RT_INLINE static void lean(int /*side*/, PerRay& /*per_ray*/) {}
+
   RT_INLINE void finish(int index, PerRay& rows) const {
     if (counts != nullptr) counts[index] = static_cast<int>(rows.next - rows.first);
   }

@@ -44,7 +44,7 @@ struct TracedRay {
       if (careful.moved) job.record(careful.step, true, per_step, &per_ray, &ray.route);
       ray = careful.ray;
       if (careful.new_leg) job.new_leg(tracer, careful.incident, ray, per_step, per_ray);
-      if (tracer.stepper.between_steps(ray.clock) && !ray.route.on_refractor()) break;
+      if (tracer.stepper.between_steps(ray.clock) && !ray.route.is_guided()) break;
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/cubic.hpp"
+#include "math/ruler.hpp"
 
 namespace raytrace::physics {
 
@@ -9,6 +10,15 @@ template <class N>
 struct CurvePiece {
   N left, right, c0, c1, c2, c3;
 };
+
+/// A kink of fewer radians is no corner: the two rays that it can make of one differ in time by the square of
+/// this, a millionth, and are one ray. So a horizon in thousands of straight pieces costs what its shape
+/// does.
+inline constexpr double least_corner = 1e-3;
+
+RT_INLINE bool is_corner(double slope, double next_slope) {
+  return abs(next_slope - slope) > least_corner * (1 + slope * next_slope);  // the tangent of a difference
+}
 
 /// A view of a layer's top: pieces that follow each other from x = 0 to the model's width.
 template <class T>
@@ -19,6 +29,7 @@ struct Curve {
   T bend = 0;
   T kink = 0;
   T steepest = 0;  ///< the largest abs(dz/dx)
+  Ruler<T> corners = {};
 };
 
 template <class N>

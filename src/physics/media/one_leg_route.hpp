@@ -16,9 +16,11 @@ struct OneLegRoute : Route<T> {
   /// A hash of the legs so far. Neighbouring rays vary smoothly only if they share a history.
   RT_INLINE static std::uint32_t history() { return 0; }
   RT_INLINE static LegStart leg_start() { return LegStart::shot; }
-  /// Whether the phase's events are all taken.
-  RT_INLINE static bool complete() { return true; }
-  RT_INLINE static bool on_refractor() { return false; }
+  RT_INLINE static int events_to_take() { return 0; }
+  /// Whether it follows a boundary, and not the ray equations: along a refractor, or round a sphere's core.
+  RT_INLINE static bool is_guided() { return false; }
+  /// The side of its refractor that a head wave is running in: -1 above, +1 below; 0 for any other ray.
+  RT_INLINE static int refractor_side() { return 0; }
   /// Whether it is a head wave that has not yet left its refractor.
   RT_INLINE static bool awaits_head_wave() { return false; }
   /// dz/dx of the last boundary met.

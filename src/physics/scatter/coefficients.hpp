@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "math/complex.hpp"
 #include "math/vec.hpp"
 #include "physics/phase.hpp"
@@ -85,6 +87,7 @@ RT_INLINE int sv_handedness(double tangential_slowness, double normal_slowness) 
 struct Scattering {
   Complex<double> product = {1, 0};
   int sv_sign = 1;
+  std::uint32_t contacts = 0;  ///< a hash of what happened where, whatever the phase calls it
 
   /// An S source moves the ground as Aki and Richards' wave does at a flat interface.
   RT_INLINE static Scattering at_shot(const Vec<double, 2>& direction) {

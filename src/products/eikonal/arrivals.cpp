@@ -18,11 +18,10 @@ bool needs_paths(const survey::Survey& survey) {
 /// The eikonal equation knows nothing of amplitudes.
 Arrival row_of(const model::Model& model, const Pair& pair, double t_star) {
   constexpr double unknown = not_a_number<double>;
-  return {.launch = {.angle = physics::angle_of(pair.found.leaving),
-                     .stop_time = pair.found.time,
-                     .phase = pair.phase},
+  return {.launch = {.stop_time = pair.found.time, .phase = pair.phase},
           .shot = pair.shot.index,
           .receiver = pair.receiver.index,
+          .angle = physics::angle_of(pair.found.leaving),
           .slowness = pair.found.arriving / model.frame.shrink(pair.receiver.position.z),
           .spreading = unknown,
           .amplitude = {unknown, unknown},

@@ -30,8 +30,9 @@ Solver::Solver(const run::Run& run, kernels::Backend& backend)
       table_sites_.make(wave, run.context, lattices_[wave], mesh.x, mesh.z, backend);
     }
   }
-  const double bytes = run.on_host() ? survey::solver_share * static_cast<double>(run.memory) - lattice_bytes_
-                                     : survey::solver_share * run.kernel_bytes() * run.capacity.workers;
+  const double bytes = run.on_host()
+                           ? survey::solver_share * static_cast<double>(run.memory.bytes) - lattice_bytes_
+                           : survey::solver_share * run.kernel_bytes() * run.capacity.workers;
   room_ = std::max<std::int64_t>(1, static_cast<std::int64_t>(bytes / bytes_a_source_));
 }
 
@@ -57,7 +58,7 @@ double Solver::memory_for(std::int64_t sources) const {
 }
 
 double Solver::scratch_bytes(int workers) const {
-  return (1 - survey::solver_share) / 2 * static_cast<double>(run_.memory) / workers;
+  return (1 - survey::solver_share) / 2 * static_cast<double>(run_.memory.bytes) / workers;
 }
 
 void Solver::solve(std::span<const survey::Station> sources, const Groups& groups,

@@ -85,16 +85,22 @@ void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Sol
   });
 }
 
-void put_filled_times(const run::Batch& batch, const Solver& solver, const ReadTimes& read_rays) {
+void put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
+                      const ReadTimes& read_rays) {
   const survey::Survey& survey = batch.run.survey;
-  const Groups groups = solver.share_out(std::int64_t{batch.count} * batch.run.capacity.workers);
-  for (int shot = 0; shot < batch.count; shot += groups.size) {
-    const std::vector<survey::Station> shots =
-        batch.stations(shot, std::min(groups.size, batch.count - shot));
+  const std::int64_t places = places_a_shot(survey);
+  const auto first_shot = static_cast<int>(start / places);
+  const auto end_shot = static_cast<int>((start + count - 1) / places) + 1;
+  const Groups groups = solver.share_out(std::int64_t{end_shot - first_shot} * batch.run.capacity.workers);
+  for (int shot = first_shot; shot < end_shot; shot += groups.size) {
+    const std::vector<survey::Station> shots = batch.stations(shot, std::min(groups.size, end_shot - shot));
+    const std::int64_t begin = std::max(start, shot * places);
+    const std::int64_t end = std::min(start + count, (shot + std::ssize(shots)) * places);
     Solutions solutions;
     solver.solve(shots, groups, solutions);
-    const auto fill = [&](std::int64_t first, std::span<float> times) {
-      read_rays(shot * places_a_shot(survey) + first, times);
+    const auto fill = [&](std::int64_t done, std::span<float> times) {
+      read_rays(begin + done - start, times);
+      const std::int64_t first = begin + done - shot * places;
       std::vector<float> least(times.size());
       read_times(batch, solver, solutions, first, least);
       for_each_stretch(survey, first, std::ssize(times), std::ssize(times), [&](const Stretch& stretch) {
@@ -105,7 +111,7 @@ void put_filled_times(const run::Batch& batch, const Solver& solver, const ReadT
         }
       });
     };
-    batch.out.put_pieces<float>("tables/first/t", std::ssize(shots) * places_a_shot(survey), fill);
+    batch.out.put_pieces<float>("tables/first/t", end - begin, fill);
   }
 }
 

@@ -10,10 +10,13 @@ namespace raytrace::products {
 void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions& solutions,
                         int workers);
 
-/// Sets some of a batch's times, by shot, phase and node, from the place `first` on.
+/// Sets some of the rays' times, from the place `first` on.
 using ReadTimes = std::function<void(std::int64_t first, std::span<float> times)>;
 
 /// Appends /tables/first/t for `fill`: the first ray's time where that is the least, else the solver's.
-void put_filled_times(const run::Batch& batch, const Solver& solver, const ReadTimes& read_rays);
+/// It takes `count` of the batch's places, by shot, phase and node, from `start` on; `read_rays` counts from
+/// there.
+void put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
+                      const ReadTimes& read_rays);
 
 }  // namespace raytrace::products

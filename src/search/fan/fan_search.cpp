@@ -6,7 +6,6 @@
 
 #include "kernels/passes.hpp"
 #include "run/ray_set.hpp"
-#include "run/scene.hpp"
 
 namespace raytrace::search {
 namespace {
@@ -19,147 +18,170 @@ bool has_digits_between(double from, double to) {
 
 }  // namespace
 
-FanSearch::FanSearch(const run::Batch& batch, const FanSettings& settings)
-    : batch_(batch), settings_(settings), capacity_(settings.likely_points) {
-  const survey::Survey& survey = batch.run.survey;
-  for (int shot = 0; shot < batch.count; ++shot) {
-    for (int phase = 0; phase < std::ssize(survey.phases); ++phase) {
-      physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, phase);
-      launch.stop_time = settings.stop_time;
-      for (const FirstFan& first : fans_of_shot(survey, launch, shot)) open(first);
-    }
+FanSearch::FanSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
+                     const SearchRoom& room)
+    : batch_(batch),
+      settings_(settings),
+      range_(range),
+      room_(room),
+      tracer_(batch, settings, room.points),
+      unresolved_(range.shots()) {
+  for (int i = range.first; i < range.first + range.count; ++i) {
+    const int shot = i / range.phases;
+    physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, i % range.phases);
+    launch.stop_time = settings.stop_time;
+    for (const FirstFan& first : fans_of_shot(batch.run.survey, launch, shot - range.first_shot()))
+      open(first);
   }
 }
 
 void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
-  while (!open_.empty()) {
-    if (placed_fans_.size() < std::ssize(fans_)) placed_fans_ = run::Buffer(batch_.queue, fans_);
-    trace_new_rays();
-
-    std::vector<kernels::Tube> tubes;
-    tubes.reserve(open_.size());
-    for (const OpenTube& tube : open_) {
-      const int first = tube.first_point;
-      tubes.push_back({point_of(tube.a, first), point_of(tube.b, first), nullptr,
-                       tube.joint ? point_of(*tube.joint, first) : nullptr, tube.from, tube.to, tube.fan,
-                       tube.demarcation_splits});
+  while (!next_.tubes.empty()) {
+    begin_round();
+    for (std::size_t first = 0, count = 0; first < round_.tubes.size(); first += count) {
+      count = trace_part(first);
+      work_through(std::span(round_.tubes).subspan(first, count), consume);
+      tracer_.make_room();
+      if (range_.count > 1 && bytes_a_tube * static_cast<double>(next_.tubes.size()) > room_.tubes)
+        throw OutOfMemory("too many ray tubes to refine together");
     }
-
-    const run::Buffer accepted(batch_.queue, split_or_accept(tubes, judge(tubes)));
-    consume({placed_fans(), accepted.data(), static_cast<int>(accepted.size())});
-    release_unused_rounds();
   }
 }
 
 void FanSearch::open(const FirstFan& first) {
-  const std::vector<double>& parameters = first.parameters;
   const auto index = static_cast<int>(fans_.size());
   fans_.push_back(first.fan);
   rays_left_.push_back(settings_.most_rays);
-  RayId last = add_ray({parameters[0], index});
-  for (std::size_t i = 1; i < parameters.size(); ++i) {
-    const RayId next = add_ray({parameters[i], index});
-    open_.push_back({std::exchange(last, next), next, parameters[i - 1], parameters[i], index, 0});
+  int last = add_ray({first.parameters[0], index});
+  for (std::size_t i = 1; i < first.parameters.size(); ++i) {
+    const int next = add_ray({first.parameters[i], index});
+    next_.tubes.push_back({std::exchange(last, next), next});
   }
 }
 
-FanSearch::RayId FanSearch::add_ray(const kernels::FanRay& ray) {
-  new_rays_.push_back(ray);
-  return {static_cast<int>(rounds_.size()), static_cast<int>(new_rays_.size()) - 1, ray.first_point};
+int FanSearch::add_ray(kernels::FanRay ray) {
+  if (settings_.ranks_strength) ray.strength = strength_of(batch_.run.survey, fans_[ray.fan], ray.parameter);
+  --rays_left_[ray.fan];
+  next_.rays.push_back({ray});
+  return static_cast<int>(next_.rays.size()) - 1;
 }
 
-const kernels::RayPoint* FanSearch::point_of(RayId ray, int number) const {
-  const Round& round = rounds_[ray.round];
-  assert(number >= ray.first_point && round.points.size() > 0);
-  return round.points.data() + std::int64_t{ray.index} * round.capacity + (number - ray.first_point);
+/// Into the next round. Tubes come in order, so only the last ray can be asked for twice.
+int FanSearch::carry_ray(int index) {
+  if (index != std::exchange(last_carried_, index)) {
+    last_carried_to_ = static_cast<int>(next_.rays.size());
+    next_.rays.push_back(round_.rays[index]);
+  }
+  return last_carried_to_;
 }
 
-/// If some ray has more points than there is room for, the round is traced again with twice the room.
-void FanSearch::trace_new_rays() {
-  const run::Buffer rays(batch_.queue, new_rays_);
-  const auto count = static_cast<int>(new_rays_.size());
-  const double interval = settings_.point_interval;
-  for (;; capacity_ *= 2) {
-    Round round = {{batch_.queue, std::int64_t{count} * capacity_}, capacity_};
-    const auto overflows = run::zeros<int>(batch_.queue, 1);
-    const auto trace_as = [&]<class Job>(Job job) {
-      job = {placed_fans(),       rays.data(), interval,        static_cast<typename Job::T>(interval),
-             round.points.data(), capacity_,   overflows.data()};
-      return batch_.queue.trace(batch_.run.scene.tracing(job, settings_.stop_time), count);
-    };
-    const std::int64_t steps = settings_.dynamic           ? trace_as(kernels::DynamicFanJob())
-                               : settings_.from_wavefronts ? trace_as(kernels::KinematicFanJob<float>())
-                                                           : trace_as(kernels::KinematicFanJob<double>());
-    if (overflows.read()[0] > 0) continue;
+/// A fan splits tubes in a round only if it could afford to halve them all, so that their order decides
+/// nothing.
+void FanSearch::begin_round() {
+  round_ = std::exchange(next_, {});
+  last_carried_ = -1;
+  tracer_.keep_only(round_.rays);
+  if (placed_fans_.size() < std::ssize(fans_)) placed_fans_ = run::Buffer(batch_.queue, fans_);
 
-    // A ray that starts on a wavefront counts its steps from the shot's time.
-    const std::int64_t steps_a_point = std::lround(interval / batch_.run.survey.trace.step);
-    steps_ += steps;
-    for (const kernels::FanRay& ray : new_rays_) steps_ -= ray.first_point * steps_a_point;
-    rounds_.push_back(std::move(round));
-    new_rays_.clear();
-    return;
+  std::vector<double> left = rays_left_;
+  for (const OpenTube& tube : round_.tubes) --left[round_.rays[tube.a].start.fan];
+  may_split_.clear();
+  for (const double rays : left) may_split_.push_back(rays >= 0);
+}
+
+/// Gives points to the rays of as many tubes as fit, from one on, and returns how many. Siblings stay
+/// together.
+std::size_t FanSearch::trace_part(std::size_t first) {
+  constexpr std::int64_t fewest = 8;  // tubes or rays, however little the memory: these fill a CPU's lanes
+  const auto most_tubes =
+      std::max(fewest, static_cast<std::int64_t>(room_.tubes / (4 * sizeof(kernels::Tube))));
+  for (;;) {
+    const std::int64_t most_rays = std::max(fewest, tracer_.room() - kernels::JudgeTubes::most_pieces);
+    std::vector<KeptRay*> needed;
+    std::int64_t count = 0;
+    for (const OpenTube& tube : std::span(round_.tubes).subspan(first)) {
+      if (tube.sibling == 0 && (std::ssize(needed) >= most_rays || count >= most_tubes)) break;
+      for (KeptRay* ray : {&round_.rays[tube.a], &round_.rays[tube.b]}) {
+        if (!tracer_.has_points(*ray) && (needed.empty() || needed.back() != ray)) needed.push_back(ray);
+      }
+      ++count;
+    }
+    if (tracer_.trace(placed_fans(), std::move(needed))) return count;
   }
 }
 
-std::vector<kernels::Verdict> FanSearch::judge(const std::vector<kernels::Tube>& tubes) const {
-  const run::Buffer placed(batch_.queue, tubes);
-  const auto verdicts = run::zeros<kernels::Verdict>(batch_.queue, placed.size());
-  batch_.queue.run({kernels::JudgeTubes{placed_fans(), placed.data(), settings_.lengths, settings_.dynamic,
-                                        settings_.from_wavefronts, verdicts.data()}},
-                   static_cast<int>(placed.size()));
-  return verdicts.read();
+std::vector<kernels::Tube> FanSearch::tubes_of(std::span<const OpenTube> part) const {
+  std::vector<kernels::Tube> tubes;
+  tubes.reserve(part.size());
+  for (const OpenTube& tube : part) {
+    const KeptRay &a = round_.rays[tube.a], &b = round_.rays[tube.b];
+    const int first = tube.first_point;
+    const bool has_joint = first > 0 && tube.sibling > 0;
+    tubes.push_back({tracer_.point_of(a, first), tracer_.point_of(b, first), nullptr,
+                     has_joint ? tubes[tubes.size() - tube.sibling].a : nullptr, a.start.parameter,
+                     b.start.parameter, a.start.fan, tube.demarcation_splits});
+  }
+  return tubes;
 }
 
-std::vector<kernels::Tube> FanSearch::split_or_accept(const std::vector<kernels::Tube>& tubes,
-                                                      std::vector<kernels::Verdict> verdicts) {
-  const std::vector<OpenTube> judged = std::exchange(open_, {});
-  // A fan that cannot afford all the splits of a round gets none, so that the order of tubes decides nothing.
-  for (std::size_t i = 0; i < judged.size(); ++i) rays_left_[judged[i].fan] -= verdicts[i].pieces - 1;
+void FanSearch::work_through(std::span<const OpenTube> part,
+                             const std::function<void(const FinalTubes&)>& consume) {
+  const std::vector<kernels::Tube> tubes = tubes_of(part);
+  const auto count = static_cast<int>(tubes.size());
+  kernels::Wavefront* const wavefronts =
+      settings_.from_wavefronts ? wavefronts_.emplace_back(batch_.queue, count).data() : nullptr;
+  const std::vector<kernels::Verdict> verdicts = [&] {
+    const run::Buffer placed(batch_.queue, tubes);
+    const auto found = run::zeros<kernels::Verdict>(batch_.queue, count);
+    batch_.queue.run({kernels::JudgeTubes{placed_fans(), placed.data(), settings_.lengths, settings_.dynamic,
+                                          settings_.from_wavefronts, found.data(), wavefronts}},
+                     count);
+    return found.read();
+  }();
 
-  std::vector<kernels::Tube> accepted;
-  for (std::size_t i = 0; i < judged.size(); ++i) {
-    const OpenTube& tube = judged[i];
+  // Where rays that are a last digit apart part smoothly, so do their neighbours. If those keep together, the
+  // tube holds the edge of a shadow, such as a ray that grazes the top of a low-velocity zone, and no ray.
+  const auto holds_a_shadow = [&](int i) {
+    return (part[i].sibling > 0 && verdicts[i - 1].is_narrow) ||
+           (i + 1 < count && part[i + 1].sibling > 0 && verdicts[i + 1].is_narrow);
+  };
+  std::vector<kernels::Tube> accepted, unresolved;
+  for (int i = 0; i < count; ++i) {
+    const kernels::Tube& tube = tubes[i];
     const kernels::Verdict& verdict = verdicts[i];
-    if (verdict.pieces > 1 && rays_left_[tube.fan] >= 0 && has_digits_between(tube.from, tube.to)) {
-      split(tube, verdict);
+    if (verdict.pieces > 1 && may_split_[tube.fan] && has_digits_between(tube.from, tube.to)) {
+      split(part[i], verdict, wavefronts == nullptr ? nullptr : wavefronts + i);
       // Up to the wavefront on which its new rays start, the tube itself is final.
-      if (verdict.narrow_for > 0 || tube.joint)
-        accepted.emplace_back(tubes[i]).stop = tubes[i].a + verdict.narrow_for;
+      if (verdict.narrow_for > 0 || tube.joint != nullptr)
+        accepted.emplace_back(tube).stop = tube.a + verdict.narrow_for;
       continue;
     }
-    accepted.push_back(tubes[i]);
-    if (verdict.pieces > 1 && !verdict.holds_demarcation) ++unresolved_;
+    const bool is_resolved = verdict.pieces == 1 || verdict.holds_demarcation || holds_a_shadow(i);
+    (is_resolved ? accepted : unresolved).push_back(tube);
+    if (!is_resolved) ++unresolved_[fans_[tube.fan].shot];
     if (verdict.holds_critical_ray && !fans_[tube.fan].of_head_waves())
       open(fan_of_head_waves(batch_.run.survey, fans_[tube.fan], (tube.from + tube.to) / 2));
   }
-  return accepted;
+
+  accepted.insert(accepted.end(), unresolved.begin(), unresolved.end());
+  const run::Buffer placed(batch_.queue, accepted);
+  consume(
+      {placed_fans(), placed.data(), static_cast<int>(accepted.size()), static_cast<int>(unresolved.size())});
 }
 
-void FanSearch::split(const OpenTube& tube, const kernels::Verdict& verdict) {
-  OpenTube piece = tube;
-  piece.first_point += verdict.narrow_for;
-  piece.joint = std::nullopt;
-  const kernels::RayPoint* a = point_of(tube.a, piece.first_point);
-  const kernels::RayPoint* b = point_of(tube.b, piece.first_point);
-  piece.demarcation_splits += verdict.holds_demarcation ? 1 : 0;
-  for (int i = 1; i <= verdict.pieces; ++i) {
-    const bool last = i == verdict.pieces;
-    piece.to = last ? tube.to : tube.from + (tube.to - tube.from) * i / verdict.pieces;
-    piece.b =
-        last ? tube.b : add_ray({piece.to, tube.fan, piece.first_point, a, b, 1.0 * i / verdict.pieces});
-    open_.push_back(piece);
+void FanSearch::split(const OpenTube& tube, const kernels::Verdict& verdict,
+                      const kernels::Wavefront* wavefront) {
+  const kernels::FanRay &from = round_.rays[tube.a].start, &to = round_.rays[tube.b].start;
+  OpenTube piece = {.b = carry_ray(tube.a),
+                    .first_point = tube.first_point + verdict.narrow_for,
+                    .demarcation_splits = tube.demarcation_splits + (verdict.holds_demarcation ? 1 : 0)};
+  for (int i = 1; i <= verdict.pieces; ++i, ++piece.sibling) {
     piece.a = piece.b;
-    piece.from = piece.to;
-    if (piece.first_point > 0) piece.joint = tube.a;
-  }
-}
-
-void FanSearch::release_unused_rounds() {
-  std::vector<bool> used(rounds_.size() + 1);
-  for (const OpenTube& tube : open_) used[tube.a.round] = used[tube.b.round] = true;
-  for (std::size_t round = 0; round < rounds_.size(); ++round) {
-    if (!used[round]) rounds_[round].points = {};
+    piece.b = i == verdict.pieces
+                  ? carry_ray(tube.b)
+                  : add_ray({from.parameter + (to.parameter - from.parameter) * i / verdict.pieces, from.fan,
+                             piece.first_point, wavefront, 1.0 * i / verdict.pieces});
+    next_.tubes.push_back(piece);
   }
 }
 

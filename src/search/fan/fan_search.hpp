@@ -1,82 +1,80 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
-#include "kernels/fan/fan_job.hpp"
 #include "kernels/fan/judge_tubes.hpp"
-#include "run/buffer.hpp"
-#include "run/pipeline.hpp"
+#include "search/fan/fan_rays.hpp"
 #include "search/fan/first_fans.hpp"
-#include "search/fan/settings.hpp"
 
 namespace raytrace::search {
 
-/// Tubes that need no more splitting, where kernels can reach them.
+/// Tubes that will be split no more, where kernels can reach them.
 struct FinalTubes {
   const kernels::Fan* fans;
   const kernels::Tube* tubes;
   int count;
+  int unresolved;  ///< the last so many are still too wide: their fan has run out of rays or of digits
 };
 
-/// Refines a fan for each shot and phase of a batch until neighbouring rays stay together, in rounds: trace
-/// the new rays, judge the new tubes, split those that are too wide. A fan's rounds do not depend on what
-/// else is in the batch.
+/// Refines a fan for each of some shots and phases until neighbouring rays stay together, in rounds: trace
+/// the new rays, judge the new tubes, split those that are too wide. A round is taken in as many parts as its
+/// rays need to fit in memory. What becomes of a tube depends neither on those nor on the other fans.
 class FanSearch {
  public:
-  FanSearch(const run::Batch& batch, const FanSettings& settings);
+  /// What an open tube and its ray take on the host, in this round's lists and the next's.
+  static constexpr double bytes_a_tube = 150;
 
-  /// `consume` sees each final tube once, while its rays' points exist.
+  FanSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
+            const SearchRoom& room);
+
+  /// `consume` sees each final tube once, while its rays' points exist. Throws OutOfMemory if the tubes do
+  /// not fit, unless there is only one shot and phase.
   void refine(const std::function<void(const FinalTubes&)>& consume);
 
+  /// The list grows as head waves are found.
   const std::vector<kernels::Fan>& fans() const { return fans_; }
   const kernels::Fan* placed_fans() const { return placed_fans_.data(); }
-  std::int64_t steps() const { return steps_; }
-  /// Tubes that were still too wide when their fan ran out of rays or of digits.
-  std::int64_t unresolved() const { return unresolved_; }
+  std::int64_t steps() const { return tracer_.steps(); }
+  /// By shot of the range: how many of its final tubes were unresolved.
+  const std::vector<std::int64_t>& unresolved() const { return unresolved_; }
 
  private:
-  struct RayId {
-    int round, index;
-    int first_point;
-  };
-
-  /// A kernels::Tube that is still to be judged, by its rays' numbers: their points may not exist yet.
+  /// A kernels::Tube that is still to be judged, by its rays' places in the round's list.
   struct OpenTube {
-    RayId a, b;
-    double from, to;
-    int fan, demarcation_splits;
-    int first_point;
-    std::optional<RayId> joint;
+    int a, b;
+    int first_point = 0;
+    int demarcation_splits = 0;
+    int sibling = 0;  ///< its place among the pieces that one tube was split into
   };
 
   struct Round {
-    run::Buffer<kernels::RayPoint> points;
-    int capacity;
+    std::vector<KeptRay> rays;
+    std::vector<OpenTube> tubes;
   };
 
   void open(const FirstFan& first);
-  RayId add_ray(const kernels::FanRay& ray);
-  const kernels::RayPoint* point_of(RayId ray, int number) const;
-  void trace_new_rays();
-  std::vector<kernels::Verdict> judge(const std::vector<kernels::Tube>& tubes) const;
-  std::vector<kernels::Tube> split_or_accept(const std::vector<kernels::Tube>& tubes,
-                                             std::vector<kernels::Verdict> verdicts);
-  void split(const OpenTube& tube, const kernels::Verdict& verdict);
-  void release_unused_rounds();
+  int add_ray(kernels::FanRay ray);
+  int carry_ray(int index);
+  void begin_round();
+  std::size_t trace_part(std::size_t first);
+  std::vector<kernels::Tube> tubes_of(std::span<const OpenTube> part) const;
+  void work_through(std::span<const OpenTube> part, const std::function<void(const FinalTubes&)>& consume);
+  void split(const OpenTube& tube, const kernels::Verdict& verdict, const kernels::Wavefront* wavefront);
 
   const run::Batch& batch_;
   const FanSettings& settings_;
-  int capacity_;  ///< points a ray
+  const FanRange range_;
+  const SearchRoom room_;
+  FanRays tracer_;
   std::vector<kernels::Fan> fans_;
-  std::vector<int> rays_left_;  ///< by fan
+  std::vector<double> rays_left_;  ///< by fan
+  std::vector<bool> may_split_;    ///< by fan, in this round
   run::Buffer<kernels::Fan> placed_fans_;
-  std::vector<kernels::FanRay> new_rays_;
-  std::vector<OpenTube> open_;
-  std::vector<Round> rounds_;
-  std::int64_t steps_ = 0;
-  std::int64_t unresolved_ = 0;
+  std::vector<run::Buffer<kernels::Wavefront>> wavefronts_;  ///< that rays start on, however often
+  Round round_, next_;
+  int last_carried_ = -1, last_carried_to_ = -1;  ///< a ray's places in this round and the next
+  std::vector<std::int64_t> unresolved_;
 };
 
 }  // namespace raytrace::search

@@ -13,12 +13,15 @@ struct FirstFan {
   std::vector<double> parameters;  ///< of its first rays, rising
 };
 
-/// For one shot and phase: the survey's range of angles and, from a shot on an interface, the rays above it
-/// that are past the critical angle (model/interfaces.hpp).
+/// For one shot and phase: the survey's range of angles. From a shot on a boundary that is one fan or more in
+/// each sector (model/junction.hpp), and the head waves that start there.
 std::vector<FirstFan> fans_of_shot(const survey::Survey& survey, const physics::Launch<2>& launch, int shot);
 
 /// The head waves of a fan's critical ray are a fan of their own, in the time that they spend on the
 /// refractor.
 FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, double critical_angle);
+
+/// FanRay::strength.
+float strength_of(const survey::Survey& survey, const kernels::Fan& fan, double parameter);
 
 }  // namespace raytrace::search

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/fan/ray_point.hpp"
 #include "survey/scales.hpp"
 
 namespace raytrace::search {
@@ -13,10 +12,12 @@ namespace {
 constexpr double greatest_bend = 0.2;
 constexpr double most_points_a_spacing = 4;
 constexpr double most_timed_points = 1e5;
-/// Rays part exponentially in a rough model, so no number would be enough there. These keep a fan's tubes to
-/// some ten megabytes and its points to about 2 GiB.
-constexpr int most_rays_a_fan = 1 << 17;
-constexpr auto most_points_a_fan = static_cast<int>((std::int64_t{2} << 30) / sizeof(kernels::RayPoint));
+/// Rays part exponentially in a rough model, so no number would be enough there. At the default ray spacing
+/// these keep a fan to some seconds of a core.
+constexpr double most_rays_a_fan = 1 << 17;
+constexpr double most_points_a_fan = 1 << 25;
+/// An interface has a critical ray each way, and some 30 rounds of three rays close in on each.
+constexpr double rays_an_interface = 200;
 /// The rays of a fan in a model as rough as smoothed Marmousi, for each ray spacing in its size.
 constexpr double likely_rays_a_spacing = 30;
 /// See FanSettings::likely_work.
@@ -24,11 +25,11 @@ constexpr double work_from_wavefronts = 500;
 constexpr double work_from_the_shot = 2000;
 
 /// Points lie at most a ray spacing apart, and closer where rays bend sharply; on steps, if they can.
-double point_interval_of(const survey::Trace& trace, const model::Scales& scales) {
-  const double crossing = trace.ray_spacing / scales.fastest;
+double point_interval_of(double ray_spacing, double step, const model::Scales& scales) {
+  const double crossing = ray_spacing / scales.fastest;
   const double interval =
       std::clamp(greatest_bend / scales.steepest, crossing / most_points_a_spacing, crossing);
-  return interval < trace.step ? interval : std::floor(interval / trace.step) * trace.step;
+  return interval < step ? interval : std::floor(interval / step) * step;
 }
 
 bool needs_dynamics(const survey::Output& output) {
@@ -46,7 +47,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   const model::Scales scales = survey::scales_of(survey);
   lengths = {static_cast<float>(trace.ray_spacing), static_cast<float>(resolution * model.size()),
              model.rounding()};
-  point_interval = point_interval_of(trace, scales);
+  point_interval = point_interval_of(trace.ray_spacing, trace.step, scales);
 
   // A tube's rays are at most two ray spacings out of step. With a coarse spacing that would be most of the
   // work, so it is bounded: loosely for a fan, which is traced once, and tightly for trial rays, which are
@@ -62,12 +63,18 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   // Down and up through each formation, with a point at both ends of each leg, the ray's own ends, and one
   // for rounding.
   likely_points = timed_points + 4 * static_cast<int>(model.formations.size()) + 3;
-  most_rays = std::min(most_rays_a_fan, most_points_a_fan / timed_points);
-  likely_bytes =
-      likely_rays_a_spacing * model.size() / trace.ray_spacing * likely_points * sizeof(kernels::RayPoint);
+  likely_rays = likely_rays_a_spacing * model.size() / trace.ray_spacing;
+
+  // A finer spacing than the default gets as many more rays, so that it loses none that the default finds.
+  const double coarser = std::max(trace.ray_spacing, trace.ample_ray_spacing);
+  const double coarser_points =
+      std::min(seconds / point_interval_of(coarser, trace.step, scales), most_timed_points) + 1;
+  most_rays = std::min(most_rays_a_fan, most_points_a_fan / coarser_points) * coarser / trace.ray_spacing +
+              rays_an_interface * static_cast<double>(model.formations.size());
 
   const auto is_direct = [](const survey::Phase& phase) { return phase.events.empty(); };
   dynamic = needs_dynamics(survey.output);
+  ranks_strength = survey.output.tables && survey.output.tables->strongest;
   from_wavefronts = !dynamic && trace.precision == survey::Precision::float32 && model.layers.size() == 1 &&
                     std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
                     point_interval >= trace.step;

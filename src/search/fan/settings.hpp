@@ -19,9 +19,10 @@ struct FanSettings {
   double stop_time;
   double overrun;       ///< how long past its candidate's time a trial ray may take to reach its leg
   int likely_points;    ///< of a ray
-  int most_rays;        ///< in a fan
-  double likely_bytes;  ///< of one fan's points
+  double most_rays;     ///< in a fan
+  double likely_rays;   ///< in a fan, if the model is rough
   double likely_work;   ///< of one fan, in rays that run from the shot to the end
+  bool ranks_strength;  ///< tables keep the strongest arrival
   bool dynamic;         ///< rays carry their spreading and amplitude
 
   /// New rays are traced from the shot, in double: float32 angles cannot tell apart the rays that carry first
@@ -29,6 +30,22 @@ struct FanSettings {
   /// the wavefront where their tube was last narrow (wavefront construction). That needs far fewer steps, and
   /// only float32.
   bool from_wavefronts;
+};
+
+/// The memory that one search may fill, in bytes. It decides how the work is divided, and never the result.
+struct SearchRoom {
+  double points;  ///< of rays, where kernels run
+  double tubes;   ///< the lists of open tubes and their rays, on the host
+  double found;   ///< candidates and the rays that they lead to, on the host
+};
+
+/// Consecutive shots and phases of a batch, which are searched together. Each shot counts all its phases.
+struct FanRange {
+  int first, count;
+  int phases;
+
+  int first_shot() const { return first / phases; }
+  int shots() const { return (first + count - 1) / phases - first_shot() + 1; }
 };
 
 }  // namespace raytrace::search

@@ -1,52 +1,60 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
-#include "kernels/fan/aim.hpp"
 #include "kernels/fan/seek_receivers.hpp"
+#include "search/fan/acceptance.hpp"
 #include "search/fan/fan_search.hpp"
 
 namespace raytrace::search {
 
-/// A ray that joins a shot to a receiver.
-struct TwoPointRay {
-  const kernels::Fan& fan;
-  const kernels::TrialRay& ray;
-  const survey::Station& receiver;
-};
-
-/// Finds every ray from a batch's shots to their receivers: candidates from the tubes of a FanSearch, each
-/// aimed at its receiver, less those that miss or repeat another.
+/// Finds every ray from some shots to their receivers: candidates from the tubes of a FanSearch, each aimed
+/// at its receiver, less those that miss or repeat another. Shots are numbered within the range.
 class TwoPointSearch {
  public:
-  TwoPointSearch(const run::Batch& batch, const FanSettings& settings);
+  /// About what a ray takes on the host, as a candidate, as a TwoPointRay in a growing list, and as an
+  /// arrival.
+  static constexpr double bytes_a_ray = 700;
 
+  /// Candidates are aimed whenever they fill their share of `bytes`.
+  TwoPointSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
+                 const FanSearch& fans, double bytes);
+
+  /// Throws OutOfMemory if the rays found do not fit, unless there is only one shot and phase.
   void seek(const FinalTubes& tubes);
+  /// Once every tube has been seen.
+  std::vector<TwoPointRay> finish();
 
-  /// Once every tube has been seen: aims the candidates, and calls `take` with each ray.
-  void finish(const FanSearch& search, const std::function<void(const TwoPointRay&)>& take);
-
-  /// Of a shot of the batch, by rising index.
+  /// By rising index.
   const std::vector<survey::Station>& receivers_of(int shot) const { return stations_[shot]; }
   std::int64_t steps() const { return steps_; }
-  /// Receivers that a tube held, but that no ray of it could be brought onto.
-  std::int64_t missed() const { return missed_; }
+  /// Candidates that were Outcome::lost.
+  std::int64_t lost() const { return lost_; }
+  /// After `finish`: the shots and receivers that may lack an arrival, in any order and perhaps repeated.
+  const std::vector<std::pair<int, int>>& doubtful_pairs() const { return doubtful_; }
 
  private:
-  std::vector<kernels::Aim> aim_candidates(const FanSearch& search);
-  bool accepts(const kernels::Fan& fan, const kernels::Candidate& candidate, const kernels::Aim& aim);
+  void take_candidates(const kernels::Fan* fans, const kernels::Tube* tubes, int count);
+  void aim_candidates();
+  void take_outcome(const kernels::Candidate& candidate, const kernels::Aim& aim);
 
   const run::Batch& batch_;
   const FanSettings& settings_;
+  const FanSearch& fans_;
+  const bool can_be_halved_;
+  const double bytes_;
+  const std::int64_t most_candidates_;
   std::vector<std::vector<survey::Station>> stations_;  ///< by shot
   run::Buffer<kernels::Receiver> receivers_;
+  run::Buffer<unsigned> marks_;  ///< of kernels::DoubtReceivers, once there is an unresolved tube
   run::Buffer<double> positions_;
   run::Buffer<kernels::Spread> spreads_;
   run::Buffer<kernels::Candidate> found_;
   std::vector<kernels::Candidate> candidates_;
+  std::vector<TwoPointRay> rays_;
+  std::vector<std::pair<int, int>> doubtful_;
   std::int64_t steps_ = 0;
-  std::int64_t missed_ = 0;
+  std::int64_t lost_ = 0;
 };
 
 }  // namespace raytrace::search

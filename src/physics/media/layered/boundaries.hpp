@@ -18,6 +18,9 @@ RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Layers<T>& earth,
   const T normal = basis.across(incident.slowness);
   route.scattered.scatter(here, beyond, basis.along(incident.slowness), normal, route.as_wave, outgoing,
                           reflected);
+  route.scattered.contacts =
+      hashed(route.scattered.contacts,
+             4 * route.in_formation + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
   const auto flux = [&](const Elastic& rock, Wave wave, T normal_slowness) {
     const double v = rock.speed(wave);
     return rock.density * v * max(v * abs(normal_slowness), grazing_cosine);
@@ -33,14 +36,15 @@ struct Instruction {
   bool reflect;
   bool is_event;  ///< the phase names this reflection or transmission, and may convert the wave
 
-  /// A ray that starts on an interface is not reflected there and then.
+  /// A ray that starts on an interface is not reflected there and then. One that comes to its refractor from
+  /// the faster side passes through.
   template <class T>
   RT_INLINE Instruction(const Layers<T>& earth, const LayeredRoute<T>& route, const InterfacePoint<T>& point,
-                        bool down, bool at_shot) {
+                        bool far_side_is_faster, bool at_shot) {
     const bool named =
         route.events_left > 0 &&
         route.event->names_top_between(earth.formation_of(point.upper), earth.formation_of(point.lower));
-    head_wave = named && down && route.next_is(Action::head);
+    head_wave = named && route.next_is(Action::head) && far_side_is_faster;
     reflect = named && route.next_is(Action::reflect) && !at_shot;
     is_event = reflect || (named && route.next_is(Action::transmit));
   }
@@ -48,6 +52,9 @@ struct Instruction {
 
 /// Takes a ray through, or back from, the top or bottom of its layer as its phase asks.
 /// Returns whether a new leg begins; at a seam the old one goes on.
+///
+/// Under a dipping top a ray can go into a layer and come back without ever being horizontal. It turns where
+/// it enters, if it is rising already, or where it leaves, if it is sinking still.
 template <class Law, class T, class State>
 RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, bool down,
                               bool at_shot) {
@@ -55,16 +62,19 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
   const InterfacePoint<T> point(earth, down ? route.layer + 1 : route.layer, x, ray.slowness.x < 0);
   ray.position.z = point.depth;
   route.slope_met = point.slope;
-  const Instruction asked(earth, route, point, down, at_shot);
   const int far = down ? point.lower : point.upper;
-  const bool seam = !asked.is_event && earth.formation_of(far) == route.in_formation;
+  const bool seam = earth.formation_of(far) == route.in_formation;
+  bool turns = !down && !seam && !at_shot && route.must_turn_here() && ray.slowness.z >= 0;
+  if (turns) route.take_event();
 
-  if (asked.head_wave) return meet_refractor(earth, point, ray, route);
+  const T sine = !seam && route.next_is(Action::head) ? sine_in_refractor(earth, point, ray, route, far) : -1;
+  const Instruction asked(earth, route, point, sine >= 0, at_shot);
+  if (asked.head_wave) return meet_refractor(earth, point, sine, ray, route);
   if (!asked.reflect && (far < 0 || (down && point.depth >= earth.size.z))) {
     route.status = down ? Status::bottom : Status::top;
     return false;
   }
-  if (down && !seam && route.must_turn_here()) {
+  if (down && !asked.reflect && route.is_too_deep(earth.formation_of(far))) {
     route.status = Status::no_turn;
     return false;
   }
@@ -86,8 +96,14 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
   if (asked.is_event) route.take_event();
   route.as_wave = wave;
   route.enter(earth, asked.reflect ? route.layer : far, x, ray.slowness.x < 0);
-  if (!seam) route.begin_leg(asked.reflect ? LegStart::reflection : LegStart::transmission, point.facet);
-  return !seam;
+  if (seam) return false;
+  if (down != asked.reflect && route.must_turn_here() && ray.slowness.z < 0) {
+    route.take_event();
+    turns = true;
+  }
+  if (turns) route.begin_leg(LegStart::turn, 0);  // of no length: it only tells the histories apart
+  route.begin_leg(asked.reflect ? LegStart::reflection : LegStart::transmission, point.facet);
+  return true;
 }
 
 /// Takes a ray into the next block of its layer, on the left (`side` is -1) or right (+1). Only the gradient

@@ -4,47 +4,82 @@
 #include "physics/media/layered/layered_route.hpp"
 #include "physics/scatter/phase_matching.hpp"
 
-/// A head wave meets its refractor at the critical angle, runs along it at the isotropic velocity just below
-/// for the time that it was launched with, then leaves at the critical angle.
+/// A head wave comes to its refractor from the slower side at the critical angle. It runs along it, at the
+/// isotropic velocity of whichever side is faster, for the time that it was launched with. Then it leaves
+/// into the slower side at the critical angle.
 namespace raytrace::physics {
+
+/// The sine from the normal that a ray's head wave would have in the far layer; -1 unless that is the faster.
+template <class T, class State>
+RT_INLINE T sine_in_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, const State& ray,
+                              const LayeredRoute<T>& route, int far) {
+  const T along = point.basis.along(ray.slowness);
+  const T speed = earth.speed_in(far, route.event->wave, ray.position, along < 0);
+  if (!(speed > earth.speed_in(route.layer, route.event->wave, ray.position, along < 0))) return -1;
+  const T drifted = norm(ray.slowness) * route.velocity_at(earth, ray.position).value;  // 1 on an exact ray
+  return abs(along) / drifted * speed;
+}
+
+/// Puts a ray that is on its refractor in the layer on the faster side.
+template <class T>
+RT_INLINE void take_faster_side(const Layers<T>& earth, const Vec<T, 2>& position, LayeredRoute<T>& route) {
+  // At the tip of a wedge the layers that count are those that lie ahead: by this share of the model's width,
+  // which float32 still tells from the tip.
+  constexpr T look_ahead = T(1e-6);
+  RefractorRun<T>& run = route.refractor;
+  const T x = position.x + static_cast<T>(run.heading) * look_ahead * earth.size.x;
+  const Vec<T, 2> ahead = {x, depth_at(earth.layers[run.top].top, x).value};
+  const int upper = earth.layer_above(run.top, ahead);
+  const int lower = earth.layer_below(run.top, ahead);
+  const bool above = earth.speed_in(upper, route.as_wave, position, run.leftward()) >
+                     earth.speed_in(lower, route.as_wave, position, run.leftward());
+  route.enter(earth, above && upper >= 0 ? upper : lower, position.x, run.leftward());
+  run.slower = route.layer == lower ? upper : lower;
+}
+
+/// `lower` is the layer under the ray.
+template <class T>
+RT_INLINE void start_along_refractor(const Layers<T>& earth, int lower, const Vec<T, 2>& position,
+                                     int heading, LayeredRoute<T>& route) {
+  route.refractor.heading = heading;
+  route.refractor.top = lower;
+  while (earth.layers[route.refractor.top].formation > route.event->formation) --route.refractor.top;
+  route.as_wave = route.event->wave;
+  route.scattered.product = {not_a_number<double>, not_a_number<double>};
+  take_faster_side(earth, position, route);
+}
 
 /// A ray at its head wave's refractor runs along it if it came at the critical angle, and else ends.
 /// Returns whether a new leg begins.
 template <class T, class State>
-RT_INLINE bool meet_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, const State& ray,
-                              LayeredRoute<T>& route) {
-  // The search finds the critical ray to the last digit; this only allows for tracing it again in other
-  // steps.
-  constexpr T near_critical = T(1e-3);
-  const T along = point.basis.along(ray.slowness);
-  const Block<T>& below = earth.blocks[earth.block_at(point.lower, ray.position.x, along < 0)];
-  const T drifted = norm(ray.slowness) * route.velocity_at(earth, ray.position).value;  // 1 on an exact ray
-  const T sine = abs(along) / drifted * below.velocity_at(route.event->wave, ray.position).value;
-  if (!route.awaits_head_wave() || abs(sine - 1) > near_critical) {
+RT_INLINE bool meet_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, T sine,
+                              const State& ray, LayeredRoute<T>& route) {
+  // The search finds the critical ray to the last digit, unless it falls on a kink that is no corner.
+  if (!route.awaits_head_wave() || abs(sine - 1) > T(least_corner)) {
     route.status = sine > 1 ? Status::critical : Status::subcritical;
     return false;
   }
-  route.refractor.heading = along < 0 ? -1 : 1;
-  route.refractor.top = point.lower;
-  while (earth.layers[route.refractor.top].formation > route.event->formation) --route.refractor.top;
-  route.as_wave = route.event->wave;
-  route.scattered.product = {not_a_number<double>, not_a_number<double>};
-  route.enter(earth, point.lower, ray.position.x, along < 0);
+  start_along_refractor(earth, point.lower, ray.position, point.basis.along(ray.slowness) < 0 ? -1 : 1,
+                        route);
   route.begin_leg(LegStart::onto_refractor, point.facet);
   return true;
 }
 
-/// Where a head wave's formulas next change: at a wall, or at a knot of its refractor or of a top below,
-/// where a layer may pinch out or open.
+/// Where a head wave's formulas next change: at a wall on either side, or at a knot of a top of those sides
+/// or between them, where a layer may pinch out or open.
 template <class T>
 RT_INLINE T next_knot(const Layers<T>& earth, const LayeredRoute<T>& route, T x) {
   const bool leftward = route.refractor.leftward();
-  const Block<T>& block = earth.blocks[route.in_block];
-  T knot = leftward ? block.left : block.right;
-  for (int top = route.refractor.top; top <= route.layer + 1; ++top) {
+  T knot = leftward ? 0 : earth.size.x;
+  const auto end_at = [&](const auto& strip) {
+    knot = leftward ? max(knot, strip.left) : min(knot, strip.right);
+  };
+  const int slower = route.refractor.slower;
+  end_at(earth.blocks[route.in_block]);
+  if (slower >= 0) end_at(earth.blocks[earth.block_at(slower, x, leftward)]);
+  for (int top = max(min(route.layer, slower), 0); top <= max(route.layer, slower) + 1; ++top) {
     const Curve<T>& curve = earth.layers[top].top;
-    const CurvePiece<T>& piece = curve.pieces[strip_at(curve.pieces, curve.count, x, leftward)];
-    knot = leftward ? max(knot, piece.left) : min(knot, piece.right);
+    end_at(curve.pieces[strip_at(curve.pieces, curve.count, x, leftward)]);
   }
   return knot;
 }
@@ -60,12 +95,15 @@ RT_INLINE Hit<T> step_along_refractor(const Layers<T>& earth, const Stepper& ste
   const Curve<T>& curve = earth.layers[run.top].top;
   const CurvePiece<T> piece =
       curve.pieces[strip_at(curve.pieces, curve.count, start.position.x, run.leftward())];
+  const Block<T>* slower =  // it may overtake within the step
+      run.slower < 0 ? nullptr : earth.blocks + earth.block_at(run.slower, start.position.x, run.leftward());
   step = take_step(stepper, start, max(min(duration, run.time_left), instant), [&](const State& at) {
     const Horner<T> depth = depth_at(piece, at.position.x);
     const InterfaceBasis<T> basis = InterfaceBasis<T>::on(depth);
-    const T speed =
-        static_cast<T>(run.heading) * route.velocity_at(earth, {at.position.x, depth.value}).value;
-    return State{.position = speed * basis.tangent, .slowness = {}};
+    const Vec<T, 2> point = {at.position.x, depth.value};
+    T speed = route.velocity_at(earth, point).value;
+    if (slower != nullptr) speed = max(speed, slower->velocity_at(route.as_wave, point).value);
+    return State{.position = static_cast<T>(run.heading) * speed * basis.tangent, .slowness = {}};
   });
 
   const auto slowness_of = [](const State& rate) { return rate.position / squared_norm(rate.position); };
@@ -81,42 +119,43 @@ RT_INLINE Hit<T> step_along_refractor(const Layers<T>& earth, const Stepper& ste
   return hit;
 }
 
-/// Sends the ray up from where it is on the refractor. Its paraxial ray is the one that leaves a second
-/// later. Returns whether a new leg begins.
+/// Sends the ray into the slower side from where it is on the refractor. Its paraxial ray is the one that
+/// leaves a second later.
+///
+/// The air carries no wave, nor a fluid S, yet a receiver on the refractor gets it. So there the ray leaves
+/// as if into rock of half the speed, and ends at once: that leg of no length is what a search aims.
 template <class T, class State>
-RT_INLINE bool leave_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, State& ray,
+RT_INLINE void leave_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, State& ray,
                                LayeredRoute<T>& route) {
-  if (point.upper < 0) {
-    route.status = Status::top;
-    return false;
+  const bool upward = route.refractor_side() > 0;
+  const int next = upward ? point.upper : point.lower;
+  const Sample<T, 2> fast = route.velocity_at(earth, ray.position);
+  Sample<T, 2> slow = {.value = fast.value / 2};
+  if (earth.speed_in(next, route.as_wave, ray.position, route.refractor.leftward()) > 0) {
+    route.enter(earth, next, ray.position.x, route.refractor.leftward());
+    slow = route.velocity_at(earth, ray.position);
+  } else {
+    route.status = next < 0 ? Status::top : Status::critical;
   }
+
   const InterfaceBasis<T>& basis = point.basis;
-  const Sample<T, 2> below = route.velocity_at(earth, ray.position);
-  const T speed = static_cast<T>(route.refractor.heading) * below.value;
-  route.enter(earth, point.upper, ray.position.x, route.refractor.leftward());
-  const Sample<T, 2> above = route.velocity_at(earth, ray.position);
+  const T speed = static_cast<T>(route.refractor.heading) * fast.value;
   ray.slowness = basis.tangent / speed;
-  if (!Isotropic<2>::refract(ray.slowness, basis, below, above, T(-1))) {
+  if (!Isotropic<2>::refract(ray.slowness, basis, fast, slow, upward ? T(-1) : T(1)))
     route.status = Status::critical;
-    return false;
-  }
   if constexpr (State::dynamic) {
-    match_phase(ray, above, basis, {speed, 1, -basis.along(below.gradient) / below.value});
+    match_phase(ray, slow, basis, {speed, 1, -basis.along(fast.gradient) / fast.value});
   }
   route.refractor = {};
   route.take_event();
   route.begin_leg(LegStart::off_refractor, point.facet);
-  return true;
 }
 
-/// After a step from `from_x` along the refractor: puts the ray back on it, and sends it up if its time is
+/// After a step from `from_x` along the refractor: puts the ray back on it, and sends it off if its time is
 /// over. Returns whether a new leg begins.
 template <class T, class State>
 RT_INLINE bool follow_refractor(const Layers<T>& earth, Boundary boundary, T from_x, T spent, State& ray,
                                 LayeredRoute<T>& route) {
-  // At the tip of a wedge the layer to run in is the one that lies ahead: by this share of the model's width,
-  // which float32 still tells from the tip.
-  constexpr T look_ahead = T(1e-6);
   RefractorRun<T>& run = route.refractor;
   run.time_left = max(run.time_left - spent, T(0));
   T& x = ray.position.x;
@@ -124,9 +163,7 @@ RT_INLINE bool follow_refractor(const Layers<T>& earth, Boundary boundary, T fro
   const InterfacePoint<T> point(earth, run.top, x, run.leftward());
   ray.position.z = min(point.depth, earth.size.z);
   route.slope_met = point.slope;
-  const T ahead = x + static_cast<T>(run.heading) * look_ahead * earth.size.x;
-  const T depth_ahead = depth_at(earth.layers[run.top].top, ahead).value;
-  route.enter(earth, earth.layer_below(run.top, {ahead, depth_ahead}), x, run.leftward());
+  take_faster_side(earth, ray.position, route);
 
   if (boundary == Boundary::floor) {
     route.status = Status::bottom;
@@ -135,7 +172,9 @@ RT_INLINE bool follow_refractor(const Layers<T>& earth, Boundary boundary, T fro
   } else if (!(route.velocity_at(earth, ray.position).value > 0)) {
     route.status = Status::critical;
   }
-  return route.running() && run.time_left <= 0 && leave_refractor(earth, point, ray, route);
+  if (!route.running() || run.time_left > 0) return false;
+  leave_refractor(earth, point, ray, route);
+  return true;
 }
 
 }  // namespace raytrace::physics

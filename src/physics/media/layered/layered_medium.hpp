@@ -2,6 +2,7 @@
 
 #include "physics/media/curve_hit.hpp"
 #include "physics/media/layered/boundaries.hpp"
+#include "physics/media/layered/core.hpp"
 #include "physics/media/layered/held_field.hpp"
 #include "physics/media/layered/held_interface.hpp"
 #include "physics/media/medium.hpp"
@@ -37,9 +38,16 @@ struct LayeredMedium {
     route.event = phase.events;
     route.events_left = phase.count;
     route.as_wave = phase.wave;
+    for (int i = 0; i < launch.events_taken; ++i) {
+      route.as_wave = route.event->wave;
+      route.take_event();
+    }
     route.refractor.time_left = static_cast<T>(launch.refractor_time);
     route.scattered = Scattering::at_shot(direction);
     route.enter(earth, launch.layer, static_cast<T>(launch.position.x), direction.x < 0);
+    if (launch.refractor_heading != 0)
+      start_along_refractor(earth, launch.layer, vec_cast<T>(launch.position), launch.refractor_heading,
+                            route);
     return route;
   }
 
@@ -52,7 +60,7 @@ struct LayeredMedium {
     return {{velocity_of(route), position},
             HeldInterface<T>::at(earth.layers[route.layer].top, position.x),
             HeldInterface<T>::at(earth.layers[route.layer + 1].top, position.x),
-            block.left,
+            route.is_guided() ? huge<T> : block.left,  // a guided ray has no smooth steps
             block.right,
             route.must_turn_here() ? T(1) : T(0)};
   }
@@ -89,6 +97,7 @@ struct LayeredMedium {
     Route& route = ray.route;
     route.crossed.begin_step(ray.clock.steps);
     if (route.on_refractor()) return step_along_refractor(earth, stepper, ray.state(), route, duration, step);
+    if (route.in_core()) return step_through_core(earth, stepper, ray.state(), route, duration, step);
 
     // A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the
     // velocity may change by only so much, unless that would cut the step into too many parts.
@@ -107,6 +116,7 @@ struct LayeredMedium {
   RT_INLINE bool meet(Boundary boundary, const Step& step, T spent, State& state, Route& route) const {
     if (route.on_refractor())
       return follow_refractor(earth, boundary, step.start.position.x, spent, state, route);
+    if (route.in_core()) return follow_core(boundary, spent, route);
     assert(boundary != Boundary::none && boundary != Boundary::knot);
     state.position.x = clamp(state.position.x, T(0), earth.size.x);
     route.crossed.add(boundary);
@@ -118,6 +128,10 @@ struct LayeredMedium {
       case Boundary::floor:
         state.position.z = earth.size.z;
         route.slope_met = 0;
+        if (earth.radius > 0) {
+          enter_core(earth, state, route);
+          return true;
+        }
         route.status = Status::bottom;
         return false;
       case Boundary::turn:

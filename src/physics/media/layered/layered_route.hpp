@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <cstdint>
 
 #include "physics/media/hit.hpp"
@@ -53,9 +54,22 @@ struct RefractorRun {
   T time_left = -1;  ///< negative for other rays, and once it has left
   int heading = 0;   ///< in x, +1 or -1, while it runs
   int top = 0;       ///< the layer whose top the refractor is
+  int slower = 0;    ///< the layer on its other side; -1 is the air
 
   RT_INLINE bool leftward() const { return heading < 0; }
 };
+
+/// A ray's way through a sphere's core.
+template <class T>
+struct CoreCrossing {
+  T time_left = 0;
+  T speed = 0;  ///< dx/dt; 0 outside the core
+};
+
+/// Mixes a number into a hash. The multiplier is Knuth's.
+RT_INLINE std::uint32_t hashed(std::uint32_t hash, std::uint32_t number) {
+  return (hash ^ (hash >> 15U) ^ number) * 2654435761U + 1;
+}
 
 /// Where a ray is among the layers and its phase's events, and what the interfaces have done to it.
 /// The ray carries its layer, so rounding never decides which side of an interface it is on.
@@ -67,11 +81,13 @@ struct LayeredRoute : Route<T> {
   int in_formation = 0;
   const Event* event = nullptr;  ///< the next to take
   int events_left = 0;
+  int turned_in = INT_MAX;  ///< the formation, if the last event was a turn
   Wave as_wave = Wave::p;
   std::uint32_t legs = 0;
   LegStart began_by = LegStart::shot;
   T slope_met = 0;
   RefractorRun<T> refractor;
+  CoreCrossing<T> core;
   CrossingCount<T> crossed;
   Scattering scattered;
   Vec<double, 2> first_bounce = {double{not_a_number<double>}, double{not_a_number<double>}};
@@ -81,8 +97,11 @@ struct LayeredRoute : Route<T> {
   RT_INLINE int block() const { return in_block; }
   RT_INLINE std::uint32_t history() const { return legs; }
   RT_INLINE LegStart leg_start() const { return began_by; }
-  RT_INLINE bool complete() const { return events_left == 0; }
+  RT_INLINE int events_to_take() const { return events_left; }
   RT_INLINE bool on_refractor() const { return refractor.heading != 0; }
+  RT_INLINE bool in_core() const { return core.speed != 0; }
+  RT_INLINE bool is_guided() const { return on_refractor() || in_core(); }
+  RT_INLINE int refractor_side() const { return !on_refractor() ? 0 : refractor.slower < layer ? 1 : -1; }
   RT_INLINE bool awaits_head_wave() const { return refractor.time_left >= 0; }
   RT_INLINE T boundary_slope() const { return slope_met; }
   RT_INLINE void set_boundary_slope(T slope) { slope_met = slope; }
@@ -92,21 +111,27 @@ struct LayeredRoute : Route<T> {
   RT_INLINE bool next_is(Action action) const { return events_left > 0 && event->action == action; }
   RT_INLINE bool must_turn_here() const { return next_is(Action::turn) && event->formation == in_formation; }
 
+  /// Whether going on down into a formation would take the ray under the one that it turns in. That holds
+  /// after the turn too, unless the next event lies deeper.
+  RT_INLINE bool is_too_deep(int next_formation) const {
+    if (next_is(Action::turn) && in_formation <= event->formation) return next_formation > event->formation;
+    return next_formation > turned_in && !(events_left > 0 && event->formation > turned_in);
+  }
+
   RT_INLINE void take_event() {
     assert(events_left > 0);
+    turned_in = event->action == Action::turn ? event->formation : INT_MAX;
     ++event;
     --events_left;
     crossed.top_returns = 0;
     crossed.last = Boundary::none;
   }
 
-  /// Hashes the new leg into the history. The multipliers are sdbm's and Knuth's.
+  /// Hashes the new leg into the history. The multiplier is sdbm's.
   RT_INLINE void begin_leg(LegStart how, int facet) {
     constexpr int kinds_of_start = 8;  // room for every LegStart
     began_by = how;
-    const auto leg =
-        static_cast<std::uint32_t>((in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
-    legs = (legs ^ (legs >> 15U) ^ leg) * 2654435761U + 1;
+    legs = hashed(legs, (in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
   }
 
   RT_INLINE void enter(const Layers<T>& earth, int next_layer, T x, bool heading_left) {

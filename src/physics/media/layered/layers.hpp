@@ -53,8 +53,9 @@ struct Layers {
   const Phase* phases;
   int count;
   Vec<T, 2> size;
-  T slack;  ///< a ray this little past a boundary is still on it
-  T touch;  ///< tops this close are one
+  T slack;       ///< a ray this little past a boundary is still on it
+  T touch;       ///< tops this close are one
+  T radius = 0;  ///< of the sphere, if the bottom edge is the surface of its core
 
   RT_INLINE int block_count() const { return layers[count].first_block; }
 
@@ -85,6 +86,11 @@ struct Layers {
     return layer;
   }
 
+  /// Of a wave in a layer, at a point on its top or bottom; 0 in the air.
+  RT_INLINE T speed_in(int layer, Wave wave, const Vec<T, 2>& point, bool heading_left) const {
+    return layer < 0 ? 0 : blocks[block_at(layer, point.x, heading_left)].velocity_at(wave, point).value;
+  }
+
   RT_INLINE int formation_of(int layer) const { return layer < 0 ? -1 : layers[layer].formation; }
 };
 
@@ -94,7 +100,7 @@ struct InterfacePoint {
   InterfaceBasis<T> basis;
   T depth, slope;
   int upper, lower;
-  int facet;  ///< rays that meet different sides of a kink are not neighbours
+  int facet;  ///< rays that meet different sides of a corner are not neighbours
 
   RT_INLINE InterfacePoint(const Layers<T>& earth, int top, T x, bool heading_left) {
     const Curve<T>& curve = earth.layers[top].top;
@@ -105,7 +111,7 @@ struct InterfacePoint {
     slope = here.slope;
     upper = earth.layer_above(top, {x, depth});
     lower = earth.layer_below(top, {x, depth});
-    facet = curve.kink > 0 ? piece : 0;
+    facet = curve.corners.passed(curve.pieces[piece].left);
   }
 };
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "run/pipeline.hpp"
+
+namespace raytrace::products {
+
+/// Where the search of one shot, over all its phases, stopped short.
+struct ShotDoubts {
+  std::int64_t tubes = 0;      ///< that are unresolved
+  std::vector<int> receivers;  ///< that may lack an arrival, in any order and perhaps repeated
+};
+
+/// Names the shots and receivers that may lack arrivals as they are found, and tallies them. Workers share
+/// it.
+class MissingArrivals {
+ public:
+  /// `shot` is of the batch.
+  void report(const run::Batch& batch, int shot, ShotDoubts doubts);
+
+ private:
+  std::atomic<int> shots_named_ = 0;
+};
+
+/// Sums up, at the end of a run.
+void warn_of_missing_arrivals(const Log& log, const survey::Survey& survey, result::Tally tally);
+
+}  // namespace raytrace::products

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "run/pipeline.hpp"
+#include "search/fan/settings.hpp"
+
+namespace raytrace::products {
+
+/// How the search for arrivals and tables divides a run's memory. None of it decides a result.
+struct SearchBudget {
+  /// `shots` are those of this process.
+  SearchBudget(const survey::Survey& survey, const search::FanSettings& settings,
+               const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots);
+
+  int workers;
+  double queued;         ///< bytes on their way to the writer
+  int fans;              ///< shots and phases that a worker searches together
+  std::int64_t columns;  ///< of a table that it makes in one search
+  search::SearchRoom room;
+  double host_bytes;  ///< the most that all this takes; more than the memory if one shot cannot do with that
+};
+
+}  // namespace raytrace::products
