@@ -124,6 +124,12 @@ void put_rows(const run::Batch& batch, std::vector<kernels::CellVisit> visits,
 
 }  // namespace
 
+double bytes_of_maps(const survey::Survey& survey) {
+  if (!survey.output.illumination) return 0;
+  const survey::Mesh& edges = survey.output.illumination->edges;
+  return 4.0 * sizeof(kernels::Word) * static_cast<double>(edges.x.count * edges.z.count);
+}
+
 run::Stage illumination_stage(const run::Run& run) {
   const survey::Survey& survey = run.survey;
   const survey::Mesh& edges = survey.output.illumination->edges;
@@ -135,10 +141,14 @@ run::Stage illumination_stage(const run::Run& run) {
   constexpr double most_rays = 1e5;
   const double worth_a_map =
       steps_a_cell * static_cast<double>(edges.x.count * edges.z.count) / run.most_steps_a_ray();
+  const double maps_that_fit =
+      static_cast<double>(run.memory.bytes) / bytes_of_maps(survey) - 1;  // the sink has a sum
   return {.counter = "rays_mapped",
           .units = "rays of coverage",
           .total = run.shots() * survey.rays_per_shot(),
           .batch_size = std::max(run::rays_a_batch(run, 1), std::min(worth_a_map, most_rays)),
+          .most_workers = static_cast<int>(std::clamp<double>(
+              run.memory.is_default ? huge<double> : maps_that_fit, 1, run.capacity.workers)),
           .work = work};
 }
 

@@ -7,6 +7,10 @@
 /// Products that follow rays through the cells of a mesh.
 namespace raytrace::products {
 
+/// What a worker's maps of /illumination take, with their copies on the way to the writer; 0 if there are
+/// none.
+double bytes_of_maps(const survey::Survey& survey);
+
 /// /illumination of the rays of `angles`.
 run::Stage illumination_stage(const run::Run& run);
 

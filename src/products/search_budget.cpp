@@ -5,6 +5,7 @@
 
 #include "base/memory.hpp"
 #include "products/arrival.hpp"
+#include "products/coverage.hpp"
 #include "products/tables.hpp"
 #include "search/fan/two_point.hpp"
 #include "survey/lattice.hpp"
@@ -39,58 +40,69 @@ struct FanBytes {
                 ? 0
                 : likely_rays_a_receiver * survey.receivers_a_shot() * search::TwoPointSearch::bytes_a_ray;
   }
+
+  double lists() const { return tubes + found; }
 };
+
+/// What cannot be divided: a shot's arrivals, which are sorted together, and their maps.
+double whole_shot_bytes(const survey::Survey& survey) {
+  if (!survey.output.has_arrivals_by(survey::Method::rays)) return 0;
+  const double a_receiver =
+      static_cast<double>(survey.phases.size() * sizeof(Arrival)) + search::TwoPointSearch::bytes_a_ray;
+  return survey.receivers_a_shot() * a_receiver +
+         (survey.output.illuminates_by_arrivals() ? bytes_of_maps(survey) : 0);
+}
+
+/// The lattice lasts through the search.
+double solver_bytes(const survey::Survey& survey) {
+  return survey::solved_waves(survey).empty()
+             ? 0
+             : survey::solver_share * survey::least_memory(survey, survey.trace.spacing.length);
+}
 
 }  // namespace
 
 SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettings& settings,
                            const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots) {
   const bool on_host = capacity.device_bytes == 0;
-  const auto phases = static_cast<double>(survey.phases.size());
   const FanBytes fan(survey, settings);
-
-  // A shot's arrivals are sorted together, so they cannot be divided. Nor can the solver's lattice.
-  const double arrivals =
-      fan.found == 0
-          ? 0
-          : survey.receivers_a_shot() * (phases * sizeof(Arrival) + search::TwoPointSearch::bytes_a_ray);
-  const double solver = survey.output.uses_solver()
-                            ? survey::solver_share * survey::least_memory(survey, survey.trace.spacing.length)
-                            : 0;
+  const double solver = solver_bytes(survey);
+  const double whole = whole_shot_bytes(survey);
   const double table_on_host = on_host ? fan.table : 0;
-  const double wanted_workers =
-      std::min<double>(capacity.workers, static_cast<double>(std::max<std::int64_t>(shots, 1)));
+  const auto most_workers = static_cast<double>(std::clamp<std::int64_t>(shots, 1, capacity.workers));
+
   auto total = static_cast<double>(memory.bytes);
   if (memory.is_default) {
-    const double ample = (on_host ? ample_for_a_core : ample_for_a_stream) + table_on_host + arrivals;
+    const double ample = (on_host ? ample_for_a_core : ample_for_a_stream) + table_on_host + whole;
     total =
-        std::max(total, std::min(wanted_workers * ample + solver, static_cast<double>(machine_memory()) / 2));
+        std::max(total, std::min(most_workers * ample + solver, static_cast<double>(machine_memory()) / 2));
   }
   queued = queued_share * total;
   const double for_workers = total - queued - solver;
   workers = static_cast<int>(
-      std::clamp(for_workers / (least_working_bytes + table_on_host + arrivals), 1.0, wanted_workers));
-  const double host = std::max(for_workers / workers - arrivals, least_working_bytes);
-  const double device = on_host ? host : static_cast<double>(capacity.device_bytes);
+      std::clamp(for_workers / (least_working_bytes + table_on_host + whole), 1.0, most_workers));
 
-  const double fit =
-      on_host ? host / (fan.table + fan.points + fan.tubes + fan.found)
-              : std::min(device / (fan.table + fan.points / open_share), host / (fan.tubes + fan.found));
-  const double shots_a_worker = std::ceil(static_cast<double>(shots) / workers);
+  // A worker's shares of the host and of where its kernels run, which on a CPU are one.
+  const double host = std::max(for_workers / workers - whole, least_working_bytes);
+  const double device = on_host ? host : static_cast<double>(capacity.device_bytes);
+  const double all_points = fan.points / open_share;
+  const double fit = on_host ? host / (fan.table + fan.points + fan.lists())
+                             : std::min(device / (fan.table + all_points), host / fan.lists());
+  const double shots_at_once =
+      std::min<double>(capacity.shots_a_search, std::ceil(static_cast<double>(shots) / workers));
   fans = static_cast<int>(
-      std::max(1.0, std::min(fit, phases * std::min<double>(capacity.shots_a_search, shots_a_worker))));
+      std::max(1.0, std::min(fit, static_cast<double>(survey.phases.size()) * shots_at_once)));
 
   const double tables = std::min(fans * fan.table, std::max(device - least_working_bytes, least_table_part));
-  columns = fan.table == 0 ? 0 : survey.output.tables->nodes.x.count;
-  if (tables < fan.table)
-    columns = std::max<std::int64_t>(
-        1, static_cast<std::int64_t>(static_cast<double>(columns) * tables / fan.table));
+  table_share = fan.table == 0 ? 1 : std::min(tables / fan.table, 1.0);
 
   // The rest goes to each part by its likely need.
   const double rest = std::max(device - tables, least_working_bytes);
-  const double scale = on_host ? rest / (fan.points + fan.tubes + fan.found) : host / (fan.tubes + fan.found);
+  const double scale = on_host ? rest / (fan.points + fan.lists()) : host / fan.lists();
   room = {on_host ? scale * fan.points : rest, scale * fan.tubes, scale * fan.found};
-  host_bytes = queued + solver + workers * (arrivals + (on_host ? tables + rest : host));
+  const double likely = on_host ? tables + std::min(rest, fans * (all_points + fan.lists()))
+                                : std::min(host, fans * fan.lists());
+  likely_bytes = solver + workers * (whole + likely);
 }
 
 }  // namespace raytrace::products

@@ -12,11 +12,12 @@ struct SearchBudget {
                const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots);
 
   int workers;
-  double queued;         ///< bytes on their way to the writer
-  int fans;              ///< shots and phases that a worker searches together
-  std::int64_t columns;  ///< of a table that it makes in one search
+  double queued;       ///< bytes on their way to the writer
+  int fans;            ///< shots and phases that a worker searches together
+  double table_share;  ///< of a table's columns, that it makes in one search
   search::SearchRoom room;
-  double host_bytes;  ///< the most that all this takes; more than the memory if one shot cannot do with that
+  double
+      likely_bytes;  ///< on the host, the queue aside; more than the memory if one shot cannot do with that
 };
 
 }  // namespace raytrace::products

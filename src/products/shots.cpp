@@ -86,7 +86,8 @@ class BatchSearch {
   /// How many rays a fan needs is known only afterwards. Returns false if fewer must be taken together.
   bool search(const search::FanRange& range) {
     const std::int64_t all = plan_.tables ? std::ssize(plan_.tables->mesh.x) : 1;
-    const std::int64_t together = plan_.tables ? plan_.budget.columns : 1;
+    const std::int64_t together = std::max<std::int64_t>(
+        1, static_cast<std::int64_t>(plan_.budget.table_share * static_cast<double>(all)));
     for (std::int64_t first = 0; first < all; first += together) {
       std::optional<Findings> found;
       try {

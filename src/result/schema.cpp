@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "model/interfaces.hpp"
 #include "physics/status.hpp"
 #include "result/schema_setting.hpp"
 #include "result/schema_sizes.hpp"
@@ -244,8 +245,25 @@ class Schema {
   Layout layout_;
 };
 
+/// Earlier versions differ for stations on interfaces, turns, head waves and rays through a sphere's centre.
+bool has_rays_corrected_in_1_2(const survey::Survey& survey) {
+  const auto turns_or_runs = [](const survey::Phase& phase) {
+    return std::any_of(phase.events.begin(), phase.events.end(), [](const physics::Event& event) {
+      return event.action == physics::Action::turn || event.action == physics::Action::head;
+    });
+  };
+  const bool searches = survey.output.is_by(survey::Method::rays);
+  return survey.traces_rays() && (survey.model.reaches_centre() ||
+                                  std::any_of(survey.phases.begin(), survey.phases.end(), turns_or_runs) ||
+                                  (searches && model::has_interfaces(survey.model)));
+}
+
 }  // namespace
 
-Layout layout_of(const survey::Survey& survey, const Shard& shard) { return Schema(survey, shard).build(); }
+Layout layout_of(const survey::Survey& survey, const Shard& shard) {
+  Layout layout = Schema(survey, shard).build();
+  if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
+  return layout;
+}
 
 }  // namespace raytrace::result

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <set>
 
 #include "kernels/passes.hpp"
 
@@ -161,6 +162,29 @@ class LayerPlacer {
 template <class T>
 PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data) {
   return LayerPlacer<T>(survey, data).place();
+}
+
+double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
+  const bool single = survey.trace.precision == survey::Precision::float32;
+  const std::size_t a_patch =
+      (single ? sizeof(Patch<float>) : 0) + (!single || also_in_double ? sizeof(Patch<double>) : 0);
+  std::size_t bytes = 0;
+  std::int64_t patches = 0;
+  std::set<const model::Grid*> held, expanded;
+  for (const model::Layer& layer : survey.model.layers) {
+    bytes += layer.blocks.size() * (sizeof(model::Block) + 2 * sizeof(physics::Block<double>) +
+                                    fields_a_block * (sizeof(Patch<double>) + a_patch));
+    const model::Block& block = layer.blocks.front();  // the others have the same grids
+    for (const model::Field* field : {&block.vp, &block.vs, &block.density, &block.quality}) {
+      if (field->grid == nullptr) continue;
+      if (held.insert(field->grid).second) bytes += coefficients_of(*field).size();
+      const bool traced = field == &block.vp || (field == &block.vs && survey.travels_as(physics::Wave::s));
+      if (survey.traces_rays() && traced && expanded.insert(field->grid).second &&
+          patches + cells_of(field->view) <= most_patches)
+        patches += cells_of(field->view);
+    }
+  }
+  return static_cast<double>(bytes + patches * a_patch);
 }
 
 template PlacedLayers<float> place_layers(const survey::Survey&, PlacedData&);

@@ -22,4 +22,8 @@ struct PlacedLayers {
 template <class T>
 PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data);
 
+/// What a model takes on a CPU, as it is and as it is placed: in the survey's precision and perhaps in
+/// double.
+double bytes_of_layers(const survey::Survey& survey, bool also_in_double);
+
 }  // namespace raytrace::run

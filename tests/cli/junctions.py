@@ -33,7 +33,7 @@ class Earth:
         for number in range(LAYERS):
             self.tops.append(depth)
             speed = round(1800 + 450 * number + random.uniform(-500, 500))
-            self.rocks.append(graded(speed, random.integers(2) * round(random.uniform(0.05, 0.5), 2)))
+            self.rocks.append(graded(speed, int(random.integers(2)) * round(random.uniform(0.05, 0.5), 2)))
             thinnest = -300 if self.shape == "linear" and number > 0 else 350
             thickness = random.uniform(thinnest, 600, len(NODES)).clip(0).round()
             depth = depth + (thickness if relief else thickness[0])
@@ -52,15 +52,15 @@ class Earth:
 
     def depth(self, top, x):
         curved = self.shape == "spline"
-        return float(CubicSpline(NODES, self.tops[top])(x) if curved else np.interp(x, NODES, self.tops[top]))
+        return CubicSpline(NODES, self.tops[top])(x) if curved else np.interp(x, NODES, self.tops[top])
 
     def stations(self, on_surface=3, buried=6):
         """Positions, surface ones first. The others are on, just over and just under tops, half of them at nodes."""
-        places = [(x, self.depth(0, x)) for x in self.random.uniform(0, WIDTH, on_surface).round()]
+        places = [(x, float(self.depth(0, x))) for x in self.random.uniform(0, WIDTH, on_surface).round()]
         for i in range(buried):
             x = self.random.choice(NODES[1:-1]) if i % 2 else round(self.random.uniform(0, WIDTH))
             off = [0, 0, 0, 1, -1][self.random.integers(5)] * 10 ** self.random.uniform(-4, -1)
-            places.append((x, self.depth(self.random.integers(1, LAYERS), x) + off))
+            places.append((x, float(self.depth(self.random.integers(1, LAYERS), x)) + off))
         return np.array(list(dict.fromkeys(places)))
 
 
@@ -82,12 +82,14 @@ def unmatched(times, others):
     return rows
 
 
-def meets_again(earth, result, row):
+def meets_again(earth, result, row, kind):
     """Whether a ray crosses the top of layer2 after its event there. Backward it would take the event at that
     crossing, so it is of the phase from one end only."""
     path = result.samples(row, of="arrivals")
-    gap = path["z"] - [earth.depth(2, x) for x in path["x"]]
+    gap = path["z"] - earth.depth(2, path["x"])
     on = abs(gap) < 1e-6
+    if kind == REFLECTED:
+        return np.ptp(path["t"][1:-1][on[1:-1]]) > 0
     side = np.sign(gap[~on])
     return bool((side[1:] != side[:-1]).any())
 
@@ -117,7 +119,9 @@ def faults_of(seed, on_surface=3):
         if kind < FIRST_TURN or on_ground:
             lone = unmatched(t, result.arrivals(shot=receiver, receiver=shot, phase=kind)["t"])
             one_way = kind in (REFLECTED, HEAD)
-            found["reciprocity"] = [i for i in lone if not (one_way and meets_again(earth, result, rows[i]))]
+            found["reciprocity"] = [
+                i for i in lone if not (one_way and meets_again(earth, result, rows[i], kind))
+            ]
         if kind == DIRECT and on_ground:
             pair = result.arrivals(shot=shot, receiver=receiver)
             turned = pair["t"][pair["phase"] >= FIRST_TURN]

@@ -43,7 +43,7 @@ struct TracedTube {
   }
 
   std::vector<Candidate> candidates_for(const Vec<double, 2>& position) const {
-    const Receiver receiver = {position, 0, -1, 7};
+    const Receiver receiver = {position, 0, 0, 7};
     const auto depth = static_cast<float>(position.z);
     const Spread spread = {&receiver, {&position.x, 1}, 0, depth, depth};
     std::vector<Candidate> candidates(8);
@@ -180,7 +180,8 @@ TEST_CASE("a ray that starts between two points of a circular wavefront starts o
     return RayPoint{.position = 1000 * normal, .slowness = normal / 2000};
   };
   physics::Launch<2> launch;
-  start_between(on_circle(20), on_circle(26), 0.5, launch);
+  const RayPoint a = on_circle(20), b = on_circle(26);
+  start_on({a.position, a.slowness, b.position, b.slowness}, 0.5, launch);
   CHECK(abs(norm(launch.position) - 1000) < 0.01);  // the chord is 1.4 short
   CHECK(launch.angle == near(23, 1e-6));
 }

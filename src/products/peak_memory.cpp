@@ -1,0 +1,44 @@
+#include "products/peak_memory.hpp"
+
+#include <algorithm>
+
+#include "products/coverage.hpp"
+#include "products/search_budget.hpp"
+#include "run/placed_layers.hpp"
+#include "survey/lattice.hpp"
+
+namespace raytrace::products {
+
+PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layout,
+                       const kernels::Capacity& capacity, const run::Memory& memory) {
+  constexpr double program_bytes = 30e6;  // measured: its code, its libraries and their caches
+  const survey::Output& output = survey.output;
+  const auto allowed = static_cast<double>(memory.bytes);
+  const auto result = static_cast<double>(layout.likely_bytes());
+  const double maps = bytes_of_maps(survey);
+
+  // Values are held by their worker, and then on their way to the writer.
+  double work = std::min(allowed, 2 * result);
+  if (output.illumination) {
+    const double ample = (capacity.workers + 1) * maps;
+    work = std::max({work, 2 * maps, memory.is_default ? ample : std::min(ample, allowed)});
+  }
+  bool in_double = survey.trace.precision == survey::Precision::float64;
+  if (output.is_by(survey::Method::rays)) {
+    const search::FanSettings settings(survey);
+    const SearchBudget budget(survey, settings, capacity, memory, survey.shots.size());
+    work = std::max(work, budget.likely_bytes + std::min(budget.queued, result));
+    in_double = in_double || !settings.from_wavefronts;
+  }
+  if (output.is_by(survey::Method::eikonal)) {
+    const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
+    const auto sources = static_cast<double>(std::min<std::int64_t>(
+        survey.shots.size(), std::int64_t{capacity.workers} * capacity.sources_a_sweep));
+    const double lattices = static_cast<double>(survey::solved_waves(survey).size()) *
+                            (size.bytes() + sources * size.bytes_a_source());
+    work = std::max(work, std::min(allowed, lattices + result));
+  }
+  return {program_bytes + run::bytes_of_layers(survey, in_double), work};
+}
+
+}  // namespace raytrace::products

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "run/pipeline.hpp"
+
+namespace raytrace::products {
+
+/// What a run on the CPU is likely to take at its peak, in bytes.
+struct PeakMemory {
+  double model;  ///< with the program itself
+  double work;   ///< of its largest stage
+};
+
+PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layout,
+                       const kernels::Capacity& capacity, const run::Memory& memory);
+
+}  // namespace raytrace::products
