@@ -17,4 +17,7 @@ class StopRequest {
   std::atomic<bool> made_ = false;
 };
 
+/// For callers that have no way to stop.
+inline const StopRequest never_stop;
+
 }  // namespace raytrace

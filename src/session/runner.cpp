@@ -44,7 +44,7 @@ bool Runner::trace_to_file(const Context& context, const survey::Survey& survey,
   check(options.backend, context.threads);
   const store::Destination destination = {file.path, survey.fingerprint, options.shard, file.force,
                                           survey.inputs};
-  if (store::already_done(context.log, destination)) return false;
+  if (store::already_done(context, destination)) return false;
 
   survey::require_room_for_lattice(survey, options.memory);
   const result::Layout layout = result::layout_of(survey, options.shard);

@@ -1,6 +1,6 @@
 raytrace_library(store
-  SOURCES checkpoint.cpp checkpoint_v1.cpp container.cpp destination.cpp file.cpp hdf5_objects.cpp
-          layout_storage.cpp lock.cpp merge.cpp merge_plan.cpp result_file.cpp result_writer.cpp
-          shard.cpp shard_set.cpp staged_file.cpp summary.cpp write_back.cpp
+  SOURCES checkpoint.cpp checkpoint_v1.cpp checksum.cpp container.cpp destination.cpp file.cpp hdf5_objects.cpp
+          layout_storage.cpp lock.cpp lock_owner.cpp merge.cpp merge_plan.cpp result_file.cpp result_writer.cpp
+          seal.cpp shard.cpp shard_set.cpp staged_file.cpp summary.cpp write_back.cpp
   USES raytrace_result raytrace_hdf5 hdf5::hdf5_hl)
 target_include_directories(raytrace_store SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

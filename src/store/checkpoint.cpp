@@ -5,10 +5,8 @@
 #include <span>
 #include <string_view>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "store/checkpoint_v1.hpp"
+#include "store/checksum.hpp"
 #include "store/hdf5_objects.hpp"
 
 // A checkpoint is an HDF5 file, which h5dump can show, with a checksum after its end. It is put together in
@@ -18,19 +16,14 @@ namespace raytrace::store {
 namespace {
 
 /// Rises whenever the content changes; the versions before it then need a migration.
-constexpr std::int64_t checkpoint_version = 2;
-
-constexpr std::size_t checksum_digits = 16;
+constexpr std::int64_t checkpoint_version = 3;
+constexpr std::int64_t first_with_checksums = 3;
 
 hdf5::Handle access_in_memory() {
   constexpr std::size_t growth_bytes = 1 << 16;
   hdf5::Handle access = hdf5::file_access();
   checked(H5Pset_fapl_core(access, growth_bytes, /*backing_store=*/false));
   return access;
-}
-
-std::string checksum_of(std::string_view image) {
-  return fmt::format("{:0{}x}", XXH3_64bits(image.data(), image.size()), checksum_digits);
 }
 
 /// A list is a string of bytes or a vector of int64.
@@ -89,6 +82,7 @@ std::string image_of(const Checkpoint& checkpoint, const std::filesystem::path& 
   attributes["partial_file_size"] = checkpoint.structure.file_size;
   for (const auto& [key, value] : attributes) write_attribute(file, key, value);
   write_list(file, "finished_bytes", checkpoint.bytes);
+  write_list(file, "checksums", checkpoint.checksums);
   for (std::size_t column = 0; column < checkpoint.sums.size(); ++column) {
     write_list(file, fmt::format("sums/{}", column), checkpoint.sums[column]);
   }
@@ -106,8 +100,8 @@ std::optional<Checkpoint> from_image(std::span<char> image, const std::filesyste
   checked(H5Pset_file_image(access, image.data(), image.size()));
   const hdf5::Handle file = owned(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access));
   const result::Attributes attributes = read_attributes(file);
-  if (result::value_of<std::int64_t>(attributes, "checkpoint_version") != checkpoint_version)
-    return std::nullopt;
+  const auto version = result::value_of<std::int64_t>(attributes, "checkpoint_version");
+  if (version > checkpoint_version) return std::nullopt;
   Checkpoint checkpoint = {
       {.record = result::record_from(attributes), .bytes = read_list(file, "finished_bytes")},
       result::value_of<std::string>(attributes, "columns"),
@@ -115,31 +109,34 @@ std::optional<Checkpoint> from_image(std::span<char> image, const std::filesyste
   for (std::size_t column = 0; column < checkpoint.bytes.size(); ++column) {
     checkpoint.sums.push_back(read_list(file, fmt::format("sums/{}", column)));
   }
+  if (version >= first_with_checksums) checkpoint.checksums = read_list(file, "checksums");
   return checkpoint;
 }
 
 std::optional<Checkpoint> from_bytes(std::string bytes, const std::filesystem::path& path) {
   if (bytes.starts_with(checkpoint_v1_signature)) return migrate_checkpoint_v1(bytes);
-  if (bytes.size() <= checksum_digits) return std::nullopt;
-  const std::span image(bytes.data(), bytes.size() - checksum_digits);
-  if (!bytes.ends_with(checksum_of({image.data(), image.size()}))) return std::nullopt;
+  if (bytes.size() <= Checksum::digits) return std::nullopt;
+  const std::span image(bytes.data(), bytes.size() - Checksum::digits);
+  if (!bytes.ends_with(Checksum().add(image).text())) return std::nullopt;
   return from_image(image, path / "image");
 }
 
 }  // namespace
 
-void write_checkpoint(const StagedFile& staged, const Checkpoint& checkpoint) {
+void write_checkpoint(StagedFile& staged, const Checkpoint& checkpoint) {
   const std::filesystem::path& next = staged.paths().next_checkpoint;
+  staged.lock().confirm();
   remove_file(next);
   try {
     const std::string image = image_of(checkpoint, next);
     const File file(next, staged.name());
     file.write(0, image);
-    file.write(std::ssize(image), checksum_of(image));
+    file.write(std::ssize(image), Checksum().add(image).text());
     file.sync();
   } catch (const Hdf5Error& error) {
     fail_to_write(staged.name(), error.what());
   }
+  staged.lock().confirm();
   replace_file(next, staged.paths().checkpoint);
 }
 
@@ -148,9 +145,7 @@ std::optional<Checkpoint> read_checkpoint(const StagedFile& staged) {
   if (!std::filesystem::exists(path)) return std::nullopt;
   const File file(path, staged.name());
   try {
-    std::optional<Checkpoint> checkpoint = from_bytes(file.read(0, file.size()), path);
-    if (checkpoint && staged.file().size() < checkpoint->structure.file_size) return std::nullopt;
-    return checkpoint;
+    return from_bytes(file.read(0, file.size()), path);
   } catch (const Hdf5Error& error) {
     throw RunError(
         fmt::format("{}: cannot read: {}; remove it to start afresh", path.string(), error.what()));

@@ -1,10 +1,11 @@
 #include "store/container.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 #include "store/hdf5_objects.hpp"
 #include "store/layout_storage.hpp"
@@ -22,6 +23,7 @@ constexpr std::size_t most_gathered = 128 << 10;
 template <class Action>
 void Container::naming_file(const Action& action) {
   if (failed_) fail_to_write(staged_.name(), "an earlier write failed");
+  staged_.lock().confirm();
   try {
     action();
   } catch (const Hdf5Error& error) {
@@ -40,12 +42,29 @@ Container::Container(StagedFile& staged, const result::Layout& layout) : staged_
 
 Container::Container(StagedFile& staged, const result::Layout& layout, const Structure& saved)
     : staged_(staged), layout_(layout) {
+  staged.lock().confirm();
   staged.file().resize(saved.file_size);
-  for (const Structure::Piece& piece : saved.pieces) staged.file().write(piece.offset, piece.bytes);
+  for (const Structure::Piece& piece : saved.pieces)
+    staged.write(piece.offset, std::as_bytes(std::span(piece.bytes)));
   naming_file([&] {
     file_ = owned(H5Fopen(staged.paths().partial.c_str(), H5F_ACC_RDWR, write_access()));
     find_rooms();
   });
+}
+
+// The library writes as it closes a file, which must not reach one that another process has taken over.
+Container::~Container() {
+  void* descriptor = nullptr;
+  if (!file_.valid() || staged_.lock().held() || H5Fget_vfd_handle(file_, H5P_DEFAULT, &descriptor) < 0)
+    return;
+  const int nowhere = memfd_create("abandoned", MFD_CLOEXEC);
+  dup2(nowhere, *static_cast<int*>(descriptor));
+  ::close(nowhere);
+}
+
+ByteRange Container::Room::piece_at(std::int64_t offset, std::int64_t most) const {
+  const std::int64_t within = offset % block_bytes;
+  return {blocks.at(offset / block_bytes) + within, std::min(most, block_bytes - within)};
 }
 
 void Container::find_rooms() {
@@ -96,11 +115,10 @@ void Container::put(const Column& column, std::int64_t offset, std::span<const s
     });
   }
   while (offset < end) {
-    const std::int64_t within = offset % room.block_bytes;
-    const std::int64_t count = std::min(end - offset, room.block_bytes - within);
-    staged_.write(room.blocks[offset / room.block_bytes] + within, values.first(count));
-    values = values.subspan(count);
-    offset += count;
+    const ByteRange piece = room.piece_at(offset, end - offset);
+    staged_.write(piece.offset, values.first(piece.size));
+    values = values.subspan(piece.size);
+    offset += piece.size;
   }
 }
 
@@ -113,6 +131,7 @@ void Container::drain(const Column& column) {
 
 void Container::write(const Column& column, std::int64_t offset, std::span<const std::byte> values) {
   Room& room = room_of(column);
+  if (offset == room.checksum.size()) room.checksum.add(values);
   const bool follows = offset == room.gathered_at + std::ssize(room.gathered);
   const bool large = values.size() >= most_gathered / 2;
   if (!follows || large || room.gathered.size() + values.size() > most_gathered) drain(column);
@@ -121,35 +140,74 @@ void Container::write(const Column& column, std::int64_t offset, std::span<const
   room.gathered.insert(room.gathered.end(), values.begin(), values.end());
 }
 
+std::vector<std::int64_t> Container::checksums() const {
+  std::vector<std::int64_t> values;
+  values.reserve(rooms_.size());
+  for (const Room& room : rooms_) values.push_back(room.checksum.value());
+  return values;
+}
+
+void Container::read_back(const Column& column, std::int64_t bytes, const StopRequest& stop) {
+  drain(column);
+  Room& room = room_of(column);
+  for (std::int64_t offset = room.checksum.size(); offset < bytes;) {
+    stop.throw_if_made();
+    const ByteRange piece = room.piece_at(offset, std::min(checked_at_once, bytes - offset));
+    room.checksum.add(staged_.file().read(piece.offset, piece.size));
+    offset += piece.size;
+  }
+}
+
+/// All of the file but so many bytes at the start of each column.
+std::vector<ByteRange> Container::ranges_around(const std::vector<std::int64_t>& bytes) const {
+  std::vector<ByteRange> taken = {{staged_.file().size(), 0}};
+  for (std::size_t i = 0; i < rooms_.size(); ++i) {
+    for (std::int64_t offset = 0; offset < bytes[i]; offset += taken.back().size)
+      taken.push_back(rooms_[i].piece_at(offset, bytes[i] - offset));
+  }
+  std::sort(taken.begin(), taken.end(),
+            [](const ByteRange& a, const ByteRange& b) { return a.offset < b.offset; });
+  std::vector<ByteRange> gaps;
+  std::int64_t gap = 0;
+  for (const auto& [offset, size] : taken) {
+    if (offset > gap) gaps.push_back({gap, offset - gap});
+    gap = offset + size;
+  }
+  return gaps;
+}
+
 Structure Container::capture() {
   for (const Column& column : layout_.columns) drain(column);
   naming_file([&] { checked(H5Fflush(file_, H5F_SCOPE_LOCAL)); });
+  std::vector<std::int64_t> bytes;
+  bytes.reserve(rooms_.size());
+  for (const Room& room : rooms_) bytes.push_back(std::ssize(room.blocks) * room.block_bytes);
   Structure structure = {.file_size = staged_.file().size()};
-  std::vector<std::pair<std::int64_t, std::int64_t>> taken = {{structure.file_size, structure.file_size}};
-  for (const Room& room : rooms_) {
-    for (const std::int64_t address : room.blocks) taken.emplace_back(address, address + room.block_bytes);
-  }
-  std::sort(taken.begin(), taken.end());
-  std::int64_t gap = 0;
-  for (const auto& [start, end] : taken) {
-    if (start > gap) structure.pieces.push_back({gap, staged_.file().read(gap, start - gap)});
-    gap = end;
-  }
+  for (const auto& [offset, size] : ranges_around(bytes))
+    structure.pieces.push_back({offset, staged_.file().read(offset, size)});
   return structure;
 }
 
-void Container::close(const std::vector<std::int64_t>& rows, const result::Record& record) {
-  for (const Column& column : layout_.columns) drain(column);
+void Container::close(const std::vector<std::int64_t>& rows, const result::Record& record,
+                      const StopRequest& stop) {
+  std::vector<std::int64_t> bytes;
+  for (const Column& column : layout_.columns) {
+    bytes.push_back(rows[layout_.index_of(column)] * column.row_bytes());
+    read_back(column, bytes.back(), stop);  // only a merge of many shards writes out of order
+  }
   naming_file([&] {
     for (const Column& column : layout_.columns) {
       if (column.grows()) set_rows(column, rows[layout_.index_of(column)]);
+      write_attribute(room_of(column).dataset, checksum_attribute, room_of(column).checksum.text());
     }
     write_attributes(file_, result::closing_attributes(layout_, rows, record));
     // A close that fails leaves the library in a bad state, so any failure had better show here.
     checked(H5Fflush(file_, H5F_SCOPE_LOCAL));
-    rooms_.clear();
+    for (Room& room : rooms_) room.dataset.close();
     if (!file_.close()) throw Hdf5Error();
   });
+  const std::string seal = seal_for(staged_.paths().partial, ranges_around(bytes));
+  staged_.write(staged_.file().size(), std::as_bytes(std::span(seal)));
 }
 
 }  // namespace raytrace::store

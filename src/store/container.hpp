@@ -5,6 +5,8 @@
 
 #include "base/hdf5.hpp"
 #include "result/assembler.hpp"
+#include "store/checksum.hpp"
+#include "store/seal.hpp"
 #include "store/staged_file.hpp"
 
 namespace raytrace::store {
@@ -28,6 +30,7 @@ class Container {
   Container(StagedFile& staged, const result::Layout& layout);
   /// Takes up a file as it was when `saved` was captured.
   Container(StagedFile& staged, const result::Layout& layout, const Structure& saved);
+  ~Container();
 
   /// Writes values at a byte offset within a column. Small writes that follow each other are gathered.
   void write(const result::Column& column, std::int64_t offset, std::span<const std::byte> values);
@@ -35,11 +38,16 @@ class Container {
   /// write(), for an assembler.
   result::WriteColumn writer() { return std::bind_front(&Container::write, this); }
 
+  /// Of each column's bytes, as far as they were written in order from its start, or read back.
+  std::vector<std::int64_t> checksums() const;
+  /// Extends a column's checksum to its first `bytes`, from the file.
+  void read_back(const result::Column& column, std::int64_t bytes, const StopRequest& stop);
+
   /// Passes all values and the structure to the file, without syncing it, and returns the structure.
   Structure capture();
 
-  /// Fixes each column's rows, adds the last attributes and closes the HDF5 file.
-  void close(const std::vector<std::int64_t>& rows, const result::Record& record);
+  /// Fixes each column's rows, adds the last attributes, closes the HDF5 file and seals it.
+  void close(const std::vector<std::int64_t>& rows, const result::Record& record, const StopRequest& stop);
 
  private:
   /// A column's room: blocks of equal size, of which one of known size has only one.
@@ -49,6 +57,10 @@ class Container {
     std::vector<std::int64_t> blocks;  ///< their addresses in the file
     std::int64_t gathered_at = 0;
     std::vector<std::byte> gathered;
+    Checksum checksum;
+
+    /// As much of the `most` bytes at an offset in the column as lies in one piece in the file.
+    ByteRange piece_at(std::int64_t offset, std::int64_t most) const;
   };
 
   template <class Action>
@@ -58,6 +70,7 @@ class Container {
   void set_rows(const result::Column& column, std::int64_t rows);
   void put(const result::Column& column, std::int64_t offset, std::span<const std::byte> values);
   void drain(const result::Column& column);
+  std::vector<ByteRange> ranges_around(const std::vector<std::int64_t>& bytes) const;
   Room& room_of(const result::Column& column) { return rooms_.at(layout_.index_of(column)); }
 
   StagedFile& staged_;

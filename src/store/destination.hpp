@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/log.hpp"
+#include "base/context.hpp"
 #include "result/layout.hpp"
 
 namespace raytrace::store {
@@ -19,10 +19,10 @@ struct Destination {
 };
 
 /// True if the file already holds this result, which is logged. False if the work is still to do.
-/// Throws InputError if the file holds anything else.
-bool already_done(const Log& log, const Destination& destination);
+/// Throws InputError if the file holds anything else, or is damaged, which takes reading it through.
+bool already_done(const Context& context, const Destination& destination);
 
-/// The same refusals, for a caller that is about to write.
+/// For a caller that is about to write: the same refusals, but that the values are not checked.
 void refuse_other_content(const Destination& destination);
 
 }  // namespace raytrace::store

@@ -24,7 +24,10 @@ void fail_to_write(const std::filesystem::path& file, int error_number) {
 }
 
 File::File(const std::filesystem::path& path, std::filesystem::path name)
-    : name_(std::move(name)), descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    : name_(std::move(name)),
+      descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)),
+      is_new_(descriptor_ >= 0) {
+  if (!is_new_ && errno == EEXIST) descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ >= 0) return;
   const int error = errno;
   if (error == ENOSPC || error == EDQUOT || error == EIO) fail_to_write(name_, error);

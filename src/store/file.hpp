@@ -23,6 +23,8 @@ class File {
   ~File();
 
   int descriptor() const { return descriptor_; }
+  /// Whether this object, and no other anywhere, created it.
+  bool is_new() const { return is_new_; }
   std::int64_t size() const;
   std::string read(std::int64_t offset, std::int64_t count) const;
   void write(std::int64_t offset, std::span<const std::byte> bytes) const;
@@ -38,6 +40,7 @@ class File {
 
   std::filesystem::path name_;
   int descriptor_;
+  bool is_new_;
 };
 
 /// Makes changes to the names beside `file` survive a power cut, where the file system can.

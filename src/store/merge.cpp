@@ -49,12 +49,12 @@ class Merger {
     }
   }
 
-  void close(const result::Record& record) {
+  void close(const result::Record& record, const StopRequest& stop) {
     for (const auto& [column, totals] : sums_)
       result::write_sum(plan_.layout(), *column, totals, out_.writer());
     std::vector<std::int64_t> rows;
     for (const Column& column : plan_.layout().columns) rows.push_back(column.rows());
-    out_.close(rows, record);
+    out_.close(rows, record, stop);
   }
 
  private:
@@ -121,18 +121,19 @@ bool merge_shards(const Context& context, const std::vector<std::filesystem::pat
   refuse_to_replace(files, output);
   const ShardSet shards = gather_shards(context.stop, files);
   const Destination destination = {.file = output, .fingerprint = shards.whole.fingerprint, .force = force};
-  if (already_done(context.log, destination)) return false;
-  StagedFile staged(context.log, output);
+  if (already_done(context, destination)) return false;
+  StagedFile staged(context.log, output, StagedFile::Start::empty, context.stop);
   refuse_other_content(destination);
   const MergePlan plan(context.stop, shards);
   Merger merger(plan, staged);
-  merger.copy_constants(ResultFile(shards.files.front(), &context.stop));
-  for (auto next = shards.files.begin(); next != shards.files.end();) {
+  merger.copy_constants(shards.open(0, context.stop));
+  for (std::size_t next = 0; next < shards.files.size();) {
     std::vector<ResultFile> wave;
-    while (next != shards.files.end() && wave.size() < wave_size()) wave.emplace_back(*next++, &context.stop);
+    while (next < shards.files.size() && wave.size() < wave_size())
+      wave.push_back(shards.open(next++, context.stop));
     merger.copy_wave(wave);
   }
-  merger.close(shards.whole);
+  merger.close(shards.whole, context.stop);
   staged.publish();
   return true;
 }

@@ -85,7 +85,7 @@ bool belongs_to_shots(const Column& column) { return column.role == Role::slices
 
 MergePlan::MergePlan(const StopRequest& stop, const ShardSet& shards) {
   {
-    const ResultFile first(shards.files.front());
+    const ResultFile first = shards.open(0, stop);
     layout_ = first.layout();
     for (result::Text& text : layout_.texts) text.values = first.strings(text.path);
     shots_ = first.column("shots/x").rows();
@@ -93,8 +93,8 @@ MergePlan::MergePlan(const StopRequest& stop, const ShardSet& shards) {
   for (const Column& column : layout_.columns) {
     if (belongs_to_shots(column)) starts_[family_of(column)].resize(shots_ + 1);
   }
-  for (const std::filesystem::path& file : shards.files)
-    count_rows(ResultFile(file, &stop), layout_, starts_);
+  for (std::size_t shard = 0; shard < shards.files.size(); ++shard)
+    count_rows(shards.open(shard, stop), layout_, starts_);
   for (auto& [family, counts] : starts_)
     std::exclusive_scan(counts.begin(), counts.end(), counts.begin(), std::int64_t{0});
   for (Column& column : layout_.columns) {

@@ -1,12 +1,17 @@
 #include "store/result_file.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
+#include "store/checksum.hpp"
 #include "store/hdf5_objects.hpp"
 #include "store/layout_storage.hpp"
+#include "store/seal.hpp"
 #include "store/shard.hpp"
 
 namespace raytrace::store {
@@ -15,10 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 using hdf5::Handle;
 
-/// Only an ordinary file is opened: a pipe would hang.
-Handle open_ordinary(const fs::path& file) {
+/// A pipe would hang whoever opens it.
+bool is_readable_file(const fs::path& file) {
   std::error_code absent;
-  return fs::is_regular_file(file, absent) ? hdf5::open_for_reading(file) : Handle();
+  return fs::is_regular_file(file, absent) && access(file.c_str(), R_OK) == 0;
 }
 
 bool is_complete(const result::Record& record) {
@@ -28,8 +33,9 @@ bool is_complete(const result::Record& record) {
 }
 
 std::string why_unreadable(const fs::path& file) {
+  const std::error_code cause(errno, std::generic_category());
   std::error_code unknown;
-  if (fs::is_regular_file(file, unknown)) return "not a raytrace result: " + hdf5::last_error();
+  if (fs::is_regular_file(file, unknown)) return "cannot be read: " + cause.message();
   if (fs::exists(file, unknown)) return "not a file";
   if (fs::exists(file.string() + ".partial", unknown))
     return "not finished yet; run its survey again to go on from where it stopped";
@@ -55,8 +61,12 @@ hsize_t select_box(hid_t space, const std::vector<hsize_t>& sizes, hsize_t posit
 
 }  // namespace
 
+UnusableFile::UnusableFile(const fs::path& file, const std::string& fault)
+    : InputError(file.string() + ": " + fault) {}
+
 std::optional<result::Record> peek_record(const fs::path& file) {
-  const Handle opened = open_ordinary(file);
+  if (!is_readable_file(file)) return std::nullopt;
+  const Handle opened = hdf5::open_for_reading(file);
   if (!opened.valid()) return std::nullopt;
   try {
     result::Record record = result::record_from(read_attributes(opened));
@@ -68,26 +78,67 @@ std::optional<result::Record> peek_record(const fs::path& file) {
   }
 }
 
-ResultFile::ResultFile(fs::path path, const StopRequest* stop)
-    : path_(std::move(path)), stop_(stop), file_(open_ordinary(path_)) {
-  if (!file_.valid()) throw InputError(fmt::format("{}: {}", path_.string(), why_unreadable(path_)));
+ResultFile::ResultFile(fs::path path, const StopRequest* stop, Check check)
+    : path_(std::move(path)), stop_(stop) {
+  open_file();
   try {
+    refuse_newer_format();  // first, as a newer format may have another layout
     layout_ = read_layout(file_);
   } catch (const Hdf5Error& error) {
     fail_as_damaged(error.what());
   }
   record_ = result::record_from(layout_.attributes);
-  const auto format = result::value_of<std::int64_t>(layout_.attributes, "format_version");
-  if (format > result::format_version) {
-    throw InputError(fmt::format("{}: written in format {} by raytrace {}; use that version or a later one",
-                                 path_.string(), format, record_.version));
+  if (!is_complete(record_)) throw UnusableFile(path_, "not a finished raytrace result, or a damaged one");
+  if (check == Check::everything) check_values();
+}
+
+void ResultFile::open_file() {
+  if (!is_readable_file(path_))
+    throw InputError(fmt::format("{}: {}", path_.string(), why_unreadable(path_)));
+  if (const auto fault = fault_under_seal(path_, *stop_)) fail_as_damaged(*fault);
+  file_ = hdf5::open_for_reading(path_);
+  if (!file_.valid())
+    throw UnusableFile(path_,
+                       fmt::format("not a raytrace result, or a damaged one ({})", hdf5::last_error()));
+}
+
+void ResultFile::refuse_newer_format() const {
+  const result::Attributes root = read_attributes(file_);
+  const auto format = result::value_of<std::int64_t>(root, "format_version");
+  if (format <= result::format_version) return;
+  throw UnusableFile(path_,
+                     fmt::format("written in the newer format {} by raytrace {}; use that version or a "
+                                 "later one",
+                                 format, result::value_of<std::string>(root, "version")));
+}
+
+void ResultFile::check_values() const {
+  std::vector<std::byte> buffer(checked_at_once);
+  for (const result::Column& column : layout_.columns) {
+    std::string expected;
+    try {
+      const Handle dataset = owned(H5Dopen2(file_, column.path.c_str(), H5P_DEFAULT));
+      expected = result::value_of<std::string>(read_attributes(dataset), checksum_attribute);
+    } catch (const Hdf5Error& error) {
+      fail_as_damaged(error.what());
+    }
+    if (expected.empty()) continue;
+    const std::int64_t bytes = column.rows() * column.row_bytes();
+    const auto value_bytes = static_cast<std::int64_t>(result::size_of(column.type));
+    Checksum checksum;
+    while (checksum.size() < bytes) {
+      const auto piece = std::span(buffer).first(std::min(checked_at_once, bytes - checksum.size()));
+      read(column, checksum.size() / value_bytes, column.type, piece);
+      checksum.add(piece);
+    }
+    if (checksum.text() != expected) fail_as_damaged(fmt::format("/{} fails its checksum", column.path));
   }
-  if (!is_complete(record_)) throw InputError(path_.string() + ": not a finished raytrace result");
 }
 
 void ResultFile::fail_as_damaged(const std::string& detail) const {
-  throw InputError(fmt::format("{}: damaged result ({}); trace it again with ", path_.string(), detail) +
-                   Setting{Option::force});
+  throw InputError(
+      fmt::format("{}: damaged result ({}); copy it again, or make it anew with ", path_.string(), detail) +
+      Setting{Option::force});
 }
 
 const result::Column& ResultFile::column(std::string_view path) const {
@@ -115,7 +166,7 @@ std::vector<std::string> ResultFile::strings(const std::string& path) const {
 
 void ResultFile::read(const result::Column& column, std::int64_t first, result::Type type,
                       std::span<std::byte> out) const {
-  if (stop_ != nullptr) stop_->throw_if_made();
+  stop_->throw_if_made();
   const std::size_t size = result::size_of(type);
   if (first < 0 ||
       first + std::ssize(out) / static_cast<std::int64_t>(size) > column.rows() * column.row_values()) {

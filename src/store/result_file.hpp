@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/hdf5.hpp"
 #include "base/stop.hpp"
 #include "result/record.hpp"
@@ -18,14 +19,26 @@ constexpr result::Type type_for() {
   return std::is_integral_v<T> ? result::Type::i64 : sizeof(T) == 4 ? result::Type::f32 : result::Type::f64;
 }
 
+/// The file is no result, or none that this version can read. A writer may offer to replace it.
+struct UnusableFile : InputError {
+  UnusableFile(const std::filesystem::path& file, const std::string& fault);
+};
+
 /// The record of a result without its tally, or nothing if the file is anything else.
 std::optional<result::Record> peek_record(const std::filesystem::path& file);
 
 /// A finished result, open for reading. Every failure is an InputError that names the file.
 class ResultFile {
  public:
-  /// Given a `stop`, which must outlive it, read() throws Interrupted once the request is made.
-  explicit ResultFile(std::filesystem::path path, const StopRequest* stop = nullptr);
+  /// What opening compares with the checksums, if the file has them. `everything` reads it through.
+  enum class Check { structure, everything };
+
+  /// Checks and read() throw Interrupted once the request is made. It must outlive the object.
+  explicit ResultFile(std::filesystem::path path, const StopRequest* stop = &never_stop,
+                      Check check = Check::everything);
+
+  /// The rest of Check::everything.
+  void check_values() const;
 
   const std::filesystem::path& path() const { return path_; }
   const result::Record& record() const { return record_; }
@@ -59,6 +72,9 @@ class ResultFile {
   [[noreturn]] void fail_as_damaged(const std::string& detail) const;
 
  private:
+  void open_file();
+  void refuse_newer_format() const;
+
   std::filesystem::path path_;
   const StopRequest* stop_;
   hdf5::Handle file_;

@@ -38,13 +38,14 @@ class ResultWriter::Work {
   Work(const Context& context, const Destination& destination, const result::Layout& layout,
        const result::Engine& engine, double checkpoint_seconds)
       : log_(context.log),
+        stop_(context.stop),
         layout_(layout),
         interval_(checkpoint_seconds),
-        staged_(context.log, destination.file, StagedFile::Start::as_left) {
+        staged_(context.log, destination.file, StagedFile::Start::as_left, context.stop) {
     refuse_other_content(destination);  // again: another process may have finished before we had the lock
     state_.record = result::fresh_record(destination.fingerprint, destination.shard);
     state_.columns = signature_of(layout);
-    if (!resume()) start(context.stop);
+    if (!resume()) start();
     state_.record.begin_run(engine);
     saved_at_ = Clock::now();
   }
@@ -54,6 +55,7 @@ class ResultWriter::Work {
 
   void commit(const result::Tally& tally) {
     assembler_->commit(tally);
+    state_.checksums = container_->checksums();
     unsaved_ = true;
     if (Clock::now() - saved_at_ >= interval_) save();
   }
@@ -71,7 +73,7 @@ class ResultWriter::Work {
   void finish() {
     const std::vector<std::int64_t> rows = assembler_->finish();
     closing_ = true;
-    container_->close(rows, state_.record);
+    container_->close(rows, state_.record, stop_);
     staged_.publish();
   }
 
@@ -91,32 +93,50 @@ class ResultWriter::Work {
            strverscmp(version.c_str(), state_.record.version.c_str()) <= 0;
   }
 
+  /// Always false.
+  bool drop_saved_work(const std::string& reason) {
+    container_.reset();
+    log_.warning("{}: starting afresh, since {}", staged_.name().string(), reason);
+    return false;
+  }
+
   bool resume() {
+    const SideFiles& paths = staged_.paths();
     std::optional<Checkpoint> saved = read_checkpoint(staged_);
-    if (!saved) return false;
+    if (!saved && std::filesystem::exists(paths.checkpoint))
+      return drop_saved_work(paths.checkpoint.string() + " is damaged, or from a later raytrace");
+    if (!saved) return staged_.file().size() > 0 && drop_saved_work("an earlier run left no checkpoint");
+
     const result::Record& ours = state_.record;
-    const bool same_survey = saved->record.is_of(ours.fingerprint, ours.shard);
-    if (!same_survey || !gives_our_values(saved->record.version) || saved->columns != state_.columns) {
-      log_.warning("{}: starting afresh, since the saved work is from {}", staged_.name().string(),
-                   same_survey ? "raytrace " + saved->record.version : "another survey or other input data");
-      return false;
-    }
+    if (!saved->record.is_of(ours.fingerprint, ours.shard))
+      return drop_saved_work("the saved work is from another survey or other input data");
+    if (!gives_our_values(saved->record.version) || saved->columns != state_.columns)
+      return drop_saved_work("the saved work is from raytrace " + saved->record.version);
+    if (staged_.file().size() < saved->structure.file_size)
+      return drop_saved_work(paths.partial.string() + " is missing or truncated");
+
+    container_.emplace(staged_, layout_, saved->structure);
+    for (const Column& column : layout_.columns)
+      container_->read_back(column, saved->bytes.at(layout_.index_of(column)), stop_);
+    if (!saved->checksums.empty() && saved->checksums != container_->checksums())
+      return drop_saved_work(paths.partial.string() + " is damaged: its values fail their checksums");
+
     saved->record.version = ours.version;
     state_ = std::move(*saved);
-    container_.emplace(staged_, layout_, state_.structure);
     assembler_.emplace(layout_, state_, container_->writer());
     return true;
   }
 
-  void start(const StopRequest& stop) {
+  void start() {
     staged_.clear();
     warn_if_short_of_space(log_, staged_, layout_.likely_bytes());
     container_.emplace(staged_, layout_);
     assembler_.emplace(layout_, state_, container_->writer());
-    assembler_->start(stop);
+    assembler_->start(stop_);
   }
 
   const Log& log_;
+  const StopRequest& stop_;
   const result::Layout& layout_;
   std::chrono::duration<double> interval_;
   StagedFile staged_;

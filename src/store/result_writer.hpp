@@ -13,10 +13,10 @@ namespace raytrace::store {
 /// Failed writes throw RunError. Destroying it before finish() keeps the last checkpoint, or else nothing.
 class ResultWriter final : public result::Sink {
  public:
-  /// Locks the destination and takes up matching saved work, which tally() then shows. Writes every column
-  /// that the layout can fill by itself. Columns passed later must be those of `layout`, which, like the
-  /// context, must outlive the writer. Throws InputError if the destination is unwritable or taken, and
-  /// Interrupted.
+  /// Locks the destination and takes up matching, undamaged saved work, which tally() then shows. Writes
+  /// every column that the layout can fill by itself. Columns passed later must be those of `layout`, which,
+  /// like the context, must outlive the writer. Throws InputError if the destination is unwritable or taken,
+  /// and Interrupted.
   ResultWriter(const Context& context, const Destination& destination, const result::Layout& layout,
                const result::Engine& engine, double checkpoint_seconds);
   ~ResultWriter() override;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "store/result_file.hpp"
-
 namespace raytrace::store {
 namespace {
 
@@ -83,7 +81,7 @@ std::vector<Candidate> read_candidates(const StopRequest& stop, const std::vecto
   for (const fs::path& file : files) {
     stop.throw_if_made();
     try {
-      candidates.push_back({file, ResultFile(file).record()});
+      candidates.push_back({file, ResultFile(file, &stop, ResultFile::Check::structure).record()});
     } catch (const InputError& error) {
       problems.push_back(error.message());
     }
@@ -112,6 +110,16 @@ ShardSet arrange(const std::vector<Candidate>& candidates, Problems& problems) {
   return set;
 }
 
+void check_values(const StopRequest& stop, const ShardSet& set, Problems& problems) {
+  for (std::size_t shard = 0; shard < set.files.size(); ++shard) {
+    try {
+      set.open(shard, stop).check_values();
+    } catch (const InputError& error) {
+      problems.push_back(error.message());
+    }
+  }
+}
+
 }  // namespace
 
 ShardSet gather_shards(const StopRequest& stop, const std::vector<fs::path>& files) {
@@ -119,6 +127,7 @@ ShardSet gather_shards(const StopRequest& stop, const std::vector<fs::path>& fil
   Problems problems;
   const std::vector<Candidate> candidates = read_candidates(stop, files, problems);
   ShardSet set = candidates.empty() ? ShardSet() : arrange(candidates, problems);
+  if (problems.empty()) check_values(stop, set, problems);  // last, as it reads every shard through
   if (problems.empty()) return set;
   Message all = "cannot merge:";
   for (const Message& problem : problems) all += "\n  " + problem;

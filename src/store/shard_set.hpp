@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/stop.hpp"
-#include "result/record.hpp"
+#include "store/result_file.hpp"
 
 namespace raytrace::store {
 
@@ -12,9 +12,14 @@ namespace raytrace::store {
 struct ShardSet {
   std::vector<std::filesystem::path> files;  ///< by shard number
   result::Record whole;                      ///< the record of their merged result
+
+  /// Its values were checked when the set was gathered.
+  ResultFile open(std::size_t shard, const StopRequest& stop) const {
+    return ResultFile(files[shard], &stop, ResultFile::Check::structure);
+  }
 };
 
-/// Throws one InputError that names every missing, repeated, foreign or unreadable shard.
+/// Throws one InputError that names every missing, repeated, foreign or damaged shard.
 ShardSet gather_shards(const StopRequest& stop, const std::vector<std::filesystem::path>& files);
 
 }  // namespace raytrace::store

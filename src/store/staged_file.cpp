@@ -34,16 +34,17 @@ SideFiles::SideFiles(const fs::path& destination)
       checkpoint(whole.string() + ".checkpoint"),
       next_checkpoint(whole.string() + ".checkpoint.new") {}
 
-StagedFile::StagedFile(const Log& log, const fs::path& destination, Start start)
+StagedFile::StagedFile(const Log& log, const fs::path& destination, Start start, const StopRequest& stop)
     : name_(ordinary(destination)),
       paths_(destination),
-      lock_(log, paths_.lock, destination),
+      lock_(log, stop, paths_.lock, destination),
       file_(paths_.partial, destination),
       write_back_(file_) {
   if (start == Start::empty) clear();
 }
 
 StagedFile::~StagedFile() {
+  if (!lock_.held()) return;  // the side files are another's now
   std::error_code unknown;
   remove_file(paths_.next_checkpoint);
   if (!fs::exists(paths_.checkpoint, unknown) && !unknown) remove_file(paths_.partial);
@@ -51,6 +52,7 @@ StagedFile::~StagedFile() {
 
 // The checkpoint goes first and for good: it must never vouch for other data.
 void StagedFile::clear() {
+  lock_.confirm();
   std::error_code error;
   if (fs::remove(paths_.checkpoint, error)) sync_folder_of(paths_.checkpoint);
   if (error) fail_to_write(name_, error.value());
@@ -61,13 +63,20 @@ void StagedFile::write(std::int64_t offset, std::span<const std::byte> bytes) {
   constexpr std::size_t most_at_once = 4 << 20;  // so that write-back keeps pace with one large write
   for (std::size_t done = 0; done < bytes.size(); done += most_at_once) {
     const auto piece = bytes.subspan(done, std::min(most_at_once, bytes.size() - done));
+    lock_.confirm();
     file_.write(offset + static_cast<std::int64_t>(done), piece);
-    wrote(std::ssize(piece));
+    write_back_.wrote(std::ssize(piece));
   }
+}
+
+void StagedFile::wrote(std::int64_t bytes) {
+  write_back_.wrote(bytes);
+  lock_.confirm();
 }
 
 void StagedFile::publish() {
   sync();
+  lock_.confirm();
   replace_file(paths_.partial, paths_.whole);
   remove_file(paths_.checkpoint);
 }

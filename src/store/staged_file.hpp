@@ -27,19 +27,23 @@ class StagedFile {
  public:
   enum class Start { empty, as_left };
 
-  /// Locks the destination. Throws InputError if it is taken, unwritable or no ordinary file.
-  StagedFile(const Log& log, const std::filesystem::path& destination, Start start = Start::empty);
+  /// Locks the destination. Throws InputError if it is taken, unwritable or no ordinary file, and
+  /// Interrupted.
+  StagedFile(const Log& log, const std::filesystem::path& destination, Start start = Start::empty,
+             const StopRequest& stop = never_stop);
   ~StagedFile();
 
   const std::filesystem::path& name() const { return name_; }
   const SideFiles& paths() const { return paths_; }
   const File& file() const { return file_; }
+  /// To be confirmed before any change that does not go through this object.
+  Lock& lock() { return lock_; }
 
   /// Drops what an earlier process left.
   void clear();
   void write(std::int64_t offset, std::span<const std::byte> bytes);
   /// Keeps write-back going for bytes that a library wrote to the partial file.
-  void wrote(std::int64_t bytes) { write_back_.wrote(bytes); }
+  void wrote(std::int64_t bytes);
   void sync() { write_back_.sync(); }
   void publish();
 

@@ -115,7 +115,7 @@ Lines summary_of(const ResultFile& result) {
 }  // namespace
 
 std::string summarize(const std::filesystem::path& result) {
-  return result::join(summary_of(ResultFile(result)), "\n");
+  return result::join(summary_of(ResultFile(result, &never_stop, ResultFile::Check::structure)), "\n");
 }
 
 std::string describe(const std::filesystem::path& result) {

@@ -9,6 +9,8 @@ import random
 import resource
 import signal
 import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
@@ -180,6 +182,72 @@ def test_a_second_process_is_turned_away_until_the_first_is_dead(job, locks):
     assert f"process {first.pid}" in second.stderr
     raytrace(*job.arguments(), env=faulty(**locks))
     assert job.finish().attrs["resumed_rays"] > 0
+
+
+def zeroed(data):
+    return bytes(len(data))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "reason"),
+    [
+        ("partial", zeroed, "out.h5.partial is damaged"),
+        ("partial", lambda data: data[:-1], "out.h5.partial is missing or truncated"),
+        ("partial", None, "out.h5.partial is missing or truncated"),
+        ("checkpoint", zeroed, "out.h5.checkpoint is damaged"),
+        ("checkpoint", lambda data: data[:-1], "out.h5.checkpoint is damaged"),
+        ("checkpoint", None, "an earlier run left no checkpoint"),
+    ],
+)
+def test_damaged_saved_work_is_done_again_with_a_warning(job, name, damage, reason):
+    job.break_off("kill")
+    file = Path(f"out.h5.{name}")
+    file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
+    assert f"warning: out.h5: starting afresh, since {reason}" in raytrace(*job.arguments()).stderr
+    assert job.finish().attrs["resumed_rays"] == 0
+
+
+@contextmanager
+def held_up(job, fault, **settings):
+    """A run that gets no further than the sync for a later checkpoint. Yields it once it has saved work."""
+    environment = faulty(fault=fault, fault_call="fdatasync", fault_at=3, **settings)
+    with subprocess.Popen(command(*job.arguments()), env=environment, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            while not Path("out.h5.checkpoint").exists():
+                assert run.poll() is None
+                time.sleep(0.01)
+            yield run
+        finally:
+            run.kill()
+
+
+@pytest.mark.parametrize("locks", [{}, {"fault_no_locks": 1}], ids=["locks within a node", "no locks"])
+def test_another_node_is_turned_away_until_the_first_is_dead(job, locks):
+    elsewhere = faulty(fault_node="b", **locks)
+    with held_up(job, "hang", fault_node="a", **locks) as first:
+        second = raytrace(*job.arguments(), status=2, env=elsewhere)
+    assert f"already being written by process {first.pid} on a" in second.stderr
+    assert f"taking over from process {first.pid} on a" in raytrace(*job.arguments(), env=elsewhere).stderr
+    assert job.finish().attrs["resumed_rays"] > 0
+
+
+def test_a_suspended_run_that_was_taken_over_changes_nothing_when_it_wakes(job):
+    with held_up(job, signal.SIGSTOP.value, fault_node="a") as first:
+        os.waitpid(first.pid, os.WUNTRACED)
+        killed = faulty(fault="kill", fault_call="rename", fault_at=2, fault_node="b")
+        raytrace(*job.arguments(), status=-signal.SIGKILL, env=killed)
+        before = {name: Path(name).read_bytes() for name in files_of()}
+        first.send_signal(signal.SIGCONT)
+        assert "another process has taken over" in first.communicate()[1] and first.returncode == 1
+    assert {name: Path(name).read_bytes() for name in files_of()} == before
+    raytrace(*job.arguments(), env=faulty(fault_node="b"))
+    assert job.finish().attrs["resumed_rays"] > 0
+
+
+def test_a_signal_ends_the_wait_for_another_node(job):
+    Path("out.h5.lock").write_text("elsewhere 12 34\n")
+    job.break_off(signal.SIGTERM.value, call="flock", at=1, status=75)
+    assert files_of() == ["out.h5.lock"]
 
 
 def test_saved_work_from_other_input_data_is_not_mixed_in():

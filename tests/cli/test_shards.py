@@ -100,7 +100,7 @@ def test_merge_names_every_shard_that_is_wrong():
         file.attrs["version"] = "0.9.0"
     refused(ours, f"{ours[2]} is foreign", "0.9.0")
     os.truncate(ours[1], 5000)
-    refused(ours, f"{ours[1]}: not a raytrace result")
+    refused(ours, f"{ours[1]}: damaged", "truncated")
 
 
 def test_merge_replaces_another_result_only_on_request():

@@ -27,8 +27,6 @@ struct CheckpointFixture {
       "a;b;",
       {.file_size = 100, .pieces = {{0, "ab\0c"s}, {96, "\xFF"}}}};
 
-  CheckpointFixture() { staged.file().resize(example.structure.file_size); }
-
   std::optional<Checkpoint> read(const std::string& bytes) const {
     folder.write("out.h5.checkpoint", bytes);
     return read_checkpoint(staged);
@@ -40,6 +38,7 @@ struct CheckpointFixture {
     CHECK(found->columns == example.columns);
     CHECK(found->bytes == example.bytes);
     CHECK(found->sums == example.sums);
+    CHECK(found->checksums == example.checksums);
     CHECK(found->structure.file_size == example.structure.file_size);
     REQUIRE(found->structure.pieces.size() == example.structure.pieces.size());
     for (std::size_t i = 0; i < example.structure.pieces.size(); ++i) {
@@ -83,6 +82,7 @@ std::string example_in_version_1() {
 }
 
 TEST_CASE_FIXTURE(CheckpointFixture, "a checkpoint reads back whole, or not at all") {
+  example.checksums = {-1, 1LL << 62};
   write_checkpoint(staged, example);
   check_is_example(read_checkpoint(staged));
   std::ifstream written(staged.paths().checkpoint, std::ios::binary);

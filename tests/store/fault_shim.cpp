@@ -6,6 +6,8 @@
 //   FAULT=full          fails that operation, and every later write, as a full disk does
 //   FAULT=error         fails that operation alone, as a bad disk does
 //   FAULT=NUMBER        sends the process that signal, twice
+//   FAULT=hang          stays in that operation for good, while other threads go on
+//   FAULT_NODE=NAME     it runs on a node of that name, whose locks no other node sees
 //   FAULT_NO_LOCKS=1    the file system has no locks
 
 #include <dlfcn.h>
@@ -60,6 +62,8 @@ bool fails(const std::string& name, const LastAct& before_dying) {
   } else if (fault == "error") {
     errno = EIO;
     return true;
+  } else if (fault == "hang") {
+    while (true) pause();
   } else if (!fault.empty()) {
     const int number = std::stoi(fault);
     for (int i = 0; i < (number == SIGSTOP ? 1 : 2); ++i) raise(number);
@@ -90,10 +94,18 @@ int fsync(int file) { return pass_on("fsync", file); }
 int rename(const char* from, const char* to) noexcept { return pass_on("rename", from, to); }
 int unlink(const char* name) noexcept { return pass_on("unlink", name); }
 
+int gethostname(char* name, size_t size) noexcept {
+  const std::string node = setting("FAULT_NODE");
+  if (node.empty()) return real<int(char*, size_t)>("gethostname")(name, size);
+  name[node.copy(name, size - 1)] = '\0';
+  return 0;
+}
+
 // Its C++ name differs because <fcntl.h> has a struct flock.
 int lock_file(int file, int operation) __asm__("flock");
 int lock_file(int file, int operation) {
-  if (setting("FAULT_NO_LOCKS").empty()) return pass_on("flock", file, operation);
+  if (setting("FAULT_NO_LOCKS").empty())
+    return setting("FAULT_NODE").empty() ? pass_on("flock", file, operation) : 0;
   errno = ENOLCK;
   return -1;
 }

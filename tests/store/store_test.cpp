@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <functional>
 #include <iterator>
 #include <numeric>
 
@@ -29,11 +30,31 @@ struct Job {
   }
   fs::path side(const char* suffix) const { return out.file.string() + suffix; }
 
-  void say_it_was_saved_by(const std::string& version) const {
+  void change_checkpoint(const std::function<void(store::Checkpoint&)>& change) const {
     store::StagedFile staged(toy::context.log, out.file, store::StagedFile::Start::as_left);
     store::Checkpoint saved = store::read_checkpoint(staged).value();
-    saved.record.version = version;
+    change(saved);
     store::write_checkpoint(staged, saved);
+  }
+
+  void say_it_was_saved_by(const std::string& version) const {
+    change_checkpoint([&](store::Checkpoint& saved) { saved.record.version = version; });
+  }
+
+  static void flip_bit(const fs::path& file, std::streamoff at) {
+    std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
+    const auto flipped = static_cast<char>(stream.seekg(at).get() ^ 1);
+    stream.seekp(at).put(flipped);
+  }
+
+  /// Where the partial file first has two samples of this value in a row.
+  std::streamoff place_of_samples(double value) const {
+    std::ifstream stream(side(".partial"), std::ios::binary);
+    const std::string bytes(std::istreambuf_iterator<char>(stream), {});
+    const double pair[] = {value, value};
+    const std::size_t at = bytes.find(std::string_view(reinterpret_cast<const char*>(pair), sizeof pair));
+    REQUIRE(at != std::string::npos);
+    return static_cast<std::streamoff>(at);
   }
 
   /// Saves five shots, with a sixth written but not committed.
@@ -90,6 +111,10 @@ TEST_CASE_FIXTURE(Job, "a run goes on from the last commit that was saved, on an
   SUBCASE("with its structure torn") {
     std::fstream(side(".partial"), std::ios::in | std::ios::out) << std::string(1500, 'x');
   }
+  SUBCASE("from a version that kept no checksums") {
+    change_checkpoint([](store::Checkpoint& saved) { saved.checksums.clear(); });
+  }
+  SUBCASE("with damage only to what was not committed") { flip_bit(side(".partial"), place_of_samples(8)); }
   SUBCASE("after a later run died unsaved") {
     store::ResultWriter writer(toy::context, out, layout, {"cpu", ""}, 30);
     toy::write_shots(writer, layout, 9);
@@ -112,11 +137,44 @@ TEST_CASE_FIXTURE(Job, "saved work that cannot be trusted is dropped") {
   }
   SUBCASE("an empty checkpoint") { fs::resize_file(side(".checkpoint"), 0); }
   SUBCASE("a cut partial file") { fs::resize_file(side(".partial"), 9000); }
+  SUBCASE("one wrong bit in the values") { flip_bit(side(".partial"), place_of_samples(4)); }
+  SUBCASE("no checkpoint") { fs::remove(side(".checkpoint")); }
   SUBCASE("no partial file") { fs::remove(side(".partial")); }
   toy::run(out);
   CHECK(toy::data_of(out.file) == unbroken());
   CHECK(resumed() == 0);
   CHECK(files() == 1);
+}
+
+TEST_CASE("a checksum is XXH3, however its bytes are cut up") {
+  CHECK(store::Checksum().text() == "2d06800538d394c2");  // of nothing, as xxHash publishes it
+  std::string bytes(5000, ' ');
+  std::iota(bytes.begin(), bytes.end(), 0);
+  for (const std::size_t cut : {1, 240, 256, 1024, 4999}) {
+    CHECK(store::Checksum().add(std::span(bytes).first(cut)).add(std::span(bytes).subspan(cut)).value() ==
+          store::Checksum().add(bytes).value());
+  }
+}
+
+TEST_CASE_FIXTURE(Job, "a wrong bit anywhere in a result is called damage, and so is a missing end") {
+  toy::run(out);
+  const auto size = static_cast<std::streamoff>(fs::file_size(out.file));
+  const auto check_is_refused = [&] {
+    CHECK_THROWS_WITH_AS(store::already_done({}, out), doctest::Contains("damaged"), InputError);
+  };
+  constexpr std::streamoff places = 300, each_end = 100;
+  for (std::streamoff at = 0; at < size; ++at) {
+    if (at >= each_end && at < size - each_end && at % (size / places) != 0) continue;
+    CAPTURE(at);
+    flip_bit(out.file, at);
+    check_is_refused();
+    flip_bit(out.file, at);
+  }
+  CHECK(store::already_done({}, out));
+  for (const std::streamoff kept : {size - 1, size / 2, each_end, std::streamoff{0}}) {
+    fs::resize_file(out.file, kept);
+    check_is_refused();
+  }
 }
 
 TEST_CASE_FIXTURE(Job, "a column that is not full is never published") {
