@@ -47,7 +47,7 @@ def layered():
 
 
 def panels(result, *flags):
-    source, _, options = command.parse([str(result), "-o", "unused.png", *map(str, flags)])
+    source, _, _, options = command.parse([str(result), "-o", "unused.png", *map(str, flags)])
     return command.make_figure(result_file.open(source), options).axes
 
 

@@ -1,12 +1,15 @@
 """Opens a result's file. It uses h5py and not the extension, so that `raytrace plot` needs no extension."""
 
 import os
+import warnings
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .errors import InputError
+from . import integrity
+from .errors import InputError, RaytraceWarning
 from .result import Attributes, Dataset, Result
 
 FORMAT_VERSION = 1
@@ -14,23 +17,51 @@ LABELS = ("units", "long_name", "flag_values", "flag_meanings")  # the other att
 BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
 
 
-def open(path: str | os.PathLike[str]) -> Result:
-    """The result in a file that `run`, `raytrace run` or `raytrace merge` wrote."""
-    import h5py
+def open(path: str | os.PathLike[str], *, verify: bool = True) -> Result:
+    """The result in a file that `run`, `raytrace run` or `raytrace merge` wrote.
 
+    verify: read the file through once, and raise InputError if it fails its checksums.
+    """
     path = Path(path)
     if not path.is_file():
         raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
     try:
-        # With a chunk cache, each short slice would read its whole chunk of megabytes. With the usual
-        # driver, HDF5 would refuse the user's own h5py.File of this file for locking it differently.
-        file = h5py.File(path, "r", driver="stdio", rdcc_nbytes=0, locking=False)
-        check_format(file, path)
-        return read_contents(file, path)
+        return read_result(path, verify and can_verify(path))
+    except integrity.DamageError as damage:
+        raise InputError(f"{path}: damaged result ({damage}); copy it again, or make it anew") from None
+    except PermissionError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     except (OSError, KeyError, RuntimeError) as error:
         raise InputError(
-            f"{path} is not a result; give the file that `raytrace run` wrote ({error})"
+            f"{path} is not a result, or is damaged; give the file that `raytrace run` wrote ({error})"
         ) from None
+
+
+def can_verify(path: Path) -> bool:
+    try:
+        integrity.xxhash()
+    except OSError as error:
+        message = f"{path} is not checked for damage, which needs the xxHash library ({error})"
+        warnings.warn(message, RaytraceWarning, stacklevel=3)
+        return False
+    return True
+
+
+def read_result(path: Path, verify: bool) -> Result:
+    import h5py
+
+    if verify:
+        integrity.check_structure(path)
+    with ExitStack() as on_failure:
+        # With a chunk cache, each short slice would read its whole chunk of megabytes. With the usual
+        # driver, HDF5 would refuse the user's own h5py.File of this file for locking it differently.
+        file = on_failure.enter_context(h5py.File(path, "r", driver="stdio", rdcc_nbytes=0, locking=False))
+        check_format(file, path)
+        result = read_contents(file, path)
+        for name in result if verify else ():
+            integrity.check_values(name, file[name])
+        on_failure.pop_all()
+        return result
 
 
 def identity_of(result: Result) -> list[Any]:
@@ -39,7 +70,7 @@ def identity_of(result: Result) -> list[Any]:
 
 def reopen(path: Path, identity: list[Any]) -> Result:
     """For a copy or a pickle, whose file may have been replaced since."""
-    result = open(path)
+    result = open(path, verify=False)  # or every worker of a pool would read it through
     if identity_of(result) != identity:
         result.close()
         raise InputError(
@@ -50,10 +81,10 @@ def reopen(path: Path, identity: list[Any]) -> Result:
 
 
 def check_format(file: Any, path: Path) -> None:
+    if file.attrs.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError(f"{path} has a newer format; use the raytrace that wrote it")
     if "format_version" not in file.attrs or "rays/shot" not in file:
         raise InputError(f"{path} is HDF5 but not a result; give the file that `raytrace run` wrote")
-    if file.attrs["format_version"] > FORMAT_VERSION:
-        raise InputError(f"{path} has a newer format; use the raytrace that wrote it")
 
 
 def read_contents(file: Any, path: Path) -> Result:

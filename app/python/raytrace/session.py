@@ -140,4 +140,4 @@ def trace(settings: _core.Settings, session: _core.Session, output: FileName | N
     file = path_of("`output` must be the path of a file, or None", output)
     with HDF5.lock:
         call_library(settings, lambda call: session.trace_to_file(call, file, bool(force)))
-    return result_file.open(file)
+    return result_file.open(file, verify=False)  # the library has just written or checked it

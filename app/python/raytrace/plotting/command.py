@@ -30,8 +30,8 @@ EXAMPLES = """examples:
 METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def parse(arguments: Sequence[str] | None) -> tuple[Path, Path, Options]:
-    """The result, the picture's file, and the options."""
+def parse(arguments: Sequence[str] | None) -> tuple[Path, Path, bool, Options]:
+    """The result, the picture's file, whether to verify the result, and the options."""
     parser = argparse.ArgumentParser(
         prog="raytrace plot",
         usage="raytrace plot RESULT -o FILE [--what PICTURE] [OPTION]...",
@@ -41,9 +41,12 @@ def parse(arguments: Sequence[str] | None) -> tuple[Path, Path, Options]:
     )
     parser.add_argument("result", type=Path, metavar="RESULT", help="a file written by raytrace run or merge")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=".png, .pdf or .svg")
+    parser.add_argument(
+        "--no-verify", dest="verify", action="store_false", help="do not read the whole result to check it"
+    )
     add_options(parser, list(PICTURES))
     values = vars(parser.parse_args(arguments))
-    return values.pop("result"), values.pop("output"), options_from(parser, values)
+    return values.pop("result"), values.pop("output"), values.pop("verify"), options_from(parser, values)
 
 
 def format_of(output: Path) -> str:
@@ -91,9 +94,9 @@ def log_on_stderr() -> Iterator[None]:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    source, output, options = parse(arguments)
+    source, output, verify, options = parse(arguments)
     try:
-        with log_on_stderr(), style.for_print(), result_file.open(source) as result:
+        with log_on_stderr(), style.for_print(), result_file.open(source, verify=verify) as result:
             check_destination(output, source)
             save(make_figure(result, options), output, options.dpi)
     except InputError as refusal:
