@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
+#include "input/load.hpp"
+#include "layer_table.hpp"
+#include "process.hpp"
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
@@ -24,9 +27,11 @@ std::string lattice_line(const survey::Survey& survey) {
 }  // namespace
 
 void check(const std::string& file, const std::vector<std::string>& overrides) {
-  const survey::Survey survey = load_survey(file, overrides);
+  input::Node tree = read_survey(file, overrides);
+  const survey::Survey survey = input::load(process_context(), tree);
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse
   fmt::print("{}", survey.resolved);
+  fmt::print("{}", layer_table(survey, *tree.child("model")));
   fmt::print("# {} rays (shots: {}, phases: {}, angles: {})\n", survey.shots.size() * survey.rays_per_shot(),
              survey.shots.size(), survey.phases.size(), survey.angles.count);
   fmt::print("{}", lattice);

@@ -5,7 +5,8 @@
 
 namespace raytrace::app {
 
-/// Prints the resolved survey, with its ray count and likely output size as comments, so that it runs.
+/// Prints the resolved survey, with its layers, ray count and likely output size as comments, so that it
+/// runs.
 void check(const std::string& file, const std::vector<std::string>& overrides);
 
 }  // namespace raytrace::app
