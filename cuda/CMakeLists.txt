@@ -3,6 +3,11 @@ option(RAYTRACE_CUDA_ALL_ARCHITECTURES "Build for every GPU that the toolkit kno
 
 set(toolkit_found FALSE)
 if(NOT RAYTRACE_CUDA STREQUAL "OFF")
+  # CUDAARCHS is cached as CMake would, and then hidden from it: it fails on a word that it does not know.
+  if(NOT "$ENV{CUDAARCHS}" STREQUAL "")
+    set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures")
+    unset(ENV{CUDAARCHS})
+  endif()
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
@@ -24,10 +29,10 @@ if(NOT toolkit_found)
 endif()
 
 include(architectures.cmake)
-raytrace_cuda_architectures(architectures)
-list(REMOVE_ITEM architectures "")
-message(STATUS "raytrace: building the GPU backend for ${architectures}")
-set(CMAKE_CUDA_ARCHITECTURES ${architectures})  # a plain variable: the next configure chooses again
+# A plain variable, so the next configure chooses again. No other is set: enable_language sees ours, and in
+# CMake 3.22 appends to one called `architectures`.
+raytrace_cuda_architectures(CMAKE_CUDA_ARCHITECTURES)
+message(STATUS "raytrace: building the GPU backend for ${CMAKE_CUDA_ARCHITECTURES}")
 enable_language(CUDA)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake before 3.25.2 does not know the flag
 find_package(CUDAToolkit REQUIRED)

@@ -1,25 +1,6 @@
-# Sets `result` to the GPU architectures to build for, unless the user has named them.
-function(raytrace_cuda_architectures result)
-  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
-    set(${result} "${CMAKE_CUDA_ARCHITECTURES};$ENV{CUDAARCHS}" PARENT_SCOPE)
-    return()
-  endif()
-
-  # All that this toolkit offers, from the V100 up: CUDA 13 starts at sm_75.
-  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
-  string(REGEX MATCHALL "[0-9]+" offered "${listing}")
-  list(FILTER offered EXCLUDE REGEX "^[1-6][0-9]$")
-  list(REMOVE_DUPLICATES offered)
-  list(SORT offered COMPARE NATURAL)
+# The architectures of this machine's cards, as far as the toolkit has `offered` them.
+function(raytrace_cuda_cards_here result offered)
   list(GET offered 0 oldest)
-  list(GET offered -1 newest)
-
-  if(RAYTRACE_CUDA_ALL_ARCHITECTURES)
-    list(TRANSFORM offered APPEND -real)
-    set(${result} ${offered} ${newest}-virtual PARENT_SCOPE)
-    return()
-  endif()
-
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE listing RESULT_VARIABLE failed ERROR_QUIET)
   string(REPLACE "." "" listing "${listing}")
@@ -37,5 +18,41 @@ function(raytrace_cuda_architectures result)
     endif()
   endforeach()
   list(REMOVE_DUPLICATES chosen)
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the GPU architectures to build for. The words all, all-major and native become numbers
+# here: CMake 3.22 does not know them, and later ones expand them from tables that a newer toolkit outdates.
+function(raytrace_cuda_architectures result)
+  if(NOT "${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
+    set(wanted "${CMAKE_CUDA_ARCHITECTURES}")
+  elseif(RAYTRACE_CUDA_ALL_ARCHITECTURES)
+    set(wanted all)
+  else()
+    set(wanted native)
+  endif()
+  if(NOT wanted MATCHES "^(all|all-major|native)$")
+    set(${result} "${wanted}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # All that this toolkit offers, from the V100 up: CUDA 13 starts at sm_75.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
+  string(REGEX MATCHALL "[0-9]+" offered "${listing}")
+  list(FILTER offered EXCLUDE REGEX "^[1-6][0-9]$")
+  list(REMOVE_DUPLICATES offered)
+  list(SORT offered COMPARE NATURAL)
+
+  if(wanted STREQUAL "native")
+    raytrace_cuda_cards_here(chosen "${offered}")
+  else()
+    if(wanted STREQUAL "all-major")  # as nvcc has it: the oldest, and the first of each generation
+      list(GET offered 0 oldest)
+      list(FILTER offered INCLUDE REGEX "^${oldest}$|0$")
+    endif()
+    list(GET offered -1 newest)
+    list(TRANSFORM offered APPEND -real OUTPUT_VARIABLE chosen)
+    list(APPEND chosen ${newest}-virtual)
+  endif()
   set(${result} ${chosen} PARENT_SCOPE)
 endfunction()
