@@ -13,8 +13,10 @@
 set -euo pipefail
 survey=${1:?give the survey} out=${2:?give the result file} shards=${3:?give the number of shards}
 
+# srun inherits sbatch's --export, which would lose the PATH, but not always its --cpus-per-task.
 status=0
-srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "${RAYTRACE:-raytrace}" run "$survey" -o "$out" \
+srun --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
+  "${RAYTRACE:-raytrace}" run "$survey" -o "$out" \
   --shard "$SLURM_ARRAY_TASK_ID/$shards" "${@:4}" || status=$?
 
 # 75: stopped with its work saved. A cancelled job never gets here, since this shell is ended too.

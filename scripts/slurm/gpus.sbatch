@@ -12,16 +12,24 @@ set -euo pipefail
 survey=${1:?give the survey} out=${2:?give the result file}
 raytrace=${RAYTRACE:-raytrace}
 
-# The first task to stop must not have the others killed while they save.
+# Whatever the site's KillOnBadExit and WaitTime, the first task to end must not have the others killed.
+# srun inherits sbatch's --export, which would lose the PATH, but not always its --cpus-per-task.
+tasks=(srun --kill-on-bad-exit=0 --wait=0 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"})
+
+# Slurm sets SLURM_NTASKS only for some ways of asking for tasks, but every step knows its own number.
+shards=${SLURM_NTASKS:-$("${tasks[@]}" printenv SLURM_STEP_NUM_TASKS | tail -n 1)}
+
 status=0
-srun --kill-on-bad-exit=0 --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "$raytrace" run "$survey" -o "$out" \
-  --shard auto "${@:3}" || status=$?
+"${tasks[@]}" "$raytrace" run "$survey" -o "$out" --shard auto "${@:3}" || status=$?
 
 if ((status == 0)); then
   force=()
   for option in "${@:3}"; do [[ $option != --force ]] || force=(--force); done
-  srun --nodes=1 --ntasks=1 "$raytrace" merge "${out%.*}".[0-9]*-of-"$SLURM_NTASKS.${out##*.}" -o "$out" \
-    "${force[@]}" || status=$?
+  # The merge is a step so that it gets the signal. srun would take these variables for its options, and ask
+  # one node for the whole job's GPUs and tasks.
+  unset "${!SLURM_GPU@}" "${!SLURM_NTASKS_PER_@}" SLURM_{CPUS,MEM}_PER_GPU SLURM_TRES_{PER_TASK,BIND}
+  srun --nodes=1 --ntasks=1 --gres=none --export=ALL \
+    "$raytrace" merge "${out%.*}".[0-9]*-of-"$shards.${out##*.}" -o "$out" "${force[@]}" || status=$?
 fi
 
 # 75: stopped with its work saved. A cancelled job never gets here, since this shell is ended too.

@@ -117,6 +117,32 @@ def test_tasks_under_srun_take_a_shard_each_and_survive_a_requeue(whole):
     assert_resumed_to(whole)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--nodes=2 --gpus=2",  # no SLURM_NTASKS, and more GPUs than the merge's node has
+        "--nodes=2 --ntasks-per-node=1 --gpus-per-node=1 --cpus-per-task=1",
+        "--ntasks=2 --gpus-per-task=1",
+        "--nodes=2 --gpus=2 --ntasks-per-gpu=1",
+    ],
+)
+def test_any_way_of_asking_for_gpus_ends_in_a_merge(options):
+    survey = write_survey(small_survey(), "small.yaml")
+    call("sbatch", *options.split(), SCRIPTS / "gpus.sbatch", survey, "out.h5", *FLAGS)
+    wait_for_empty_queue()
+    assert Path("out.h5").exists() and Path("out.1-of-2.h5").exists(), logs()
+    assert_identical(Result("out.h5"), trace(survey))
+
+
+def test_a_slow_task_outlives_a_quick_one(whole):
+    raytrace("run", "survey.yaml", "-o", "out.h5", "--shard", "0/2", *FLAGS)
+    call("sbatch", "--ntasks=2", SCRIPTS / "gpus.sbatch", "survey.yaml", "out.h5", *FLAGS)
+    wait_for_empty_queue()
+    assert Path("out.h5").exists(), logs()
+    assert_identical(Result("out.h5"), whole)
+    assert Result("out.h5").attrs["resumed_rays"] == 0
+
+
 def test_a_batch_shell_is_not_taken_for_srun():
     line = " ".join(command("run", "survey.yaml", "--shard", "auto"))
     call("sbatch", "--ntasks=2", "--wrap", f"{line}; echo status $?")
