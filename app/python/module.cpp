@@ -71,32 +71,33 @@ class Call {
 };
 
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(const Call& call, Work work) {
+  const StopScope scope(call.context.stop);
   const nb::gil_scoped_release released;
   return work();
 }
 
 std::unique_ptr<Session> load_file(const Call& call, const std::filesystem::path& file) {
-  return without_gil([&] { return std::make_unique<Session>(call.context, input::read_yaml(file)); });
+  return without_gil(call, [&] { return std::make_unique<Session>(call.context, input::read_yaml(file)); });
 }
 
 std::unique_ptr<Session> load_tree(const Call& call, nb::handle tree) {
   input::Node node = to_node(tree);
-  return without_gil([&] { return std::make_unique<Session>(call.context, std::move(node)); });
+  return without_gil(call, [&] { return std::make_unique<Session>(call.context, std::move(node)); });
 }
 
 input::Draft changed(const Session& session, const Call& call, const nb::bytes& key, nb::handle tree) {
   const std::string path(key.c_str(), key.size());
   input::Node node = to_node(tree);
-  return without_gil([&] { return session.draft().changed(call.context, path, std::move(node)); });
+  return without_gil(call, [&] { return session.draft().changed(call.context, path, std::move(node)); });
 }
 
 nb::tuple trace(Session& session, const Call& call) {
-  return to_python(without_gil([&] { return session.trace(call.context, call.options); }));
+  return to_python(without_gil(call, [&] { return session.trace(call.context, call.options); }));
 }
 
 void trace_to_file(Session& session, const Call& call, const std::filesystem::path& file, bool force) {
-  without_gil([&] { session.trace_to_file(call.context, call.options, {file, force}); });
+  without_gil(call, [&] { session.trace_to_file(call.context, call.options, {file, force}); });
 }
 
 nb::list field_keys() {

@@ -20,4 +20,20 @@ class StopRequest {
 /// For callers that have no way to stop.
 inline const StopRequest never_stop;
 
+/// Lends a request to this thread while it lives, for code that lies too deep to be handed a Context, such as
+/// the reading of a file.
+class StopScope {
+ public:
+  explicit StopScope(const StopRequest& stop);
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+  ~StopScope();
+
+  /// The innermost scope's, or else never_stop.
+  static const StopRequest& current();
+
+ private:
+  const StopRequest* outer_;
+};
+
 }  // namespace raytrace

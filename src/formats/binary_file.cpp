@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/stop.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {
@@ -26,6 +27,7 @@ BinaryFile::~BinaryFile() { close(descriptor_); }
 
 void BinaryFile::read(std::int64_t offset, std::span<char> bytes) const {
   while (!bytes.empty()) {
+    StopScope::current().throw_if_made();
     const ssize_t count = pread(descriptor_, bytes.data(), bytes.size(), offset);
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) refuse("file", path_, "cannot be read: {}", std::generic_category().message(errno));

@@ -18,7 +18,7 @@ class BinaryFile {
   const std::filesystem::path& path() const { return path_; }
   std::int64_t size() const { return size_; }
 
-  /// Fills all of `bytes`.
+  /// Fills all of `bytes`. Throws Interrupted for the thread's StopScope.
   void read(std::int64_t offset, std::span<char> bytes) const;
   /// Fewer than `count` bytes where the file ends first.
   std::string read_up_to(std::int64_t offset, std::int64_t count) const;

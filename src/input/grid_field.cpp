@@ -45,6 +45,7 @@ class GridFieldMaker {
     model::crop(grid, nodes_needed("x", grid.x, region_.x(), frame.x0),
                 nodes_needed("z", grid.z, region_.z(), frame.z0));
 
+    section_.context().stop.throw_if_made();
     const bool has_fluid = check_nodes(grid);
     if (sigma_ > 0) {
       const bool velocity = quantity_ == Quantity::vp || quantity_ == Quantity::vs;
@@ -103,7 +104,7 @@ class GridFieldMaker {
   }
 
   void refuse_any_dip(const model::Field& spline) const {
-    const std::optional<model::Spot> dip = model::find_dip(spline, region_);
+    const std::optional<model::Spot> dip = model::find_dip(spline, region_, section_.context().stop);
     if (!dip) return;
     section_.fail(
         fmt::format("the nodes are positive, but beside a sharp step the spline between them dips to "

@@ -106,13 +106,14 @@ void look_at_nodes(const Model& model, int layer, const Region& region, const Gr
 
 }  // namespace
 
-std::optional<Spot> find_dip(const Field& spline, const Region& region) {
+std::optional<Spot> find_dip(const Field& spline, const Region& region, const StopRequest& stop) {
   // A B-spline lies between its coefficients, so only those that are not positive need a closer look.
   const std::int64_t stride = spline.grid->stride();
   return std::visit(
       [&](const auto& all) -> std::optional<Spot> {
         for (std::int64_t i = 0; i < std::ssize(all); ++i) {
           if (all[i] > 0) continue;
+          stop.throw_if_made();
           if (const auto dip = dip_around(spline, region, i / stride - 1, i % stride - 1)) return dip;
         }
         return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/stop.hpp"
 #include "model/model.hpp"
 #include "model/region.hpp"
 
@@ -9,7 +10,7 @@
 namespace raytrace::model {
 
 /// A place in the region where a grid's spline is not positive, if there is one.
-std::optional<Spot> find_dip(const Field& spline, const Region& region);
+std::optional<Spot> find_dip(const Field& spline, const Region& region, const StopRequest& stop = never_stop);
 
 /// Where in a layer `field`, less `minus` if given, is least. Exact for fields that are linear in depth;
 /// a grid is looked at on its nodes.

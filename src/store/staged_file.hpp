@@ -30,7 +30,7 @@ class StagedFile {
   /// Locks the destination. Throws InputError if it is taken, unwritable or no ordinary file, and
   /// Interrupted.
   StagedFile(const Log& log, const std::filesystem::path& destination, Start start = Start::empty,
-             const StopRequest& stop = never_stop);
+             const StopRequest& stop = StopScope::current());
   ~StagedFile();
 
   const std::filesystem::path& name() const { return name_; }

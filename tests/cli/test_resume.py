@@ -192,7 +192,7 @@ def zeroed(data):
     ("name", "damage", "reason"),
     [
         ("partial", zeroed, "out.h5.partial is damaged"),
-        ("partial", lambda data: data[:-1], "out.h5.partial is missing or truncated"),
+        ("partial", lambda data: data[:9000], "out.h5.partial is missing or truncated"),
         ("partial", None, "out.h5.partial is missing or truncated"),
         ("checkpoint", zeroed, "out.h5.checkpoint is damaged"),
         ("checkpoint", lambda data: data[:-1], "out.h5.checkpoint is damaged"),

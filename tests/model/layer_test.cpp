@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/error.hpp"
 #include "model/bounds.hpp"
 #include "model/fields.hpp"
 #include "model/scales.hpp"
@@ -156,6 +157,10 @@ TEST_CASE("a dip is found however narrow, and only inside the layer") {
   const std::optional<Spot> dip = find_dip(bowl(-1e-5), Region(model, 1));
   REQUIRE(dip);
   CHECK(std::hypot(dip->x - 3.3, dip->z - 4.6) < 0.004);
+
+  StopRequest stop;
+  stop.make();
+  CHECK_THROWS_AS(find_dip(bowl(1e-5), Region(model, 1), stop), Interrupted);
 }
 
 TEST_CASE("the scales of a sinusoid") {

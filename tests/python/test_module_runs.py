@@ -17,6 +17,7 @@ import xarray as xr
 
 import raytrace
 from harness import PATIENCE, small_survey, write_survey
+from raytrace import _core
 from support import ENDLESS, EVERYTHING, GRID, VP, X, Z, assert_same_data, in_new_python, python_line, run
 
 DOUBTFUL = small_survey(angles={"from": 0, "to": 10, "count": 1})
@@ -176,6 +177,17 @@ def test_another_thread_can_interrupt_and_the_session_goes_on(backend, output):
     session.set("shots.x", 1000)
     session.set("trace.step", 0.004)
     assert len(session.run()["rays/t"]) == 500
+
+
+def test_a_stop_does_not_wait_for_a_grid_to_be_read():
+    Path("v.txt").write_text("2000 2000\n2000 wrong\n")
+    survey = write_survey(small_survey(model={"vp": {"file": "v.txt", "axes": ["x", "z"], "spacing": 4000}}))
+    call = _core.Call(_core.Settings("cpu", 1, "256M", None))
+    with pytest.raises(raytrace.InputError, match="wrong"):
+        _core.load_file(call, survey)
+    call.stop()
+    with pytest.raises(RuntimeError, match="stopped on request"):
+        _core.load_file(call, survey)
 
 
 def test_ctrl_c_reaches_pythons_own_handler():
