@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
+#include "cpu/backend.hpp"
 #include "input/load.hpp"
 #include "layer_table.hpp"
 #include "process.hpp"
+#include "products/peak_memory.hpp"
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
@@ -24,18 +26,32 @@ std::string lattice_line(const survey::Survey& survey) {
                      size.cells.z + 1, memory_setting(survey::least_memory(survey, spacing)));
 }
 
+std::string memory_line(const survey::Survey& survey, const result::Layout& layout, int threads,
+                        const raytrace::run::Memory& memory) {
+  const kernels::Capacity capacity = cpu::open_backend(threads, cpu::instruction_sets().back())->capacity();
+  const products::PeakMemory peak = products::likely_peak(survey, layout, capacity, memory);
+  const auto text = [](double bytes) { return size_text(static_cast<std::int64_t>(bytes)); };
+  return fmt::format("# expected peak memory: {} on {} CPU thread{} (the program and the model take {})\n",
+                     text(peak.model + peak.work), threads, threads == 1 ? "" : "s", text(peak.model));
+}
+
 }  // namespace
 
-void check(const std::string& file, const std::vector<std::string>& overrides) {
-  input::Node tree = read_survey(file, overrides);
-  const survey::Survey survey = input::load(process_context(), tree);
+void check(const RunOptions& options) {
+  Context& context = process_context();
+  if (options.threads > 0) context.threads = options.threads;
+  const raytrace::run::Memory memory = session::parse_memory(options.memory);
+  input::Node tree = read_survey(options.survey, options.overrides);
+  const survey::Survey survey = input::load(context, tree);
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse
   fmt::print("{}", survey.resolved);
   fmt::print("{}", layer_table(survey, *tree.child("model")));
   fmt::print("# {} rays (shots: {}, phases: {}, angles: {})\n", survey.shots.size() * survey.rays_per_shot(),
              survey.shots.size(), survey.phases.size(), survey.angles.count);
   fmt::print("{}", lattice);
-  fmt::print("# likely output size: {}\n", size_text(result::layout_of(survey, {}).likely_bytes()));
+  const result::Layout layout = result::layout_of(survey, {});
+  fmt::print("{}", memory_line(survey, layout, context.threads, memory));
+  fmt::print("# likely output size: {}\n", size_text(layout.likely_bytes()));
 }
 
 }  // namespace raytrace::app

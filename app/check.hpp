@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "run.hpp"
 
 namespace raytrace::app {
 
-/// Prints the resolved survey, with its layers, ray count and likely output size as comments, so that it
-/// runs.
-void check(const std::string& file, const std::vector<std::string>& overrides);
+/// Prints the resolved survey, with its layers, ray count, likely output size and peak memory as comments, so
+/// that it runs.
+void check(const RunOptions& options);
 
 }  // namespace raytrace::app

@@ -59,6 +59,16 @@ void add_survey(CLI::App& command, RunOptions& options) {
       ->allow_extra_args(false);
 }
 
+void add_resources(CLI::App& command, RunOptions& options) {
+  command.add_option("--threads", options.threads, "CPU threads; default the cores given to this process")
+      ->check(CLI::Range(1, 4096));
+  command
+      .add_option("--memory", options.memory,
+                  "Bound on all but the model; auto is 256M, or more for a search")
+      ->type_name("SIZE")
+      ->capture_default_str();
+}
+
 void add_run(CLI::App& program, RunOptions& options) {
   CLI::App& command = add_command(program, "run", "Trace a survey into an HDF5 file",
                                   "survey.yaml -o rays.h5 --set angles.count=500");
@@ -71,13 +81,7 @@ void add_run(CLI::App& program, RunOptions& options) {
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
   command.add_option("--device", options.device, "The GPU's number in `raytrace devices`")
       ->check(CLI::Range(0, 1023));
-  command.add_option("--threads", options.threads, "CPU threads; default the cores given to this process")
-      ->check(CLI::Range(1, 4096));
-  command
-      .add_option("--memory", options.memory,
-                  "Memory besides the model, such as 2G; auto is 256M, or more for a search on many threads")
-      ->type_name("SIZE")
-      ->capture_default_str();
+  add_resources(command, options);
   command.add_option("--shard", options.shard, "Trace shots K, K+N, ...; auto follows srun or mpirun")
       ->check(not_empty)
       ->type_name("K/N|auto");
@@ -123,7 +127,8 @@ void add_commands(CLI::App& program, Options& options) {
   CLI::App& checking =
       add_command(program, "check", "Validate a survey; print it resolved, with its size", "survey.yaml");
   add_survey(checking, options.run);
-  checking.callback([&options] { check(options.run.survey, options.run.overrides); });
+  add_resources(checking, options.run);
+  checking.callback([&options] { check(options.run); });
 
   CLI::App& describing = add_command(program, "info", "Say what a result holds", "out.h5");
   describing.add_option("RESULT", options.info.result, "A result file")->required();

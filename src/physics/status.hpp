@@ -15,7 +15,7 @@ enum class Status : std::uint8_t {
   max_time,
   critical,     ///< the wave asked for does not exist beyond an interface, or at the shot
   subcritical,  ///< met the refractor of a head wave too steeply to run along it
-  no_turn,      ///< passed through the layer in which it was to turn
+  no_turn,      ///< went deeper than the layer of its turn
   corner,       ///< ran exactly into a corner, from which no single ray leaves
   unstable,     ///< the step is far too long for the model here
   running,      ///< never stored

@@ -70,6 +70,8 @@ void add_products(const ResultFile& result, Lines& lines) {
 void add_doubts(const ResultFile& result, Lines& lines) {
   constexpr std::pair<const char*, const char*> doubts[] = {
       {"unresolved_tubes", "refinement hit its limit in {} ray tubes"},
+      {"doubtful_shots", "arrivals may be missing for {} shots"},
+      {"doubtful_pairs", "arrivals may be missing for {} pairs of shot and receiver"},
       {"unpolished_hits", "{} tubes held a receiver but gave no two-point ray"},
       {"silent_head_waves", "{} head waves are left out of the seismograms"},
       {"lost_paths", "{} least-time paths could not be followed to their ends"}};

@@ -32,7 +32,10 @@ struct DoubtReceivers {
       const Vec<float, 2> place = vec_cast<float>(spread.receivers[i].position);
       if (mark != 0 || a->t + (norm(place - a->position) - lengths.ray_spacing) / fastest > max_time)
         continue;
-      if (is_left_of(a, rest_of_a, place) != is_left_of(b, rest_of_b, place)) atomic_add(&mark, 1U);
+      const RayPoint* on_a = nearest_to(place, a, rest_of_a);
+      const RayPoint* on_b = nearest_to(place, b, rest_of_b);
+      const bool is_behind = on_a == a && on_b == b && dot(place - a->position, a->ray_slowness) < 0;
+      if (!is_behind && is_left_of(*on_a, place) != is_left_of(*on_b, place)) atomic_add(&mark, 1U);
     }
   }
 
@@ -43,8 +46,12 @@ struct DoubtReceivers {
     return count;
   }
 
-  /// As seen from the ray's nearest point, which is sought among a few and then in ever shorter strides.
-  RT_INLINE static bool is_left_of(const RayPoint* points, int count, const Vec<float, 2>& place) {
+  RT_INLINE static bool is_left_of(const RayPoint& point, const Vec<float, 2>& place) {
+    return cross(place - point.position, point.ray_slowness) > 0;
+  }
+
+  /// It is sought among a few points, and then in ever shorter strides.
+  RT_INLINE static const RayPoint* nearest_to(const Vec<float, 2>& place, const RayPoint* points, int count) {
     constexpr int first_looks = 16;
     int nearest = count - 1;
     const auto look_at = [&](int i) {
@@ -60,7 +67,7 @@ struct DoubtReceivers {
       look_at(middle - stride);
       look_at(middle + stride);
     }
-    return cross(place - points[nearest].position, points[nearest].ray_slowness) > 0;
+    return points + nearest;
   }
 };
 

@@ -140,7 +140,7 @@ struct GridTubes {
     for (int ix = xs.passed(low.x); ix < xs.count && xs.marks[ix] <= high.x; ++ix) {
       for (int iz = first_row; iz < zs.count && zs.marks[iz] <= high.z; ++iz) {
         if (RayCell::Weights w; cell.find({xs.marks[ix], zs.marks[iz]}, w))
-          offer_arrival(tube, cell, w, ix, iz);
+          offer_arrival(tube, cell, w, {xs.marks[ix], zs.marks[iz]}, ix, iz);
       }
     }
   }
@@ -159,16 +159,17 @@ struct GridTubes {
       const double depth = start.z + share * chord.z;
       for (int iz = z.probes.passed(depth);
            iz < z.probes.count && z.nodes[iz] < depth + lengths.resolution / 2; ++iz)
-        offer_arrival(tube, {*tube.a, *tube.b, *tube.b, false}, {1 - share, share, 0}, ix, iz);
+        offer_arrival(tube, {*tube.a, *tube.b, *tube.b, false}, {1 - share, share, 0}, start + share * chord,
+                      ix, iz);
     }
   }
 
-  RT_INLINE void offer_arrival(const Tube& tube, const RayCell& cell, const RayCell::Weights& w, int ix,
-                               int iz) const {
+  /// The weights are those of `probe`.
+  RT_INLINE void offer_arrival(const Tube& tube, const RayCell& cell, const RayCell::Weights& w,
+                               const Vec<double, 2>& probe, int ix, int iz) const {
     const Fan& fan = fans[tube.fan];
     const auto& [x, z] = out.axes;
     const Vec<double, 2> node = {x.nodes[ix], z.nodes[iz]};
-    const Vec<double, 2> probe = {x.probes.marks[ix], z.probes.marks[iz]};
     const auto time = static_cast<float>(max(cell.time(w) - dot(cell.slowness(w), probe - node), 0.0));
     if (time > max_time * (1 + time_rounding)) return;
 

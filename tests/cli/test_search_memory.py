@@ -1,0 +1,91 @@
+"""However a search is divided to fit in memory, and however finely a model is sampled, it finds the same."""
+
+import re
+
+import numpy as np
+import pytest
+
+from harness import assert_identical, evenly, raytrace, trace, write_survey
+from scenes import box, graded, job, layered, phase, points
+from theory import assert_close, time_in_gradient
+
+LENS = box({"formula": "2000 + 0.5 * z - 600 * exp(-((x - 900)^2 + (z - 400)^2) / 200^2)", "spacing": 20})
+NODES = {"x": evenly(0, 2000, 41), "z": evenly(0, 1000, 21)}
+TWO_LAYERS = layered(
+    {"name": "cover", "vp": graded(2000, 0.3)},
+    {"name": "rock", "top": points([0, 700, 1400, 2000], [500, 350, 600, 450]), "vp": 3500},
+    x=(0, 2000),
+    z=(0, 1000),
+)
+PHASES = [
+    phase(name="direct"),
+    phase({"reflect": "rock"}, name="reflected"),
+    phase({"head": "rock"}, name="head"),
+]
+SHOTS, RECEIVERS = points([100, 1000, 1900], 0), points(np.linspace(0, 2000, 300), 0)
+EVERYTHING = {
+    "arrivals": True,
+    "tables": NODES | {"keep": ["first", "strongest"], "fields": ["t", "angle"], "fill": True},
+}
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize(
+    "survey",
+    [
+        job(TWO_LAYERS, SHOTS, receivers=RECEIVERS, phases=PHASES, output=EVERYTHING),
+        job(LENS, SHOTS, output={"tables": NODES}, trace={"step": 0.0005, "ray_spacing": 4}),
+    ],
+    ids=["from the shot", "from wavefronts"],
+)
+def test_a_search_in_many_parts_changes_no_bit(survey):
+    whole, parts = trace(survey, "--memory", "4G"), trace(survey, "--memory", "64K")
+    assert_identical(parts, whole)
+    assert parts.attrs["steps"] == whole.attrs["steps"]
+
+
+def test_a_table_larger_than_the_memory_is_made_in_strips():
+    nodes = {"x": evenly(0, 2000, 2001), "z": evenly(0, 1000, 1001), "fill": True}
+    survey = job(
+        box(graded(2000, 0.5)),
+        points(1500, 0),
+        receivers=points(0, 0),
+        output={"arrivals": True, "tables": nodes},
+    )
+    assert_identical(trace(survey, "--memory", "1M"), trace(survey))
+
+
+def test_a_finer_ray_spacing_loses_no_arrival():
+    x = np.linspace(0, 5000, 5)
+    survey = job(box(graded(1800, 0.6), x=(0, 5000), z=(0, 2000)), points(2500, 0), receivers=points(x, 1000))
+    result = trace(survey | {"trace": {"ray_spacing": 1}})
+    assert_close(result["arrivals/t"], time_in_gradient(np.hypot(x - 2500, 1000), 1800, 2400, 0.6), 1e-6)
+
+
+@pytest.mark.parametrize(("shape", "at"), [("spline", {}), ("spline", {"at": "top"}), ("linear", {})])
+def test_a_horizon_costs_what_its_shape_does_however_it_is_sampled(shape, at):
+    def search(count):
+        x = np.linspace(-5000, 5000, count)
+        np.savetxt("top.txt", np.c_[x, 1000 + 100 * np.sin(x / 800)], header="x z")
+        rock = {"name": "rock", "top": {"file": "top.txt", "shape": shape}, "vp": graded(3000, 0.5, **at)}
+        phases = [phase({"reflect": "rock"})]
+        model = layered({"name": "cover", "vp": 2000}, rock)
+        return trace(job(model, receivers=points([-900, 100, 1300], 0), phases=phases))
+
+    coarse, fine = search(300), search(30000)
+    assert fine.attrs["steps"] < 1.5 * coarse.attrs["steps"]
+    if shape == "spline":
+        assert_close(fine["arrivals/t"], coarse["arrivals/t"], 1e-6)
+        assert_close(fine["arrivals/amplitude"], coarse["arrivals/amplitude"], share=1e-3)
+
+
+def test_check_expects_a_peak_that_follows_the_memory_allowed():
+    def megabytes(*flags):
+        survey = write_survey(job(LENS, SHOTS, receivers=RECEIVERS, trace={"ray_spacing": 1}))
+        sizes = re.search(
+            r"# expected peak memory: (\S+) MB .* take (\S+) MB", raytrace("check", survey, *flags).stdout
+        )
+        return float(sizes[1]) - float(sizes[2])
+
+    assert 30 < megabytes("--memory", "64M") <= 64 * 1.049
+    assert 150 < megabytes("--memory", "256M", "--threads", 3) <= 256 * 1.049
