@@ -7,6 +7,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "export/cdp_bins.hpp"
 #include "export/export.hpp"
 #include "export/output_stream.hpp"
 #include "store/column_reader.hpp"
@@ -49,16 +50,18 @@ class Geometry {
         shot_x_(in_unit(result.read_all<double>("shots/x"))),
         shot_z_(in_unit(result.read_all<double>("shots/z"))),
         receiver_x_(in_unit(result.read_all<double>(moving_ ? "receivers/offset" : "receivers/x"))),
-        receiver_z_(in_unit(result.read_all<double>("receivers/z"))) {
+        receiver_z_(in_unit(result.read_all<double>("receivers/z"))),
+        bins_(shot_x_, receiver_x_, moving_) {
     choose_divisor(result);
   }
 
   bool in_feet() const { return unit_ == "ft"; }
+  const CdpBins& bins() const { return bins_; }
   void set_receiver_depths(std::vector<double> depths) { receiver_z_ = in_unit(std::move(depths)); }
 
   void describe(Header& header, std::int64_t shot, std::int64_t receiver) const {
     const double source = shot_x_.at(shot);
-    const double group = receiver_x_.at(receiver) + (moving_ ? source : 0);
+    const double group = group_x(shot, receiver);
     const double depth = receiver_z_.at(receiver);
     constexpr double rounding_per_width =
         1e-9;  // as Model::rounding(), within which a receiver is on the edge
@@ -66,7 +69,7 @@ class Geometry {
     const bool inside =
         group >= extent_[0] - rounding && group <= extent_[1] + rounding && !std::isnan(depth);
     const std::int64_t scalar = divisor_ == 1 ? 1 : -divisor_;
-    header
+    header.set(21, 24, bins_.number(midpoint(shot, receiver)))
         .set(29, 30, inside ? 1 : 2)  // seismic data, or dead
         .set(37, 40, std::llround(group - source))
         .set(41, 44, std::isnan(depth) ? 0 : scaled(-depth))
@@ -76,7 +79,7 @@ class Geometry {
         .set(73, 76, scaled(source))
         .set(81, 84, scaled(group))
         .set(89, 90, 1)  // coordinates are lengths
-        .set(181, 184, scaled((source + group) / 2));
+        .set(181, 184, scaled(midpoint(shot, receiver)));
   }
 
  private:
@@ -85,9 +88,17 @@ class Geometry {
     return lengths;
   }
 
+  double group_x(std::int64_t shot, std::int64_t receiver) const {
+    return receiver_x_.at(receiver) + (moving_ ? shot_x_.at(shot) : 0);
+  }
+  double midpoint(std::int64_t shot, std::int64_t receiver) const {
+    return (shot_x_.at(shot) + group_x(shot, receiver)) / 2;
+  }
+
   std::int64_t scaled(double length) const { return std::llround(length * static_cast<double>(divisor_)); }
 
-  /// Whole units if every position is whole, else the finest power of ten, down to 1e-4, that 32 bits hold.
+  /// Whole units if every position and midpoint is whole, else the finest power of ten, down to 1e-4, that 32
+  /// bits hold.
   void choose_divisor(const store::ResultFile& result) {
     constexpr double most = INT32_MAX;
     constexpr std::int64_t finest_divisor = 10000;  // that the standard allows
@@ -99,6 +110,9 @@ class Geometry {
         whole = whole && is_whole(length);
       }
     }
+    // Any other midpoint is the sum of two of these, less a third.
+    for (std::int64_t i = 0; i < std::ssize(shot_x_); ++i) whole = whole && is_whole(midpoint(i, 0));
+    for (std::int64_t i = 0; i < std::ssize(receiver_x_); ++i) whole = whole && is_whole(midpoint(0, i));
     for (const double edge : extent_) largest = std::max(largest, std::abs(edge));
     largest *= 2;  // a position and an offset may add up
     if (largest > most)
@@ -110,6 +124,7 @@ class Geometry {
   std::string unit_;
   bool moving_;
   std::vector<double> extent_, shot_x_, shot_z_, receiver_x_, receiver_z_;
+  CdpBins bins_;
   std::int64_t divisor_ = 1;
 };
 
@@ -138,7 +153,7 @@ Sampling sampling_of(const Log& log, const store::ResultFile& result) {
   return sampling;
 }
 
-std::string text_header(const store::ResultFile& result, const Sampling& sampling, bool in_feet) {
+std::string text_header(const store::ResultFile& result, const Sampling& sampling, const Geometry& geometry) {
   const result::Attributes& attributes = result.layout().attributes;
   std::vector<std::string> lines = {
       "Ray synthetic shot gathers from raytrace " + result.record().version,
@@ -147,10 +162,12 @@ std::string text_header(const store::ResultFile& result, const Sampling& samplin
                   result::value_of<double>(attributes, "seismograms/peak_frequency")),
       fmt::format("{} samples from time 0, {} microseconds apart, IEEE floats", sampling.samples,
                   sampling.microseconds),
-      fmt::format("Lengths in {}; elevation is minus depth", in_feet ? "feet" : "metres"),
+      fmt::format("Lengths in {}; elevation is minus depth", geometry.in_feet() ? "feet" : "metres"),
       "Bytes 9-12: shot number + 1; 13-16: receiver number + 1; 37-40: offset",
       "41-44: receiver elevation; 49-52: source depth; scalar in 69-70",
-      "73-76: source x; 81-84: receiver x; 181-184: midpoint; scalar in 71-72"};
+      "73-76: source x; 81-84: receiver x; 181-184: midpoint; scalar in 71-72",
+      fmt::format("21-24: CDP number; bins {:.8g} wide, the first at x = {:.10g}", geometry.bins().width(),
+                  geometry.bins().first())};
   lines.resize(38);
   lines.insert(lines.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
   std::string cards;
@@ -191,7 +208,7 @@ void write_segy(const Context& context, const store::ResultFile& result, const s
   store::ColumnReader samples(result, result.column("seismograms/data"), result::Type::f32);
 
   OutputStream out(context.log, file);
-  out.put(text_header(result, sampling, geometry.in_feet()));
+  out.put(text_header(result, sampling, geometry));
   out.put(binary_header(sampling, receivers, geometry.in_feet()).bytes());
   std::int64_t traces = 0;
   for (const std::int64_t shot : shots) {

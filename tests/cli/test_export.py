@@ -135,7 +135,7 @@ def read_segy(result):
         assert_allclose(file.samples / 1000, result["seismograms/t"], atol=1e-6)
         fields = {name: file.attributes(number)[:] for name, number in segyio.tracefield.keys.items()}
         scalar = fields["SourceGroupScalar"][0]
-        for name in ("SourceX", "GroupX", "SourceDepth", "ReceiverGroupElevation"):
+        for name in ("SourceX", "GroupX", "CDP_X", "SourceDepth", "ReceiverGroupElevation"):
             fields[name] = fields[name] * (scalar if scalar > 0 else -1 / scalar)
         return file.trace.raw[:], fields
 
@@ -148,6 +148,22 @@ def test_segy_holds_the_gathers_and_their_geometry(result):
     assert_array_equal(fields["GroupX"], np.tile(result["receivers/x"], 5))
     assert_array_equal(fields["offset"], fields["GroupX"] - fields["SourceX"])
     assert set(fields["SourceDepth"]) == {50} and set(fields["ReceiverGroupElevation"]) == {-300}
+
+
+@pytest.mark.parametrize(
+    ("receivers", "midpoints", "numbers"),
+    [
+        ({"offset": [25, 50, 100]}, [1037.5, 1050, 1075], [3, 4, 6]),
+        ({"x": [1100, 1075, 1050]}, [1062.5, 1050, 1037.5], [4, 3, 2]),
+        ({"offset": 0}, [1025], [2]),
+    ],
+)
+def test_segy_numbers_cdps_over_the_whole_survey(receivers, midpoints, numbers):
+    survey = small_survey(shots={"x": [1000, 1025], "z": 0}, receivers=receivers | {"z": 0}, output=GATHERS)
+    raytrace(*run_arguments(survey, "part.h5", "--shard", "1/2"))
+    _, fields = read_segy(Result("part.1-of-2.h5"))
+    assert_allclose(fields["CDP_X"], midpoints, rtol=1e-12)
+    assert fields["CDP"].tolist() == numbers
 
 
 def test_segy_of_a_shard_in_kilometres_with_a_spread_on_a_slope():
