@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
+#include <unicode/normalizer2.h>
+#include <unicode/unistr.h>
 #include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
@@ -57,6 +59,14 @@ std::string lower(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return result;
+}
+
+std::string caseless(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::UnicodeString folded =
+      icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
+  std::string result;
+  return icu::Normalizer2::getNFDInstance(status)->normalize(folded.foldCase(), status).toUTF8String(result);
 }
 
 std::string one_of(const std::vector<std::string_view>& words) {

@@ -14,6 +14,8 @@ namespace raytrace::text {
 std::string_view trim(std::string_view text);
 /// ASCII letters only; other bytes are kept.
 std::string lower(std::string_view text);
+/// The same for UTF-8 texts that differ only in case or in how their accents are composed.
+std::string caseless(std::string_view text);
 /// "a, b or c".
 std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.

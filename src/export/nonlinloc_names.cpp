@@ -40,12 +40,16 @@ std::vector<std::string> labels_of(const store::ResultFile& result, const LabelR
                                    std::int64_t count) {
   std::vector<std::string> labels = result.strings(fmt::format("{}s/name", rule.kind));
   labels.resize(count);
-  std::unordered_map<std::string_view, std::int64_t> owners;
+  std::unordered_map<std::string, std::int64_t> owners;
   for (std::int64_t i = 0; i < count; ++i) {
     if (labels[i].empty()) labels[i] = std::to_string(i);
     std::string fault = label_fault(labels[i], rule);
-    if (const auto [owner, is_new] = owners.emplace(labels[i], i); !is_new)
-      fault = fmt::format("is also that of {} {}", rule.kind, owner->second);
+    if (const auto [owner, is_new] = owners.emplace(text::caseless(labels[i]), i); !is_new) {
+      fault = fmt::format("is also that of {} {}{}", rule.kind, owner->second,
+                          labels[owner->second] == labels[i]
+                              ? ""
+                              : " but for case, which the disks of macOS and Windows ignore");
+    }
     if (fault.empty()) continue;
     throw InputError(
         fmt::format("{0}: '{1}' cannot name the NonLinLoc grids of {2} {3}, as it {4}; rename the {2} in the "
