@@ -15,6 +15,7 @@
 #include "base/text.hpp"
 #include "input/limits.hpp"
 #include "input/resolved.hpp"
+#include "input/yaml_quotes.hpp"
 
 // yaml-cpp's own tree accepts repeated keys, drops later documents and lets aliases form cycles, so only
 // its events are used.
@@ -51,7 +52,8 @@ void check_before_parsing(const std::string& text, const Source& source) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(std::shared_ptr<const Source> source) : source_(std::move(source)) {}
+  TreeBuilder(std::string_view yaml, std::shared_ptr<const Source> source)
+      : yaml_(yaml), source_(std::move(source)) {}
 
   Node take_root() { return root_ ? std::move(*root_) : Node{.source = source_}; }
 
@@ -66,6 +68,11 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (lacks_closing_quote(yaml_, mark.pos)) {
+      fail(*source_, mark.line + 1,
+           fmt::format("the quote before '{}' is not closed, and takes in all that follows; close it",
+                       text::excerpt(value)));
+    }
     Node node = start(Node::Kind::scalar, mark, tag);
     node.text = value;
     node.quoted = tag == "!";
@@ -188,6 +195,7 @@ class TreeBuilder final : public YAML::EventHandler {
     std::move(other.children.begin(), other.children.end(), std::back_inserter(map.merged));
   }
 
+  std::string_view yaml_;
   std::shared_ptr<const Source> source_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Node> anchors_;
@@ -223,12 +231,14 @@ Node read_yaml(const std::filesystem::path& file) {
 Node parse_yaml(const std::string& text, const std::shared_ptr<const Source>& source) {
   check_before_parsing(text, *source);
   std::istringstream stream(text);
-  TreeBuilder builder(source);
+  TreeBuilder builder(text, source);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
+    // With a last line end the parser hands the scalar over, and so tells where its quote opened.
+    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR && !text.ends_with('\n')) parse_yaml(text + '\n', source);
     const std::string_view line = line_of(text, error.mark.line);
     const std::string_view remedy = line.find('\t') != std::string_view::npos
                                         ? "indent with spaces, not tabs"

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "base/text.hpp"
 #include "formats/grids/grid_file.hpp"
@@ -37,6 +38,20 @@ bool assigns(std::string_view formula) {
   return false;
 }
 
+/// muparser would take "100 < z < 200" for "(100 < z) < 200", which always holds.
+bool chains_comparisons(std::string_view formula) {
+  std::vector<int> comparisons = {0};  // in the operand so far, at each depth of brackets
+  for (std::size_t i = 0; i < formula.size(); ++i) {
+    const char c = formula[i];
+    const std::string_view pair = formula.substr(i, 2);
+    if (c == '(') comparisons.push_back(0);
+    if (c == ')' && comparisons.size() > 1) comparisons.pop_back();
+    if (c == '?' || c == ':' || c == ',' || pair == "&&" || pair == "||") comparisons.back() = 0;
+    if ((c == '<' || c == '>' || pair == "==" || pair == "!=") && ++comparisons.back() > 1) return true;
+  }
+  return false;
+}
+
 std::string explain(const mu::ParserError& error) {
   if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN) return text::excerpt(error.GetMsg(), long_excerpt);
   return fmt::format(
@@ -49,6 +64,10 @@ std::string explain(const mu::ParserError& error) {
 model::Grid sample_formula(const std::string& formula, const model::Axis& x, const model::Axis& z,
                            const StopRequest& stop) {
   if (assigns(formula)) refuse_formula(formula, "give only the right-hand side, and compare with ==");
+  if (chains_comparisons(formula)) {
+    refuse_formula(formula,
+                   "one comparison follows another; join them with && or ||, as in 100 < z && z < 200");
+  }
   try {
     double here_x = x.origin;
     double here_z = z.origin;
