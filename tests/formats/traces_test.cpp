@@ -166,6 +166,37 @@ TEST_CASE_FIXTURE(FileFixture, "SEG-Y trace coordinates") {
   check_refused({at({0, 10, 20, 0, 10})}, "spacing", "one way");
 }
 
+TEST_CASE_FIXTURE(FileFixture, "revision 0 leaves the CDP's bytes spare") {
+  const auto with_cdp_step = [&](int step, char revision) {
+    TraceWriter writer;
+    writer.line<float>(5).head[3500] = revision;
+    for (int ix = 0; ix < 5; ++ix) writer.put<std::int32_t>(writer.traces[ix], 181, step * ix);
+    return write("v.sgy", writer.bytes());
+  };
+  check_ramp({with_cdp_step(10, 1)}, {5, 0, 1}, six_z);
+  check_ramp({with_cdp_step(200, 0)}, five_x, six_z);
+  CHECK_FALSE(logged("warning"));
+  check_ramp({with_cdp_step(10, 0)}, five_x, six_z);
+  CHECK(logged("the source or group coordinates say 20 and are used"));
+}
+
+TEST_CASE_FIXTURE(FileFixture, "revision 2 has its depth interval in whole units") {
+  const auto with = [&](std::uint16_t interval, double extended) {
+    TraceWriter writer;
+    writer.line<float>(5).head[3500] = 2;
+    writer.put(writer.head, 3217, interval);
+    writer.put(writer.head, 3273, extended);
+    return write("v.sgy", writer.bytes());
+  };
+  check_ramp({with(10, 0)}, five_x, six_z);
+  check_ramp({with(12, 12.5)}, five_x, {6, 0, 12.5});
+  CHECK_FALSE(logged("warning"));
+  check_ramp({with(250, 0)}, five_x, {6, 0, 250});
+  CHECK(logged("taken for 250 of them"));
+  check_ramp({with(10'000, 0)}, five_x, six_z);
+  CHECK(logged("taken for 10 of them"));
+}
+
 TEST_CASE_FIXTURE(FileFixture, "a line from a SEG-Y volume") {
   TraceWriter writer;
   writer.line<float>(5).traces.clear();

@@ -7,6 +7,27 @@
 namespace raytrace::formats {
 namespace {
 
+/// Revision 2 has the interval of depth data in metres or feet. Before it, writers put thousandths of those
+/// where time data have microseconds, and many still do.
+void set_depth_interval(StoredAxis& axis, double interval, int revision, const GridRequest& request) {
+  constexpr double thousandths = 1000;
+  constexpr double least_thousandths = 100;  // no model is sampled finer than 0.1 m
+  constexpr double most_units = 999;         // and few as coarsely as 1 km
+  const bool whole_units = revision == 2 && interval <= most_units;
+  axis.spacing = whole_units ? interval : interval / thousandths;
+  if (revision < 2 && interval < least_thousandths) {
+    axis.doubt = fmt::format(
+        "the sample interval is {} thousandths, which is implausible and may mean whole units", interval);
+  }
+  if (revision == 2 && interval >= least_thousandths && !request.spacing_z) {
+    request.log.warning(
+        "{}: the sample interval, {}, is in metres or feet by revision 2 and in thousandths of them by "
+        "custom; "
+        "it is taken for {:g} of them, so give `spacing` to be sure",
+        request.file.string(), interval, axis.spacing.value_or(0));
+  }
+}
+
 StoredAxis sample_axis(const SegyLayout& layout, const TraceHeader& first, const GridRequest& request) {
   const double in_trace = first.at(trace_field::sample_interval);
   const double interval = layout.interval > 0 ? layout.interval : in_trace;
@@ -24,13 +45,7 @@ StoredAxis sample_axis(const SegyLayout& layout, const TraceHeader& first, const
         request.file.string(), delay);
   }
   StoredAxis axis{.count = layout.traces.samples};
-  constexpr double thousandths = 1000;  // depth files put millimetres where time files put microseconds
-  if (interval > 0) axis.spacing = interval / thousandths;
-  constexpr double least_interval = 100;  // no model is sampled finer than 0.1 m
-  if (interval > 0 && interval < least_interval) {
-    axis.doubt = fmt::format(
-        "the sample interval is {} thousandths, which is implausible and may mean whole units", interval);
-  }
+  if (interval > 0) set_depth_interval(axis, interval, layout.revision, request);
   return axis;
 }
 
@@ -57,7 +72,7 @@ void warn_of_mislabelled_floats(const BinaryFile& file, const TraceLayout& layou
 StoredGrid open_segy(const GridRequest& request) {
   const auto file = std::make_shared<const BinaryFile>(request.file);
   const SegyLayout layout = find_segy_layout(*file, request);
-  SegyLine line = select_line(*file, layout.traces, request);
+  SegyLine line = select_line(*file, layout, request);
   warn_of_mislabelled_floats(*file, layout.traces, request);
 
   StoredGrid grid{.description = "SEG-Y",

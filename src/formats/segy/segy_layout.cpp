@@ -35,6 +35,11 @@ struct FileHeader {
     const auto first = at(file_field::major_revision);
     return first == 2 || (first < 2 && at(file_field::minor_revision) == 2 && order == std::endian::little);
   }
+  /// Revision 1 is written as 0x0100 or as 1. Anything else was left in bytes that were spare.
+  int revision() const {
+    if (revision_2()) return 2;
+    return at(file_field::major_revision) + at(file_field::minor_revision) == 1 ? 1 : 0;
+  }
 };
 
 /// Of a count of -1 extended text headers, the last holds the stanza ((SEG: EndText)).
@@ -120,6 +125,7 @@ SegyLayout describe_segy(const TraceLayout& traces, const FileHeader& header) {
   const auto extended_interval = header.at(file_field::extended_sample_interval);
   const auto measure = header.at(file_field::measurement_system);
   return {.traces = traces,
+          .revision = header.revision(),
           .interval = header.revision_2() && extended_interval > 0 ? extended_interval
                                                                    : header.at(file_field::sample_interval),
           .feet = measure == 2,

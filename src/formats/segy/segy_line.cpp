@@ -54,8 +54,10 @@ void refuse_volume(const std::vector<Bin>& bins, const BinaryFile& file) {
   const std::set<std::int32_t> crosslines = line_numbers(bins, 1);
   if (std::min(inlines.size(), crosslines.size()) < 2 || bins.size() < inlines.size() + crosslines.size())
     return;
-  refuse("inline", file.path(), "is a 3-D volume of {} by {}; choose a line with `inline` or `crossline`",
-         describe_lines(inlines, 0), describe_lines(crosslines, 1));
+  refuse("inline", file.path(),
+         "is a 3-D volume of {} by {}; choose a line with `inline` or `crossline`, or if those numbers mean "
+         "nothing, take all the traces with `shape: {{x: {}}}`",
+         describe_lines(inlines, 0), describe_lines(crosslines, 1), bins.size());
 }
 
 /// Keeps one line, in the file's own direction. Returns its bins' distances from the first, in steps.
@@ -91,19 +93,48 @@ double scaled_coordinate(const TraceHeader& header, double stored) {
   return scalar < 0 ? stored / -scalar : stored * std::max(scalar, 1.0);
 }
 
-/// The first of the CDP, source and group coordinates that vary; empty if none does.
+/// Empty unless they vary.
 std::vector<MapPoint> read_map_points(const BinaryFile& file, const TraceLayout& layout,
-                                      const std::vector<std::int64_t>& traces) {
-  for (const auto& position : {trace_field::cdp, trace_field::source, trace_field::group}) {
-    std::vector<MapPoint> points;
-    for (const std::int64_t trace : traces) {
-      const TraceHeader header = layout.header(file, trace);
-      points.emplace_back(scaled_coordinate(header, header.at(position.x)),
-                          scaled_coordinate(header, header.at(position.y)));
-    }
-    if (std::adjacent_find(points.begin(), points.end(), std::not_equal_to()) != points.end()) return points;
+                                      const std::vector<std::int64_t>& traces,
+                                      const trace_field::MapPosition& position) {
+  std::vector<MapPoint> points;
+  for (const std::int64_t trace : traces) {
+    const TraceHeader header = layout.header(file, trace);
+    points.emplace_back(scaled_coordinate(header, header.at(position.x)),
+                        scaled_coordinate(header, header.at(position.y)));
   }
-  return {};
+  if (std::adjacent_find(points.begin(), points.end(), std::not_equal_to()) == points.end()) points.clear();
+  return points;
+}
+
+double mean_step(const std::vector<MapPoint>& points) {
+  return std::abs(points.back() - points.front()) / static_cast<double>(points.size() - 1);
+}
+
+/// The first of the CDP, source and group coordinates that vary; empty if none does. Revision 0 leaves the
+/// CDP's bytes to the writer, though many a later file calls itself that: they count if the others bear them
+/// out, and with a warning if there are no others.
+std::vector<MapPoint> choose_map_points(const BinaryFile& file, const SegyLayout& segy,
+                                        const std::vector<std::int64_t>& traces, const GridRequest& request) {
+  std::vector<MapPoint> cdp = read_map_points(file, segy.traces, traces, trace_field::cdp);
+  if (!cdp.empty() && segy.revision > 0) return cdp;
+  std::vector<MapPoint> stations = read_map_points(file, segy.traces, traces, trace_field::source);
+  if (stations.empty()) stations = read_map_points(file, segy.traces, traces, trace_field::group);
+  if (cdp.empty()) return stations;
+  constexpr double agreement = 0.01;  // of the spacing, as for nodes that count as even
+  if (!stations.empty() && std::abs(mean_step(cdp) - mean_step(stations)) <= agreement * mean_step(stations))
+    return cdp;
+  if (!request.spacing_x) {
+    request.log.warning(
+        "{}: bytes 181-188 are spare in revision 0, and as CDP coordinates put the traces {:g} apart; {}, so "
+        "give "
+        "`spacing` to be sure",
+        file.path().string(), mean_step(cdp),
+        stations.empty()
+            ? "they are used for want of others"
+            : fmt::format("the source or group coordinates say {:g} and are used", mean_step(stations)));
+  }
+  return stations.empty() ? cdp : stations;
 }
 
 /// Summing the steps would add up their rounding, so a straight line is measured along its chord.
@@ -128,7 +159,8 @@ void measure_line(const std::vector<MapPoint>& points, StoredAxis& axis) {
 
 }  // namespace
 
-SegyLine select_line(const BinaryFile& file, const TraceLayout& layout, const GridRequest& request) {
+SegyLine select_line(const BinaryFile& file, const SegyLayout& segy, const GridRequest& request) {
+  const TraceLayout& layout = segy.traces;
   if (request.inline_number && request.crossline_number)
     refuse("crossline", file.path(), "give `inline` or `crossline`, not both");
   std::vector<Bin> bins = read_bins(file, layout);
@@ -144,7 +176,7 @@ SegyLine select_line(const BinaryFile& file, const TraceLayout& layout, const Gr
 
   const TraceHeader first = layout.header(file, line.traces.front());
   const auto coordinate_units = first.at(trace_field::coordinate_units);
-  const std::vector<MapPoint> points = read_map_points(file, layout, line.traces);
+  const std::vector<MapPoint> points = choose_map_points(file, segy, line.traces, request);
   if (coordinate_units >= 2 && coordinate_units <= 4) {
     line.axis.doubt = "the trace coordinates are in degrees";
   } else if (!points.empty()) {

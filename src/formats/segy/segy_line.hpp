@@ -14,6 +14,6 @@ struct SegyLine {
 };
 
 /// Every trace of a 2-D file, or the survey's `inline` or `crossline` of a volume.
-SegyLine select_line(const BinaryFile& file, const TraceLayout& layout, const GridRequest& request);
+SegyLine select_line(const BinaryFile& file, const SegyLayout& segy, const GridRequest& request);
 
 }  // namespace raytrace::formats

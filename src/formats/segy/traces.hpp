@@ -55,7 +55,8 @@ struct TraceLayout {
 /// What the binary header of a SEG-Y file says, as far as the file's size bears it out.
 struct SegyLayout {
   TraceLayout traces;
-  double interval = 0;  ///< thousandths of the length unit
+  int revision = 0;
+  double interval = 0;  ///< between samples, as written
   bool feet = false, metres = false;
 };
 
