@@ -14,6 +14,7 @@ dependencies:
   - fmt
   - hdf5=*=nompi*
   - icu
+  - libmatio
   - libnetcdf
   - muparser
   - spdlog>=1.11  # older builds carry their own, clashing copy of fmt

@@ -30,7 +30,13 @@ if(RAYTRACE_TESTS)
   raytrace_require(doctest_FOUND doctest-dev doctest)
 endif()
 
-# Not every distribution gives these three a CMake package.
+# Not every distribution gives these four a CMake package.
+find_path(MATIO_INCLUDE_DIR matio.h)
+find_library(MATIO_LIBRARY matio)
+if(MATIO_INCLUDE_DIR AND MATIO_LIBRARY)
+  set(MATIO_FOUND TRUE)
+endif()
+raytrace_require(MATIO_FOUND libmatio-dev libmatio)
 find_path(MUPARSER_INCLUDE_DIR muParser.h)
 find_library(MUPARSER_LIBRARY muparser)
 if(MUPARSER_INCLUDE_DIR AND MUPARSER_LIBRARY)

@@ -2,6 +2,7 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -14,13 +15,23 @@ namespace {
 
 namespace nb = nanobind;
 using formats::Attributes;
+using formats::NumberType;
 using formats::Packing;
+/// An attribute's values, and whether they are floats.
+using Numbers = std::pair<std::vector<double>, bool>;
 
+/// `kind` and `bytes` are those of the NumPy type of the values.
 Attributes attributes_from(const std::map<std::string, std::string>& texts,
-                           const std::map<std::string, double>& numbers) {
-  return {[texts](const char* key) { return texts.contains(key) ? texts.at(key) : ""; },
+                           const std::map<std::string, Numbers>& numbers, const std::string& kind,
+                           std::int64_t bytes) {
+  const NumberType type = {kind == "i"   ? NumberType::Kind::signed_integer
+                           : kind == "u" ? NumberType::Kind::unsigned_integer
+                                         : NumberType::Kind::floating,
+                           bytes};
+  return {type, [texts](const char* key) { return texts.contains(key) ? texts.at(key) : ""; },
           [numbers](const char* key) {
-            return numbers.contains(key) ? std::optional(numbers.at(key)) : std::nullopt;
+            const auto [values, floating] = numbers.contains(key) ? numbers.at(key) : Numbers();
+            return formats::NumberAttribute{values, floating};
           }};
 }
 
@@ -29,9 +40,8 @@ struct Axis {
   formats::StoredAxis stored;
 };
 
-Axis read_axis(std::string name, const Attributes& attributes, std::vector<double> coordinates,
-               bool float32) {
-  const formats::Dimension dimension = {std::move(name), std::move(coordinates), float32, attributes};
+Axis read_axis(std::string name, const Attributes& attributes, std::vector<double> coordinates) {
+  const formats::Dimension dimension = {std::move(name), std::move(coordinates), attributes};
   return {formats::label_of(dimension), formats::labelled_axis(dimension, std::ssize(dimension.coordinates))};
 }
 
@@ -46,6 +56,7 @@ void bind_labels(nb::module_& core) {
   nb::class_<Packing>(core, "Packing")
       .def(nb::init<const Attributes&>())
       .def_prop_ro("changes_values", &Packing::changes_values)
+      .def("valid_range_only", &Packing::valid_range_only)
       .def("unpack", unpack, nb::arg("values").noconvert());
   nb::class_<Axis>(core, "Axis")
       .def_prop_ro("vertical", [](const Axis& axis) { return axis.label.vertical; })

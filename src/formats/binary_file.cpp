@@ -1,6 +1,7 @@
 #include "formats/binary_file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -39,6 +40,13 @@ std::string BinaryFile::read_up_to(std::int64_t offset, std::int64_t count) cons
   std::string bytes(std::max<std::int64_t>(0, std::min(count, size_ - offset)), '\0');
   read(offset, bytes);
   return bytes;
+}
+
+std::shared_ptr<void> BinaryFile::map() const {
+  void* start = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor_, 0);
+  if (start == MAP_FAILED)
+    refuse("file", path_, "cannot be read: {}", std::generic_category().message(errno));
+  return {start, [size = size_](void* mapped) { munmap(mapped, size); }};
 }
 
 }  // namespace raytrace::formats

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -22,6 +23,8 @@ class BinaryFile {
   void read(std::int64_t offset, std::span<char> bytes) const;
   /// Fewer than `count` bytes where the file ends first.
   std::string read_up_to(std::int64_t offset, std::int64_t count) const;
+  /// The whole file as memory, which is read when it is touched. Changes to it do not reach the file.
+  std::shared_ptr<void> map() const;
 
  private:
   std::filesystem::path path_;

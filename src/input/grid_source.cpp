@@ -66,7 +66,7 @@ formats::GridRequest read_request(const Section& section) {
       .file = section.has("values") ? "the array" : section.get("file", "vp.sgy").file(),
       .log = section.log()};
   request.format =
-      read_word(section, "format", {"raw", "text", "npy", "hdf5", "netcdf", "rsf", "segy", "su"});
+      read_word(section, "format", {"raw", "text", "npy", "hdf5", "netcdf", "matlab", "rsf", "segy", "su"});
   request.endian = read_word(section, "endian", {"little", "big"});
   // Which of these are allowed depends on the format and the quantity, so the reader judges them.
   if (const auto dtype = section.find("dtype")) request.dtype = dtype->name();

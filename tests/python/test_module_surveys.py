@@ -103,10 +103,28 @@ def test_a_data_array_is_unpacked_as_its_file_is(field):
     np.testing.assert_array_equal(result["model/vp"], VP[:31, :21])
 
 
-@pytest.mark.parametrize("attribute", ["_FillValue", "missing_value"])
+@pytest.mark.parametrize(
+    "attribute", [{"_FillValue": 9999}, {"missing_value": [8888, 9999]}, {"valid_range": [1, 9000]}]
+)
 def test_a_missing_value_is_not_taken_for_a_velocity(attribute):
     with pytest.raises(raytrace.InputError, match=r"model\.vp.* nan"):
-        run(with_vp(stored(holed(VP.copy(), 9999), **{attribute: 9999})))
+        run(with_vp(stored(holed(VP.copy(), 9999), **attribute)))
+
+
+@pytest.mark.parametrize("decoded", [False, True])
+def test_a_valid_range_holds_whether_or_not_xarray_has_unpacked_the_values(decoded):
+    def field(values):
+        packing = {
+            "_Unsigned": "true",
+            "scale_factor": 1 / 16,
+            "valid_range": np.array([16, 65000], "u2").view("i2"),
+        }
+        packed = stored(np.round(values * 16).astype("u2").view("i2"), **packing)
+        return xr.decode_cf(packed.to_dataset(name="vp"))["vp"] if decoded else packed
+
+    np.testing.assert_allclose(run(with_vp(field(VP)))["model/vp"], VP, atol=1 / 32)
+    with pytest.raises(raytrace.InputError, match=r"model\.vp.* nan"):
+        run(with_vp(field(holed(VP.copy(), 4090))))
 
 
 def test_rounded_map_coordinates_stay_even():

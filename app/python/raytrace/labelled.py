@@ -1,7 +1,7 @@
 """An xarray.DataArray as a field. The library reads its labels, as it does those of a netCDF file."""
 
 from collections.abc import Mapping
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from . import _core
 from .errors import InputError
 
 REAL_KINDS = "iuf"
+PACKING_KEYS = ("scale_factor", "add_offset", "_Unsigned")
 
 
 def grid_keys(field: Mapping[str, Any], path: str) -> dict[str, Any]:
@@ -44,27 +45,34 @@ def read_axis(array: Any, dim: Any, path: str) -> _core.Axis:
     if coordinate.dtype.kind not in REAL_KINDS:
         raise InputError(f"{path}: the coordinate {dim} holds {coordinate.dtype}; give lengths, as numbers")
     positions = coordinate.to_numpy().astype(float).tolist() if dim in array.coords else []
-    float32 = coordinate.dtype.kind == "f" and coordinate.dtype.itemsize <= 4
-    return _core.read_axis(str(dim), attributes_of(coordinate), positions, float32)
+    return _core.read_axis(str(dim), attributes_of(coordinate.attrs, coordinate.dtype), positions)
 
 
-def attributes_of(array: Any) -> _core.Attributes:
+def attributes_of(attrs: Mapping[Any, Any], dtype: np.dtype[Any]) -> _core.Attributes:
     texts: dict[str, str] = {}
-    numbers: dict[str, float] = {}
-    for name, value in array.attrs.items():
+    numbers: dict[str, tuple[list[float], bool]] = {}
+    for name, value in attrs.items():
         items = np.array(value, object).ravel()
         if isinstance(value, str):
             texts[str(name)] = value
-        elif len(items) == 1 and isinstance(items[0], Real):
-            numbers[str(name)] = float(items[0])
-    if "_FillValue" in numbers and array.dtype.kind == "f":  # a file holds it in the values' own type
-        numbers["_FillValue"] = float(array.dtype.type(numbers["_FillValue"]))
-    return _core.attributes_from(texts, numbers)
+        elif all(isinstance(item, Real) for item in items):
+            floating = not all(isinstance(item, Integral) for item in items)
+            numbers[str(name)] = ([float(item) for item in items], floating)
+    return _core.attributes_from(texts, numbers, dtype.kind, dtype.itemsize)
+
+
+def packing_of(array: Any) -> _core.Packing:
+    """When xarray unpacks a file's values, it leaves their valid range in the file's own numbers."""
+    undone = {key: array.encoding[key] for key in PACKING_KEYS if key in array.encoding}
+    if not undone or any(key in array.attrs for key in PACKING_KEYS):
+        return _core.Packing(attributes_of(array.attrs, array.dtype))
+    stored_type = np.dtype(array.encoding.get("dtype", array.dtype))
+    return _core.Packing(attributes_of(array.attrs | undone, stored_type)).valid_range_only()
 
 
 def unpacked(array: Any) -> NDArray[Any]:
     stored: NDArray[Any] = array.to_numpy()
-    packing = _core.Packing(attributes_of(array))
+    packing = packing_of(array)
     if stored.dtype.kind not in REAL_KINDS or not packing.changes_values:
         return stored
     values = np.array(stored, np.float64, order="C")

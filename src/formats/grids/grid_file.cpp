@@ -177,7 +177,7 @@ GridFile read_grid(const GridRequest& request) {
   GridFile result{allocate(reading, stored, request), stored.companions};
   if (request.array == nullptr) result.sources.insert(result.sources.begin(), request.file);
   log_reading(reading, stored, request, fill(result.grid, stored, reading));
-  check_median(result.grid, request, reading.unit.name);
+  check_median(result.grid, request, reading.unit.name, format.takes_encoding);
   if (stored.bare && smoother_transposed(result.grid, reading.depth_fastest)) {
     request.log.warning(
         "{} is far smoother read the other way round, so it may be transposed; try `axes: [{}]`, or "

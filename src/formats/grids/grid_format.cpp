@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "formats/grids/fortran_records.hpp"
 #include "formats/grids/labelled_array.hpp"
 #include "formats/refuse.hpp"
 #include "formats/segy/traces.hpp"
@@ -18,6 +19,7 @@ constexpr GridFormat grid_formats[] = {
     {.name = "npy", .open = open_npy, .takes_encoding = true},
     {.name = "hdf5", .open = open_hdf5, .takes_dataset = true},
     {.name = "netcdf", .open = open_netcdf, .takes_dataset = true},
+    {.name = "matlab", .open = open_matlab, .takes_dataset = true},
     {.name = "rsf", .open = open_rsf, .takes_encoding = true},
     {.name = "segy", .open = open_segy, .takes_encoding = true, .takes_line = true},
     {.name = "su", .open = open_su, .takes_encoding = true}};
@@ -35,10 +37,18 @@ std::string_view format_by_extension(const std::filesystem::path& file) {
   return {};
 }
 
+/// From version 5 on: 124 bytes of text and an offset, then the version and "MI" in the file's byte order.
+bool has_matlab_header(std::string_view start) {
+  using namespace std::string_view_literals;
+  constexpr std::size_t version_at = 124;
+  const std::string_view mark = start.substr(std::min(version_at, start.size()), 4);
+  return start.starts_with("MATLAB") &&
+         (mark == "\0\1IM"sv || mark == "\0\2IM"sv || mark == "\1\0MI"sv || mark == "\2\0MI"sv);
+}
+
 std::string_view format_by_signature(std::string_view start, const std::filesystem::path& file) {
-  constexpr std::string_view hdf5_signature = "\x89HDF\r\n\x1A\n";
-  constexpr std::size_t matlab_preamble = 512;
   if (start.starts_with(npy_signature)) return "npy";
+  if (has_matlab_header(start)) return "matlab";
   if (start.starts_with("CDF\x01") || start.starts_with("CDF\x02") || start.starts_with("CDF\x05"))
     return "netcdf";
   if (start.starts_with(hdf5_signature) || start.find(hdf5_signature) == matlab_preamble) {
@@ -59,14 +69,6 @@ bool looks_like_text(std::string_view start) {
          (start.find('\n') != std::string_view::npos || std::all_of(start.begin(), start.end(), numeral));
 }
 
-bool is_size_of_raw(const BinaryFile& file, const GridRequest& request) {
-  const SampleType* type = find_sample_type(request.dtype.value_or("float32"));
-  return type != nullptr && request.count_x && request.count_z &&
-         static_cast<double>(*request.count_x) * static_cast<double>(*request.count_z) *
-                 static_cast<double>(type->bytes) ==
-             static_cast<double>(file.size());
-}
-
 std::string_view detect_format(const GridRequest& request) {
   const BinaryFile file(request.file);
   if (file.size() == 0) refuse("file", request.file, "is empty; copy or write it again");
@@ -79,7 +81,9 @@ std::string_view detect_format(const GridRequest& request) {
       text::with_escapes_as(text::decode(start.substr(0, start.find(rsf_data_mark))), "\uFFFD");
   if (is_plain_text(as_text) && as_text.find("n1=") != std::string::npos) return "rsf";
   if (looks_like_text(as_text)) return "text";
-  if (is_size_of_raw(file, request)) return "raw";
+  if (is_size_of_raw(file, request) || find_fortran_records(file)) return "raw";
+  // Version 4 has no signature, and MATLAB's save -ascii writes text under the same extension.
+  if (text::lower(request.file.extension().string()) == ".mat") return "matlab";
   constexpr std::string_view gzip_signature = "\x1F\x8B\x08";
   constexpr std::string_view zip_signature = "PK\x03\x04";
   if (start.starts_with(gzip_signature) || start.starts_with(zip_signature)) {

@@ -8,47 +8,30 @@
 #include "formats/tables/headings.hpp"
 
 namespace raytrace::formats {
-namespace {
 
-void check_file_could_hold(const LabelledArray& array, const BinaryFile& file) {
+void check_file_could_hold(const BinaryFile& file, const std::string& name,
+                           const std::vector<std::int64_t>& sides, std::int64_t sample_bytes,
+                           bool compressed) {
   constexpr double best_compression = 1100;  // deflate reaches 1032
-  const double capacity = static_cast<double>(file.size()) * (array.chunk.empty() ? 1 : best_compression);
-  for (const std::vector<std::int64_t>* sides : {&array.counts, &array.chunk}) {
-    auto bytes = static_cast<double>(sides->empty() ? 0 : array.sample_bytes);
-    for (const std::int64_t side : *sides) bytes *= static_cast<double>(side);
-    if (bytes <= capacity) continue;
-    refuse("file", file.path(),
-           "'{}' claims {:.0f} bytes, more than the file's {} could hold; it was cut short or never filled, "
-           "so write it again",
-           text::excerpt(array.name), bytes, file.size());
-  }
-}
-
-}  // namespace
-
-Packing::Packing(const Attributes& attributes)
-    : scale(attributes.number("scale_factor").value_or(1)),
-      offset(attributes.number("add_offset").value_or(0)),
-      fill(attributes.number("_FillValue")),
-      missing(attributes.number("missing_value")) {}
-
-void Packing::unpack(std::span<double> values) const {
-  for (double& value : values) {
-    value =
-        value == fill || value == missing ? std::numeric_limits<double>::quiet_NaN() : value * scale + offset;
-  }
+  auto bytes = static_cast<double>(sample_bytes);
+  for (const std::int64_t side : sides) bytes *= static_cast<double>(side);
+  if (bytes <= static_cast<double>(file.size()) * (compressed ? best_compression : 1)) return;
+  refuse("file", file.path(),
+         "'{}' claims {:.0f} bytes, more than the file's {} could hold; it was cut short or never filled, "
+         "so write it again, with gzip compression or none",
+         text::excerpt(name), bytes, file.size());
 }
 
 StoredAxis labelled_axis(const Dimension& dimension, std::int64_t count) {
   StoredAxis axis{.count = count, .coordinates = dimension.coordinates};
-  if (dimension.float32) {
+  if (dimension.attributes.type.float32()) {
     for (double& coordinate : axis.coordinates) {
       coordinate = as_written(static_cast<float>(coordinate));
       axis.resolution =
           std::max(axis.resolution, 2 * std::numeric_limits<float>::epsilon() * std::abs(coordinate));
     }
   }
-  Packing(dimension.attributes).unpack(axis.coordinates);
+  Packing(dimension.attributes).without_valid_range().unpack(axis.coordinates);
   const AxisLabel label = label_of(dimension);
   axis.set_unit(label.units);
   axis.upward = label.upward;
@@ -57,12 +40,12 @@ StoredAxis labelled_axis(const Dimension& dimension, std::int64_t count) {
 
 AxisLabel label_of(const Dimension& dimension) {
   const Heading heading = parse_heading(dimension.name);
-  const std::string units = dimension.attributes.text("units");
-  const std::string positive = text::lower(dimension.attributes.text("positive"));
+  const std::string units(text::trim(dimension.attributes.text("units")));
+  const std::string positive = dimension.attributes.word("positive");
   const bool geographic = heading.name.starts_with("lon") || heading.name.starts_with("lat");
-  const bool marked_vertical = text::lower(dimension.attributes.text("axis")) == "z" || !positive.empty();
+  const bool marked_vertical = dimension.attributes.word("axis") == "z" || !positive.empty();
   return {.vertical = marked_vertical || names(heading, Role::z),
-          .upward = positive.empty() ? points_up(heading) : positive == "up",
+          .upward = positive.empty() ? points_up(heading) : positive.starts_with("up"),
           .units = !units.empty() ? units
                    : geographic   ? "degrees"
                                   : heading.unit};
@@ -94,20 +77,22 @@ StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, c
   const std::size_t fast =
       array.counts.rend() - std::find_if(array.counts.rbegin(), array.counts.rend(), long_side) - 1;
   check_counts(file.path(), array.counts[slow], array.counts[fast]);
-  check_file_could_hold(array, file);
+  const NumberType& type = array.attributes.type;
+  for (const std::vector<std::int64_t>* sides : {&array.counts, &array.chunk})
+    check_file_could_hold(file, array.name, *sides, type.bytes, !array.chunk.empty());
+  const Packing packing(array.attributes, array.default_fill);
 
   const Dimension rows = array.dimension(slow);
   const Dimension columns = array.dimension(fast);
-  StoredGrid grid{.description = fmt::format("{}, dataset '{}'", format, text::excerpt(array.name)),
+  StoredGrid grid{.description = fmt::format("{}, dataset '{}'{}", format, text::excerpt(array.name),
+                                             packing.description()),
                   .slow = labelled_axis(rows, array.counts[slow]),
                   .fast = labelled_axis(columns, array.counts[fast]),
-                  .float64 = array.float64,
+                  .float64 = type.floating() && type.bytes == sizeof(double),
                   .units = array.attributes.text("units")};
   if (const bool depth_fastest = label_of(columns).vertical; depth_fastest != label_of(rows).vertical)
     grid.depth_fastest = depth_fastest;
 
-  Packing packing(array.attributes);
-  if (!packing.fill) packing.fill = array.default_fill;
   const Tile whole{.rows = grid.slow.count, .columns = grid.fast.count};
   const Tile grain = array.chunk.empty() ? Tile{.rows = 1, .columns = whole.columns}
                                          : Tile{.rows = array.chunk[slow], .columns = array.chunk[fast]};

@@ -6,35 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "formats/grids/packing.hpp"
 #include "formats/grids/stored_grid.hpp"
 
 /// What HDF5, netCDF and a front end's labelled arrays share: attributes and coordinates, after the CF
 /// conventions.
 namespace raytrace::formats {
 
-struct Attributes {
-  std::function<std::string(const char*)> text = [](const char*) { return std::string(); };
-  std::function<std::optional<double>(const char*)> number = [](const char*) {
-    return std::optional<double>();
-  };
-};
-
-/// How stored numbers stand for values.
-struct Packing {
-  double scale, offset;
-  std::optional<double> fill, missing;
-
-  explicit Packing(const Attributes& attributes);
-
-  bool changes_values() const { return scale != 1 || offset != 0 || fill || missing; }
-  /// Missing values become NaN.
-  void unpack(std::span<double> values) const;
-};
-
 struct Dimension {
   std::string name;
   std::vector<double> coordinates;  ///< or empty
-  bool float32 = false;             ///< how they were stored
   Attributes attributes;
 };
 
@@ -55,8 +36,6 @@ struct LabelledArray {
   std::vector<std::int64_t> counts;
   std::vector<std::int64_t>
       chunk;  ///< the sides of the blocks, perhaps compressed, in which it is stored; or empty
-  std::int64_t sample_bytes = 4;
-  bool float64 = false;
   Attributes attributes;
   std::optional<double> default_fill;  ///< marks values never written, if no attribute does
   std::function<Dimension(std::size_t)> dimension;
@@ -74,6 +53,20 @@ std::string choose_dataset(const GridRequest& request, const std::vector<std::st
 
 /// Checks the array against the size of the file that holds it. Unpacks its values; missing ones become NaN.
 StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file);
+
+/// Refuses an array whose sides claim more bytes than the file could hold, at its best if `compressed`.
+void check_file_could_hold(const BinaryFile& file, const std::string& name,
+                           const std::vector<std::int64_t>& sides, std::int64_t sample_bytes,
+                           bool compressed);
+
+/// After a failure: refuses an HDF5 or netCDF-4 file in which any dataset needs a filter that we lack.
+void refuse_missing_filter(const std::filesystem::path& path);
+
+/// Refuses a file that the HDF5 library cannot open, with its reason.
+void check_hdf5_opens(const std::filesystem::path& file);
+
+/// MATLAB's version 7.3 is HDF5 with each array's indices in reverse.
+StoredGrid open_matlab_hdf5(const GridRequest& request);
 
 /// Whether an HDF5 file is marked as netCDF-4.
 bool written_by_netcdf(const std::filesystem::path& file);

@@ -1,6 +1,10 @@
 #include <netcdf.h>
+#include <netcdf_mem.h>
+
+#include <utility>
 
 #include "base/hdf5.hpp"
+#include "base/text.hpp"
 #include "formats/grids/labelled_array.hpp"
 #include "formats/refuse.hpp"
 
@@ -13,7 +17,17 @@ class NetcdfFile {
   explicit NetcdfFile(const std::filesystem::path& path) : path_(path) {
     hdf5::prepare();
     std::error_code unresolved;
-    check(nc_open(canonical(path, unresolved).c_str(), NC_NOWRITE, &id_));
+    const std::filesystem::path local = canonical(path, unresolved);
+    int status = nc_open(local.c_str(), NC_NOWRITE, &id_);
+    // The library cannot be told to do without HDF5's lock, which another program may hold and some cluster
+    // file systems lack. It takes none on memory.
+    if (status == NC_EHDFERR) {
+      check_hdf5_opens(path);
+      const BinaryFile file(path);
+      mapped_ = file.map();
+      status = nc_open_mem(local.c_str(), NC_NOWRITE, file.size(), mapped_.get(), &id_);
+    }
+    check(status);
   }
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
@@ -22,14 +36,17 @@ class NetcdfFile {
   int id() const { return id_; }
 
   void check(int status) const {
-    if (status != NC_NOERR)
-      refuse("file", path_, "cannot be read as netCDF ({}); copy it again if it was cut short",
-             nc_strerror(status));
+    if (status == NC_NOERR) return;
+    nc_close(std::exchange(id_, -1));  // HDF5 does not open a file twice with different properties
+    refuse_missing_filter(path_);
+    refuse("file", path_, "cannot be read as netCDF ({}); copy it again if it was cut short",
+           nc_strerror(status));
   }
 
  private:
   std::filesystem::path path_;
-  int id_ = -1;
+  std::shared_ptr<void> mapped_;
+  mutable int id_ = -1;
 };
 
 struct Variable {
@@ -93,15 +110,30 @@ std::string netcdf_text(const Variable& variable, const char* name) {
   return value.substr(0, value.find('\0'));
 }
 
+NumberAttribute netcdf_numbers(const Variable& variable, const char* name) {
+  nc_type type = NC_NAT;
+  std::size_t length = 0;
+  if (nc_inq_att(variable.group, variable.id, name, &type, &length) != NC_NOERR) return {};
+  std::vector<double> values(length);
+  if (nc_get_att_double(variable.group, variable.id, name, values.data()) != NC_NOERR) return {};
+  return {values, type == NC_FLOAT || type == NC_DOUBLE};
+}
+
+NumberType netcdf_type(const Variable& variable) {
+  using Kind = NumberType::Kind;
+  const nc_type type = variable.type;
+  std::size_t bytes = 0;
+  variable.file->check(nc_inq_type(variable.group, type, nullptr, &bytes));
+  const bool is_signed = type == NC_BYTE || type == NC_SHORT || type == NC_INT || type == NC_INT64;
+  return {type == NC_FLOAT || type == NC_DOUBLE ? Kind::floating
+          : is_signed                           ? Kind::signed_integer
+                                                : Kind::unsigned_integer,
+          static_cast<std::int64_t>(bytes)};
+}
+
 Attributes netcdf_attributes(const Variable& variable) {
-  const auto number = [=](const char* name) {
-    std::size_t length = 0;
-    double value = 0;
-    const bool found = nc_inq_attlen(variable.group, variable.id, name, &length) == NC_NOERR && length == 1 &&
-                       nc_get_att_double(variable.group, variable.id, name, &value) == NC_NOERR;
-    return found ? std::optional(value) : std::nullopt;
-  };
-  return {[=](const char* name) { return netcdf_text(variable, name); }, number};
+  return {netcdf_type(variable), [=](const char* name) { return netcdf_text(variable, name); },
+          [=](const char* name) { return netcdf_numbers(variable, name); }};
 }
 
 /// Its coordinates are the 1-D variable of the same name.
@@ -115,7 +147,6 @@ Dimension netcdf_dimension(const Variable& array, std::size_t index, const std::
       continue;
     dimension.coordinates.resize(variable.counts[0]);
     array.file->check(nc_get_var_double(variable.group, variable.id, dimension.coordinates.data()));
-    dimension.float32 = variable.type == NC_FLOAT;
     dimension.attributes = netcdf_attributes(variable);
   }
   return dimension;
@@ -127,18 +158,14 @@ std::vector<std::string> netcdf_sections(const std::vector<Variable>& variables)
   for (const Variable& variable : variables) {
     if (variable.numeric() && is_section(variable.counts)) sections.push_back(variable.name);
   }
-  for (const Variable& variable : variables) std::erase(sections, netcdf_text(variable, "bounds"));
+  for (const Variable& variable : variables)
+    std::erase(sections, text::trim(netcdf_text(variable, "bounds")));
   return sections;
 }
 
 LabelledArray describe_variable(const Variable& variable, const std::vector<Variable>& variables) {
-  LabelledArray array{.name = variable.name,
-                      .counts = variable.counts,
-                      .float64 = variable.type == NC_DOUBLE,
-                      .attributes = netcdf_attributes(variable)};
-  std::size_t bytes = 0;
-  variable.file->check(nc_inq_type(variable.group, variable.type, nullptr, &bytes));
-  array.sample_bytes = static_cast<std::int64_t>(bytes);
+  LabelledArray array{
+      .name = variable.name, .counts = variable.counts, .attributes = netcdf_attributes(variable)};
   int storage = NC_CONTIGUOUS;
   std::vector<std::size_t> chunk(variable.counts.size());
   if (nc_inq_var_chunking(variable.group, variable.id, &storage, chunk.data()) == NC_NOERR &&

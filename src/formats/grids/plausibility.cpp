@@ -48,6 +48,10 @@ Bounds usual_bounds(Quantity quantity) {
   return bounds[static_cast<int>(quantity)];
 }
 
+double in_si(double value, Quantity quantity, LengthUnit survey_units) {
+  return value * (quantity == Quantity::vp || quantity == Quantity::vs ? metres_in(survey_units) : 1);
+}
+
 /// Mean size of the second differences, relative to the values, with the list cut into rows of `columns`.
 double roughness(const model::Grid& grid, bool depth_fastest, std::int64_t columns) {
   const auto listed = [&](std::int64_t i) {
@@ -72,20 +76,24 @@ double roughness(const model::Grid& grid, bool depth_fastest, std::int64_t colum
 
 }  // namespace
 
-void check_median(const model::Grid& grid, const GridRequest& request, std::string_view read_as) {
+std::string median_fault(double median, Quantity quantity, LengthUnit survey_units,
+                         std::string_view read_as) {
+  const double si = in_si(median, quantity, survey_units);
+  const Bounds usual = usual_bounds(quantity);
+  if (usual.hold(si)) return {};
+  return fmt::format("read as {}, the median {} is {:g} {}, outside the plausible {:g} to {:g}", read_as,
+                     name_of(quantity), si, survey_value_unit(quantity, LengthUnit::m).name, usual.least,
+                     usual.most);
+}
+
+void check_median(const model::Grid& grid, const GridRequest& request, std::string_view read_as,
+                  bool encoded) {
   const std::optional<double> median = median_magnitude(grid);
   if (!median) return;
-  const bool velocity = request.quantity == Quantity::vp || request.quantity == Quantity::vs;
-  const double si = *median * (velocity ? metres_in(request.survey_units) : 1);
-  const Bounds usual = usual_bounds(request.quantity);
-  if (usual.hold(si)) return;
-  const std::string finding =
-      fmt::format("read as {}, the median {} is {:g} {}, outside the plausible {:g} to {:g}", read_as,
-                  name_of(request.quantity), si, survey_value_unit(request.quantity, LengthUnit::m).name,
-                  usual.least, usual.most);
-  const bool encoded = request.array == nullptr;
+  const std::string finding = median_fault(*median, request.quantity, request.survey_units, read_as);
+  if (finding.empty()) return;
   constexpr Bounds conceivable{1e-3, 1e12};
-  if (!request.units || !conceivable.hold(si)) {
+  if (!request.units || !conceivable.hold(in_si(*median, request.quantity, request.survey_units))) {
     refuse("units", request.file, "{}; give the values' `units` ({}){}", finding,
            value_unit_choices(request.quantity), encoded ? ", or check `dtype` and `endian`" : "");
   }

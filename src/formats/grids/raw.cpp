@@ -1,37 +1,69 @@
+#include "formats/grids/fortran_records.hpp"
 #include "formats/grids/stored_grid.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {
 namespace {
 
-/// Names the other precision if the file's size points to it.
-void refuse_other_precision(const GridRequest& request, const BinaryFile& file, const SampleType& type) {
-  if (!request.count_x || !request.count_z) return;
-  const double nodes = static_cast<double>(*request.count_x) * static_cast<double>(*request.count_z);
+bool fills_shape(const GridRequest& request, std::int64_t bytes, const SampleType& type) {
+  return request.count_x && request.count_z &&
+         static_cast<double>(*request.count_x) * static_cast<double>(*request.count_z) *
+                 static_cast<double>(type.bytes) ==
+             static_cast<double>(bytes);
+}
+
+/// Names the other precision if the size of the data points to it.
+StoredGrid shape_bytes(const GridRequest& request, std::int64_t bytes, const SampleType& type) {
   for (const std::string_view name : {"float32", "float64"}) {
-    const std::int64_t bytes = find_sample_type(name)->bytes;
-    if (bytes == type.bytes || static_cast<double>(file.size()) != nodes * static_cast<double>(bytes))
-      continue;
-    refuse("dtype", file.path(),
-           "has {} bytes, which is {} x {} values of {}, not of {}; set `dtype: {}` or "
-           "correct `shape`",
-           file.size(), *request.count_x, *request.count_z, name, type.name, name);
+    if (fills_shape(request, bytes, type) || !fills_shape(request, bytes, *find_sample_type(name))) continue;
+    refuse("dtype", request.file,
+           "has {} bytes, which is {} x {} values of {}, not of {}; set `dtype: {}` or correct `shape`",
+           bytes, request.count_x.value_or(0), request.count_z.value_or(0), name, type.name, name);
   }
+  if (bytes % type.bytes != 0) {
+    refuse("file", request.file,
+           "has {} bytes, which is no whole number of {} values; copy it again if it was cut short, or give "
+           "its `format` or `dtype`",
+           bytes, type.name);
+  }
+  return shape_list(request, bytes / type.bytes);
+}
+
+/// The markers tell the byte order.
+StoredGrid open_records(const GridRequest& request, const std::shared_ptr<const BinaryFile>& file,
+                        const FortranRecords& records) {
+  const auto refuse_records = [&] {
+    refuse(
+        "file", request.file,
+        "holds {} Fortran records, the first of {} bytes, and they are not the rows of the grid; write the "
+        "array alone, as one record",
+        records.count, records.length);
+  };
+  if (!records.equal) refuse_records();
+  const Encoding encoding = choose_encoding(request, "float32", records.order);
+  StoredGrid grid = shape_bytes(request, records.count * records.length, *encoding.type);
+  const std::int64_t row_bytes = grid.fast.count * encoding.type->bytes;
+  if (records.length % row_bytes != 0) refuse_records();
+  grid.description = fmt::format("raw, in {} Fortran record{}", records.count, records.count == 1 ? "" : "s");
+  stream_binary_rows(grid, file, encoding,
+                     [=](std::int64_t row) { return records.offset_of(row * row_bytes); });
+  return grid;
 }
 
 }  // namespace
 
+bool is_size_of_raw(const BinaryFile& file, const GridRequest& request) {
+  const SampleType* type = find_sample_type(request.dtype.value_or("float32"));
+  return type != nullptr && fills_shape(request, file.size(), *type);
+}
+
 StoredGrid open_raw(const GridRequest& request) {
   const auto file = std::make_shared<const BinaryFile>(request.file);
+  // Whole numbers can pass for markers, so a file of just the right size is taken as it is.
+  if (const auto records = is_size_of_raw(*file, request) ? std::nullopt : find_fortran_records(*file))
+    return open_records(request, file, *records);
   const Encoding encoding = choose_encoding(request, "float32", std::endian::little);
-  refuse_other_precision(request, *file, *encoding.type);
-  if (file->size() % encoding.type->bytes != 0) {
-    refuse("file", request.file,
-           "has {} bytes, which is no whole number of {} values; copy it again if it was cut short, or give "
-           "its `format` or `dtype`",
-           file->size(), encoding.type->name);
-  }
-  StoredGrid grid = shape_list(request, file->size() / encoding.type->bytes);
+  StoredGrid grid = shape_bytes(request, file->size(), *encoding.type);
   grid.description = "raw";
   stream_binary_array(grid, file, encoding, 0);
   return grid;

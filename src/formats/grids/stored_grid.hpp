@@ -61,13 +61,20 @@ StoredGrid open_text(const GridRequest& request);
 StoredGrid open_npy(const GridRequest& request);
 StoredGrid open_hdf5(const GridRequest& request);
 StoredGrid open_netcdf(const GridRequest& request);
+StoredGrid open_matlab(const GridRequest& request);
 StoredGrid open_rsf(const GridRequest& request);
 StoredGrid open_segy(const GridRequest& request);
 StoredGrid open_su(const GridRequest& request);
 
 inline constexpr std::string_view npy_signature = "\x93NUMPY";
+inline constexpr std::string_view hdf5_signature = "\x89HDF\r\n\x1A\n";
+/// The bytes before that signature in a MATLAB 7.3 file.
+inline constexpr std::int64_t matlab_preamble = 512;
 /// Ends an RSF header that is followed by its data.
 inline constexpr std::string_view rsf_data_mark = "\x0C\x0C\x04";
+
+/// Whether the file holds the survey's `shape` of its `dtype`, and nothing else.
+bool is_size_of_raw(const BinaryFile& file, const GridRequest& request);
 
 /// A mere list of `count` values, in the survey's `shape` and `axes`.
 StoredGrid shape_list(const GridRequest& request, std::int64_t count);
