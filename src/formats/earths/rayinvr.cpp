@@ -12,11 +12,16 @@
 namespace raytrace::formats {
 namespace {
 
-/// The numbers in one line of the file.
+/// Of Fortran's (i2, 1x, 10f7.2) and (i2, 1x, 10f8.3).
+constexpr std::size_t margin = 3;
+constexpr std::size_t fields_a_line = 10;
+
+/// The numbers in one line of the file. A blank margin before numbers with points is a 0, as to Fortran.
 struct Record {
   std::int64_t line = 0;
   std::vector<double> numbers;
   bool has_point = false;
+  bool indented = false;  ///< its margin is blank
 };
 
 std::optional<std::vector<double>> all_numbers(const Cells& cells) {
@@ -29,19 +34,39 @@ std::optional<std::vector<double>> all_numbers(const Cells& cells) {
   return numbers;
 }
 
-/// Fortran's (i2, 1x, 10f7.2) and (i2, 1x, 10f8.3), in which wide numbers touch: "1000.001100.00".
-/// Every field must hold one point, or the width is wrong.
+/// Wide numbers touch: "1000.001100.00". Every field must hold one point, or the width is wrong. Fortran
+/// reads nothing right of the last field, and writes ** for a layer's number past 99.
 std::optional<std::vector<double>> fixed_columns(std::string_view line, std::size_t width) {
-  constexpr std::size_t margin = 3;  // i2, 1x
+  const std::size_t end = margin + fields_a_line * width;
+  if (line.size() > end && line.find('.', end) == std::string_view::npos) line = line.substr(0, end);
   line = line.substr(0, line.find_last_not_of(" \t") + 1);
   if (line.size() <= margin || (line.size() - margin) % width != 0) return std::nullopt;
-  Cells cells = {text::trim(line.substr(0, margin))};
+  const std::string_view label = text::trim(line.substr(0, margin));
+  Cells cells = {label.empty() || label == "**" ? "0" : label};
   for (std::size_t start = margin; start < line.size(); start += width) {
     const std::string_view field = line.substr(start, width);
     if (field.find('.') == std::string_view::npos) return std::nullopt;
     cells.push_back(text::trim(field));
   }
   return all_numbers(cells);
+}
+
+/// rayinvr's tools fill lines out to ten fields, with zeros or with the last node again. Values that are all
+/// left blank are zeros.
+void drop_padding(Record& x, Record& values) {
+  std::vector<double>& xs = x.numbers;
+  std::vector<double>& vs = values.numbers;
+  if (vs.size() == 1 && !values.indented) vs.resize(xs.size());
+  std::size_t end = std::min<std::size_t>(2, xs.size());
+  while (end < xs.size() && xs[end] > xs[end - 1]) ++end;
+  const auto padded = [end](const std::vector<double>& all) {
+    return all.size() >= end && std::all_of(all.begin() + std::ptrdiff_t(end), all.end(), [&](double number) {
+             return number == 0 || number == all[end - 1];
+           });
+  };
+  if (!padded(xs) || !padded(vs) || vs.front() != 0) return;
+  xs.resize(end);
+  vs.resize(end);
 }
 
 std::vector<Record> read_records(const std::filesystem::path& file) {
@@ -53,6 +78,9 @@ std::vector<Record> read_records(const std::filesystem::path& file) {
     if (is_empty_row(lines.line()) || comment_in(lines.line())) continue;
     split_cells(lines.line(), blanks, cells);
     if (cells.empty()) continue;
+    const auto has_point = [](std::string_view cell) { return cell.find('.') != std::string_view::npos; };
+    const bool indented = lines.line().find_first_not_of(' ') >= margin;
+    if (indented && has_point(cells.front())) cells.insert(cells.begin(), "0");
     auto numbers = all_numbers(cells);
     for (const std::size_t width : field_widths) {
       if (!numbers) numbers = fixed_columns(lines.line(), width);
@@ -63,8 +91,7 @@ std::vector<Record> read_records(const std::filesystem::path& file) {
                   text::excerpt(text::trim(lines.line())));
     }
     if (records.size() == most_records) refuse("file", file, "is past the limit of {} lines", most_records);
-    records.push_back(
-        {lines.number(), std::move(*numbers), cells.back().find('.') != std::string_view::npos});
+    records.push_back({lines.number(), std::move(*numbers), std::ranges::any_of(cells, has_point), indented});
   }
   return records;
 }
@@ -83,8 +110,9 @@ class GroupReader {
       if (records_.size() - next_ < 2)
         refuse("file", file_, "ends before the {} of layer {}; copy it again if it was cut short", what,
                layer);
-      const Record& x = records_[next_++];
-      const Record& values = records_[next_++];
+      Record& x = records_[next_++];
+      Record& values = records_[next_++];
+      drop_padding(x, values);
       check(x, values, layer, what);
       if (nodes.x.empty()) nodes.line = x.line;
       for (std::size_t i = 1; i < x.numbers.size(); ++i) {
