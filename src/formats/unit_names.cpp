@@ -13,15 +13,23 @@ using Law = ValueUnit::Law;
 /// Lower case, with short words, and no blanks or signs of products and powers.
 std::string plain_spelling(std::string_view name) {
   constexpr std::pair<std::string_view, std::string_view> replacements[] = {
-      {" per ", "/"}, {"kilo", "k"},  {"meters", "m"},  {"metres", "m"}, {"meter", "m"}, {"metre", "m"},
-      {"feet", "ft"}, {"foot", "ft"}, {"seconds", "s"}, {"second", "s"}, {"sec", "s"},   {"²", "2"},
-      {"³", "3"},     {"µ", "u"},     {" ", ""},        {".", ""},       {"*", ""},      {"^", ""}};
+      {" per ", "/"}, {"kilo", "k"},  {"meters", "m"}, {"metres", "m"},  {"meter", "m"},
+      {"metre", "m"}, {"feet", "ft"}, {"foot", "ft"},  {"seconds", "s"}, {"second", "s"},
+      {"sec", "s"},   {"²", "2"},     {"³", "3"},      {"µ", "u"},       {" ", ""},
+      {".", ""},      {"*", ""},      {"^", ""},       {"μ", "u"},       {"micro", "u"}};
+  // The abbreviations of well logs.
+  constexpr std::pair<std::string_view, std::string_view> whole_names[] = {
+      {"f/s", "ft/s"},  {"us/f", "us/ft"}, {"uspf", "us/ft"}, {"k/m3", "kg/m3"},
+      {"g/c3", "g/cc"}, {"gm/cc", "g/cc"}, {"gr/cc", "g/cc"}};
   constexpr std::size_t longest = 64;  // more than any unit spelled out
   std::string plain = text::lower(text::trim(name).substr(0, longest));
   for (const auto& [from, to] : replacements) {
     for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at + to.size())) {
       plain.replace(at, from.size(), to);
     }
+  }
+  for (const auto& [from, to] : whole_names) {
+    if (plain == from) return std::string(to);
   }
   return plain;
 }
@@ -85,7 +93,8 @@ ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units) {
 
 std::string_view value_unit_choices(Quantity quantity) {
   if (quantity == Quantity::q) return "1, as q has no unit";
-  return quantity == Quantity::density ? "kg/m3 or g/cm3" : "m/s, km/s, ft/s, s/m, s/km or s2/km2";
+  return quantity == Quantity::density ? "kg/m3 or g/cm3"
+                                       : "m/s, km/s, ft/s, s/m, s/km, us/m, us/ft or s2/km2";
 }
 
 }  // namespace raytrace::formats

@@ -1,6 +1,6 @@
 raytrace_library(input
   SOURCES arrays.cpp digest.cpp draft.cpp earth.cpp earth_table_model.cpp extent.cpp field.cpp grid_field.cpp
-          grid_source.cpp layers.cpp load.cpp output.cpp overrides.cpp pairs.cpp phases.cpp points.cpp
+          grid_source.cpp layers.cpp load.cpp output.cpp overrides.cpp pairs.cpp phases.cpp points.cpp profile_field.cpp
           rayinvr_model.cpp resolved.cpp section.cpp sequence.cpp spacing.cpp tops.cpp trace.cpp value.cpp
           yaml_quotes.cpp yaml_reader.cpp
   USES raytrace_survey raytrace_formats)

@@ -1,6 +1,9 @@
 #include "input/earth.hpp"
 
 #include "base/text.hpp"
+#include "formats/binary_file.hpp"
+#include "formats/profiles/profile.hpp"
+#include "input/input_file.hpp"
 #include "input/limits.hpp"
 #include "model/picture.hpp"
 #include "model/scales.hpp"
@@ -8,23 +11,33 @@
 namespace raytrace::input {
 namespace {
 
+std::string format_of(const Section& section) {
+  const std::filesystem::path file = section.get("file", "v.in").file();
+  const std::string extension = text::lower(file.extension().string());
+  if (extension == ".tvel" || extension == ".nd") return extension.substr(1);
+  if (extension == ".in") return "rayinvr";
+  if (formats::is_profile(file)) return formats::is_las(file) ? "las" : "text";
+  if (section.has("columns")) return "text";
+  read_input(section,
+             [&] { return formats::BinaryFile(file).size(); });  // a missing file is the likelier fault
+  section.fail(
+      "say what the file is, with format: rayinvr, tvel or nd, or for a table with columns, as in "
+      "columns: [depth, vp, vs]. A grid goes under vp, as in model: {vp: {file: ...}}");
+}
+
 Earth read_model_file(const Value& value, LengthUnit units) {
   if (value.has("shape") || value.has("spacing") || value.has("smooth")) {
     value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
   }
-  const Section section = value.section({"file", "format", "x", "z", "earth"});
-  const std::string extension = text::lower(section.get("file", "v.in").file().extension().string());
-  const bool telling = extension == ".tvel" || extension == ".nd" || extension == ".in";
-  if (!telling && !section.has("format")) {
-    section.fail(
-        "say what the file is, with format: rayinvr, tvel or nd. A grid goes under vp, as in "
-        "model: {vp: {file: ...}}");
-  }
-  const Value format = section.get_or("format", extension == ".tvel" ? "tvel"
-                                                : extension == ".nd" ? "nd"
-                                                                     : "rayinvr");
-  if (format.choice({"rayinvr", "tvel", "nd"}) == 0) return read_rayinvr_model(section, units);
-  return read_earth_table_model(section, format.is("tvel"), units);
+  const Section section = value.section({"file", "format", "columns", "x", "z", "earth", "radius"});
+  const Value format =
+      section.has("format") ? section.blame("format") : section.get_or("format", format_of(section));
+  const auto chosen = static_cast<ModelFormat>(format.choice({"rayinvr", "tvel", "nd", "text", "las"}));
+  if (section.has("columns") && chosen != ModelFormat::text)
+    section.blame("columns").fail("only a table takes this; remove it, or set format: text");
+  if (chosen != ModelFormat::rayinvr) return read_earth_table_model(section, chosen, units);
+  if (section.has("radius")) section.blame("radius").fail("a rayinvr model is flat; remove it");
+  return read_rayinvr_model(section, units);
 }
 
 void check_speeds(const Value& value, const model::Scales& scales, LengthUnit units) {

@@ -33,12 +33,15 @@ struct Earth {
 inline constexpr double default_density = 2000;
 inline constexpr double default_vs_per_vp = 0.57735026918962576;  // 1 / sqrt(3)
 
+/// As `model.format` spells them.
+enum class ModelFormat { rayinvr, tvel, nd, text, las };
+
 Earth read_model(const Value& value, LengthUnit units);
 
 /// One for each way of giving a model. They leave the scales to read_model, and perhaps the picture.
 Earth read_plain_model(const Value& value, LengthUnit units);
 Earth read_layered_model(const Value& value, LengthUnit units);
 Earth read_rayinvr_model(const Section& section, LengthUnit units);
-Earth read_earth_table_model(const Section& section, bool is_tvel, LengthUnit units);
+Earth read_earth_table_model(const Section& section, ModelFormat format, LengthUnit units);
 
 }  // namespace raytrace::input

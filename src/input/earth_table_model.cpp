@@ -1,19 +1,23 @@
 #include <algorithm>
-#include <array>
+#include <iterator>
+#include <map>
 
 #include "base/encoding.hpp"
 #include "formats/earths/earth_table.hpp"
+#include "formats/earths/profile_earth.hpp"
 #include "input/digest.hpp"
 #include "input/earth.hpp"
 #include "input/extent.hpp"
 #include "input/input_file.hpp"
 #include "input/limits.hpp"
+#include "input/profile_field.hpp"
 #include "model/fields.hpp"
 #include "model/top.hpp"
 
 namespace raytrace::input {
 namespace {
 
+using formats::Discontinuity;
 using formats::EarthRow;
 using model::Range;
 
@@ -53,30 +57,40 @@ Interval interval_between(const EarthRow& upper, const EarthRow& lower, double p
   return interval;
 }
 
-/// Seismologists' names for the great discontinuities, known by the file's name or by the rock either side.
-std::vector<std::string> usual_names(const EarthRow& above, const EarthRow& below) {
+/// The great discontinuity that the rock either side suggests, if any.
+std::optional<Discontinuity> guess_discontinuity(const EarthRow& above, const EarthRow& below) {
   constexpr double least_mantle_vp = 7.6;
-  const bool in_mantle = above.vp >= least_mantle_vp;
-  const std::array<std::pair<bool, std::vector<std::string>>, 3> known = {{
-      {!in_mantle && below.vp >= least_mantle_vp && above.vs > 0, {"moho", "mantle"}},
-      {in_mantle && above.vs > 0 && below.vs == 0, {"cmb", "outer-core"}},
-      {in_mantle && above.vs == 0 && below.vs > 0, {"icb", "inner-core", "iocb", "icocb"}},
-  }};
-  for (const auto& [by_rock, names] : known) {
-    if (below.name.empty() ? by_rock : std::count(names.begin(), names.end(), below.name) > 0) return names;
+  if (above.vp < least_mantle_vp)
+    return below.vp >= least_mantle_vp && above.vs > 0 ? std::optional(Discontinuity::moho) : std::nullopt;
+  if ((above.vs > 0) == (below.vs > 0)) return std::nullopt;
+  return above.vs > 0 ? Discontinuity::cmb : Discontinuity::icb;
+}
+
+/// The row just below each great discontinuity that the file names. As in TauP, the last name counts.
+std::map<Discontinuity, std::size_t> named_discontinuities(const std::vector<EarthRow>& rows) {
+  std::map<Discontinuity, std::size_t> named;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const std::string& name : rows[i].names) {
+      if (const auto known = formats::discontinuity_named(name)) named[*known] = i;
+    }
   }
-  return {};
+  return named;
 }
 
 std::vector<Formation> formations_of(const std::vector<EarthRow>& rows, double per_km) {
+  std::map<Discontinuity, std::size_t> great = named_discontinuities(rows);
   std::vector<Formation> formations;
   for (std::size_t i = 0; i + 1 < rows.size(); ++i) {
     const EarthRow& row = rows[i];
     if (rows[i + 1].depth == row.depth) continue;
-    if (formations.empty() || rows[i - 1].depth == row.depth || !row.name.empty()) {
-      std::vector<std::string> names = usual_names(rows[i > 0 ? i - 1 : 0], row);
-      names.insert(names.begin(), fmt::format("layer{}", formations.size() + 1));
-      if (!row.name.empty()) names.insert(names.begin(), row.name);
+    if (formations.empty() || rows[i - 1].depth == row.depth || !row.names.empty()) {
+      const auto guess = guess_discontinuity(rows[i > 0 ? i - 1 : 0], row);
+      if (guess && row.names.empty()) great.emplace(*guess, i);  // unless it is named, or was met above
+      std::vector<std::string> names = row.names;
+      names.push_back(fmt::format("layer{}", formations.size() + 1));
+      for (const auto& [discontinuity, below] : great) {
+        if (below == i) std::ranges::copy(formats::usual_names(discontinuity), std::back_inserter(names));
+      }
       formations.push_back({std::move(names)});
     }
     formations.back().intervals.push_back(interval_between(row, rows[i + 1], per_km));
@@ -133,48 +147,83 @@ void add_layers(const Interval& rock, const Range& extent, model::Model& model) 
 std::string digest_of(const std::vector<EarthRow>& rows) {
   Digest digest;
   for (const EarthRow& row : rows) {
-    digest.add(std::vector{row.depth, row.vp, row.vs, row.density.value_or(0), row.qp.value_or(0)})
-        .add(row.name);
+    digest.add(std::vector{row.depth, row.vp, row.vs, row.density.value_or(0), row.qp.value_or(0)});
+    if (row.names.empty()) digest.add("");
+    for (const std::string& name : row.names) digest.add(name);
   }
   return digest.text();
 }
 
-/// Returns the true depths that the model spans.
-Range read_extent(const Section& section, const Range& whole, model::Model& model) {
+/// 0 for a flat earth. `bottom` is the file's last depth.
+double read_radius(const Section& section, double bottom, double per_km) {
   const bool spherical = section.get_or("earth", "flat").choice({"flat", "spherical"}) == 1;
+  if (const std::optional<Value> radius = section.find("radius")) {
+    if (!spherical) radius->fail("a flat earth has none; add earth: spherical, or remove it");
+    if (!covers({0, radius->positive()}, {0, bottom}))
+      radius->refuse(fmt::format("at least the file's last depth, {:.10g} in the survey's units", bottom));
+    return radius->positive();
+  }
+  constexpr double least_planet = 100;  // km; a file that ends above this is a crust
+  constexpr double earth_radius = 6371;
+  if (spherical && bottom < least_planet * per_km) {
+    section.blame("earth").warn(
+        fmt::format("the sphere's radius is the file's last depth, {:.6g}; if the file is only a crust, give "
+                    "model.radius, "
+                    "which for the earth is {:.8g}",
+                    bottom, earth_radius * per_km));
+  }
+  if (spherical && bottom <= 0) section.blame("earth").fail("the file ends above z = 0; give model.radius");
+  return spherical ? bottom : 0;
+}
+
+/// Returns the true depths that the model spans.
+Range read_extent(const Section& section, const Range& whole, double per_km, model::Model& model) {
+  const double radius = read_radius(section, whole.high, per_km);
   const Range x = read_span(section, "x");
   Range z = read_crop(section, "z", whole);
-  if (spherical && z.high > deepest_share * whole.high) {
-    z.high = deepest_share * whole.high;
+  if (radius > 0 && z.high > deepest_share * radius) {
+    z.high = deepest_share * radius;
     if (z.high <= std::max(z.low, 0.0))
       section.blame("z").fail("it lies at the centre of the earth; start it higher");
     section.log().info(
-        "model: the sphere's radius is the file's last depth, {:.6g}; rays end at z = {:.6g}, just short of "
-        "its centre",
-        whole.high, z.high);
+        "model: the sphere's radius is {:.6g}; rays end at z = {:.6g}, just short of its centre", radius,
+        z.high);
   }
-  set_extent(model, x, z, spherical ? whole.high : 0);
+  set_extent(model, x, z, radius);
   return z;
+}
+
+formats::ProfileEarth read_rows(const Section& section, ModelFormat format, LengthUnit units) {
+  const formats::ProfileRequest request = read_profile_request(section, format == ModelFormat::las, units);
+  return read_input(section, [&]() -> formats::ProfileEarth {
+    if (format != ModelFormat::tvel && format != ModelFormat::nd)
+      return formats::read_profile_earth(request, default_vs_per_vp);
+    const auto taup = format == ModelFormat::tvel ? formats::EarthFormat::tvel : formats::EarthFormat::nd;
+    return {formats::read_earth_table(request.file, taup, request.log), true};
+  });
 }
 
 }  // namespace
 
-Earth read_earth_table_model(const Section& section, bool is_tvel, LengthUnit units) {
+Earth read_earth_table_model(const Section& section, ModelFormat format, LengthUnit units) {
   const Value file = section.get("file", "ak135.tvel");
   const std::filesystem::path path = file.file();
-  const std::vector<EarthRow> rows = read_input(section, [&] {
-    return formats::read_earth_table(path, is_tvel ? formats::EarthFormat::tvel : formats::EarthFormat::nd);
-  });
+  const auto [rows, has_vs] = read_rows(section, format, units);
   file.identify(digest_of(rows));
   for (const EarthRow& row : rows) {
-    if (text::has_escape(row.name))
-      file.log().warning("{}: {}", path.string(), text::escaped_name_warning(row.name));
+    for (const std::string& name : row.names) {
+      if (text::has_escape(name))
+        file.log().warning("{}: {}", path.string(), text::escaped_name_warning(name));
+    }
   }
 
   const double per_km = 1000 / metres_in(units);
-  Earth earth = {.default_density = !rows.front().density, .q_is_for_p = rows.front().qs.has_value()};
+  Earth earth = {.default_vs = !has_vs,
+                 .default_density = !rows.front().density,
+                 .q_is_for_p = rows.front().qs.has_value()};
   model::Model& model = earth.model;
-  const Range extent = read_extent(section, {rows.front().depth * per_km, rows.back().depth * per_km}, model);
+  const Range extent =
+      read_extent(section, {rows.front().depth * per_km, rows.back().depth * per_km}, per_km, model);
   for (const Formation& formation : formations_of(rows, per_km)) {
     const std::size_t before = model.layers.size();
     for (const Interval& interval : formation.intervals) {

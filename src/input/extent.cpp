@@ -49,7 +49,7 @@ void require_flat_earth(const Section& section) {
   const std::optional<Value> earth = section.find("earth");
   if (!earth) return;
   if (earth->choice({"flat", "spherical"}) != 0)
-    earth->refuse("flat, unless the model is a .tvel or .nd file");
+    earth->refuse("flat, unless the model is a 1-D earth, as in model: {file: ak135.tvel, x: [0, 5000]}");
   earth->replace("");
 }
 

@@ -1,6 +1,8 @@
 #include "input/field.hpp"
 
 #include "input/grid_source.hpp"
+#include "input/limits.hpp"
+#include "input/profile_field.hpp"
 #include "model/fields.hpp"
 
 namespace raytrace::input {
@@ -60,6 +62,7 @@ LayerField make_linear_field(Linear linear, const model::Model& model, int layer
 
 LayerField read_field(FieldInput input, const model::Model& model, int layer) {
   const Value value = input.value;
+  if (has_nodes(value) && !input.extent) return make_profile_field(input, model, layer);
   if (has_nodes(value) && !input.grid)
     input.grid = read_grid(grid_section(value), input.quantity, input.units);
   if (has_nodes(value) || value.has("formula")) return make_grid_field(std::move(input), model, layer);
@@ -89,6 +92,8 @@ FieldInput open_field(const Value& value, Quantity quantity, LengthUnit units) {
     input.extent = memo->grids.at(value.path());
     return input;
   }
+  // A profile gives no extent, so it is read once that is known.
+  if ((memo != nullptr && memo->entries.contains(value.path())) || names_profile(value)) return input;
   const model::Grid& grid = input.grid.emplace(read_grid(grid_section(value), quantity, units));
   input.extent = {{grid.x.origin, grid.x.last()}, {grid.z.origin, grid.z.last()}};
   if (memo != nullptr) memo->grids[value.path()] = *input.extent;
@@ -99,6 +104,16 @@ LayerField make_field(FieldInput input, const model::Model& model, int layer) {
   const Value value = input.value;
   value.context().stop.throw_if_made();
   return value.read_once([&] { return read_field(std::move(input), model, layer); });
+}
+
+double read_smoothing(const Section& section, const model::Model& model) {
+  const Value smooth = section.get_or("smooth", 0);
+  const double sigma = smooth.number();
+  if (sigma < 0 || sigma > limits::smoothing_per_size * model.size()) {
+    smooth.refuse(fmt::format("a length from 0 to {:g}, {:g} times the model's size",
+                              limits::smoothing_per_size * model.size(), limits::smoothing_per_size));
+  }
+  return sigma;
 }
 
 void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {

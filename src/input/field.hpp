@@ -14,13 +14,16 @@ namespace raytrace::input {
 
 inline constexpr std::string_view field_keys[] = {"vp", "vs", "density", "q"};
 
+/// Smoothing and splines spread a trace of the solid through a fluid; below this share of it, vs is 0.
+inline constexpr double fluid_share = 1e-4;
+
 inline bool is_field_key(std::string_view key) { return std::ranges::count(field_keys, key) > 0; }
 
 struct FieldInput {
   Value value;
   formats::Quantity quantity;
   LengthUnit units;
-  std::optional<Extent> extent;     ///< of its own nodes, if it has any
+  std::optional<Extent> extent;     ///< of its own nodes, if it is a grid
   std::optional<model::Grid> grid;  ///< those nodes, unless an earlier reading told their extent
 };
 
@@ -39,6 +42,9 @@ LayerField make_field(FieldInput input, const model::Model& model, int layer);
 
 /// The part of make_field for a grid or a formula: crops, checks, smooths and fits the spline.
 LayerField make_grid_field(FieldInput input, const model::Model& model, int layer);
+
+/// The `smooth` of a grid, a formula or a profile.
+double read_smoothing(const Section& section, const model::Model& model);
 
 /// Refuses a value that is not allowed for the quantity at a place in the model.
 [[noreturn]] void refuse_field_value(const Value& field, formats::Quantity quantity, double value,

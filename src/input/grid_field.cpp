@@ -1,7 +1,6 @@
 #include "input/extent.hpp"
 #include "input/field.hpp"
 #include "input/grid_source.hpp"
-#include "input/limits.hpp"
 #include "model/bounds.hpp"
 #include "model/fields.hpp"
 #include "model/nodes.hpp"
@@ -16,19 +15,11 @@ using model::Axis;
 using model::Grid;
 using model::Range;
 
-/// Smoothing and splines spread a trace of the solid through a fluid; below this share of it, vs is 0.
-constexpr double fluid_share = 1e-4;
-
 class GridFieldMaker {
  public:
   GridFieldMaker(const FieldInput& input, const model::Model& model, int layer)
       : section_(grid_section(input.value)), quantity_(input.quantity), model_(model), region_(model, layer) {
-    const Value smooth = section_.get_or("smooth", 0);
-    sigma_ = smooth.number();
-    if (sigma_ < 0 || sigma_ > limits::smoothing_per_size * model.size()) {
-      smooth.refuse(fmt::format("a length from 0 to {:g}, {:g} times the model's size",
-                                limits::smoothing_per_size * model.size(), limits::smoothing_per_size));
-    }
+    sigma_ = read_smoothing(section_, model);
     interpolation_ = static_cast<model::Interpolation>(
         section_.get_or("interpolation", "spline").choice({"spline", "bspline"}));
   }

@@ -115,6 +115,38 @@ TEST_CASE_FIXTURE(TableFixture, "doubtful point tables are refused") {
   refused("PK\x03\x04", "file", "CSV");
 }
 
+TEST_CASE_FIXTURE(TableFixture, "a first line may count the rows") {
+  for (const char* table : {"2\n100 0\n300 5\n", "Line 7\n2,\n100,0\n300,5\n", "2 shots\n100;0\n300;5\n",
+                            "2 shots\n100 0\n300 5\n", "2 # sensors\n#z x\n0 100\n5 300\n",
+                            "x z\n2\n100 0\n300 5\n", "2\nx z\n100 0\n300 5\n"}) {
+    CAPTURE(table);
+    CHECK(points(table).x == Numbers{100, 300});
+    CHECK(points(table).z == Numbers{0, 5});
+  }
+  refused("3\n100 0\n300 5\n", "file", "t.csv:1: this looks like a count of 3 rows, but 2 follow");
+  CHECK(read_pairs(write("p.csv", "2\n0 1\n0 2\n")).size() == 2);
+  CHECK(points("2\n100\n300\n", {.needs_z = false}).x == Numbers{2, 100, 300});
+  CHECK(logged("could be a count"));
+  CHECK(points("100 Athens\n200 Rome\n", {.columns = {"x", "name"}, .needs_z = false}).x ==
+        Numbers{100, 200});
+
+  std::string values;
+  for (const double value : ramp_values(5, 6)) values += fmt::format("{}\n", value);
+  for (const std::string count : {"30\n", "5 6\n"})
+    check_ramp(shaped({write("v.txt", count + values)}), five_x, six_z);
+}
+
+TEST_CASE_FIXTURE(TableFixture, "a commented header that names other columns is not passed over") {
+  for (const std::string header :
+       {"#x y\n", "% X (m), Y (m)\n", "2\n# easting northing\n", "// lon lat\n", "# x vp\n", "# x topo\n"})
+    refused(header + "100 0.9\n300 1.5\n", "columns", "`columns`");
+  CHECK(points("#x(km) y(m)\n1 2\n", {.columns = {"x", "elevation"}}).x == Numbers{1000});
+  CHECK(points("# north line\n1 2\n").z == Numbers{2});
+  CHECK_FALSE(logged("warning"));
+  CHECK(points("# x seabed\n1 2\n").z == Numbers{2});
+  CHECK(logged("t.csv:1: taken for a title"));
+}
+
 TEST_CASE_FIXTURE(FileFixture, "pairs") {
   for (const char* table :
        {"Pairs of line 7\nReceiver;Shot;t\nR 1;0;1,5\n", "0,R 1\n", "shot_id\treceiver name\n0\tR 1"}) {
@@ -144,7 +176,56 @@ TEST_CASE_FIXTURE(FileFixture, "rayinvr columns of either width may touch") {
                   "ends before the bottom of layer 1");
   }
   check_refused([&] { read_rayinvr(write("v.in", " 1 0.0 5.0\n 0 1.0\n")); }, "file", "v.in:2");
-  check_refused([&] { read_rayinvr(write("v.in", " 1 5.0 0.0\n 0 1.0 1.0\n")); }, "file", "left to right");
+  check_refused([&] { read_rayinvr(write("v.in", " 1 5.0 0.0\n 0 1.0 2.0\n")); }, "file", "left to right");
+}
+
+TEST_CASE_FIXTURE(FileFixture, "rayinvr margins may be blank, and lines padded") {
+  const std::string rest =
+      " 1  100.00\n      5.00\n         0\n 1  100.00\n 0\n         0\n**  100.00\n     40.00\n";
+  const std::string zeros = "   0.00   0.00   0.00   0.00   0.00   0.00   0.00   0.00";
+  for (const std::string& top :
+       Names{" 1    0.00 100.00\n      0.50   1.50\n", "      0.00 100.00\n      0.50   1.50\n",
+             " 1    0.00 100.00" + zeros + "\n 0    0.50   1.50" + zeros + "\n",
+             " 1    0.00 100.00" + zeros + " surface\n 0    0.50   1.50\n",
+             " 1    0.00 100.00 100.00\n 0    0.50   1.50   1.50\n"}) {
+    CAPTURE(top);
+    const RayinvrModel model =
+        read_rayinvr(write("v.in", std::string(top).append("         0      0\n").append(rest)));
+    REQUIRE(model.layers.size() == 1);
+    CHECK(model.layers[0].top.x == Numbers{0, 100});
+    CHECK(model.layers[0].top.values == Numbers{0.5, 1.5});
+    CHECK(model.layers[0].upper_velocity.values == Numbers{5});
+    CHECK(model.layers[0].lower_velocity.values == Numbers{0});
+    CHECK(model.bottom.values == Numbers{40});
+  }
+  check_refused([&] { read_rayinvr(write("v.in", " 1 0.0 5.0 0.0\n 0 1.0 1.0 2.0\n")); }, "file",
+                "left to right");
+}
+
+TEST_CASE_FIXTURE(FileFixture, "1-D earths as TauP and ObsPy accept them") {
+  const auto read = [&](const std::string& content, EarthFormat format) {
+    return read_earth_table(write("m", content), format, with_log(PointRequest()).log);
+  };
+  for (const char* tvel : {"a\n1991 4 12\n0 6 3 2.7#top\n40 7 4 2.7//base\n",
+                           "1 2 3 4\n99 8 4 3\n0 6 3 2.7\n40 7 4\n", "a # /*\nb\n0 6 3 NaN\n40 7 4 2.7\n",
+                           "a\n0 6 3 2700\n40 7 4 2700\n", "a\nb\n0 6 3 2.7 inf 0 1\n40 7 4 0 9 9 1\n"}) {
+    CAPTURE(tvel);
+    const std::vector<EarthRow> rows = read(tvel, EarthFormat::tvel);
+    REQUIRE(rows.size() == 2);
+    CHECK(rows[0].vp == 6);
+    CHECK(rows[1].depth == 40);
+    CHECK((rows[0].density == 2.7 && rows[1].density == 2.7));
+  }
+  CHECK(logged("m:2: taken for one of the two titles"));
+  CHECK(logged("m:4: has no density"));
+  CHECK_FALSE(read("a\nb\n0 6 3 nan\n40 7 4 nan\n", EarthFormat::tvel)[0].density);
+
+  const std::vector<EarthRow> rows =
+      read("0 6 3\n9 6 3\nmantle\n9 7 3\nouter-core\ncmb\n9 8 0\n20 8 0\ninner-core\n", EarthFormat::nd);
+  REQUIRE(rows.size() == 4);
+  CHECK(rows[2].vp == 8);
+  CHECK(rows[2].names == Names{"mantle", "outer-core", "cmb"});
+  CHECK(logged("ends with the name 'inner-core'"));
 }
 
 TEST_CASE_FIXTURE(FileFixture, "1-D earths") {
@@ -163,15 +244,15 @@ TEST_CASE_FIXTURE(FileFixture, "1-D earths") {
   const std::vector<EarthRow> named = nd(
       "/* a\n1 2 3 */\n0 6 3 2 900 400\n30 6 3 2 900 400 # crust\nmantle\n30 8 4 3 190 80\n99 8 4 3 190 80");
   REQUIRE(named.size() == 4);
-  CHECK(named[2].name == "mantle");
+  CHECK(named[2].names == Names{"mantle"});
   CHECK(named[2].qs == 80);
   CHECK(named[2].line == 6);
-  CHECK(nd("0 6 3\n\"\" outer  core\n9 6 0\n")[1].name == "outer core");
+  CHECK(nd("0 6 3\n\"\" outer  core\n9 6 0\n")[1].names == Names{"outer core"});
   check_refused([&] { nd("9 6 3\n0 6 3\n"); }, "file", "m.nd:2: depth 0");
   check_refused([&] { nd("0 6000 3000\n9 6000 3000\n"); }, "file", "km/s");
   check_refused([&] { nd("0 3 6\n9 3 6\n"); }, "file", "vs is 6");
-  check_refused([&] { nd("0 6 3 2\n9 6 3\n"); }, "file", "m.nd:2");
-  check_refused([&] { nd("0 6 3\n9 6 3\ncore\n"); }, "file", "'core'");
+  check_refused([&] { nd("0 6 3 2\n9 6\n"); }, "file", "m.nd:2");
+  check_refused([&] { nd("0 6 3\n9 6 3\n/* deeper\n20 7 4\n"); }, "file", "m.nd:3: the comment");
 }
 
 }  // namespace

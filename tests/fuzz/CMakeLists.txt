@@ -15,4 +15,4 @@ function(raytrace_fuzzers harness)
 endfunction()
 
 raytrace_fuzzers(grid.cpp detect netcdf npy raw rsf segy su text)
-raytrace_fuzzers(table.cpp earth points rayinvr)
+raytrace_fuzzers(table.cpp earth points profile rayinvr)

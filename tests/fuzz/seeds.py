@@ -42,12 +42,13 @@ def netcdf() -> bytes:
 
 def grid_seeds() -> dict[str, list[tuple[int, bytes]]]:
     raw = struct.pack("<12f", *VALUES)
+    marker = struct.pack("<i", len(raw))
     listed = "\n".join(map(str, VALUES)).encode()
     npy = b"{'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }\n"
     rsf = b'n1=4 n2=3 d1=-5 d2=1 o1=9 unit2="km" label1=Depth in=stdin data_format='
     nodes = "".join(f"{x};{z};1500,5\n" for x in (0, 1, 5) for z in (0, 9)).encode()
     return {
-        "raw": [(SHAPE | SPACING, raw)],
+        "raw": [(SHAPE | SPACING, raw), (SHAPE | SPACING, marker + raw + marker)],
         "npy": [(SPACING | AXES, b"\x93NUMPY\1\0" + struct.pack("<H", len(npy)) + npy + raw)],
         "rsf": [(0, rsf + b"native_float\f\f\4" + raw), (0, rsf + b"ascii_float\f\f\4" + listed)],
         "segy": [(0, segy(">", 1, 1)), (INLINE, segy("<", 2, 2))],
@@ -70,6 +71,10 @@ def table_seeds() -> dict[str, list[tuple[int, bytes]]]:
             (1, b"# offset z\n1D3 2 # near\n3\t4\n"),
             (4, b"a,1,2\nTotal,3,4\n"),
             (8, b"shot,receiver\n0,R 1\n"),
+        ],
+        "profile": [
+            (0, b"depth (km),vp,vs\n0,1500,0\n1,,0\nmoho\n1,8000,4000\n2,8100,NaN\n"),
+            (0, b"~V\nWRAP. YES :\n~W\nNULL. -9 :\n~C\nDEPT.F :\nDT.US/F :\n~A\n9\n80\n8\n-9\n7\n90\n"),
         ],
         "rayinvr": [(0, group * 3 + b" 2 1200.00\n 0   40.00\n")],
         "earth": [

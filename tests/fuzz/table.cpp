@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "formats/earths/earth_table.hpp"
+#include "formats/earths/profile_earth.hpp"
 #include "formats/earths/rayinvr.hpp"
 #include "formats/tables/point_table.hpp"
 #include "fuzz/scratch_input.hpp"
@@ -34,6 +35,12 @@ void check_rayinvr(unsigned, const std::filesystem::path& file) {
   }
 }
 
+void check_profile(unsigned, const std::filesystem::path& file) {
+  const std::vector<EarthRow> rows = read_profile_earth({.file = file}, 0.5).rows;
+  require(std::ranges::is_sorted(rows, {}, &EarthRow::depth));
+  for (const EarthRow& row : rows) require(row.vs >= 0 && row.vs < row.vp);
+}
+
 void check_earth(unsigned options, const std::filesystem::path& file) {
   const std::vector<EarthRow> rows =
       read_earth_table(file, (options & 1) != 0 ? EarthFormat::nd : EarthFormat::tvel);
@@ -48,6 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace raytrace::formats;
   return raytrace::read_as_file(data, size,
                                 target == "points"    ? check_points
+                                : target == "profile" ? check_profile
                                 : target == "rayinvr" ? check_rayinvr
                                                       : check_earth);
 }

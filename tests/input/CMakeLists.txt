@@ -1,1 +1,1 @@
-raytrace_test(input SOURCES array_test.cpp model_test.cpp refusal_test.cpp survey_test.cpp USES raytrace_input)
+raytrace_test(input SOURCES array_test.cpp files_test.cpp model_test.cpp refusal_test.cpp survey_test.cpp USES raytrace_input)

@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Desk, "a bad value is refused with its key and a remedy") {
            {"model.vs=-1", "model.vs"},
            {"model.q=0", "model.q"},
            {"model.density={gradient: {z: 1}}", "model.density"},
-           {"model={file: v.sgy}", "under vp"},
+           {"model={file: v.sgy}", "cannot be read"},
            {"output.paths=yes", "true, false"},
            {"output.paths.interval=1e-10", "interval", "limit"},
            {"output.paths.fields=[t, v]", "fields[1]"},

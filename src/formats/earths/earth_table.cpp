@@ -14,97 +14,100 @@ namespace {
 
 /// Depth, vp and vs; then perhaps density, Qp and Qs.
 constexpr std::size_t least_earth_columns = 3;
-constexpr std::size_t most_earth_columns = 6;
+constexpr std::int64_t tvel_titles = 2;
 
-/// Gathers rows, checking each against those above it.
-class EarthRows {
- public:
-  explicit EarthRows(std::filesystem::path file) : file_(std::move(file)) {}
+/// A line that holds more than comments.
+struct EarthLine {
+  std::int64_t number = 0;
+  std::string text;
 
-  bool empty() const { return rows_.empty(); }
-
-  void add_name(std::string name, std::int64_t line) {
-    const auto same = [&](const EarthRow& row) { return row.name == name; };
-    if (!name_.empty())
-      refuse_line(file_, line, "'{}' follows the name '{}'; a discontinuity has one name",
-                  text::excerpt(name), text::excerpt(name_));
-    if (std::any_of(rows_.begin(), rows_.end(), same))
-      refuse_line(file_, line, "'{}' already names a discontinuity; rename one", text::excerpt(name));
-    name_ = std::move(name);
+  Cells cells() const {
+    Cells all;
+    split_cells(text, blanks, all);
+    return all;
   }
-
-  void add(const Cells& cells, std::int64_t line) {
-    constexpr std::size_t most_rows = 100'000;  // published models have hundreds
-    if (rows_.size() == most_rows) refuse("file", file_, "is past the limit of {} rows", most_rows);
-    if (cells.size() < least_earth_columns || cells.size() > most_earth_columns ||
-        (!empty() && cells.size() != width_)) {
-      refuse_line(file_, line,
-                  "has {} cells; every row needs depth, vp and vs, and the same of density, Qp and Qs",
-                  cells.size());
-    }
-    width_ = cells.size();
-    std::optional<double> numbers[most_earth_columns];
-    for (std::size_t i = 0; i < cells.size(); ++i) numbers[i] = number_in(cells[i], line);
-    const EarthRow row{numbers[0].value_or(0),
-                       numbers[1].value_or(0),
-                       numbers[2].value_or(0),
-                       numbers[3],
-                       numbers[4],
-                       numbers[5],
-                       std::exchange(name_, {}),
-                       line};
-    check_material(row);
-    check_depth(row);
-    rows_.push_back(row);
+  std::size_t numbers() const {
+    return std::ranges::count_if(cells(), [](std::string_view cell) { return !!read_number(cell); });
   }
-
-  std::vector<EarthRow> finish() {
-    if (!name_.empty())
-      refuse("file", file_, "ends with the name '{}'; add the rows below it, or remove it",
-             text::excerpt(name_));
-    if (empty() || rows_.back().depth == rows_.front().depth)
-      refuse("file", file_, "needs rows of depth, vp and vs at two depths or more");
-    return std::move(rows_);
-  }
-
- private:
-  double number_in(std::string_view cell, std::int64_t line) const {
-    const std::optional<double> number = read_point_number(cell);
-    if (number && std::isfinite(*number)) return *number;
-    refuse_line(file_, line, "'{}' is not a number; write numbers with a decimal point, between spaces",
-                text::excerpt(cell));
-  }
-
-  void check_material(const EarthRow& row) const {
-    constexpr double fastest = 100;  // km/s; more than in any planet, less than rock's in m/s
-    constexpr double densest = 100;  // g/cm3; likewise
-    if (row.vp <= 0 || row.vp > fastest)
-      refuse_line(file_, row.line, "vp is {}; it must be positive, and in km/s", row.vp);
-    if (row.vs < 0 || row.vs >= row.vp)
-      refuse_line(file_, row.line, "vs is {}; it must be 0 or more, and less than vp, {}", row.vs, row.vp);
-    if (row.density && (*row.density <= 0 || *row.density > densest))
-      refuse_line(file_, row.line, "density is {}; it must be positive, and in g/cm3", *row.density);
-    const double least_q = std::min(row.qp.value_or(0), row.qs.value_or(0));
-    if (least_q < 0) refuse_line(file_, row.line, "Q is {}; it cannot be negative", least_q);
-  }
-
-  void check_depth(const EarthRow& row) const {
-    if (!empty() && row.depth < rows_.back().depth) {
-      refuse_line(file_, row.line, "depth {} follows {}; list depths, not radii, from the surface down",
-                  row.depth, rows_.back().depth);
-    }
-    if (rows_.size() >= 2 && row.depth == rows_[rows_.size() - 2].depth) {
-      refuse_line(file_, row.line,
-                  "depth {} comes a third time; keep the rows just above and just below the interface",
-                  row.depth);
-    }
-  }
-
-  std::filesystem::path file_;
-  std::vector<EarthRow> rows_;
-  std::size_t width_ = 0;
-  std::string name_;  ///< for the next row
 };
+
+/// Removes all after # or //, and /* ... */, which may span lines. `opened` is the line of an open one, or 0.
+std::string without_comments(std::string_view line, std::int64_t number, std::int64_t& opened) {
+  std::string kept;
+  while (true) {
+    const std::size_t mark =
+        opened > 0 ? line.find("*/") : std::min({line.find("/*"), line.find("//"), line.find('#')});
+    if (opened == 0) kept.append(line.substr(0, mark)).push_back(' ');
+    if (mark == std::string_view::npos || (opened == 0 && line.substr(mark, 2) != "/*")) return kept;
+    line.remove_prefix(mark + 2);
+    opened = opened > 0 ? 0 : number;
+  }
+}
+
+std::vector<EarthLine> read_earth_lines(const std::filesystem::path& file) {
+  constexpr std::size_t most_lines = 200'000;  // bounds the memory that a wrong file can take
+  std::vector<EarthLine> kept;
+  std::int64_t opened = 0;
+  for (TextLines lines(file); lines.next();) {
+    if (opened == 0 && comment_in(lines.line())) continue;
+    // A spreadsheet's error value, such as #N/A, starts a row that must not vanish.
+    const bool error_value = opened == 0 && text::trim(lines.line()).starts_with('#');
+    EarthLine line = {lines.number(), error_value ? std::string(lines.line())
+                                                  : without_comments(lines.line(), lines.number(), opened)};
+    if (is_empty_row(line.text) || comment_in(line.text) || line.cells().empty()) continue;
+    if (kept.size() == most_lines)
+      refuse("file", file, "is past the limit of {} lines; thin them", most_lines);
+    kept.push_back(std::move(line));
+  }
+  if (opened > 0)
+    refuse_line(file, opened, "the comment that starts with /* is never closed; end it with */");
+  return kept;
+}
+
+/// None unless it has depth, vp and vs, and nothing but numbers. A density of 0 or NaN stands for none, and
+/// an infinite Q for no attenuation.
+std::optional<EarthRow> row_in(const EarthLine& line) {
+  std::vector<double> numbers;
+  for (const std::string_view cell : line.cells()) {
+    const std::optional<double> number = read_point_number(cell);
+    if (!number || (numbers.size() < least_earth_columns && !std::isfinite(*number))) return std::nullopt;
+    numbers.push_back(std::isinf(*number) ? 0 : *number);
+  }
+  if (numbers.size() < least_earth_columns) return std::nullopt;
+  const auto stated = [&](std::size_t i) {
+    return i < numbers.size() && !std::isnan(numbers[i]) ? std::optional(numbers[i]) : std::nullopt;
+  };
+  return EarthRow{numbers[0], numbers[1], numbers[2], stated(3) == 0 ? std::nullopt : stated(3),
+                  stated(4),  stated(5),  {},         line.number};
+}
+
+[[noreturn]] void refuse_row(const std::filesystem::path& file, const EarthLine& line) {
+  const Cells cells = line.cells();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::optional<double> number = read_point_number(cells[i]);
+    if (number && (i >= least_earth_columns || std::isfinite(*number))) continue;
+    refuse_line(file, line.number, "'{}' is not a number; write numbers with a decimal point, between spaces",
+                text::excerpt(cells[i]));
+  }
+  refuse_line(file, line.number, "has {} cells; every row needs depth, vp and vs", cells.size());
+}
+
+/// To TauP the first two lines are titles, whatever they hold. So that a file without them loses no rows, one
+/// that is a sound row like the one below it counts as such.
+std::size_t count_titles(const std::vector<EarthLine>& lines) {
+  std::size_t titles = 0;
+  for (std::size_t i = 0; i < std::min<std::size_t>(tvel_titles, lines.size()); ++i) {
+    const EarthLine& line = lines[i];
+    const bool wordy = line.numbers() < std::max(least_earth_columns, line.cells().size() - 1);
+    const std::optional<EarthRow> row = row_in(line);
+    const std::optional<EarthRow> next = i + 1 < lines.size() ? row_in(lines[i + 1]) : std::nullopt;
+    const bool leads_on =
+        row && material_fault(*row).empty() &&
+        (!next || (row->depth <= next->depth && line.cells().size() == lines[i + 1].cells().size()));
+    if (line.number <= tvel_titles ? !leads_on : wordy && titles == i) titles = i + 1;
+  }
+  return titles;
+}
 
 /// A name may be several words, as in "outer core".
 std::string name_in(const Cells& cells) {
@@ -113,42 +116,44 @@ std::string name_in(const Cells& cells) {
   return name;
 }
 
-/// Removes /* ... */, which may span lines.
-std::string without_block_comments(std::string_view line, bool& inside) {
-  std::string kept;
-  while (true) {
-    const std::size_t mark = line.find(inside ? "*/" : "/*");
-    if (!inside) kept.append(line.substr(0, mark)).push_back(' ');
-    if (mark == std::string_view::npos) return kept;
-    line.remove_prefix(mark + 2);
-    inside = !inside;
-  }
+/// TauP has no use for density, so files hold it in either unit.
+void convert_densities(std::vector<EarthRow>& rows, const std::filesystem::path& file, const Log& log) {
+  constexpr double densest = 100;  // g/cm3; more than in any planet, less than rock's in kg/m3
+  const auto too_dense = [](const EarthRow& row) { return row.density.value_or(0) > densest; };
+  const auto first = std::ranges::find_if(rows, too_dense);
+  if (first == rows.end()) return;
+  if (!std::ranges::all_of(rows, too_dense))
+    refuse_line(file, first->line, "density is {}; it must be in g/cm3, as in the other rows",
+                first->density.value_or(0));
+  log.warning("{}: its densities are too great for g/cm3, and are read as kg/m3", file.string());
+  for (EarthRow& row : rows) row.density = row.density.value_or(0) / 1000;
 }
 
 }  // namespace
 
-std::vector<EarthRow> read_earth_table(const std::filesystem::path& file, EarthFormat format) {
-  EarthRows rows(file);
-  Cells cells;
-  bool in_comment = false;
-  int titles = format == EarthFormat::tvel ? 2 : 0;
-  for (TextLines lines(file); lines.next();) {
-    const std::string line = without_block_comments(lines.line(), in_comment);
-    split_cells(line, blanks, cells);
-    if (cells.empty() || is_empty_row(line) || comment_in(line)) continue;
-    const auto numbers =
-        std::count_if(cells.begin(), cells.end(), [](std::string_view cell) { return !!read_number(cell); });
-    // A .tvel file that lacks its two titles loses no rows.
-    if (rows.empty() && numbers < std::max<std::ptrdiff_t>(least_earth_columns, std::ssize(cells) - 1) &&
-        titles-- > 0)
-      continue;
-    if (format == EarthFormat::nd && numbers < 2 && (cells.size() == 1 || !read_number(cells.front()))) {
-      rows.add_name(name_in(cells), lines.number());
+std::vector<EarthRow> read_earth_table(const std::filesystem::path& file, EarthFormat format,
+                                       const Log& log) {
+  const std::vector<EarthLine> lines = read_earth_lines(file);
+  EarthRows gathered(file, log);
+  for (std::size_t i = 0, titles = format == EarthFormat::tvel ? count_titles(lines) : 0; i < lines.size();
+       ++i) {
+    const EarthLine& line = lines[i];
+    const Cells cells = line.cells();
+    if (i < titles) {
+      if (line.numbers() >= least_earth_columns && read_number(cells.front()))
+        log.warning("{}:{}: taken for one of the two titles, as in TauP", file.string(), line.number);
+    } else if (std::optional<EarthRow> row = row_in(line)) {
+      gathered.add(std::move(*row));
+    } else if (format == EarthFormat::nd && line.numbers() < 2 &&
+               (cells.size() == 1 || !read_number(cells.front()))) {
+      gathered.add_name(name_in(cells), line.number);
     } else {
-      rows.add(cells, lines.number());
+      refuse_row(file, line);
     }
   }
-  return rows.finish();
+  std::vector<EarthRow> rows = gathered.finish();
+  convert_densities(rows, file, log);
+  return rows;
 }
 
 }  // namespace raytrace::formats

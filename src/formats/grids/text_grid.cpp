@@ -44,24 +44,25 @@ std::size_t value_column(const Table& table, const GridRequest& request) {
   constexpr Role roles[] = {Role::vp, Role::vs, Role::density, Role::q};
   const Headings& header = table.layout().header;
   std::vector<std::size_t> others;
-  Cells listed;
+  Cells offered;
   for (std::size_t i = 0; i < header.size(); ++i) {
     if (request.dataset && header[i].name == parse_heading(*request.dataset).name) return i;
     if (names(header[i], Role::x) || names(header[i], Role::y) || names(header[i], Role::z) ||
         header[i].name.empty())
       continue;
     others.push_back(i);
-    listed.push_back(header[i].written);
+    offered.push_back(header[i].written);
   }
   if (!request.dataset) {
-    if (const auto named = find_column(header, roles[static_cast<int>(request.quantity)], table.file()))
+    if (const auto named =
+            find_column(header, roles[static_cast<int>(request.quantity)], table.file(), "dataset"))
       return *named;
     if (others.size() == 1) return others[0];
   }
   if (others.empty()) refuse("file", table.file(), "has no column of values beside x and z; add one");
   refuse("dataset", table.file(), "has no column named '{}'; set `dataset` to {}",
          request.dataset ? text::excerpt(*request.dataset) : std::string(name_of(request.quantity)),
-         text::excerpt(text::one_of(listed), list_excerpt));
+         text::excerpt(text::one_of(offered), list_excerpt));
 }
 
 /// Lists the coordinates that occur, and says whether the rows fill more than half of their lattice.
@@ -113,8 +114,8 @@ void stream_nodes(StoredGrid& grid, const SharedTable& table, const NodeColumns&
 /// Columns that a header names. `axes` has no say in which is which.
 StoredGrid open_named_columns(const SharedTable& table, const GridRequest& request) {
   const Headings& header = table->layout().header;
-  const std::size_t x = find_column(header, Role::x, request.file).value_or(0);
-  const std::size_t z = find_column(header, Role::z, request.file).value_or(0);
+  const std::size_t x = find_column(header, Role::x, request.file, "").value_or(0);
+  const std::size_t z = find_column(header, Role::z, request.file, "").value_or(0);
   const bool depth_fastest = request.depth_fastest.value_or(true);
   const NodeColumns columns{depth_fastest ? x : z, depth_fastest ? z : x, value_column(*table, request),
                             header.size()};
@@ -148,6 +149,12 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
   const bool matrix = shaped ? (request.count_x == width && request.count_z == table->rows()) ||
                                    (request.count_z == width && request.count_x == table->rows())
                              : width > 1 && table->rows() > 1;
+  if (matrix && width == 2 && !request.depth_fastest) {
+    refuse("axes", request.file,
+           "has two columns and no header; for a profile add `columns: [depth, {}]`, and for a grid `axes` "
+           "and `spacing`",
+           name_of(request.quantity));
+  }
   StoredGrid grid =
       matrix ? StoredGrid{.slow = {table->rows()}, .fast = {width}} : shape_list(request, table->cells());
   if (matrix && (table->cells() != table->rows() * width)) {
@@ -179,8 +186,9 @@ StoredGrid open_text(const GridRequest& request) {
   const auto is_header = [](const Headings& headings) {
     return any_names(headings, Role::x) && any_names(headings, Role::z) && headings.size() > 2;
   };
-  const auto table =
-      std::make_shared<const Table>(request.file, TableRules{may_be_list ? 3U : 2U, true, is_header});
+  TableRules rules = {may_be_list ? 3U : 2U, true, is_header};
+  if (request.count_x && request.count_z) rules.cells = *request.count_x * *request.count_z;
+  const auto table = std::make_shared<const Table>(request.file, rules);
   if (table->layout().header_known) return open_named_columns(table, request);
   if (request.dataset)
     refuse("dataset", request.file,

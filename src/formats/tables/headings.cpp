@@ -108,20 +108,43 @@ bool any_names(const Headings& headings, Role role) {
 
 bool points_up(const Heading& heading) { return among(upward_words, without_qualifiers(heading.name)); }
 
-std::optional<std::size_t> find_column(const Headings& headings, Role role,
-                                       const std::filesystem::path& file) {
+bool is_coordinate(const Heading& heading) {
+  return names(heading, Role::x) || names(heading, Role::offset) || names(heading, Role::y) ||
+         names(heading, Role::z) || heading.name.starts_with("lat") || heading.name.starts_with("lon");
+}
+
+bool is_known(const Heading& heading) {
+  constexpr std::string_view unusable_words = " h topo topography el ele t time ";  // none is surely a depth
+  return is_coordinate(heading) || among(unusable_words, heading.name) ||
+         std::any_of(std::begin(vocabularies), std::end(vocabularies),
+                     [&](const Vocabulary& known) { return names(heading, known.role); });
+}
+
+std::vector<std::size_t> find_columns(const Headings& headings, Role role) {
+  std::vector<std::size_t> columns;
   for (const Match match : {Match::own_word, Match::synonym}) {
-    const auto fits = [&](const Heading& heading) { return match_as(heading, role) == match; };
-    const auto first = std::find_if(headings.begin(), headings.end(), fits);
-    if (first == headings.end()) continue;
-    const auto second = std::find_if(first + 1, headings.end(), fits);
-    if (second == headings.end() || role == Role::name) return first - headings.begin();
-    refuse("file", file,
-           "columns '{}' and '{}' could each be the one wanted; rename or remove the other, or name the "
-           "columns with `columns`",
-           first->written, second->written);
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+      if (match_as(headings[i], role) == match) columns.push_back(i);
+    }
+    if (!columns.empty()) break;
   }
-  return std::nullopt;
+  return columns;
+}
+
+std::optional<std::size_t> find_column(const Headings& headings, Role role, const std::filesystem::path& file,
+                                       std::string_view key) {
+  const std::vector<std::size_t> columns = find_columns(headings, role);
+  if (columns.empty()) return std::nullopt;
+  if (columns.size() == 1 || role == Role::name) return columns[0];
+  refuse("file", file, "columns '{}' and '{}' could each be the one wanted; rename or remove the other{}",
+         headings[columns[0]].written, headings[columns[1]].written,
+         key.empty() ? "" : fmt::format(", or choose with `{}`", key));
+}
+
+std::string listed(const Headings& headings) {
+  std::string list;
+  for (const Heading& heading : headings) list += (list.empty() ? "" : ", ") + heading.written;
+  return text::excerpt(list, list_excerpt);
 }
 
 std::optional<LengthUnit> length_unit_of(const Heading& heading, const std::filesystem::path& file) {

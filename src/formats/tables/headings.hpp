@@ -31,9 +31,20 @@ bool any_names(const Headings& headings, Role role);
 /// Whether it is an elevation, which is -z.
 bool points_up(const Heading& heading);
 
-/// The column that names the role best. Refuses two that name it equally well.
-std::optional<std::size_t> find_column(const Headings& headings, Role role,
-                                       const std::filesystem::path& file);
+/// Whether it is a position, be it one that we cannot use, such as a longitude.
+bool is_coordinate(const Heading& heading);
+/// Whether it is a position, a time or a height, or names any role.
+bool is_known(const Heading& heading);
+
+/// The columns that name the role best.
+std::vector<std::size_t> find_columns(const Headings& headings, Role role);
+
+/// The one that does. Refuses two that name it equally well, and offers the survey's `key` if there is one.
+std::optional<std::size_t> find_column(const Headings& headings, Role role, const std::filesystem::path& file,
+                                       std::string_view key = "columns");
+
+/// "x, z, name", for a message.
+std::string listed(const Headings& headings);
 
 /// None if the heading states none. Refuses a unit that is no length.
 std::optional<LengthUnit> length_unit_of(const Heading& heading, const std::filesystem::path& file);

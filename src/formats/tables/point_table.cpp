@@ -18,22 +18,6 @@ bool names_horizontal(const Headings& headings) {
   return any_names(headings, Role::x) || any_names(headings, Role::offset);
 }
 
-/// The survey's names, with the header's units where they state none.
-Headings given_headings(const Table& table, const std::vector<std::string>& columns) {
-  const TableLayout& layout = table.layout();
-  if (columns.size() != layout.width && columns.size() != layout.header.size()) {
-    refuse("columns", table.file(),
-           "`columns` names {} columns, but line {} has {}; name each one, with `skip` for those not wanted",
-           columns.size(), layout.first_line, layout.width);
-  }
-  Headings headings;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    Heading& heading = headings.emplace_back(parse_heading(columns[i]));
-    if (heading.unit.empty() && layout.header.size() == columns.size()) heading.unit = layout.header[i].unit;
-  }
-  return headings;
-}
-
 /// From the survey's `columns`, else the header, else `assumed` if the table is no wider than that.
 Headings choose_headings(const Log& log, const Table& table, const std::vector<std::string>& columns,
                          const Cells& assumed) {
@@ -41,21 +25,19 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
   if (table.rows() > max_table_rows)
     refuse("file", table.file(), "has {} rows; the limit is {}", table.rows(), max_table_rows);
   if (!columns.empty()) return given_headings(table, columns);
-  const auto is_coordinate = [](const Heading& heading) {
-    return !heading.unit.empty() || names_horizontal({heading}) || names(heading, Role::y) ||
-           names(heading, Role::z) || heading.name.starts_with("lat") || heading.name.starts_with("lon");
-  };
-  if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), is_coordinate))
+  const auto tells = [](const Heading& heading) { return !heading.unit.empty() || is_coordinate(heading); };
+  if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), tells))
     return layout.header;
   if (layout.width > assumed.size()) {
     refuse("columns", table.file(),
-           "has {} columns and no header that names {} and {}; add one, or name them as in `columns: [name, "
-           "{}, {}]`",
-           layout.width, assumed[0], assumed[1], assumed[0], assumed[1]);
+           "has {} columns and no header that names {} and {}; add one, or name each as in `columns: [name, "
+           "{}, {}{}]`",
+           layout.width, assumed[0], assumed[1], assumed[0], assumed[1],
+           layout.width > 3 ? ", skip, ..." : "");
   }
-  if (!layout.header.empty()) {
+  if (const std::int64_t line = std::max(layout.header_line, layout.doubtful_comment); line > 0) {
     log.warning("{}:{}: taken for a title; the columns are read as {} and {} unless `columns` says otherwise",
-                table.file().string(), layout.header_line, assumed[0], assumed[1]);
+                table.file().string(), line, assumed[0], assumed[1]);
   }
   Headings headings;
   for (std::size_t i = 0; i < layout.width; ++i) headings.push_back(parse_heading(assumed[i]));
@@ -64,11 +46,11 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
 
 std::size_t require_column(const Table& table, const Headings& headings, Role role, std::string_view wanted) {
   if (const auto column = find_column(headings, role, table.file())) return *column;
-  std::string found;
-  for (const Heading& heading : headings) found += (found.empty() ? "" : ", ") + heading.written;
+  const bool y_may_be_it = role == Role::z && any_names(headings, Role::y);
   refuse("columns", table.file(),
-         "has no {} column among '{}'; add one, or name the columns in order with `columns`", wanted,
-         text::excerpt(found, long_excerpt));
+         "has no {} column among '{}'; add one, or name the columns in order with `columns`{}", wanted,
+         listed(headings),
+         y_may_be_it ? ", where a y that points up is `elevation`, and one that points down `z`" : "");
 }
 
 /// A column of lengths.
@@ -147,6 +129,11 @@ PointTable read_points(const PointRequest& request) {
     points.lines.push_back(row.line);
   });
   warn_of_escapes(points, request);
+  if (table.layout().count == table.rows() - 1) {
+    request.log.warning(
+        "{}:{}: read as a point, though it could be a count of the rest; if it is, put # before it",
+        request.file.string(), table.layout().first_line);
+  }
   request.log.info("read {} points from {}, line {} on: {} from {}{}", points.x.size(), request.file.string(),
                    table.layout().first_line, points.offsets ? "offset" : "x", x.description,
                    z ? ", z from " + z->description : "");

@@ -9,7 +9,36 @@
 namespace raytrace::formats {
 
 Table::Table(std::filesystem::path file, const TableRules& rules)
-    : file_(std::move(file)), layout_(find_layout(file_, rules)) {
+    : file_(std::move(file)),
+      layout_(find_layout(file_, rules)),
+      remedy_(rules.only_numbers ? "" : ", or put # before the line") {
+  survey_rows();
+  if (!starts_with_count(rules)) return;
+  layout_ = find_layout(file_, rules, layout_.first_line);
+  survey_rows();
+}
+
+bool Table::starts_with_count(const TableRules& rules) const {
+  if (!layout_.count || cells_ == rules.cells) return false;
+  const std::int64_t count = *layout_.count;
+  const bool counts_rows = count == rows_ - 1;
+  // A grid's values may be wrapped in any way, so there only the survey's shape can show a count.
+  if (rules.only_numbers) {
+    const bool counts_cells = count == cells_ - std::int64_t(layout_.width);
+    return (counts_rows || counts_cells) && (layout_.only_a_count || count == rules.cells);
+  }
+  if (layout_.only_a_count && !counts_rows && !layout_.header_known) {
+    refuse_line(
+        file_, layout_.first_line,
+        "this looks like a count of {} rows, but {} follow; correct the line or remove it, or copy the "
+        "file again if it was cut short",
+        count, rows_ - 1);
+  }
+  return layout_.only_a_count && counts_rows;
+}
+
+void Table::survey_rows() {
+  rows_ = cells_ = 0;
   for_each_row([&](const Row& row) {
     ++rows_;
     cells_ += std::ssize(row.cells);
@@ -55,9 +84,9 @@ double Table::number(const Row& row, std::size_t column) const {
     const std::string heading =
         column < layout_.header.size() ? " (" + layout_.header[column].written + ")" : "";
     refuse_line(
-        file_, row.line, "column {}{} {}; write a number there, or put # before the line", column + 1,
-        heading,
-        cell.empty() ? "is empty" : fmt::format("holds '{}', which is not a number", text::excerpt(cell)));
+        file_, row.line, "column {}{} {}; write a number there{}", column + 1, heading,
+        cell.empty() ? "is empty" : fmt::format("holds '{}', which is not a number", text::excerpt(cell)),
+        remedy_);
   }
   // The cell reads two ways. The table's other cells decide, and failing them the custom of its separator.
   if (decimal_points_ != decimal_commas_) return decimal_points_ ? *with_point : *with_comma;
@@ -71,12 +100,27 @@ double Table::number(const Row& row, std::size_t column) const {
 double Table::finite_number(const Row& row, std::size_t column) const {
   const double value = number(row, column);
   if (std::isfinite(value)) return value;
-  refuse_line(file_, row.line, "column {} holds '{}'; write a finite number there, or put # before the line",
-              column + 1, text::excerpt(row[column]));
+  refuse_line(file_, row.line, "column {} holds '{}'; write a finite number there{}", column + 1,
+              text::excerpt(row[column]), remedy_);
+}
+
+Headings given_headings(const Table& table, const std::vector<std::string>& columns) {
+  const TableLayout& layout = table.layout();
+  if (columns.size() != layout.width && columns.size() != layout.header.size()) {
+    refuse("columns", table.file(),
+           "`columns` names {} columns, but line {} has {}; name each one, with `skip` for those not wanted",
+           columns.size(), layout.first_line, layout.width);
+  }
+  Headings headings;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    Heading& heading = headings.emplace_back(parse_heading(columns[i]));
+    if (heading.unit.empty() && layout.header.size() == columns.size()) heading.unit = layout.header[i].unit;
+  }
+  return headings;
 }
 
 ConstantY::ConstantY(const Table& table, const Headings& headings)
-    : table_(&table), column_(find_column(headings, Role::y, table.file())) {}
+    : table_(&table), column_(find_column(headings, Role::y, table.file(), "")) {}
 
 void ConstantY::check(const Row& row) {
   if (!column_ || row[*column_].empty()) return;

@@ -20,7 +20,8 @@ struct Row {
 /// A text table as spreadsheets and people save it. Its rows stay on disk, and can be read many times.
 class Table {
  public:
-  /// Reads the whole file once, to count it and to learn its decimal mark.
+  /// Reads the whole file once, to count it and to learn its decimal mark. A first line that counts the
+  /// rest is left out.
   Table(std::filesystem::path file, const TableRules& rules);
 
   const std::filesystem::path& file() const { return file_; }
@@ -39,11 +40,18 @@ class Table {
   double finite_number(const Row& row, std::size_t column) const;
 
  private:
+  void survey_rows();
+  bool starts_with_count(const TableRules& rules) const;
+
   std::filesystem::path file_;
   TableLayout layout_;
+  std::string_view remedy_;  ///< a second one for a bad cell; a grid has none, as its other rows would move
   std::int64_t rows_ = 0, cells_ = 0;
   bool decimal_points_ = false, decimal_commas_ = false;  ///< seen in cells that allow nothing else
 };
+
+/// The survey's `columns`, with the header's units where they state none.
+Headings given_headings(const Table& table, const std::vector<std::string>& columns);
 
 /// Refuses a y column that varies, one row at a time.
 class ConstantY {

@@ -215,6 +215,27 @@ std::size_t find_data_row(SampleLines rows, char separator, const TableRules& ru
   return with_number.value_or(0);
 }
 
+/// "#x y" is no header that a reader can use, but it does say that the columns are not the usual ones.
+void take_comment_as_header(const SampleLine& comment, const TableRules& rules, TableLayout& layout) {
+  const auto all_known = [&](const Headings& headings) {
+    return headings.size() == layout.width && std::any_of(headings.begin(), headings.end(), is_coordinate) &&
+           std::all_of(headings.begin(), headings.end(), is_known);
+  };
+  std::optional<Headings> header = known_header(comment, layout.separator, rules);
+  const bool usable = header && header->size() == layout.width;
+  if (!usable && layout.header_known) return;
+  if (!usable) header = known_header(comment, layout.separator, {.is_header = all_known});
+  const auto starts_with_x = [&](const Headings& headings) {
+    return headings.size() == layout.width && headings[0].name == "x";
+  };
+  if (!header && known_header(comment, layout.separator, {.is_header = starts_with_x}))
+    layout.doubtful_comment = comment.number;
+  if (!header) return;
+  layout.header = *header;
+  layout.header_line = comment.number;
+  layout.header_known = usable;
+}
+
 TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
                                   const std::filesystem::path& file) {
   TableLayout layout{.separator = choose_separator(sample.rows, false, rules)};
@@ -225,13 +246,9 @@ TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
 
   for (const SampleLine& comment : sample.comments) {
     if (comment.number > layout.first_line) break;
-    const std::optional<Headings> header = known_header(comment, layout.separator, rules);
-    if (!header || header->size() != layout.width) continue;
-    layout.header = *header;
-    layout.header_line = comment.number;
-    layout.header_known = true;
+    take_comment_as_header(comment, rules, layout);
   }
-  if (first > 0 && !layout.header_known &&
+  if (first > 0 && !layout.header_known && sample.rows[first - 1].number > layout.header_line &&
       headings_in(sample.rows[first - 1], layout.separator).size() == layout.width) {
     layout.header = headings_in(sample.rows[first - 1], layout.separator);
     layout.header_line = sample.rows[first - 1].number;
@@ -239,13 +256,42 @@ TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
   return layout;
 }
 
+bool is_plural_word(std::string_view cell) {
+  const std::string word = text::lower(cell);
+  return word.ends_with('s') && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+}
+
+void note_count(SampleLines rows, const TableRules& rules, TableLayout& layout) {
+  const auto first = std::find_if(rows.begin(), rows.end(),
+                                  [&](const SampleLine& row) { return row.number == layout.first_line; });
+  if (first + 1 == rows.end()) return;
+  Cells cells = first->split(layout.separator);
+  if (cells.size() == 1) split_cells(cells[0], blanks, cells);
+  if (cells.size() == 2 && rules.least_numbers > 0 && is_plural_word(cells[1])) cells.pop_back();
+  if (cells.empty() || cells.size() > (rules.only_numbers ? 2 : 1)) return;
+  std::int64_t count = 1;
+  for (const std::string_view cell : cells) {
+    const std::int64_t factor = text::parse_integer(cell).value_or(0);
+    if (factor < 1 || factor > INT32_MAX || cell.find('.') != std::string_view::npos) return;
+    count *= factor;
+  }
+  layout.count = count;
+  // Where only x is read, "100 Athens" above "200 Rome" is a point.
+  const Cells next = first[1].split(layout.separator);
+  const bool x_and_words = rules.least_numbers == 1 && count_numbers(next) == 1 && read_number(next[0]);
+  layout.only_a_count = next.size() > cells.size() && !x_and_words;
+}
+
 }  // namespace
 
-TableLayout find_layout(const std::filesystem::path& file, const TableRules& rules) {
-  const Sample sample = read_sample(file);
+TableLayout find_layout(const std::filesystem::path& file, const TableRules& rules, std::int64_t count_line) {
+  Sample sample = read_sample(file);
+  std::erase_if(sample.rows, [&](const SampleLine& row) { return row.number == count_line; });
   const std::optional<std::size_t> header = find_header(sample.rows, rules);
-  return header ? layout_under_header(sample.rows, *header, rules, file)
-                : layout_without_header(sample, rules, file);
+  TableLayout layout = header ? layout_under_header(sample.rows, *header, rules, file)
+                              : layout_without_header(sample, rules, file);
+  if (count_line == 0) note_count(sample.rows, rules, layout);
+  return layout;
 }
 
 }  // namespace raytrace::formats

@@ -1,0 +1,180 @@
+#include "input/profile_field.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "input/digest.hpp"
+#include "input/grid_source.hpp"
+#include "input/input_file.hpp"
+#include "model/fields.hpp"
+#include "model/nodes.hpp"
+#include "model/region.hpp"
+#include "model/smoothing.hpp"
+#include "model/spline.hpp"
+#include "model/top.hpp"
+
+// Rays need a continuous gradient, so a profile becomes the B-spline of a grid much finer than its rows. That
+// is the same line between the rows, and rounds each corner over a few nodes.
+namespace raytrace::input {
+namespace {
+
+/// Linear between its rows, and level beyond them. Depths never fall.
+struct Polyline {
+  std::vector<double> z, values;
+
+  double at(double depth) const {
+    const auto below = std::ranges::upper_bound(z, depth);
+    if (below == z.begin() || below == z.end()) return below == z.end() ? values.back() : values.front();
+    const auto i = below - z.begin();
+    return std::lerp(values[i - 1], values[i], (depth - z[i - 1]) / (z[i] - z[i - 1]));
+  }
+
+  double mean(double top, double bottom) const {
+    double sum = 0;
+    double upper = top;
+    for (auto row = std::ranges::upper_bound(z, top); upper < bottom; ++row) {
+      const double lower = row == z.end() ? bottom : std::min(*row, bottom);
+      sum += (lower - upper) * at((upper + lower) / 2);
+      upper = lower;
+    }
+    return sum / (bottom - top);
+  }
+};
+
+Polyline read_polyline(const Section& section, const FieldInput& input) {
+  std::optional<bool> las;
+  if (const auto format = section.find("format")) las = format->choice({"text", "las"}) == 1;
+  const formats::ProfileRequest request = read_profile_request(section, las, input.units);
+  std::optional<std::string> dataset;
+  std::optional<std::string> units;
+  if (const auto value = section.find("dataset")) dataset = value->text();
+  if (const auto value = section.find("units")) units = value->name();
+  Polyline line = read_input(section, [&] {
+    const formats::Profile profile(request);
+    const std::vector<double> values =
+        profile.read(profile.choose(input.quantity, dataset), input.quantity, units, true);
+    Polyline known;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isnan(values[i])) continue;
+      known.z.push_back(profile.depths()[i]);
+      known.values.push_back(values[i]);
+    }
+    return known;
+  });
+  for (const std::string_view key : {"format", "columns", "dataset", "units"}) {
+    if (const std::optional<Value> value = section.find(key)) value->identify("");
+  }
+  section.blame("file").identify(Digest().add(line.z).add(line.values).text());
+  return line;
+}
+
+void warn_of_misuse(const Section& section, const Polyline& line, const model::Range& layer, double sigma) {
+  if (line.z.size() > 1 && (line.z.back() <= layer.low || line.z.front() >= layer.high)) {
+    section.warn(
+        fmt::format("the profile runs from z = {:.8g} to {:.8g}, outside the layer's {:.8g} to {:.8g}, so "
+                    "the field is constant; "
+                    "check the unit and sign of its depths",
+                    line.z.front(), line.z.back(), layer.low, layer.high));
+  }
+  for (std::size_t i = 1; sigma == 0 && i < line.z.size(); ++i) {
+    const double z = line.z[i];
+    if (z != line.z[i - 1] || line.values[i] == line.values[i - 1] || z <= layer.low || z >= layer.high)
+      continue;
+    return section.warn(
+        fmt::format("the step at z = {:.8g} becomes a steep ramp, which reflects nothing; for an interface "
+                    "use layers, or "
+                    "model: {{file: ...}}",
+                    z));
+  }
+}
+
+model::Axis profile_axis(const Polyline& line, const model::Range& span, std::int64_t columns) {
+  constexpr double cells_a_row = 4;  // a corner is rounded off within half a row of it
+  constexpr double least_cells =
+      2000;  // a corner between distant rows then shifts a time by under 1e-6 of it
+  constexpr double most_cells = 1 << 19;  // in all columns; as patches they take 32 MB
+  double finest = span.length();
+  for (std::size_t i = 1; i < line.z.size(); ++i) {
+    if (line.z[i] > line.z[i - 1] && line.z[i] > span.low && line.z[i - 1] < span.high)
+      finest = std::min(finest, line.z[i] - line.z[i - 1]);
+  }
+  const double cells = std::ceil(std::clamp(cells_a_row * span.length() / finest, least_cells,
+                                            most_cells / static_cast<double>(columns - 1)));
+  return {static_cast<std::int64_t>(cells) + 1, span.low, span.length() / cells};
+}
+
+/// The model is measured and checked at a grid's nodes, so a layer that dips needs columns within it.
+model::Axis profile_columns(const model::Model& model, int layer, const model::Range& x) {
+  constexpr std::int64_t dipping_cells = 16;
+  const auto flat = [&](int i) {
+    return i == std::ssize(model.layers) || model::depths_of(model.layers[i].top).length() == 0;
+  };
+  const std::int64_t cells = flat(layer) && flat(layer + 1) ? 1 : dipping_cells;
+  return {cells + 1, x.low, x.length() / static_cast<double>(cells)};
+}
+
+/// Each inner node is the mean over its cell, so that a step stays where it is and no thin bed is lost.
+model::Grid sample_profile(const Polyline& line, const model::Axis& x, const model::Axis& z) {
+  constexpr double rounding = 1e-8;  // of a cell: an end that lies on a step takes the layer's own side
+  const double inward = rounding * z.spacing;
+  model::Grid grid(x, z, true);
+  for (std::int64_t iz = 0; iz < z.count; ++iz) {
+    const double value = iz == 0             ? line.at(z.origin + inward)
+                         : iz + 1 == z.count ? line.at(z.last() - inward)
+                                             : line.mean(z.at(iz) - z.spacing / 2, z.at(iz) + z.spacing / 2);
+    for (std::int64_t ix = 0; ix < x.count; ++ix) grid.set(ix, iz, value);
+  }
+  return grid;
+}
+
+}  // namespace
+
+bool names_profile(const Value& field) {
+  if (!field.has("file")) return false;
+  const Node* format = field.node().child("format");
+  if (field.has("columns") || (format != nullptr && text::lower(format->text) == "las")) return true;
+  if (format != nullptr && text::lower(format->text) != "text") return false;
+  const Section section = grid_section(field);
+  // A matrix or a list of values may have "depth" in its title.
+  if (section.has("shape") || section.has("axes")) return false;
+  return formats::is_profile(section.get("file", "vp.sgy").file());
+}
+
+formats::ProfileRequest read_profile_request(const Section& section, std::optional<bool> las,
+                                             LengthUnit units) {
+  return {section.get("file", "log.csv").file(), units, las, read_column_names(section), section.log()};
+}
+
+LayerField make_profile_field(const FieldInput& input, const model::Model& model, int layer) {
+  if (input.value.has("interpolation"))
+    input.value.fail("a profile is linear between its rows; remove interpolation");
+  const Section section = input.value.section({"file", "format", "columns", "dataset", "units", "smooth"});
+  Polyline line = read_polyline(section, input);
+  const double sigma = read_smoothing(section, model);
+  const model::Region region(model, layer);
+  if (region.empty())
+    return {.pieces = {model::constant_field(input.quantity == formats::Quantity::vs ? 0 : 1)}};
+  const model::Range& z = region.z();
+  warn_of_misuse(section, line, {model.frame.survey_z(z.low), model.frame.survey_z(z.high)}, sigma);
+  for (double& depth : line.z) depth = model.frame.model_z(depth);
+
+  // Smoothing feels the rows around the layer too.
+  const double margin = model::smoothing_reach * sigma;
+  const model::Range span = {std::clamp(line.z.front(), z.low - margin, z.low),
+                             std::clamp(line.z.back(), z.high, z.high + margin)};
+  const model::Axis x = profile_columns(model, layer, region.x());
+  model::Grid grid = sample_profile(line, x, profile_axis(line, span, x.count));
+  if (sigma > 0) {
+    const bool velocity = input.quantity == formats::Quantity::vp || input.quantity == formats::Quantity::vs;
+    const bool has_fluid = std::ranges::count(line.values, 0) > 0;
+    model::smooth(grid, sigma,
+                  velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
+                  section.context());
+    if (has_fluid) model::clear_small_values(grid, fluid_share);
+  }
+  model::fit_spline(grid, model::Interpolation::bspline, section.context());
+  return {.pieces = {model::spline_field(std::move(grid))}};
+}
+
+}  // namespace raytrace::input
