@@ -21,8 +21,7 @@ using formats::Discontinuity;
 using formats::EarthRow;
 using model::Range;
 
-/// Flattening sends the centre to infinite depth, so a sphere ends at this share of its radius.
-constexpr double deepest_share = 0.999;
+constexpr double deepest_share = 1 - physics::core_share;
 constexpr double flattening_error = 1e-9;
 
 /// A property that is linear in true depth.
@@ -186,8 +185,8 @@ Range read_extent(const Section& section, const Range& whole, double per_km, mod
     if (z.high <= std::max(z.low, 0.0))
       section.blame("z").fail("it lies at the centre of the earth; start it higher");
     section.log().info(
-        "model: the sphere's radius is {:.6g}; rays end at z = {:.6g}, just short of its centre", radius,
-        z.high);
+        "model: the sphere's radius is {:.6g}; the rock under z = {:.6g}, at its centre, is taken as uniform",
+        radius, z.high);
   }
   set_extent(model, x, z, radius);
   return z;

@@ -61,8 +61,17 @@ struct JudgeTubes {
            !physics::is_corner(rays.a->boundary_slope, rays.b->boundary_slope);
   }
 
+  /// Head waves start as a few wide tubes, since most would run off the model. Those that do leave their
+  /// refractor must do so within two ray spacings of each other, however near they come later.
+  RT_INLINE float excess_on_refractor(const Tube& tube) const {
+    const Fan& fan = fans[tube.fan];
+    if (!fan.of_head_waves() || tube.a->history == 0) return 0;
+    return static_cast<float>((tube.to - tube.from) * fan.divergence) / (2 * lengths.ray_spacing);
+  }
+
   RT_INLINE int pieces_for(const Tube& tube, const RayComparison& rays) const {
-    const int by_excess = static_cast<int>(std::ceil(clamp(rays.excess, 1.0F, float{most_pieces})));
+    const float excess = max(rays.excess, excess_on_refractor(tube));
+    const int by_excess = static_cast<int>(std::ceil(clamp(excess, 1.0F, float{most_pieces})));
     if (!rays.parted || !demarcation_needs_split(tube, rays)) return by_excess;
     // A narrow tube has only its demarcation left to find, which the most pieces find in the fewest rounds.
     const bool narrow = rays.widest < max(lengths.ray_spacing, lengths.resolution);

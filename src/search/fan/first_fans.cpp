@@ -13,7 +13,7 @@ using physics::Action;
 
 /// Degrees added at each end of a limited fan, so that a table node on its last ray is inside a tube.
 constexpr double angle_margin = 0.005;
-constexpr double most_first_head_waves = 1000;
+constexpr double first_head_waves = 16;
 
 /// low, high and the multiples of `spacing` between them.
 std::vector<double> spanning(double low, double high, double spacing) {
@@ -174,8 +174,7 @@ FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, doubl
   fan.least = 0;
   fan.most = huge<double>;
   const double longest = survey::ray_durations(survey, fan.launch.stop_time).very_long_ray;
-  const double one_split = 2 * survey.trace.ray_spacing / fastest;  // from the spacing that is wanted
-  return {fan, spanning(0, longest, std::max(one_split, longest / most_first_head_waves))};
+  return {fan, spanning(0, longest, longest / first_head_waves)};
 }
 
 float strength_of(const survey::Survey& survey, const kernels::Fan& fan, double parameter) {
