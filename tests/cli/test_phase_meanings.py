@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import raytrace, trace, write_survey
+from harness import evenly, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
 from theory import SAND, SHALE, assert_close
 
@@ -139,3 +139,15 @@ def test_the_warning_names_the_receivers_that_rays_along_a_ridge_of_velocity_do_
     assert set(range(min(reached), len(x))) - reached <= set(range(first, last + 1))
     assert max(reached) - 2 <= first
     assert f"1 shot and {last - first + 1} pairs" in result.log
+
+
+@pytest.mark.usefixtures("backend")
+def test_where_only_the_gradient_jumps_the_side_below_counts_as_the_faster():
+    """Else rounding would pick a side for each ray."""
+    upper = {"value": 2000, "gradient": {"x": 0.03, "z": 0.7}}
+    lower = {"value": 2000 + 0.7 * 600, "gradient": {"x": 0.03, "z": 0.1}, "at": "top"}
+    model = layered({"name": "cover", "vp": upper}, {"name": "rock", "top": 600, "vp": lower})
+    result = trace(
+        job(model, phases=[phase({"head": "rock"})], angles=evenly(-40, 40, 81), output={"paths": False})
+    )
+    assert set(result.statuses) == {"subcritical"}

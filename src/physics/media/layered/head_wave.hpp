@@ -9,13 +9,22 @@
 /// into the slower side at the critical angle.
 namespace raytrace::physics {
 
+/// Speeds within this share of each other, as across a boundary where only the gradient jumps, differ by
+/// rounding. The side below then counts as the faster.
+template <class T>
+RT_INLINE bool is_faster_above(T above, T below) {
+  constexpr T same_speed = T(1e-6);
+  return above > below * (1 + same_speed);
+}
+
 /// The sine from the normal that a ray's head wave would have in the far layer; -1 unless that is the faster.
 template <class T, class State>
 RT_INLINE T sine_in_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, const State& ray,
                               const LayeredRoute<T>& route, int far) {
   const T along = point.basis.along(ray.slowness);
   const T speed = earth.speed_in(far, route.event->wave, ray.position, along < 0);
-  if (!(speed > earth.speed_in(route.layer, route.event->wave, ray.position, along < 0))) return -1;
+  const T own = earth.speed_in(route.layer, route.event->wave, ray.position, along < 0);
+  if (far > route.layer ? is_faster_above(own, speed) : !is_faster_above(speed, own)) return -1;
   const T drifted = norm(ray.slowness) * route.velocity_at(earth, ray.position).value;  // 1 on an exact ray
   return abs(along) / drifted * speed;
 }
@@ -31,8 +40,8 @@ RT_INLINE void take_faster_side(const Layers<T>& earth, const Vec<T, 2>& positio
   const Vec<T, 2> ahead = {x, depth_at(earth.layers[run.top].top, x).value};
   const int upper = earth.layer_above(run.top, ahead);
   const int lower = earth.layer_below(run.top, ahead);
-  const bool above = earth.speed_in(upper, route.as_wave, position, run.leftward()) >
-                     earth.speed_in(lower, route.as_wave, position, run.leftward());
+  const bool above = is_faster_above(earth.speed_in(upper, route.as_wave, position, run.leftward()),
+                                     earth.speed_in(lower, route.as_wave, position, run.leftward()));
   route.enter(earth, above && upper >= 0 ? upper : lower, position.x, run.leftward());
   run.slower = route.layer == lower ? upper : lower;
 }
