@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <thread>
 
 #include "store/hdf5_objects.hpp"
 #include "store/layout_storage.hpp"
@@ -17,6 +18,8 @@ using result::Column;
 
 /// For each column. A write of half this much costs little more than its copy, and goes straight to the file.
 constexpr std::size_t most_gathered = 128 << 10;
+/// The checksum of so large a write takes longer than starting a thread, on which it then overlaps the write.
+constexpr std::size_t least_checked_beside = 1 << 20;
 
 }  // namespace
 
@@ -131,7 +134,14 @@ void Container::drain(const Column& column) {
 
 void Container::write(const Column& column, std::int64_t offset, std::span<const std::byte> values) {
   Room& room = room_of(column);
-  if (offset == room.checksum.size()) room.checksum.add(values);
+  std::jthread beside;
+  if (offset == room.checksum.size()) {
+    if (values.size() >= least_checked_beside) {
+      beside = std::jthread([&] { room.checksum.add(values); });
+    } else {
+      room.checksum.add(values);
+    }
+  }
   const bool follows = offset == room.gathered_at + std::ssize(room.gathered);
   const bool large = values.size() >= most_gathered / 2;
   if (!follows || large || room.gathered.size() + values.size() > most_gathered) drain(column);

@@ -156,6 +156,17 @@ TEST_CASE("a checksum is XXH3, however its bytes are cut up") {
   }
 }
 
+TEST_CASE_FIXTURE(Job, "large and small writes add up to one checksum") {
+  const std::vector<double> few(10, 1), many(300'000, 2);
+  store::ResultWriter writer(toy::context, out, layout, {"cpu", ""}, 30);
+  toy::write_shots(writer, layout, toy::shots);
+  for (const auto* values : {&few, &many, &many, &few})
+    writer.append(*layout.find("samples/t"), std::as_bytes(std::span(*values)));
+  writer.commit({});
+  writer.finish();
+  CHECK(toy::data_of(out.file).at("samples/t").size() == 652'020);  // opening it compares the checksums
+}
+
 TEST_CASE_FIXTURE(Job, "a wrong bit anywhere in a result is called damage, and so is a missing end") {
   toy::run(out);
   const auto size = static_cast<std::streamoff>(fs::file_size(out.file));
