@@ -18,6 +18,8 @@ using Row = std::array<std::string, 5>;
 
 /// Of a longer list only so many from each end are shown, and one row for all between.
 constexpr int layers_at_each_end = 10;
+/// A spline of float32 gives a fluid's zeros back only to this share of its largest value.
+constexpr double ripple_share = 1e-6;
 
 std::string range_text(const model::Range& range, double rounding = 0) {
   if (range.empty()) return "-";
@@ -50,8 +52,9 @@ Row row_of(const model::Model& model, input::Node& given, int first, int end) {
     default_density = 0;
   }
   const auto marked = [&](const model::Range& range, int defaults) {
-    if (defaults == 0 || range.empty()) return range_text(range);
-    return range_text(range) + (defaults == end - first ? " (default)" : " (some default)");
+    std::string cell = range_text(range, ripple_share * range.high);
+    if (defaults == 0 || range.empty()) return cell;
+    return cell + (defaults == end - first ? " (default)" : " (some default)");
   };
   return {end - first == 1 ? text::excerpt(model.formations[first]) : fmt::format("({} more)", end - first),
           range_text(ranges.top, model.rounding()),

@@ -3,6 +3,7 @@
 #include "model/fields.hpp"
 #include "model/formations.hpp"
 #include "model/region.hpp"
+#include "model/spline.hpp"
 
 namespace raytrace::model {
 namespace {
@@ -20,14 +21,14 @@ std::vector<double> telling_places(const Region::Strip& strip) {
 
 Range range_in_layer(const Model& model, int layer, const Region& region, Field Block::*member) {
   Range range;
-  const auto take = [&](const Field& field, double x, double z) {
-    range.take(sample(field, x, z).value * (member == &Block::density ? 1 : model.frame.shrink(z)));
+  const auto take = [&](double value, double z) {
+    range.take(value * (member == &Block::density ? 1 : model.frame.shrink(z)));
   };
   for (const Region::Strip& strip : region.strips()) {
     const Field& field = model.block_at(layer, (strip.left + strip.right) / 2).*member;
     for (const double x : telling_places(strip)) {
-      take(field, x, value_at(strip.top, x));
-      take(field, x, value_at(strip.bottom, x));
+      for (const double z : {value_at(strip.top, x), value_at(strip.bottom, x)})
+        take(sample(field, x, z).value, z);
     }
   }
   const Field& field = model.layers[layer].blocks.front().*member;
@@ -35,7 +36,8 @@ Range range_in_layer(const Model& model, int layer, const Region& region, Field 
   const Grid& grid = *field.grid;
   for (std::int64_t ix = 0; ix < grid.x.count; ++ix) {
     const Indices rows = region.rows_at(grid.x.at(ix), grid.z);
-    for (std::int64_t iz = rows.first; iz <= rows.last; ++iz) take(field, grid.x.at(ix), grid.z.at(iz));
+    for (std::int64_t iz = rows.first; iz <= rows.last; ++iz)
+      take(field.view.scale * spline_at_node(grid, ix, iz), grid.z.at(iz));
   }
   return range;
 }

@@ -1,6 +1,7 @@
 #include "model/picture.hpp"
 
 #include "model/region.hpp"
+#include "model/spline.hpp"
 #include "model/top.hpp"
 
 namespace raytrace::model {
@@ -70,17 +71,8 @@ class NodePicture final : public Picture {
   }
 
  private:
-  /// At a node a cubic B-spline weighs its coefficients 1 : 4 : 1 along each axis.
   double value_at(std::int64_t ix, std::int64_t iz) const {
-    if (nodes_) return nodes_->at(ix, iz);
-    const std::int64_t stride = spline_->stride();
-    return std::visit(
-        [&](const auto& all) {
-          const auto down = [&](std::int64_t i) { return 4.0 * all[i] + all[i - 1] + all[i + 1]; };
-          const std::int64_t i = spline_->index(ix, iz);
-          return (4 * down(i) + down(i - stride) + down(i + stride)) / 36;
-        },
-        spline_->values);
+    return nodes_ ? nodes_->at(ix, iz) : spline_at_node(*spline_, ix, iz);
   }
 
   Model model_;

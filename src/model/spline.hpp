@@ -19,4 +19,16 @@ inline constexpr std::int64_t spline_reach = 24;
 /// the outermost ones. Needs two nodes along each axis; a line goes through two and a parabola through three.
 void fit_spline(Grid& grid, Interpolation interpolation, const Context& context);
 
+/// At a node a cubic B-spline weighs its coefficients 1 : 4 : 1 along each axis.
+inline double spline_at_node(const Grid& coefficients, std::int64_t ix, std::int64_t iz) {
+  const std::int64_t stride = coefficients.stride();
+  return std::visit(
+      [&](const auto& all) {
+        const auto down = [&](std::int64_t i) { return 4.0 * all[i] + all[i - 1] + all[i + 1]; };
+        const std::int64_t i = coefficients.index(ix, iz);
+        return (4 * down(i) + down(i - stride) + down(i + stride)) / 36;
+      },
+      coefficients.values);
+}
+
 }  // namespace raytrace::model
