@@ -24,6 +24,6 @@ struct ByteRange {
 std::string seal_for(const std::filesystem::path& file, const std::vector<ByteRange>& ranges);
 
 /// What is wrong with a file's length, its seal or what that vouches for. A file need not have a seal.
-std::optional<std::string> fault_under_seal(const std::filesystem::path& file, const StopRequest& stop);
+std::optional<std::string> fault_under_seal(const std::filesystem::path& path, const StopRequest& stop);
 
 }  // namespace raytrace::store

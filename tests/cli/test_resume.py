@@ -211,7 +211,9 @@ def test_damaged_saved_work_is_done_again_with_a_warning(job, name, damage, reas
 def held_up(job, fault, **settings):
     """A run that gets no further than the sync for a later checkpoint. Yields it once it has saved work."""
     environment = faulty(fault=fault, fault_call="fdatasync", fault_at=3, **settings)
-    with subprocess.Popen(command(*job.arguments()), env=environment, stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        command(*job.arguments()), env=environment, stderr=subprocess.PIPE, text=True
+    ) as run:
         try:
             while not Path("out.h5.checkpoint").exists():
                 assert run.poll() is None
