@@ -121,6 +121,7 @@ ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& read
   std::visit(
       [&](auto& nodes) {
         stored.stream([&](const Tile& tile, std::span<double> values) {
+          StopScope::current().throw_if_made();
           reading.unit.convert(values);
           range.add(values);
           store_tile(grid, nodes, reading, tile, values);

@@ -89,6 +89,7 @@ void span_positions(Placement& placed, std::vector<double> positions, double res
 
 template <class T>
 void resample_line(T* first, std::int64_t stride, const Placement& placed, std::vector<double>& stored) {
+  StopScope::current().throw_if_made();
   stored.resize(placed.stored_count);
   for (std::int64_t i = 0; i < placed.stored_count; ++i) stored[i] = first[i * stride];
   std::int64_t left = 0;
