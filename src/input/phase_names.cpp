@@ -8,11 +8,11 @@ namespace {
 
 using physics::Action;
 
-/// Legs in the mantle, perhaps after one upward from the shot. Between two may come a reflection at the Moho
-/// or the core, or a way through the core. The last may be confined to the crust or an interface, or name its
-/// branch.
+/// Legs in the mantle, perhaps after one upward from the shot. Between two may come a reflection at the Moho,
+/// at a depth or at the core, or a way through the core. The last may be confined to the crust or an
+/// interface, or name its branch.
 const std::regex& standard_name() {
-  static const std::regex name("[ps]?[PS](([mc]|K+((i|[IJ]+)K+)?)?[PS])*(g|n|diff|ab|ac|bc|df)?");
+  static const std::regex name("[ps]?[PS](([mc]|[0-9]+|K+((i|[IJ]+)K+)?)?[PS])*(g|b|n|diff?|ab|ac|bc|df)?");
   return name;
 }
 
@@ -23,21 +23,19 @@ class StandardPhase {
   std::optional<std::string> lack() const {
     if (const auto wave = wave_of(phase_.name.front()); wave != phase_.wave)
       return fmt::format("wave: {}", wave == physics::Wave::p ? "P" : "S");
-    if (has("m") && !does(Action::reflect, "moho")) return "the event reflect: moho";
-    if (has("Pc|Sc") && !does(Action::reflect, "cmb")) return "the event reflect: cmb";
-    if (has("Ki") && !does(Action::reflect, "icb")) return "the event reflect: icb";
-    if (has("[IJ]|df")) {
-      if (!does(Action::turn, "inner-core") && !does(Action::transmit, "icb"))
+    if (phase_.name.size() == 1) return std::nullopt;
+    if (auto reflections = lack_of_reflections()) return reflections;
+    if (count("[IJ]|df") > 0) {
+      if (events(Action::turn, "inner-core") + events(Action::transmit, "icb") == 0)
         return "the event turn: inner-core";
-    } else if (has("K") && !has("Ki") && !does(Action::turn, "outer-core")) {
+    } else if (count("K") > 0 && count("Ki") == 0 && events(Action::turn, "outer-core") == 0) {
       return "the event turn: outer-core";
     }
-    if (has("n$") && !does(Action::head, "moho") && !does(Action::turn, "mantle"))
+    if (count("J") > 0 && !converts_to_s()) return "an event with wave: S, into the inner core";
+    if (count("n$") > 0 && events(Action::head, "moho") + events(Action::turn, "mantle") == 0)
       return "the event head: moho or turn: mantle";
-    if (has("diff") && !does(Action::head, "cmb"))
-      return "a diffraction, which no ray is; method: eikonal has it";
-    if (has("g$") && !stays_in_crust()) return "a turn event in a layer of the crust";
-    if (has("[PSps][PS]") && !does(Action::reflect) && !does(Action::transmit)) return "a reflect event";
+    if (count("dif") > 0) return "a diffraction, which no ray is, though method: eikonal has it";
+    if (count("[PS][gb]$") > 0 && !stays_in_crust()) return "a turn or a head wave in the crust";
     const auto last = wave_of(phase_.name[phase_.name.find_last_of("PS")]);
     if (last == phase_.wave_after(phase_.events.size())) return std::nullopt;
     return fmt::format("an event with wave: {}, to arrive as that", last == physics::Wave::p ? "P" : "S");
@@ -48,13 +46,41 @@ class StandardPhase {
     return letter == 'P' || letter == 'p' ? physics::Wave::p : physics::Wave::s;
   }
 
-  bool has(const char* pattern) const { return std::regex_search(phase_.name, std::regex(pattern)); }
+  /// In the name; a look-ahead lets matches overlap.
+  std::ptrdiff_t count(const char* pattern) const {
+    const std::regex wanted(pattern);
+    return std::distance(std::sregex_iterator(phase_.name.begin(), phase_.name.end(), wanted),
+                         std::sregex_iterator());
+  }
 
   /// In a model with no layer of that name, any will do.
-  bool does(Action action, std::string_view layer = "") const {
-    const std::optional<int> formation = earth_.find_formation(layer);
-    return std::any_of(phase_.events.begin(), phase_.events.end(), [&](const physics::Event& event) {
+  std::ptrdiff_t events(Action action, std::string_view layer = "") const {
+    const std::optional<int> formation = layer == "surface" ? 0 : earth_.find_formation(layer);
+    return std::count_if(phase_.events.begin(), phase_.events.end(), [&](const physics::Event& event) {
       return event.action == action && event.formation == formation.value_or(event.formation);
+    });
+  }
+
+  std::optional<std::string> lack_of_reflections() const {
+    // In exploration PP and PS turn at any interface, and so may a name with a depth in it.
+    if (count("[PS](?=[0-9]*[PS])") > events(Action::reflect) + events(Action::transmit))
+      return "an event, as a rule reflect, between each two of its legs";
+    const std::pair<const char*, const char*> marks[] = {
+        {"^[ps]", "surface"}, {"m", "moho"}, {"[PS]c|K(?=K)", "cmb"}, {"Ki|[IJ](?=[IJ])", "icb"}};
+    for (const auto& [mark, layer] : marks) {
+      const std::ptrdiff_t wanted = count(mark), taken = events(Action::reflect, layer);
+      if (wanted > 0 && (taken < wanted || (taken > wanted && earth_.find_formation(layer))))
+        return fmt::format("the event reflect: {}{}", layer,
+                           wanted > 1  ? fmt::format(" {} times", wanted)
+                           : taken > 1 ? " only once"
+                                       : "");
+    }
+    return std::nullopt;
+  }
+
+  bool converts_to_s() const {
+    return std::any_of(phase_.events.begin(), phase_.events.end(), [](const physics::Event& event) {
+      return event.action == Action::transmit && event.wave == physics::Wave::s;
     });
   }
 
@@ -71,7 +97,7 @@ class StandardPhase {
 }  // namespace
 
 std::optional<std::string> lack_of_standard_phase(const survey::Phase& phase, const Earth& earth) {
-  if (phase.name.size() < 2 || !std::regex_match(phase.name, standard_name())) return std::nullopt;
+  if (!std::regex_match(phase.name, standard_name())) return std::nullopt;
   return StandardPhase(phase, earth).lack();
 }
 

@@ -45,7 +45,7 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
     name.warn(fmt::format(
         "the rock is the same on both sides of '{}', so {}; give the layers different velocities{}",
         name.name(),
-        event.action == Action::head ? "it carries no head wave"
+        event.action == Action::head ? "no ray meets it at a critical angle"
                                      : "its reflections have times but no amplitude",
         event.action == Action::head ? "" : " or densities"));
   }
@@ -79,9 +79,6 @@ std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth) {
     if (std::any_of(phases.begin(), phases.end(),
                     [&](const survey::Phase& other) { return other.name == phase.name; })) {
       name.refuse("different from the other phases' names");
-    }
-    if (phase.name == "S" && phase.wave == Wave::p && phase.events.empty()) {
-      name.warn("the phase called S travels as P; give it wave: S");
     }
     if (const auto lack = lack_of_standard_phase(phase, earth)) {
       name.warn(fmt::format(

@@ -39,11 +39,13 @@ struct Top {
   double kink = 0;
   double steepest = 0;
   std::vector<double> corners = {};
+  double ripple = 0;
 
   physics::Curve<double> view() const {
     return {pieces.data(), static_cast<int>(pieces.size()),
             bend,          kink,
-            steepest,      {corners.data(), static_cast<int>(corners.size())}};
+            steepest,      {corners.data(), static_cast<int>(corners.size())},
+            ripple};
   }
 };
 

@@ -43,7 +43,11 @@ Top make_top(const std::vector<CurvePiece>& pieces, double width) {
     // A curve leaves its chord by at most max|z''| run^2 / 8.
     top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
     kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
-    if (physics::is_corner(last_slope, piece.c1)) top.corners.push_back(piece.left);
+    if (physics::is_corner(last_slope, piece.c1)) {
+      top.corners.push_back(piece.left);
+    } else {
+      top.ripple = std::max(top.ripple, std::abs(piece.c1 - last_slope));
+    }
     last_slope = slope_at(piece, piece.right);
   }
   top.steepest = magnitude(slopes);

@@ -29,6 +29,13 @@ struct Frame {
     return radius == 0 ? 1 : (1 - z0 / radius) * std::exp(-z / radius);
   }
 
+  /// Its mean along a straight line between two depths.
+  RT_INLINE double mean_shrink(double z, double other_z) const {
+    if (radius == 0) return 1;
+    const double half = (other_z - z) / (2 * radius);
+    return shrink((z + other_z) / 2) * (half == 0 ? 1 : std::sinh(half) / half);
+  }
+
   /// The square root of a ray tube's area per solid angle, from its two widths in the model, `offset` from
   /// the shot and at model depth z. On a sphere the width out of the plane goes as sin(offset / R).
   RT_INLINE double spreading(double in_plane, double out_of_plane, double offset, double z) const {

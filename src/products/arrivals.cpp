@@ -33,11 +33,11 @@ bool are_one_wave(const survey::Survey& survey, const Arrival& a, const Arrival&
          a.launch.is_head_wave() == b.launch.is_head_wave() && waves_of(survey, a) == waves_of(survey, b);
 }
 
-void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arrivals,
-                     const Synthesizer& synthesizer) {
+void put_seismograms(const run::Batch& batch, const search::ReceiverRange& range,
+                     const std::vector<Arrival>& arrivals, const Synthesizer& synthesizer) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t samples = survey.output.seismograms->samples;
-  const std::int64_t receivers = survey.receivers.size();
+  const std::int64_t receivers = range.end - range.first;
   constexpr std::int64_t samples_at_once = 250'000;  // a megabyte
   const std::int64_t together = std::max<std::int64_t>(1, samples_at_once / samples);
   auto next = arrivals.begin();
@@ -48,8 +48,8 @@ void put_seismograms(const run::Batch& batch, const std::vector<Arrival>& arriva
     for (std::int64_t i = 0; i < count; ++i) {
       const std::int64_t shot = batch.shot((first + i) / receivers);
       pulses.clear();
-      for (const auto of_trace = next;
-           next != arrivals.end() && next->shot == shot && next->receiver == (first + i) % receivers;
+      for (const auto of_trace = next; next != arrivals.end() && next->shot == shot &&
+                                       next->receiver == range.first + (first + i) % receivers;
            ++next) {
         if (std::any_of(of_trace, next,
                         [&](const Arrival& other) { return are_one_wave(survey, other, *next); }))
@@ -141,7 +141,8 @@ void count_pairs(const run::Batch& batch, std::int64_t reached) {
   batch.add_to("arrivals/empty_pairs", pairs - reached);
 }
 
-void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
+void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receivers,
+                  std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
   const survey::Output& output = batch.run.survey.output;
   const auto key = [](const Arrival& a) {
     return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.angle, a.launch.angle);
@@ -150,8 +151,9 @@ void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const 
             [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
   if (output.arrivals->first_only) keep_first(arrivals);
   put_arrival_rows(batch, arrivals);
-  count_pairs(batch, pairs_reached(arrivals));
-  if (synthesizer != nullptr) put_seismograms(batch, arrivals, *synthesizer);
+  if (receivers.first == 0) count_pairs(batch, 0);
+  batch.add_to("arrivals/empty_pairs", -pairs_reached(arrivals));
+  if (synthesizer != nullptr) put_seismograms(batch, receivers, arrivals, *synthesizer);
 
   const bool illuminates = output.illuminates_by_arrivals();
   if (arrivals.empty() || !(output.arrivals->paths || output.sensitivity || illuminates)) return;

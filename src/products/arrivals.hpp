@@ -24,6 +24,8 @@ void count_pairs(const run::Batch& batch, std::int64_t reached);
 
 /// Sorts a batch's arrivals by shot, receiver, phase and time, and writes them and all that the survey makes
 /// from them. `synthesizer` is null unless it asks for seismograms.
-void put_arrivals(const run::Batch& batch, std::vector<Arrival> arrivals, const Synthesizer* synthesizer);
+/// A batch of one shot may come in parts, each with the next of its receivers.
+void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receivers,
+                  std::vector<Arrival> arrivals, const Synthesizer* synthesizer);
 
 }  // namespace raytrace::products

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/memory.hpp"
 #include "products/coverage.hpp"
 #include "products/search_budget.hpp"
 #include "run/placed_layers.hpp"
@@ -39,6 +40,18 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
     work = std::max(work, std::min(allowed, lattices + result));
   }
   return {program_bytes + run::bytes_of_layers(survey, in_double), work};
+}
+
+void warn_if_memory_is_short(const run::Run& run) {
+  constexpr double unremarkable =
+      48e6;  // past what was asked for: the least parts of a search, which the manual gives
+  const double work = likely_peak(run.survey, run.layout, run.capacity, run.memory).work;
+  if (run.memory.is_default || work <= static_cast<double>(run.memory.bytes) + unremarkable) return;
+  run.context.log.advise(fmt::format("this survey needs about {} besides its model, which is more than ",
+                                     size_text(static_cast<std::int64_t>(work))) +
+                         Setting{Option::memory} +
+                         " allows; use fewer cells of illumination or a coarser lattice, or allow " +
+                         memory_setting(work));
 }
 
 }  // namespace raytrace::products

@@ -13,4 +13,7 @@ struct PeakMemory {
 PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layout,
                        const kernels::Capacity& capacity, const run::Memory& memory);
 
+/// If what cannot be divided, such as the illumination's maps, needs much more than was asked for.
+void warn_if_memory_is_short(const run::Run& run);
+
 }  // namespace raytrace::products

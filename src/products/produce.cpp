@@ -6,6 +6,7 @@
 #include "products/coverage.hpp"
 #include "products/doubts.hpp"
 #include "products/eikonal/stage.hpp"
+#include "products/peak_memory.hpp"
 #include "products/rays.hpp"
 #include "products/shots.hpp"
 #include "run/scene.hpp"
@@ -22,6 +23,7 @@ void produce(const Context& context, const Order& order, kernels::Backend& backe
                          searches && !search::FanSettings(order.survey).from_wavefronts);
   const run::Run run = {context, order.survey,       order.shard, order.layout,
                         scene,   backend.capacity(), order.memory};
+  warn_if_memory_is_short(run);
   const auto work_through = [&](const run::Stage& stage) {
     run::run_stage(run, stage, backend, sink, progress);
   };

@@ -16,8 +16,9 @@ namespace {
 constexpr double megabyte = 1 << 20;
 /// With less than this for its rays and tubes, a worker would spend its time starting launches.
 constexpr double least_working_bytes = 4 * megabyte;
-/// A table is made in parts no smaller than this, since each part costs a whole search.
-constexpr double least_table_part = 16 * megabyte;
+/// A table, or a shot's arrivals, is made in parts no smaller than this, since each part costs a whole
+/// search.
+constexpr double least_part = 16 * megabyte;
 /// What lets a worker search at full speed in a rough model: on a CPU one or two fans with their rays'
 /// points, and on a GPU the tubes of the fans that fill it.
 constexpr double ample_for_a_core = 96 * megabyte;
@@ -44,13 +45,13 @@ struct FanBytes {
   double lists() const { return tubes + found; }
 };
 
-/// What cannot be divided: a shot's arrivals, which are sorted together, and their maps.
-double whole_shot_bytes(const survey::Survey& survey) {
+/// The arrivals of all a shot's phases are sorted together, in a list that grows and is then traced again.
+double shot_bytes(const survey::Survey& survey) {
   if (!survey.output.has_arrivals_by(survey::Method::rays)) return 0;
-  const double a_receiver =
-      static_cast<double>(survey.phases.size() * sizeof(Arrival)) + search::TwoPointSearch::bytes_a_ray;
-  return survey.receivers_a_shot() * a_receiver +
-         (survey.output.illuminates_by_arrivals() ? bytes_of_maps(survey) : 0);
+  constexpr double copies = 3;
+  const double a_receiver = copies * static_cast<double>(survey.phases.size() * sizeof(Arrival)) +
+                            search::TwoPointSearch::bytes_a_ray;
+  return survey.receivers_a_shot() * a_receiver;
 }
 
 /// The lattice lasts through the search.
@@ -65,9 +66,10 @@ double solver_bytes(const survey::Survey& survey) {
 SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettings& settings,
                            const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots) {
   const bool on_host = capacity.device_bytes == 0;
-  const FanBytes fan(survey, settings);
+  FanBytes fan(survey, settings);
   const double solver = solver_bytes(survey);
-  const double whole = whole_shot_bytes(survey);
+  const double maps = survey.output.illuminates_by_arrivals() ? bytes_of_maps(survey) : 0;
+  double whole = shot_bytes(survey) + maps;  // of each worker
   const double table_on_host = on_host ? fan.table : 0;
   const auto most_workers = static_cast<double>(std::clamp<std::int64_t>(shots, 1, capacity.workers));
 
@@ -82,6 +84,12 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
   workers = static_cast<int>(
       std::clamp(for_workers / (least_working_bytes + table_on_host + whole), 1.0, most_workers));
 
+  const double for_a_shot =
+      std::max(for_workers / workers - maps - table_on_host - least_working_bytes, least_part);
+  receiver_share = for_a_shot / std::max(shot_bytes(survey), for_a_shot);
+  whole = receiver_share * shot_bytes(survey) + maps;
+  fan.found *= receiver_share;
+
   // A worker's shares of the host and of where its kernels run, which on a CPU are one.
   const double host = std::max(for_workers / workers - whole, least_working_bytes);
   const double device = on_host ? host : static_cast<double>(capacity.device_bytes);
@@ -93,7 +101,7 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
   fans = static_cast<int>(
       std::max(1.0, std::min(fit, static_cast<double>(survey.phases.size()) * shots_at_once)));
 
-  const double tables = std::min(fans * fan.table, std::max(device - least_working_bytes, least_table_part));
+  const double tables = std::min(fans * fan.table, std::max(device - least_working_bytes, least_part));
   table_share = fan.table == 0 ? 1 : std::min(tables / fan.table, 1.0);
 
   // The rest goes to each part by its likely need.

@@ -12,9 +12,10 @@ struct SearchBudget {
                const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots);
 
   int workers;
-  double queued;       ///< bytes on their way to the writer
-  int fans;            ///< shots and phases that a worker searches together
-  double table_share;  ///< of a table's columns, that it makes in one search
+  double queued;          ///< bytes on their way to the writer
+  int fans;               ///< shots and phases that a worker searches together
+  double table_share;     ///< of a table's columns, that it makes in one search
+  double receiver_share;  ///< of the receivers, whose arrivals it finds in one search
   search::SearchRoom room;
   double
       likely_bytes;  ///< on the host, the queue aside; more than the memory if one shot cannot do with that

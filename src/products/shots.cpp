@@ -35,32 +35,38 @@ struct Findings {
   std::vector<Arrival> arrivals;
   std::vector<std::pair<int, int>> doubtful_pairs;
   std::vector<std::int64_t> unresolved;  ///< by shot
-  std::int64_t steps = 0, lost = 0;
+  std::int64_t fan_steps = 0, aiming_steps = 0, lost = 0;
 
-  /// Arrivals are found with a table's first columns.
-  Findings(const run::Batch& batch, const Plan& plan, const search::FanRange& range, const Strip& strip) {
-    if (plan.tables) tables.emplace(batch, *plan.tables, range, strip);
+  /// Makes tables if there is a strip, and arrivals if there are receivers.
+  Findings(const run::Batch& batch, const Plan& plan, const search::FanRange& range,
+           const std::optional<Strip>& strip, const std::optional<search::ReceiverRange>& receivers) {
+    if (strip && plan.tables) tables.emplace(batch, *plan.tables, range, *strip);
     search::FanSearch fans(batch, plan.settings, range, plan.budget.room);
     std::optional<search::TwoPointSearch> two_point;
-    if (batch.run.survey.output.has_arrivals_by(survey::Method::rays) && strip.first == 0)
-      two_point.emplace(batch, plan.settings, range, fans, plan.budget.room.found);
+    if (receivers) two_point.emplace(batch, plan.settings, range, *receivers, fans, plan.budget.room.found);
 
     fans.refine([&](const search::FinalTubes& tubes) {
       if (tables) tables->add(tubes);
       if (two_point) two_point->seek(tubes);
     });
-    steps = fans.steps();
+    fan_steps = fans.steps();
     unresolved = fans.unresolved();
     if (!two_point) return;
     arrivals = find_arrivals(batch, range, fans, *two_point);
     doubtful_pairs = two_point->doubtful_pairs();
-    steps += two_point->steps();
+    aiming_steps = two_point->steps();
     lost = two_point->lost();
   }
 };
 
+/// So many of `all` as make a share of them, but one at least.
+std::int64_t count_in_share(std::int64_t all, double share) {
+  return std::max<std::int64_t>(1, static_cast<std::int64_t>(share * static_cast<double>(all)));
+}
+
 /// Searches a batch's shots and phases, as many together as fit, and puts each shot's arrivals once it has
-/// all.
+/// all. If even one table, or one shot's arrivals, would not fit, the fans are searched again for each part
+/// of those.
 class BatchSearch {
  public:
   BatchSearch(const run::Batch& batch, Plan& plan)
@@ -70,40 +76,69 @@ class BatchSearch {
         doubts_(batch.count) {}
 
   void run() {
+    const survey::Survey& survey = batch_.run.survey;
+    if (!survey.output.has_arrivals_by(survey::Method::rays)) search_fans(std::nullopt);
+    const std::int64_t all =
+        survey.output.has_arrivals_by(survey::Method::rays) ? survey.receivers.size() : 0;
+    const std::int64_t together = count_in_share(all, plan_.budget.receiver_share);
+    assert(together >= all || batch_.count == 1);
+    for (std::int64_t first = 0; first < all; first += together)
+      search_fans({{first, std::min(all, first + together)}});
+    for (int shot = 0; shot < batch_.count; ++shot)
+      plan_.missing.report(batch_, shot, std::move(doubts_[shot]));
+  }
+
+ private:
+  using Receivers = std::optional<search::ReceiverRange>;
+
+  void search_fans(const Receivers& receivers) {
     for (int done = 0, shots_put = 0; done < batch_.count * phases_;) {
       // Whole shots, or some phases of one.
       const int most = std::min<int>(plan_.fans, batch_.count * phases_ - done);
       const int left_of_shot = phases_ - done % phases_;
       const int count =
           left_of_shot < phases_ || most < phases_ ? std::min(most, left_of_shot) : most - most % phases_;
-      if (!search({done, count, phases_})) continue;
+      if (!search({done, count, phases_}, receivers)) continue;
       done += count;
-      if (done % phases_ == 0) put_shots(std::exchange(shots_put, done / phases_), done / phases_);
+      if (!receivers || done % phases_ != 0) continue;
+      const int first = std::exchange(shots_put, done / phases_);
+      put_arrivals({batch_.run, batch_.queue, batch_.out, batch_.first + first, shots_put - first},
+                   *receivers, std::exchange(arrivals_, {}),
+                   plan_.synthesizer ? &*plan_.synthesizer : nullptr);
     }
   }
 
- private:
   /// How many rays a fan needs is known only afterwards. Returns false if fewer must be taken together.
-  bool search(const search::FanRange& range) {
-    const std::int64_t all = plan_.tables ? std::ssize(plan_.tables->mesh.x) : 1;
-    const std::int64_t together = std::max<std::int64_t>(
-        1, static_cast<std::int64_t>(plan_.budget.table_share * static_cast<double>(all)));
+  /// A table's first strip is made with the first receivers, and its others by themselves.
+  bool search(const search::FanRange& range, const Receivers& receivers) {
+    const bool is_first = !receivers || receivers->first == 0;
+    const std::int64_t all = is_first && plan_.tables ? std::ssize(plan_.tables->mesh.x) : 1;
+    const std::int64_t together = count_in_share(all, plan_.budget.table_share);
     for (std::int64_t first = 0; first < all; first += together) {
+      const Strip strip = {first, std::min(together, all - first)};
       std::optional<Findings> found;
       try {
-        found.emplace(batch_, plan_, range, Strip{first, std::min(together, all - first)});
+        found.emplace(batch_, plan_, range, is_first ? std::optional(strip) : std::nullopt,
+                      first == 0 ? receivers : std::nullopt);
       } catch (const OutOfMemory&) {
         if (range.count == 1) throw;
         plan_.fans = range.count / 2;
         return false;
       }
-      if (first == 0) take(range, *found);
+      if (first == 0 && is_first) take_fans(range, *found);
+      if (first == 0 && receivers) take_arrivals(range, *found);
       if (found->tables) found->tables->put();
     }
     return true;
   }
 
-  void take(const search::FanRange& range, Findings& found) {
+  void take_fans(const search::FanRange& range, const Findings& found) {
+    for (int shot = 0; shot < range.shots(); ++shot)
+      doubts_[range.first_shot() + shot].tubes += found.unresolved[shot];
+    batch_.add_to("steps", found.fan_steps);
+  }
+
+  void take_arrivals(const search::FanRange& range, Findings& found) {
     if (arrivals_.empty()) {
       arrivals_ = std::move(found.arrivals);
     } else {
@@ -111,18 +146,8 @@ class BatchSearch {
     }
     for (const auto& [shot, receiver] : found.doubtful_pairs)
       doubts_[range.first_shot() + shot].receivers.push_back(receiver);
-    for (int shot = 0; shot < range.shots(); ++shot)
-      doubts_[range.first_shot() + shot].tubes += found.unresolved[shot];
-    batch_.add_to("steps", found.steps);
-    if (batch_.run.survey.output.has_arrivals_by(survey::Method::rays))
-      batch_.add_to("unpolished_hits", found.lost);
-  }
-
-  void put_shots(int first, int end) {
-    for (int shot = first; shot < end; ++shot) plan_.missing.report(batch_, shot, std::move(doubts_[shot]));
-    if (!batch_.run.survey.output.has_arrivals_by(survey::Method::rays)) return;
-    put_arrivals({batch_.run, batch_.queue, batch_.out, batch_.first + first, end - first},
-                 std::exchange(arrivals_, {}), plan_.synthesizer ? &*plan_.synthesizer : nullptr);
+    batch_.add_to("steps", found.aiming_steps);
+    batch_.add_to("unpolished_hits", found.lost);
   }
 
   const run::Batch& batch_;
@@ -136,6 +161,7 @@ class BatchSearch {
 double shots_a_batch(const run::Run& run, const Plan& plan) {
   const auto phases = static_cast<double>(run.survey.phases.size());
   const double steps = phases * plan.settings.likely_work * run.most_steps_a_ray();
+  if (plan.budget.receiver_share < 1) return 1;
   return std::min(plan.budget.fans / phases, run.capacity.steps_a_batch / steps);
 }
 

@@ -92,7 +92,8 @@ class LayerPlacer {
         static_cast<T>(top.bend),
         static_cast<T>(top.kink),
         static_cast<T>(top.steepest),
-        {corners.empty() ? nullptr : data_.copy(corners), static_cast<int>(corners.size())}};
+        {corners.empty() ? nullptr : data_.copy(corners), static_cast<int>(corners.size())},
+        static_cast<T>(top.ripple)};
     layers_.push_back(
         {curve, static_cast<int>(blocks_.size()), static_cast<int>(layer.blocks.size()), layer.formation});
     for (const auto& piece : top.pieces) narrow<T>(piece, pieces_.emplace_back());

@@ -40,7 +40,7 @@ Station Survey::shot(std::int64_t index) const {
   return station_at(model, shots.x[index], shots.z[index], index).value();
 }
 
-std::vector<Station> Survey::receivers_of(std::int64_t shot) const {
+std::vector<Station> Survey::receivers_of(std::int64_t shot, std::int64_t first, std::int64_t end) const {
   std::vector<Station> stations;
   const auto add = [&](std::int64_t index) {
     const double x = receivers.x[index] + (receivers.moving ? shots.x[shot] : 0);
@@ -49,10 +49,11 @@ std::vector<Station> Survey::receivers_of(std::int64_t shot) const {
     if (const std::optional<Station> station = station_at(model, x, z, index)) stations.push_back(*station);
   };
   if (pairs) {
-    auto pair = std::lower_bound(pairs->begin(), pairs->end(), std::pair(static_cast<int>(shot), 0));
-    for (; pair != pairs->end() && pair->first == shot; ++pair) add(pair->second);
+    auto pair = std::lower_bound(pairs->begin(), pairs->end(),
+                                 std::pair(static_cast<int>(shot), static_cast<int>(first)));
+    for (; pair != pairs->end() && pair->first == shot && pair->second < end; ++pair) add(pair->second);
   } else {
-    for (std::int64_t index = 0; index < receivers.size(); ++index) add(index);
+    for (std::int64_t index = first; index < std::min(end, receivers.size()); ++index) add(index);
   }
   return stations;
 }

@@ -169,8 +169,10 @@ struct Survey {
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
   std::pair<double, double> angles_to_search() const;
   Station shot(std::int64_t index) const;
-  /// The receivers that a shot pairs with and that lie inside the model, by rising index.
-  std::vector<Station> receivers_of(std::int64_t shot) const;
+  /// The receivers that a shot pairs with and that lie inside the model, by rising index: those from
+  /// `first` up to `end`.
+  std::vector<Station> receivers_of(std::int64_t shot, std::int64_t first = 0,
+                                    std::int64_t end = INT64_MAX) const;
 };
 
 }  // namespace raytrace::survey

@@ -67,7 +67,13 @@ class Earth:
 def search(model, places, phases=PHASES, **arrivals):
     stations = points(*places.T)
     survey = {"model": model, "shots": stations, "receivers": stations, "phases": phases}
-    return trace(survey | {"trace": {"max_time": 7, "step": 0.01}, "output": {"arrivals": arrivals or True}})
+    return trace(
+        survey
+        | {
+            "trace": {"max_time": 7, "step": 0.01, "precision": "double"},
+            "output": {"arrivals": arrivals or True},
+        }
+    )
 
 
 def unmatched(times, others):
@@ -89,7 +95,7 @@ def meets_again(earth, result, row, kind):
     gap = path["z"] - earth.depth(2, path["x"])
     on = abs(gap) < 1e-6
     if kind == REFLECTED:
-        return np.ptp(path["t"][1:-1][on[1:-1]]) > 0
+        return len(set(path["t"][1:-1][on[1:-1]])) > 1
     side = np.sign(gap[~on])
     return bool((side[1:] != side[:-1]).any())
 

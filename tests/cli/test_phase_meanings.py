@@ -52,11 +52,17 @@ def test_rays_cross_the_centre_of_a_ball_on_its_chords(side):
     survey = job(
         model, receivers=points(side * 6371 * arcs, 0), units="km", angles=[0, side], trace={"max_time": 1700}
     )
-    got, chords = trace(survey).arrivals(), 2 * 6371 * np.sin(arcs / 2)
+    tables, cells = points(sorted(side * 6371 * arcs[:3]), [0]), points(model["x"], [0, 3000, 6371])
+    result = trace(survey | {"output": {"tables": tables, "sensitivity": cells}})
+    got, chords = result.arrivals(), 2 * 6371 * np.sin(arcs / 2)
     assert_close(got["t"], chords / 8, 1e-3)
     assert_close(got["angle"], side * (90 - np.degrees(arcs) / 2), 1e-4)
     assert_close(got["spreading"], chords, share=1e-3)
     assert got["kmah"].tolist() == [0] * 4
+    assert_close(result["tables/first/t"].ravel()[::side], chords[:3] / 8, 1e-2)
+    lengths = result["sensitivity/data"].reshape(4, 2)
+    assert_close(lengths[:, 0], np.full(4, 2 * 3000), share=1e-3)
+    assert_close(lengths.sum(axis=1), chords, share=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +88,14 @@ def test_rays_cross_the_centre_of_a_ball_on_its_chords(side):
         ("Pg", "P", [{"turn": "layer1"}], None),
         ("pP", "P", [], "reflect"),
         ("PS", "P", [{"reflect": "moho", "wave": "S"}], None),
+        ("P", "S", [], "wave: P"),
+        ("PPP", "P", [{"reflect": "surface"}], "each two of its legs"),
+        ("pP", "P", [{"reflect": "cmb"}], "reflect: surface"),
+        ("PKKP", "P", [{"turn": "outer-core"}], "reflect: cmb"),
+        ("PKJKP", "P", [{"turn": "inner-core"}], "wave: S"),
+        ("PcPPcP", "P", [{"reflect": "cmb"}], "2 times"),
+        ("ScS", "S", [{"reflect": "cmb"}, {"reflect": "surface"}, {"reflect": "cmb"}], "only once"),
+        ("Pdiff", "P", [{"head": "cmb"}], "eikonal"),
         ("Pick", "S", [], None),
     ],
 )
@@ -138,6 +152,7 @@ def test_the_warning_names_the_receivers_that_rays_along_a_ridge_of_velocity_do_
     reached = set(result["arrivals/receiver"])
     assert set(range(min(reached), len(x))) - reached <= set(range(first, last + 1))
     assert max(reached) - 2 <= first
+    assert (result["arrivals/receiver"] < first).sum() == len([i for i in reached if i < first])
     assert f"1 shot and {last - first + 1} pairs" in result.log
 
 

@@ -55,6 +55,26 @@ def test_a_table_larger_than_the_memory_is_made_in_strips():
     assert_identical(trace(survey, "--memory", "1M"), trace(survey))
 
 
+def test_a_shot_with_more_arrivals_than_fit_is_searched_in_parts():
+    output = {
+        "tables": NODES,
+        "seismograms": {"interval": 0.004, "duration": 0.02, "wavelet": {"ricker": 25}},
+    }
+    receivers = {"x": evenly(0, 2000, 9000), "z": 0}
+    survey = job(TWO_LAYERS, points([100, 900], 0), receivers=receivers, phases=PHASES, output=output)
+    whole, parts = trace(survey), trace(survey, "--memory", "1M")
+    assert_identical(parts, whole)
+    assert parts.attrs["steps"] == whole.attrs["steps"]
+    assert re.findall(r"arrivals +\d.*", parts.log) == re.findall(r"arrivals +\d.*", whole.log) != []
+
+
+def test_a_run_says_if_its_maps_need_more_than_the_memory():
+    cells = {"x": evenly(0, 2000, 1001), "z": evenly(0, 1000, 1001)}
+    survey = job(box(), angles=[30], output={"illumination": cells})
+    setting = re.search(r"more than --memory allows; .* allow (\S+)", trace(survey, "--memory", "1M").log)[1]
+    assert "warning" not in trace(survey, "--memory", setting).log
+
+
 def test_a_finer_ray_spacing_loses_no_arrival():
     x = np.linspace(0, 5000, 5)
     survey = job(box(graded(1800, 0.6), x=(0, 5000), z=(0, 2000)), points(2500, 0), receivers=points(x, 1000))

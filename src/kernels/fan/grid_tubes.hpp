@@ -112,9 +112,10 @@ struct GridTubes {
     if (fans[tube.fan].of_head_waves() && a->events_left == 0) grid_refractor(tube);
     const auto visit = [&](const RayPoint& on_a, const RayPoint& on_b, const RayPoint& next, bool next_on_a) {
       if (&on_a == tube.stop && on_a.t == on_b.t) return false;
+      if (on_a.events_left > 0) return true;
       if (squared_norm(on_a.position - on_b.position) > square(widest_cell * lengths.ray_spacing))
         return false;
-      if (on_a.events_left == 0) grid_cell(tube, {on_a, on_b, next, next_on_a});
+      grid_cell(tube, {on_a, on_b, next, next_on_a});
       return true;
     };
     while (walk_leg(a, b, visit) && enter_next_leg(a, b)) {

@@ -32,7 +32,7 @@ struct JudgeTubes {
   /// Past a demarcation, rays that were a resolution apart may fan out; four more splits in four leave 1/256
   /// of that. A ray that starts on a wavefront is placed only to float32's precision, which two splits use
   /// up.
-  static constexpr int demarcation_splits_from_shot = 4;
+  static constexpr int demarcation_splits_from_shot = 8;
   static constexpr int demarcation_splits_from_wavefront = 2;
 
   RT_INLINE void operator()(int index) const {

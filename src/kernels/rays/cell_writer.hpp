@@ -94,7 +94,9 @@ struct CellWriter {
   }
 
   RT_INLINE void walk_to(const Vec<T, D>& to, PerRay& walk) const {
-    const double length = norm(to - walk.position) * frame.shrink((to.z + walk.position.z) / 2);
+    const double length = norm(to - walk.position);
+    const auto depth_at = [&](T share)
+                              RT_LAMBDA { return walk.position.z + share * (to.z - walk.position.z); };
     for (T done = 0;;) {
       T exit = huge<T>;
       int exit_axis = 0;
@@ -105,7 +107,7 @@ struct CellWriter {
         exit = min(share, exit);
       }
       const T share = clamp(exit, done, T(1));
-      walk.length += length * (share - done);
+      walk.length += length * (share - done) * frame.mean_shrink(depth_at(done), depth_at(share));
       if (exit == huge<T>) break;
       leave_cell(walk);
       RT_UNROLL

@@ -30,6 +30,7 @@ struct Curve {
   T kink = 0;
   T steepest = 0;  ///< the largest abs(dz/dx)
   Ruler<T> corners = {};
+  T ripple = 0;  ///< the greatest change of slope at a kink that is no corner
 };
 
 template <class N>

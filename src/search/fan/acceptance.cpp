@@ -24,6 +24,8 @@ constexpr double least_share_of_length = 1e-3;
 constexpr double unbracketed_misses = 3;
 /// Degrees. Head waves whose critical rays leave further apart than this are different waves.
 constexpr double same_critical_angle = 1e-3;
+/// Degrees. Where rays part fast, the rounding of their steps makes many roots of one within this.
+constexpr double angle_noise = 1e-10;
 /// Two trials of one ray lie within their misses of it. This many times that allows for Q being only a slope.
 constexpr double repeat_margin = 4;
 
@@ -81,7 +83,7 @@ bool holds_a_ray(const kernels::Fan& fan, const kernels::Bracket& bracket, const
 /// without bound, so the lesser Q is what says how far apart they are at least.
 bool same_ray(const TwoPointRay& a, const TwoPointRay& b) {
   const double near = repeat_margin * (a.ray.miss + b.ray.miss + kernels::wanted_miss * a.ray.length());
-  const double turned = std::abs(std::remainder(a.angle - b.angle, 360.0));
+  const double turned = std::max(std::abs(std::remainder(a.angle - b.angle, 360.0)) - angle_noise, 0.0);
   const double parted = a.refractor_time < 0           ? turned * radians_per_degree
                         : turned > same_critical_angle ? huge<double>
                                                        : std::abs(a.refractor_time - b.refractor_time);

@@ -38,7 +38,7 @@ kernels::Spread sorted_spread(std::span<kernels::Receiver> receivers, std::vecto
 }  // namespace
 
 TwoPointSearch::TwoPointSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
-                               const FanSearch& fans, double bytes)
+                               const ReceiverRange& wanted, const FanSearch& fans, double bytes)
     : batch_(batch),
       settings_(settings),
       fans_(fans),
@@ -49,8 +49,8 @@ TwoPointSearch::TwoPointSearch(const run::Batch& batch, const FanSettings& setti
   const model::Model& model = survey.model;
   std::vector<kernels::Receiver> receivers;
   for (int shot = 0; shot < range.shots(); ++shot) {
-    for (const survey::Station& at :
-         stations_.emplace_back(survey.receivers_of(batch.shot(range.first_shot() + shot)))) {
+    stations_.push_back(survey.receivers_of(batch.shot(range.first_shot() + shot), wanted.first, wanted.end));
+    for (const survey::Station& at : stations_.back()) {
       const model::Junction junction(model, at.position, at.layer);
       receivers.push_back({at.position, junction.uppermost_formation(), model.layers[at.layer].formation,
                            at.index, junction.on_boundary()});

@@ -8,6 +8,11 @@
 
 namespace raytrace::search {
 
+/// The survey's receivers from `first` up to `end`.
+struct ReceiverRange {
+  std::int64_t first, end;
+};
+
 /// Finds every ray from some shots to their receivers: candidates from the tubes of a FanSearch, each aimed
 /// at its receiver, less those that miss or repeat another. Shots are numbered within the range.
 class TwoPointSearch {
@@ -18,7 +23,7 @@ class TwoPointSearch {
 
   /// Candidates are aimed whenever they fill their share of `bytes`.
   TwoPointSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
-                 const FanSearch& fans, double bytes);
+                 const ReceiverRange& wanted, const FanSearch& fans, double bytes);
 
   /// Throws OutOfMemory if the rays found do not fit, unless there is only one shot and phase.
   void seek(const FinalTubes& tubes);

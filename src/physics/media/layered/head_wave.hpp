@@ -63,8 +63,11 @@ RT_INLINE void start_along_refractor(const Layers<T>& earth, int lower, const Ve
 template <class T, class State>
 RT_INLINE bool meet_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, T sine,
                               const State& ray, LayeredRoute<T>& route) {
-  // The search finds the critical ray to the last digit, unless it falls on a kink that is no corner.
-  if (!route.awaits_head_wave() || abs(sine - 1) > T(least_corner)) {
+  // The search finds the critical ray to the last digit, unless it falls on a kink that is no corner. There
+  // the sine jumps by the kink times up to the ratio of the speeds.
+  constexpr T last_digit = T(1e-6);  // where rays part fast
+  constexpr T greatest_ratio = 10;
+  if (!route.awaits_head_wave() || abs(sine - 1) > last_digit + greatest_ratio * point.ripple) {
     route.status = sine > 1 ? Status::critical : Status::subcritical;
     return false;
   }

@@ -99,6 +99,7 @@ template <class T>
 struct InterfacePoint {
   InterfaceBasis<T> basis;
   T depth, slope;
+  T ripple;  ///< of the whole top
   int upper, lower;
   int facet;  ///< rays that meet different sides of a corner are not neighbours
 
@@ -109,6 +110,7 @@ struct InterfacePoint {
     basis = InterfaceBasis<T>::on(here);
     depth = here.value;
     slope = here.slope;
+    ripple = curve.ripple;
     upper = earth.layer_above(top, {x, depth});
     lower = earth.layer_below(top, {x, depth});
     facet = curve.corners.passed(curve.pieces[piece].left);
