@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "products/seismogram.hpp"
-#include "search/fan/settings.hpp"
 #include "search/fan/transmission.hpp"
 
 namespace raytrace::products {
@@ -57,11 +56,8 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   const physics::Wave received = phase.wave_after(phase.events.size());
   const auto bearing = end.bearing(ray.formation, physics::angle_of(-1.0 * ray.slowness));
   const int last_layer = bearing ? bearing->layer : receiver.layer;
-  const bool runs_by = ray.leg_start == physics::LegStart::off_refractor && end.on_boundary() &&
-                       end.basis(false).across(ray.slowness) < 0 &&
-                       ray.last_leg < model.size() * search::resolution;
   physics::Scattering scattering = ray.scattering;
-  if (runs_by) {
+  if (end.on_boundary() && search::runs_by(model, ray) && end.basis(false).across(ray.slowness) < 0) {
     arrival.slowness = slowness_along(end, arrival.slowness);
   } else if (last_layer != receiver.layer) {
     const search::Transmission to_receiver(end, received, last_layer, ray.wave, -1.0 * ray.slowness);

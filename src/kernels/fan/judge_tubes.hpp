@@ -29,9 +29,9 @@ struct JudgeTubes {
 
   /// More would waste rays where the excess comes from one small part of the tube.
   static constexpr int most_pieces = 4;
-  /// Past a demarcation, rays that were a resolution apart may fan out; four more splits in four leave 1/256
-  /// of that. A ray that starts on a wavefront is placed only to float32's precision, which two splits use
-  /// up.
+  /// Past a demarcation, rays that were a resolution apart may fan out; eight more splits in four leave 1e-5
+  /// of that, which finds the rays of a station beside a corner. A ray that starts on a wavefront is placed
+  /// only to float32's precision, which two splits use up.
   static constexpr int demarcation_splits_from_shot = 8;
   static constexpr int demarcation_splits_from_wavefront = 2;
 
@@ -80,14 +80,15 @@ struct JudgeTubes {
 
   /// Two kinds of demarcation have no limit but the digits of the ray parameter. At a critical angle, rays
   /// that graze below the interface stay together, yet come out of it far apart. And wherever two legs end
-  /// far apart, a whole branch of arrivals may lie between them; but not if a first leg has simply left the
+  /// apart, a branch of arrivals may lie between them; but not if a first leg has simply left the
   /// model.
   RT_INLINE bool demarcation_needs_split(const Tube& tube, const RayComparison& rays) const {
     const RayPoint& a = *rays.a;
     const RayPoint& b = *rays.b;
+    const float apart = lengths.resolution / 64;  // a few roundings of a point
     const bool first_leg_leaves = a.history == 0 && (a.ends_ray() || b.ends_ray());
     if (ends_either(rays, physics::Status::critical)) return true;
-    if (distance(a, b) > lengths.ray_spacing && !first_leg_leaves) return true;
+    if (distance(a, b) > apart && !first_leg_leaves) return true;
     return tube.demarcation_splits <
            (from_wavefronts ? demarcation_splits_from_wavefront : demarcation_splits_from_shot);
   }

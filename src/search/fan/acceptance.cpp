@@ -60,10 +60,9 @@ bool reaches_boundary(const survey::Survey& survey, const kernels::Fan& fan, con
   const int own = model.layers[receiver.own_layer()].formation;
   if (!(receiver.rock(receiver.own_layer()).speed(phase.wave_after(phase.events.size())) > 0)) return false;
   if (ray.events_left == 0) {
-    const bool runs_by = ray.leg_start == LegStart::off_refractor &&
-                         phase.events.back().action == Action::head &&
-                         phase.events.back().names_top_between(receiver.formation_above(), own);
-    return runs_by || is_incident(model, receiver, fan, ray);
+    const bool on_refractor =
+        runs_by(model, ray) && phase.events.back().names_top_between(receiver.formation_above(), own);
+    return on_refractor || is_incident(model, receiver, fan, ray);
   }
   const physics::Event& last = phase.events.back();
   const bool taken = last.action == Action::turn
@@ -95,6 +94,10 @@ bool same_ray(const TwoPointRay& a, const TwoPointRay& b) {
 }
 
 }  // namespace
+
+bool runs_by(const model::Model& model, const kernels::TrialRay& ray) {
+  return ray.leg_start == LegStart::off_refractor && ray.last_leg < resolution * model.size();
+}
 
 Outcome outcome_of(const survey::Survey& survey, const kernels::Fan& fan, const kernels::Candidate& candidate,
                    const kernels::Aim& aim) {

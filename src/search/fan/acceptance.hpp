@@ -17,6 +17,10 @@ enum class Outcome {
 Outcome outcome_of(const survey::Survey& survey, const kernels::Fan& fan, const kernels::Candidate& candidate,
                    const kernels::Aim& aim);
 
+/// Whether a ray is a head wave that has only just left its refractor, and so stands for the wave that runs
+/// by.
+bool runs_by(const model::Model& model, const kernels::TrialRay& ray);
+
 /// A ray that joins a shot to a receiver.
 struct TwoPointRay {
   int shot, receiver, phase;
