@@ -19,12 +19,19 @@ tasks=(srun --kill-on-bad-exit=0 --wait=0 --export=ALL ${SLURM_CPUS_PER_TASK:+"-
 # Slurm sets SLURM_NTASKS only for some ways of asking for tasks, but every step knows its own number.
 shards=${SLURM_NTASKS:-$("${tasks[@]}" printenv SLURM_STEP_NUM_TASKS | tail -n 1)}
 
+# With --force, each requeue would trace the finished shards again. So the old ones go once, at the first start.
+options=() force=()
+for option in "${@:3}"; do
+  if [[ $option == --force ]]; then force=(--force); else options+=("$option"); fi
+done
+if ((${#force[@]} > 0 && ${SLURM_RESTART_COUNT:-0} == 0)); then
+  rm -f -- "${out%.*}".[0-9]*-of-"$shards.${out##*.}"
+fi
+
 status=0
-"${tasks[@]}" "$raytrace" run "$survey" -o "$out" --shard auto "${@:3}" || status=$?
+"${tasks[@]}" "$raytrace" run "$survey" -o "$out" --shard auto "${options[@]}" || status=$?
 
 if ((status == 0)); then
-  force=()
-  for option in "${@:3}"; do [[ $option != --force ]] || force=(--force); done
   # The merge is a step so that it gets the signal. srun would take these variables for its options, and ask
   # one node for the whole job's GPUs and tasks.
   unset "${!SLURM_GPU@}" "${!SLURM_NTASKS_PER_@}" SLURM_{CPUS,MEM}_PER_GPU SLURM_TRES_{PER_TASK,BIND}

@@ -1,4 +1,4 @@
-"""The set-up scripts, with stand-ins for the package manager and CMake, and the layering check."""
+"""The scripts, with stand-ins for the package manager, CMake and srun, and the layering check."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, write_script
+from harness import ROOT, Result, assert_identical, command, small_survey, trace, write_script, write_survey
 
 
 @pytest.fixture
@@ -58,6 +58,25 @@ def test_an_existing_tree_keeps_its_generator(machine):
 def test_run_traces_in_the_callers_folder(machine):
     _, calls = machine("run", "mine.yaml", "--force", user=1000)
     assert calls[-1] == f"raytrace run mine.yaml --force in {Path.cwd()}"
+
+
+def test_force_replaces_old_shards_but_not_those_finished_before_a_requeue(monkeypatch):
+    write_script(
+        "bin/srun",
+        'while [ "${1#--}" != "$1" ]; do shift; done; SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 exec "$@"',
+    )
+    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    Path("out.0-of-1.h5").write_text("an old shard")
+    survey = write_survey(small_survey())
+
+    def start(restarts):
+        job = {"RAYTRACE": command()[0], "SLURM_NTASKS": "1", "SLURM_RESTART_COUNT": str(restarts)}
+        line = [ROOT / "scripts/slurm/gpus.sbatch", survey, "out.h5", "--force"]
+        return subprocess.run(line, env=os.environ | job, capture_output=True, text=True, check=True).stderr
+
+    assert "nothing to do" not in start(0)
+    assert "out.0-of-1.h5 already holds this survey's result; nothing to do" in start(1)
+    assert_identical(Result("out.h5"), trace(survey))
 
 
 @pytest.mark.parametrize(
