@@ -130,7 +130,7 @@ void warn_of_pitfalls(const Log& log, const store::ResultFile& result, const Tim
 std::string write_nonlinloc(const Context& context, const store::ResultFile& result,
                             const result::Column& times, const std::filesystem::path& file) {
   const TimeGrids grids(result);
-  const NonLinLocNames names(result, file);
+  const NonLinLocNames names(context.log, result, file);
   const auto shots = result.read_all<std::int64_t>("tables/shot");
   check_destinations(context, result, names, shots);
 

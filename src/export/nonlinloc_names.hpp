@@ -14,7 +14,7 @@ class NonLinLocNames {
  public:
   /// `file` is ROOT.hdr. Throws InputError for a name that cannot serve. The shots of other shards count too,
   /// as their grids will lie beside these.
-  NonLinLocNames(const store::ResultFile& result, const std::filesystem::path& file);
+  NonLinLocNames(const Log& log, const store::ResultFile& result, const std::filesystem::path& file);
 
   std::int64_t phase_count() const { return std::ssize(phases_); }
   /// The shot's name, or its number if it has none.

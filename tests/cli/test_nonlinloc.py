@@ -173,9 +173,6 @@ def test_uneven_nodes_are_refused(axis):
         (["A", "Mt Hood"], "S", "blank"),
         (["A", "DEFAULT"], "S", "reserved"),
         (["A", "B", "A"], "S", "shot 2, as it is also that of shot 0"),
-        (["Ab", "aB"], "S", "shot 0 but for case"),
-        (["\u00d6l", "o\u0308l"], "S", "shot 0 but for case"),
-        (["A"], "p", "phase 0 but for case"),
         (["1", None], "S", "shot 1, as it is also that of shot 0"),
         (["A", "é" * 32], "S", "63 bytes"),
         (["A"], "S wave", "phase 1, as it holds a blank"),
@@ -188,6 +185,15 @@ def test_names_that_cannot_serve_are_refused_even_in_another_shard(shots, phase,
     survey = crust(named(*shots), [{"name": "P"}, {"name": phase}])
     raytrace(*run_arguments(survey, "part.h5", "--shard", "0/3"))
     assert_fails(["export", "part.0-of-3.h5", "-o", "out.hdr"], "part.0-of-3.h5", fault, "rename")
+
+
+@pytest.mark.parametrize(
+    ("shots", "phases"), [(["Ab", "aB"], ["P"]), (["\u00d6l", "o\u0308l"], ["P"]), (["A"], ["P", "p"])]
+)
+def test_names_that_differ_only_in_case_draw_a_warning(shots, phases):
+    log = export(trace(crust(named(*shots), [{"name": name} for name in phases])))
+    assert "differ only in case" in log
+    assert sorted(written()) == pairs_of(*(f"{phase}.{shot}" for phase in phases for shot in shots))
 
 
 def test_the_longest_names_serve_unless_the_root_is_long_too():
