@@ -112,7 +112,10 @@ std::string export_result(const Context& context, const fs::path& result_file, c
     throw InputError(Setting{Option::table} +
                      " picks one of the tables for an .rsf or .hdr file; leave it out here");
   }
+  const result::Column* one_table =
+      what == "tables" && format.kind != Kind::csv ? &chosen_table(result, format, table) : nullptr;
   refuse_to_replace_results(result, file);
+  result.check_values_or_warn(context.log);  // last, as it reads the file through
   switch (format.kind) {
     case Kind::csv:
       write_csv(context, result, what, file);
@@ -121,15 +124,13 @@ std::string export_result(const Context& context, const fs::path& result_file, c
       write_vtk(context, result, what, file);
       break;
     case Kind::rsf:
-      write_rsf(context, result,
-                what == "tables" ? chosen_table(result, format, table) : result.column("seismograms/data"),
-                file);
+      write_rsf(context, result, one_table != nullptr ? *one_table : result.column("seismograms/data"), file);
       break;
     case Kind::segy:
       write_segy(context, result, file);
       break;
     case Kind::nonlinloc:
-      return write_nonlinloc(context, result, chosen_table(result, format, table), file);
+      return write_nonlinloc(context, result, *one_table, file);
   }
   return file.string();
 }

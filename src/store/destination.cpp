@@ -27,7 +27,7 @@ std::optional<ResultFile> finished_result(const Destination& destination, const 
   refuse_to_replace(destination.inputs, destination.file);
   if (destination.force || !is_there(destination.file)) return std::nullopt;
   try {
-    ResultFile found(destination.file, &stop, ResultFile::Check::structure);
+    ResultFile found(destination.file, &stop);
     if (found.record().is_of(destination.fingerprint, destination.shard)) return found;
     const char* content = found.record().fingerprint == destination.fingerprint
                               ? "another shard of this survey"

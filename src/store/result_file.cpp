@@ -1,6 +1,6 @@
 #include "store/result_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,6 +42,10 @@ std::string why_unreadable(const fs::path& file) {
   return "no such file";
 }
 
+Message remedy_for_damage() {
+  return "copy the file again, or repeat the run or merge that made it, with " + Setting{Option::force};
+}
+
 /// Selects the largest box that starts at a flat position and holds at most `most` values. Returns its size.
 hsize_t select_box(hid_t space, const std::vector<hsize_t>& sizes, hsize_t position, hsize_t most) {
   std::vector<hsize_t> corner(sizes.size());
@@ -78,8 +82,7 @@ std::optional<result::Record> peek_record(const fs::path& file) {
   }
 }
 
-ResultFile::ResultFile(fs::path path, const StopRequest* stop, Check check)
-    : path_(std::move(path)), stop_(stop) {
+ResultFile::ResultFile(fs::path path, const StopRequest* stop) : path_(std::move(path)), stop_(stop) {
   open_file();
   try {
     refuse_newer_format();  // first, as a newer format may have another layout
@@ -89,7 +92,6 @@ ResultFile::ResultFile(fs::path path, const StopRequest* stop, Check check)
   }
   record_ = result::record_from(layout_.attributes);
   if (!is_complete(record_)) throw UnusableFile(path_, "not a finished raytrace result, or a damaged one");
-  if (check == Check::everything) check_values();
 }
 
 void ResultFile::open_file() {
@@ -113,6 +115,15 @@ void ResultFile::refuse_newer_format() const {
 }
 
 void ResultFile::check_values() const {
+  if (const std::optional<Message> changed = find_changed_values()) throw InputError(*changed);
+}
+
+void ResultFile::check_values_or_warn(const Log& log) const {
+  if (const std::optional<Message> changed = find_changed_values()) log.advise(*changed);
+}
+
+std::optional<Message> ResultFile::find_changed_values() const {
+  std::vector<std::string> changed;
   std::vector<std::byte> buffer(checked_at_once);
   for (const result::Column& column : layout_.columns) {
     std::string expected;
@@ -131,14 +142,20 @@ void ResultFile::check_values() const {
       read(column, checksum.size() / value_bytes, column.type, piece);
       checksum.add(piece);
     }
-    if (checksum.text() != expected) fail_as_damaged(fmt::format("/{} fails its checksum", column.path));
+    if (checksum.text() == expected) continue;
+    if (is_sealed(path_)) fail_as_damaged(fmt::format("/{} fails its checksum", column.path));
+    changed.push_back("/" + column.path);
   }
+  if (changed.empty()) return std::nullopt;
+  return fmt::format(
+             "{}: damaged, or changed since it was written, in {}; if the change was meant, delete the "
+             "attribute {} there, else ",
+             path_.string(), fmt::join(changed, ", "), checksum_attribute) +
+         remedy_for_damage();
 }
 
 void ResultFile::fail_as_damaged(const std::string& detail) const {
-  throw InputError(
-      fmt::format("{}: damaged result ({}); copy it again, or make it anew with ", path_.string(), detail) +
-      Setting{Option::force});
+  throw InputError(fmt::format("{}: damaged result ({}); ", path_.string(), detail) + remedy_for_damage());
 }
 
 const result::Column& ResultFile::column(std::string_view path) const {

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/hdf5.hpp"
+#include "base/log.hpp"
 #include "base/stop.hpp"
 #include "result/record.hpp"
 
@@ -30,15 +31,14 @@ std::optional<result::Record> peek_record(const std::filesystem::path& file);
 /// A finished result, open for reading. Every failure is an InputError that names the file.
 class ResultFile {
  public:
-  /// What opening compares with the checksums, if the file has them. `everything` reads it through.
-  enum class Check { structure, everything };
+  /// Checks the structure, but not the values. Checks and read() throw Interrupted once the request is made.
+  /// It must outlive the object.
+  explicit ResultFile(std::filesystem::path path, const StopRequest* stop = &never_stop);
 
-  /// Checks and read() throw Interrupted once the request is made. It must outlive the object.
-  explicit ResultFile(std::filesystem::path path, const StopRequest* stop = &never_stop,
-                      Check check = Check::everything);
-
-  /// The rest of Check::everything.
+  /// Reads the file through, and refuses it unless its values are those that were written.
   void check_values() const;
+  /// For a mere reader: the same, but that values which a user may have changed on purpose draw a warning.
+  void check_values_or_warn(const Log& log) const;
 
   const std::filesystem::path& path() const { return path_; }
   const result::Record& record() const { return record_; }
@@ -74,6 +74,8 @@ class ResultFile {
  private:
   void open_file();
   void refuse_newer_format() const;
+  /// What fails its checksum in a file that was changed through HDF5, with the remedy. Throws for any other.
+  std::optional<Message> find_changed_values() const;
 
   std::filesystem::path path_;
   const StopRequest* stop_;

@@ -36,6 +36,10 @@ class SealedFile {
     return bytes;
   }
 
+  bool has_signature() {
+    return size_ >= closing_bytes && read({size_ - closing_bytes, closing_bytes}).ends_with(seal_signature);
+  }
+
   std::int64_t word_at(std::int64_t offset) {
     std::int64_t word = 0;
     std::memcpy(&word, read({offset, word_bytes}).data(), word_bytes);
@@ -96,10 +100,11 @@ std::string seal_for(const std::filesystem::path& file, const std::vector<ByteRa
   return SealedFile(file).seal(ranges, never_stop);  // it is brief, and a stop now would lose finished work
 }
 
+bool is_sealed(const std::filesystem::path& path) { return SealedFile(path).has_signature(); }
+
 std::optional<std::string> fault_under_seal(const std::filesystem::path& path, const StopRequest& stop) {
   SealedFile file(path);
-  if (file.size() >= closing_bytes &&
-      file.read({file.size() - closing_bytes, closing_bytes}).ends_with(seal_signature)) {
+  if (file.has_signature()) {
     if (matches_seal(file, stop)) return std::nullopt;
     return "its HDF5 structure fails its checksum";
   }

@@ -23,6 +23,8 @@ struct ByteRange {
 /// The bytes to append to a closed HDF5 file, to vouch for those ranges of it.
 std::string seal_for(const std::filesystem::path& file, const std::vector<ByteRange>& ranges);
 
+bool is_sealed(const std::filesystem::path& path);
+
 /// What is wrong with a file's length, its seal or what that vouches for. A file need not have a seal.
 std::optional<std::string> fault_under_seal(const std::filesystem::path& path, const StopRequest& stop);
 

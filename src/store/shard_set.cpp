@@ -81,7 +81,7 @@ std::vector<Candidate> read_candidates(const StopRequest& stop, const std::vecto
   for (const fs::path& file : files) {
     stop.throw_if_made();
     try {
-      candidates.push_back({file, ResultFile(file, &stop, ResultFile::Check::structure).record()});
+      candidates.push_back({file, ResultFile(file, &stop).record()});
     } catch (const InputError& error) {
       problems.push_back(error.message());
     }

@@ -15,7 +15,7 @@ struct ShardSet {
 
   /// Its values were checked when the set was gathered.
   ResultFile open(std::size_t shard, const StopRequest& stop) const {
-    return ResultFile(files[shard], &stop, ResultFile::Check::structure);
+    return ResultFile(files[shard], &stop);
   }
 };
 

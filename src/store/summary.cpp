@@ -117,12 +117,13 @@ Lines summary_of(const ResultFile& result) {
 }  // namespace
 
 std::string summarize(const std::filesystem::path& result) {
-  return result::join(summary_of(ResultFile(result, &never_stop, ResultFile::Check::structure)), "\n");
+  return result::join(summary_of(ResultFile(result)), "\n");
 }
 
-std::string describe(const std::filesystem::path& result) {
+std::string describe(const Log& log, const std::filesystem::path& result) {
   constexpr const char* type_names[] = {"uint8", "uint16", "int32", "int64", "float32", "float64"};
   const ResultFile file(result);
+  file.check_values_or_warn(log);
   Lines lines = summary_of(file);
   lines.push_back(line("phases", result::join(file.strings("phases/name"), ", ")));
   lines.push_back(

@@ -46,11 +46,6 @@ def zero_values():
     overwrite(at + 512, bytes(4))
 
 
-def change_a_value():
-    with h5py.File(VICTIM, "r+") as file:
-        file["illumination/hits"][0, 0] += 1
-
-
 def change_the_survey():
     overwrite(VICTIM.read_bytes().index(b"max_time: 2.5"), b"max_time: 3.5")
 
@@ -86,7 +81,6 @@ def raise_the_format():
     ("harm", "phrase"),
     [
         (zero_values, "damaged result (/paths/x fails its checksum)"),
-        (change_a_value, "damaged result (/illumination/hits fails its checksum)"),
         (change_the_survey, "damaged result (its HDF5 structure"),
         (zero_the_strings, "damaged result (its HDF5 structure"),
         (zero_the_start, "damaged result (its HDF5 structure"),
@@ -114,6 +108,33 @@ def test_every_command_says_so(harm, phrase):
 
     raytrace(*trace_victim("--force"))
     assert_identical(Result(VICTIM), whole)
+
+
+def test_values_changed_through_hdf5_are_read_with_a_warning_but_never_taken_for_a_runs_own():
+    with h5py.File(VICTIM, "r+") as file:
+        file["rays/t"][0] = 12.5
+    phrase = f"{VICTIM}: damaged, or changed since it was written, in /rays/t;"
+    export = ["export", VICTIM, "--what", "rays", "-o", "rays.csv"]
+    for line in (["info", VICTIM], export, ["plot", VICTIM, "-o", "rays.png"]):
+        assert f"warning: {phrase}" in raytrace(*line).stderr
+    assert ",12.5," in Path("rays.csv").read_text().splitlines()[1]
+    with pytest.warns(module.RaytraceWarning, match=phrase), module.open(VICTIM) as result:
+        assert result["rays/t"][0] == 12.5
+
+    merge = ["merge", *SHARDS, "-o", "all.h5"]
+    for line in (trace_victim(), merge):
+        assert_fails(line, phrase, "delete the attribute xxh3")
+    with h5py.File(VICTIM, "r+") as file:
+        del file["rays/t"].attrs["xxh3"]
+    assert "nothing to do" in raytrace(*trace_victim()).stderr
+    raytrace(*merge)
+    assert 12.5 in Result("all.h5")["rays/t"]
+
+
+def test_export_judges_its_options_before_it_reads_the_values():
+    zero_values()
+    assert_fails(["export", VICTIM, "-o", "rays.txt"], "the extension chooses")
+    assert_fails(["export", VICTIM, "--table", "last/t", "-o", "t.rsf"], "no table last/t")
 
 
 def test_plot_checks_unless_told_not_to():

@@ -189,6 +189,7 @@ TEST_CASE("a stop ends one run, and the next is whole") {
     CHECK_THROWS_AS(session.trace_to_file(context, options, file), Interrupted);
     REQUIRE(session.trace_to_file(quiet, on_cpu, file));
     const store::ResultFile resumed(file.path);
+    resumed.check_values();
     CHECK(resumed.record().tally.counts.at("resumed_rays") == 18);
     CHECK(data_of(resumed) == whole);
   }

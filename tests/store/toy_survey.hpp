@@ -100,6 +100,7 @@ inline void run(const store::Destination& destination, const std::string& backen
 
 inline std::map<std::string, std::vector<double>> data_of(const std::filesystem::path& file) {
   const store::ResultFile result(file);
+  result.check_values();
   std::map<std::string, std::vector<double>> data;
   for (const result::Column& column : result.layout().columns)
     data[column.path] = result.read_all<double>(column.path);

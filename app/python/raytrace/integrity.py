@@ -45,23 +45,24 @@ def checksum_of(pieces: Iterable[Any]) -> int:
         library.XXH3_freeState(state)
 
 
-def check_structure(path: Path) -> None:
-    """Call it before HDF5 sees the file, since a damaged structure can crash the library or hang it."""
+def check_structure(path: Path) -> bool:
+    """Whether the file has its seal. Call it before HDF5 sees the file, which damage can crash or hang."""
     with path.open("rb") as file:
         start = file.read(SUPERBLOCK.size)
         if len(start) < SUPERBLOCK.size:
-            return
+            return False
         size = file.seek(-SEAL_END.size, 2) + SEAL_END.size
         count, checksum, signature = SEAL_END.unpack(file.read())
         if signature == SEAL_SIGNATURE:
             if checksum_of(under_seal(file, size - SEAL_END.size, count)) != checksum:
                 raise DamageError("its HDF5 structure fails its checksum")
-            return
+            return True
     kind, length = SUPERBLOCK.unpack(start)
     if kind == SUPERBLOCK_START and length > size:
         raise DamageError(f"truncated to {size} of {length} bytes")
     if kind == SUPERBLOCK_START and length < size:
         raise DamageError("its end is overwritten or truncated")
+    return False
 
 
 def under_seal(file: BinaryIO, end_of_ranges: int, count: int) -> Iterator[bytes]:
@@ -79,10 +80,9 @@ def under_seal(file: BinaryIO, end_of_ranges: int, count: int) -> Iterator[bytes
     yield ranges + struct.pack("<q", count)
 
 
-def check_values(name: str, dataset: Any) -> None:
+def fails_checksum(dataset: Any) -> bool:
     expected = dataset.attrs.get(CHECKSUM_ATTRIBUTE)
-    if expected is not None and checksum_of(pieces_of(dataset)) != int(expected, 16):
-        raise DamageError(f"/{name} fails its checksum")
+    return expected is not None and checksum_of(pieces_of(dataset)) != int(expected, 16)
 
 
 def pieces_of(dataset: Any, at: tuple[int, ...] = ()) -> Iterator[Any]:

@@ -20,7 +20,7 @@ BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
 def open(path: str | os.PathLike[str], *, verify: bool = True) -> Result:
     """The result in a file that `run`, `raytrace run` or `raytrace merge` wrote.
 
-    verify: read the file through once, and raise InputError if it fails its checksums.
+    verify: read the file through once, and raise InputError if it is damaged.
     """
     path = Path(path)
     if not path.is_file():
@@ -50,16 +50,23 @@ def can_verify(path: Path) -> bool:
 def read_result(path: Path, verify: bool) -> Result:
     import h5py
 
-    if verify:
-        integrity.check_structure(path)
+    sealed = verify and integrity.check_structure(path)
     with ExitStack() as on_failure:
         # With a chunk cache, each short slice would read its whole chunk of megabytes. With the usual
         # driver, HDF5 would refuse the user's own h5py.File of this file for locking it differently.
         file = on_failure.enter_context(h5py.File(path, "r", driver="stdio", rdcc_nbytes=0, locking=False))
         check_format(file, path)
         result = read_contents(file, path)
-        for name in result if verify else ():
-            integrity.check_values(name, file[name])
+        changed = [f"/{name}" for name in result if verify and integrity.fails_checksum(file[name])]
+        if changed and sealed:
+            raise integrity.DamageError(f"{changed[0]} fails its checksum")
+        if changed:  # through HDF5, which drops the seal, and so perhaps on purpose
+            message = (
+                f"{path}: damaged, or changed since it was written, in {', '.join(changed)}; if the change "
+                f"was meant, delete the attribute {integrity.CHECKSUM_ATTRIBUTE} there, else copy the file "
+                "again, or make it anew"
+            )
+            warnings.warn(message, RaytraceWarning, stacklevel=3)
         on_failure.pop_all()
         return result
 
