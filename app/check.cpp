@@ -4,7 +4,6 @@
 
 #include "base/memory.hpp"
 #include "cpu/backend.hpp"
-#include "input/load.hpp"
 #include "layer_table.hpp"
 #include "process.hpp"
 #include "products/peak_memory.hpp"
@@ -41,11 +40,10 @@ void check(const RunOptions& options) {
   Context& context = process_context();
   if (options.threads > 0) context.threads = options.threads;
   const raytrace::run::Memory memory = session::parse_memory(options.memory);
-  input::Node tree = read_survey(options.survey, options.overrides);
-  const survey::Survey survey = input::load(context, tree);
+  const survey::Survey survey = load_survey(options.survey, options.overrides);
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse
   fmt::print("{}", survey.resolved);
-  fmt::print("{}", layer_table(survey, *tree.child("model")));
+  fmt::print("{}", layer_table(survey));
   fmt::print("# {} rays (shots: {}, phases: {}, angles: {})\n", survey.shots.size() * survey.rays_per_shot(),
              survey.shots.size(), survey.phases.size(), survey.angles.count);
   fmt::print("{}", lattice);

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "base/text.hpp"
-#include "input/earth.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
 
@@ -30,48 +30,33 @@ std::string range_text(const model::Range& range, double rounding = 0) {
   return low == high ? low : low + " to " + high;
 }
 
-bool states_density(input::Node& given, int formation) {
-  input::Node* layers = given.child("layers");
-  const bool listed = layers != nullptr && formation < std::ssize(layers->children);
-  const input::Node* density = (listed ? layers->children[formation] : given).child("density");
-  return density != nullptr && density->kind != input::Node::Kind::null;
-}
-
 /// Of the formations from `first` up to `end`.
-Row row_of(const model::Model& model, input::Node& given, int first, int end) {
+Row row_of(const survey::Survey& survey, int first, int end) {
+  const model::Model& model = survey.model;
   const model::FormationRanges ranges = model::ranges_of(model, first, end);
-  int default_vs = 0, default_density = 0;
-  for (int formation = first; formation < end; ++formation) {
-    const model::Block& block = model.layers[model::first_layer_of(model, formation)].blocks.front();
-    default_vs += block.vs.owner == block.vp.owner ? 1 : 0;
-    default_density += states_density(given, formation) ? 0 : 1;
-  }
-  // A model file has no such key, and gives densities of its own or none.
-  if (range_text(ranges.density) != range_text({input::default_density, input::default_density}) &&
-      given.child("file") != nullptr) {
-    default_density = 0;
-  }
-  const auto marked = [&](const model::Range& range, int defaults) {
+  const auto marked = [&](const model::Range& range, bool survey::Defaults::*property) {
+    const auto defaults =
+        std::ranges::count(std::span(survey.defaults).subspan(first, end - first), true, property);
     std::string cell = range_text(range, ripple_share * range.high);
     if (defaults == 0 || range.empty()) return cell;
     return cell + (defaults == end - first ? " (default)" : " (some default)");
   };
   return {end - first == 1 ? text::excerpt(model.formations[first]) : fmt::format("({} more)", end - first),
           range_text(ranges.top, model.rounding()),
-          ranges.vp.empty() ? "no thickness" : range_text(ranges.vp), marked(ranges.vs, default_vs),
-          marked(ranges.density, default_density)};
+          ranges.vp.empty() ? "no thickness" : range_text(ranges.vp),
+          marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};
 }
 
 }  // namespace
 
-std::string layer_table(const survey::Survey& survey, input::Node given) {
+std::string layer_table(const survey::Survey& survey) {
   const std::string_view unit = name_of(survey.units);
   std::vector<Row> rows = {{"layer", fmt::format("top ({})", unit), fmt::format("vp ({}/s)", unit),
                             fmt::format("vs ({}/s)", unit), "density (kg/m3)"}};
   const int count = model::formation_count(survey.model);
   for (int first = 0, end = 0; first < count; first = end) {
     end = first == layers_at_each_end ? std::max(first + 1, count - layers_at_each_end) : first + 1;
-    rows.push_back(row_of(survey.model, given, first, end));
+    rows.push_back(row_of(survey, first, end));
   }
 
   std::array<std::size_t, std::tuple_size_v<Row>> widths = {};

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "input/load.hpp"
 #include "process.hpp"
 #include "progress.hpp"
 #include "ranks.hpp"
@@ -31,7 +30,7 @@ void run(const RunOptions& options) {
   session::Options tracing =
       tracing_options(options.backend, options.device, options.memory, context.threads);
   if (!options.shard.empty()) tracing.shard = shard_named(options.shard);
-  const survey::Survey survey = input::load(context, read_survey(options.survey, options.overrides));
+  const survey::Survey survey = load_survey(options.survey, options.overrides);
   const session::FileOptions file = {output_of(options, survey, tracing.shard), options.force,
                                      options.checkpoint_seconds};
 

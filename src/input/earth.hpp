@@ -8,6 +8,7 @@
 #include "input/value.hpp"
 #include "model/curve_piece.hpp"
 #include "model/model.hpp"
+#include "survey/survey.hpp"
 
 /// Reading the survey's `model`.
 namespace raytrace::input {
@@ -23,9 +24,8 @@ struct Earth {
 
   model::Model model;
   std::vector<Alias> aliases;
-  bool default_vs = false;  ///< in some layer
-  bool default_density = false;
-  bool q_is_for_p = false;  ///< the file gave a Q for S waves too, which is not used
+  std::vector<survey::Defaults> defaults;  ///< of each formation
+  bool q_is_for_p = false;                 ///< the file gave a Q for S waves too, which is not used
 
   /// The formation that a layer's or interface's name stands for; `surface` is 0.
   int formation_named(const Value& name) const;

@@ -217,9 +217,7 @@ Earth read_earth_table_model(const Section& section, ModelFormat format, LengthU
   }
 
   const double per_km = 1000 / metres_in(units);
-  Earth earth = {.default_vs = !has_vs,
-                 .default_density = !rows.front().density,
-                 .q_is_for_p = rows.front().qs.has_value()};
+  Earth earth = {.q_is_for_p = rows.front().qs.has_value()};
   model::Model& model = earth.model;
   const Range extent =
       read_extent(section, {rows.front().depth * per_km, rows.back().depth * per_km}, per_km, model);
@@ -238,6 +236,7 @@ Earth read_earth_table_model(const Section& section, ModelFormat format, LengthU
   }
   if (model.layers.empty())
     section.blame("z").fail("it is too thin beside model.x to hold a layer; widen it");
+  earth.defaults.assign(model.formations.size(), {.vs = !has_vs, .density = !rows.front().density});
   return earth;
 }
 

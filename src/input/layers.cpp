@@ -37,8 +37,7 @@ struct LayerInput {
 };
 
 LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
-  earth.default_vs = earth.default_vs || !section.has("vs");
-  earth.default_density = earth.default_density || !section.has("density");
+  earth.defaults.push_back({.vs = !section.has("vs"), .density = !section.has("density")});
   const auto optional = [&](std::string_view key, Quantity quantity) -> std::optional<FieldInput> {
     if (const std::optional<Value> value = section.find(key)) return open_field(*value, quantity, units);
     return std::nullopt;

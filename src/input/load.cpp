@@ -68,11 +68,12 @@ void log_defaults_that_matter(const Log& log, const Earth& earth, const survey::
   const bool amplitudes =
       output.has_arrivals_by(survey::Method::rays) || (output.tables && output.tables->strongest);
   const bool s_waves = survey.travels_as(Wave::s);
-  if (earth.default_vs && (s_waves || (amplitudes && meets_interfaces(survey)))) {
+  if (std::ranges::any_of(earth.defaults, &survey::Defaults::vs) &&
+      (s_waves || (amplitudes && meets_interfaces(survey)))) {
     log.info("model: where vs is not given it is vp/sqrt(3), which {} depend on",
              s_waves ? "S waves" : "amplitudes");
   }
-  if (earth.default_density && amplitudes) {
+  if (std::ranges::any_of(earth.defaults, &survey::Defaults::density) && amplitudes) {
     log.info("model: where density is not given it is {} kg/m3, which amplitudes depend on", default_density);
   }
   if (output.has_arrivals_by(survey::Method::rays) && !survey.model.attenuates())
@@ -110,6 +111,7 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
   const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
   survey.model = earth.model;
+  survey.defaults = earth.defaults;
   read_geometry(root, earth, survey);
 
   const Value phases = root.get_or("phases", "[{name: P}]");

@@ -147,7 +147,9 @@ class RayinvrBuilder {
 }  // namespace
 
 Earth read_rayinvr_model(const Section& section, LengthUnit units) {
-  return {.model = RayinvrBuilder(section, units).build(), .default_vs = true, .default_density = true};
+  Earth earth = {.model = RayinvrBuilder(section, units).build()};
+  earth.defaults.assign(earth.model.formations.size(), {.vs = true, .density = true});
+  return earth;
 }
 
 }  // namespace raytrace::input

@@ -142,9 +142,16 @@ struct Output {
   bool illuminates_by_rays() const { return illumination && !illumination->of_arrivals; }
 };
 
+/// Which properties of a formation the survey and its files leave out.
+struct Defaults {
+  bool vs = false;
+  bool density = false;
+};
+
 struct Survey {
   LengthUnit units = LengthUnit::m;
   model::Model model;
+  std::vector<Defaults> defaults;  ///< of each formation
   Points shots;
   Points receivers;
   std::optional<std::vector<std::pair<int, int>>> pairs;  ///< (shot, receiver), sorted, each once

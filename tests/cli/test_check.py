@@ -54,6 +54,13 @@ def test_a_spherical_earth_is_shown_unflattened():
 def test_a_file_without_densities_gets_the_default():
     Path("crust.nd").write_text("0 6 3.5\n40 6 3.5\n")
     assert table({"file": "crust.nd", "x": [0, 3000]}, units="km")[1][3:] == ["3.5", "2000 (default)"]
+    Path("crust.nd").write_text("0 6 3.5 2\n40 6 3.5 2\n")
+    assert table({"file": "crust.nd", "x": [0, 3000]}, units="km")[1][3:] == ["3.5", "2000"]
+
+
+def test_a_table_without_vs_gets_the_default():
+    Path("crust.csv").write_text("depth,vp,rho\n0,6,2700\n40,6,2700\n")
+    assert table({"file": "crust.csv", "x": [0, 3000]}, units="km")[1][3:] == ["3.4641 (default)", "2700"]
 
 
 def test_hundreds_of_layers_are_summed_up():
