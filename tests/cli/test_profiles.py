@@ -63,6 +63,7 @@ PROFILES = {
     "plain": ("p.csv", table("depth,vp", DEPTHS, VP), {}),
     "units": ("p.csv", table("Well 7\nVp [km/s];TVD (ft)", VP / 1000, DEPTHS / FOOT, separator=";"), {}),
     "comment": ("p.dat", table("4\n# z velocity", DEPTHS, VP, separator=" "), {}),
+    "comment of three": ("p.dat", table("# depth(m) GR(API) vp", DEPTHS, DEPTHS, VP, separator=" "), {}),
     "elevation": ("p.csv", table("elevation,v", -DEPTHS[::-1], VP[::-1]), {}),
     "columns": ("p.txt", table("", VP, DEPTHS, separator="\t"), {"columns": ["vp", "depth"]}),
     "dataset": ("p.csv", table("z,a,b", DEPTHS, 2 * VP, VP / 1000), {"dataset": "b", "units": "km/s"}),
@@ -210,7 +211,17 @@ def test_a_table_is_a_1d_earth_like_an_nd_file(text, keys):
         assert_close(got[name], wanted[name], share=1e-5)
 
 
-@pytest.mark.parametrize("title", ["Depth model", "Velocity model in depth", "# depth velocity model"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Depth model",
+        "Velocity model in depth",
+        "# depth velocity model",
+        "# offset depth vp",
+        "# y z vp",
+        "# range(m) depth(m) vp(m/s)",
+    ],
+)
 @pytest.mark.parametrize("separator", [" ", ","])
 def test_a_grid_whose_title_speaks_of_depth_is_no_profile(title, separator):
     nodes = table(title, [0, 0, 900, 900], [0, 500, 0, 500], [2000, 2100, 2200, 2300], separator=separator)
@@ -225,3 +236,25 @@ def test_a_table_without_vs_has_the_default():
     result = trace(plumb(model, wave="S"))
     assert_close(result["rays/t"], trace(plumb(box(graded(2000, 1)), wave="S"))["rays/t"], 1e-6)
     assert "vp/sqrt(3)" in result.log
+
+
+def test_a_1d_earth_in_the_wrong_unit_is_mended_with_columns():
+    model = with_file("m.csv", "depth,vp\n0,2\n1000,2\n", x=[0, 1000])
+    assert_refused(plumb(model), "model.file", "`columns`")
+    assert_close(trace(plumb(model | {"columns": ["depth", "vp (km/s)"]}))["rays/t"], [0.5], 1e-6)
+
+
+def test_vs_may_equal_vp_as_in_taup():
+    model = with_file("m.nd", "0 2 2\n0.5 2 2\nmoho\n0.5 3 3\n1 3 3\n", x=[0, 2000])
+    result = trace(job(model, receivers=points([0, 750], 0), phases=[phase({"reflect": "moho"})]))
+    assert_close(result["arrivals/t"], [0.5, 0.625], 1e-5)
+    assert np.isfinite(result["arrivals/amplitude"]).all()
+    assert "m.nd:1: vs equals vp" in result.log
+
+
+@pytest.mark.parametrize("title", ["# shot depth", "# y z", "% position depth"])
+def test_points_under_a_comment_that_names_only_depth_are_x_and_z(title):
+    result = trace(plumb(box(2000), shots=with_file("s.txt", title + "\n100 5\n300 7\n")))
+    assert result["shots/x"].tolist() == [100, 300] and result["shots/z"].tolist() == [5, 7]
+    assert "s.txt:1: taken for a title" in result.log
+    assert_refused(plumb(box(2000), shots=with_file("s.txt", "# lon depth\n100 5\n300 7\n")), "no x column")

@@ -30,7 +30,7 @@ std::string material_fault(const EarthRow& row) {
   constexpr double fastest = 100;  // km/s; more than in any planet, less than rock's in m/s
   if (row.vp <= 0 || row.vp > fastest)
     return fmt::format("vp is {:g} km/s; it must be positive, and at most {:g} km/s", row.vp, fastest);
-  if (row.vs < 0 || row.vs >= row.vp)
+  if (row.vs < 0 || row.vs > row.vp)
     return fmt::format("vs is {:g} km/s; it must be 0 or more, and less than vp, {:g} km/s", row.vs, row.vp);
   if (row.density.value_or(0) < 0) return "density is negative; correct it, or write NaN";
   if (std::min(row.qp.value_or(0), row.qs.value_or(0)) < 0)
@@ -80,6 +80,12 @@ std::vector<EarthRow> EarthRows::finish() {
         file_.string(), text::excerpt(names_.back()));
   }
   rows_.back().names.insert(rows_.back().names.end(), names_.begin(), names_.end());
+  const auto too_fast = std::ranges::find_if(rows_, [](const EarthRow& row) { return row.vs == row.vp; });
+  if (too_fast != rows_.end()) {
+    log_.warning(
+        "{}:{}: vs equals vp, which TauP allows but no rock has; S waves and amplitudes depend on it",
+        file_.string(), too_fast->line);
+  }
   fill_in(&EarthRow::density, "density");
   fill_in(&EarthRow::qp, "Qp");
   fill_in(&EarthRow::qs, "Qs");

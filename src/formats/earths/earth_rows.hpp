@@ -15,7 +15,7 @@ namespace raytrace::formats {
 struct EarthRow {
   double depth = 0;
   double vp = 0;                   ///< positive
-  double vs = 0;                   ///< 0 in a fluid; less than vp
+  double vs = 0;                   ///< 0 in a fluid; at most vp
   std::optional<double> density;   ///< positive; in every row or in none, as are qp and qs
   std::optional<double> qp, qs;    ///< not negative; PREM gives a fluid a qs of 0
   std::vector<std::string> names;  ///< of the discontinuity that this row lies just below, as written

@@ -87,7 +87,7 @@ void stream_nodes(StoredGrid& grid, const SharedTable& table, const NodeColumns&
   if (grid.slow.count * grid.fast.count > table->rows()) {
     refuse("file", table->file(),
            "has {} rows, but its {} x {} distinct coordinates make {} nodes; give one row for every node of "
-           "a rectangular grid",
+           "a rectangular grid, or if this is a profile, name its `columns`",
            table->rows(), grid.slow.count, grid.fast.count, grid.slow.count * grid.fast.count);
   }
   grid.description = "text, a node a row";

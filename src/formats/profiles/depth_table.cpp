@@ -6,6 +6,7 @@
 #include "formats/profiles/curves.hpp"
 #include "formats/refuse.hpp"
 #include "formats/text_lines.hpp"
+#include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
 namespace {
@@ -31,6 +32,13 @@ bool is_null_word(std::string_view cell) {
          word == "none" || word == "-";
 }
 
+/// A depth, or something that is known and is no other position.
+bool belongs_in_profile(const Heading& heading) {
+  if (names(heading, Role::z) || is_measured_depth(heading)) return true;
+  if (is_coordinate(heading) || parse_length_unit(heading.unit)) return false;
+  return is_known(heading) || names_a_quantity(heading) || !heading.unit.empty();
+}
+
 /// Three columns with no header are the nodes of a grid, whose title or comment may well speak of depth.
 bool is_title_of_nodes(const std::filesystem::path& file, const TableLayout& layout) {
   constexpr std::size_t node_columns = 3;
@@ -38,12 +46,7 @@ bool is_title_of_nodes(const std::filesystem::path& file, const TableLayout& lay
   TextLines lines(file);
   while (lines.number() < layout.header_line && lines.next()) {
   }
-  if (comment_in(lines.line())) {
-    return !std::ranges::all_of(layout.header, [](const Heading& heading) {
-      return is_known(heading) || names_a_quantity(heading) || is_measured_depth(heading) ||
-             !heading.unit.empty();
-    });
-  }
+  if (comment_in(lines.line())) return !std::ranges::all_of(layout.header, belongs_in_profile);
   // Only between separators can a first row lack its last cells.
   return layout.header.size() != node_columns &&
          (layout.separator == blanks || lines.line().find(layout.separator) == std::string_view::npos);

@@ -32,10 +32,12 @@ Curves open_curves(const ProfileRequest& request) {
   return open_las(request.file, request.log);
 }
 
-std::string units_remedy(Quantity quantity, bool takes_units) {
-  return fmt::format("{} {}",
-                     takes_units ? "set `units` to" : "give it a unit in its heading or in `columns`:",
-                     value_unit_choices(quantity));
+/// A 1-D earth has several quantities, and so no `units`.
+[[noreturn]] void refuse_unit(const std::filesystem::path& file, const std::string& fault, Quantity quantity,
+                              bool takes_units) {
+  refuse(takes_units ? "units" : "file", file, "{}; {} {}", fault,
+         takes_units ? "set `units` to" : "give it a unit in its heading or in `columns`:",
+         value_unit_choices(quantity));
 }
 
 ValueUnit curve_unit(const std::filesystem::path& file, const Heading& heading, Quantity quantity,
@@ -43,11 +45,12 @@ ValueUnit curve_unit(const std::filesystem::path& file, const Heading& heading, 
   const std::string name = units.value_or(quantity == Quantity::q ? "" : heading.unit);
   if (name.empty() && !is_slowness(heading)) return survey_value_unit(quantity, survey_units);
   if (const std::optional<ValueUnit> unit = parse_value_unit(name, quantity, survey_units)) return *unit;
-  refuse("units", file, "'{}' is {}; {}", heading.written,
-         name.empty()
-             ? "a slowness with no unit"
-             : fmt::format("in '{}', which is no unit of {}", text::excerpt(name), name_of(quantity)),
-         units_remedy(quantity, takes_units));
+  refuse_unit(file,
+              fmt::format("'{}' is {}", heading.written,
+                          name.empty() ? "a slowness with no unit"
+                                       : fmt::format("in '{}', which is no unit of {}", text::excerpt(name),
+                                                     name_of(quantity))),
+              quantity, takes_units);
 }
 
 }  // namespace
@@ -178,7 +181,7 @@ std::vector<double> Profile::read(std::size_t column, Quantity quantity,
   const std::string fault = solid == known.end() ? ""
                                                  : median_fault(solid[(known.end() - solid) / 2], quantity,
                                                                 request_.survey_units, unit.name);
-  if (!fault.empty() && !units) refuse("units", file, "{}; {}", fault, units_remedy(quantity, takes_units));
+  if (!fault.empty() && !units) refuse_unit(file, fault, quantity, takes_units);
   if (!fault.empty()) request_.log.warning("{}: {}; check `units`", file.string(), fault);
   request_.log.info("  {}: from '{}' in {} ({}), range {:g} to {:g} {}, {} null", name_of(quantity),
                     heading.written, unit.name,

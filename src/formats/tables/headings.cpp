@@ -108,9 +108,13 @@ bool any_names(const Headings& headings, Role role) {
 
 bool points_up(const Heading& heading) { return among(upward_words, without_qualifiers(heading.name)); }
 
+bool is_geographic(const Heading& heading) {
+  return heading.name.starts_with("lat") || heading.name.starts_with("lon");
+}
+
 bool is_coordinate(const Heading& heading) {
   return names(heading, Role::x) || names(heading, Role::offset) || names(heading, Role::y) ||
-         names(heading, Role::z) || heading.name.starts_with("lat") || heading.name.starts_with("lon");
+         names(heading, Role::z) || is_geographic(heading);
 }
 
 bool is_known(const Heading& heading) {

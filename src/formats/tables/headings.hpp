@@ -31,6 +31,8 @@ bool any_names(const Headings& headings, Role role);
 /// Whether it is an elevation, which is -z.
 bool points_up(const Heading& heading);
 
+/// Whether it is a latitude or a longitude.
+bool is_geographic(const Heading& heading);
 /// Whether it is a position, be it one that we cannot use, such as a longitude.
 bool is_coordinate(const Heading& heading);
 /// Whether it is a position, a time or a height, or names any role.

@@ -215,20 +215,26 @@ std::size_t find_data_row(SampleLines rows, char separator, const TableRules& ru
   return with_number.value_or(0);
 }
 
+/// As in "# shot depth" or "# offset depth vp", whose columns may well be the usual ones.
+bool has_depth_second(const Headings& headings) {
+  return headings.size() > 1 && !is_geographic(headings[0]) && names(headings[1], Role::z) &&
+         !points_up(headings[1]);
+}
+
 /// "#x y" is no header that a reader can use, but it does say that the columns are not the usual ones.
 void take_comment_as_header(const SampleLine& comment, const TableRules& rules, TableLayout& layout) {
   const auto all_known = [&](const Headings& headings) {
     return headings.size() == layout.width && std::any_of(headings.begin(), headings.end(), is_coordinate) &&
-           std::all_of(headings.begin(), headings.end(), is_known);
+           std::all_of(headings.begin(), headings.end(), is_known) && !has_depth_second(headings);
   };
   std::optional<Headings> header = known_header(comment, layout.separator, rules);
   const bool usable = header && header->size() == layout.width;
   if (!usable && layout.header_known) return;
   if (!usable) header = known_header(comment, layout.separator, {.is_header = all_known});
-  const auto starts_with_x = [&](const Headings& headings) {
-    return headings.size() == layout.width && headings[0].name == "x";
+  const auto may_be_usual = [&](const Headings& headings) {
+    return headings.size() == layout.width && (headings[0].name == "x" || has_depth_second(headings));
   };
-  if (!header && known_header(comment, layout.separator, {.is_header = starts_with_x}))
+  if (!header && known_header(comment, layout.separator, {.is_header = may_be_usual}))
     layout.doubtful_comment = comment.number;
   if (!header) return;
   layout.header = *header;

@@ -27,7 +27,7 @@ struct TableLayout {
   Headings header;
   std::int64_t header_line = 0;
   bool header_known = false;          ///< it passed `is_header`
-  std::int64_t doubtful_comment = 0;  ///< the line of one that names x, and then what we do not know
+  std::int64_t doubtful_comment = 0;  ///< the line of one that names only x first, or depth second
   /// What the first line of the data would say if it were a count of the rest: "48", "48 shots", or in a
   /// table of only numbers the two sides of a grid.
   std::optional<std::int64_t> count;
