@@ -41,7 +41,9 @@ Row row_of(const survey::Survey& survey, int first, int end) {
     if (defaults == 0 || range.empty()) return cell;
     return cell + (defaults == end - first ? " (default)" : " (some default)");
   };
-  return {end - first == 1 ? text::excerpt(model.formations[first]) : fmt::format("({} more)", end - first),
+  const std::string& usual = survey.usual_names[first];
+  const std::string name = text::excerpt(model.formations[first]) + (usual.empty() ? "" : " (" + usual + ")");
+  return {end - first == 1 ? name : fmt::format("({} more)", end - first),
           range_text(ranges.top, model.rounding()),
           ranges.vp.empty() ? "no thickness" : range_text(ranges.vp),
           marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};

@@ -68,6 +68,15 @@ std::optional<int> Earth::find_formation(std::string_view name) const {
   return alias == aliases.end() ? std::nullopt : std::optional(alias->formation);
 }
 
+std::vector<std::string> Earth::usual_names() const {
+  std::vector<std::string> names(model.formations.size());
+  for (const char* name : {"moho", "cmb", "icb"}) {
+    const int formation = find_formation(name).value_or(cropped);
+    if (formation != cropped && model.formations[formation] != name) names[formation] = name;
+  }
+  return names;
+}
+
 int Earth::formation_named(const Value& name) const {
   const std::string wanted = name.name();
   const std::optional<int> formation = find_formation(wanted);

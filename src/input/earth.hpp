@@ -31,6 +31,8 @@ struct Earth {
   int formation_named(const Value& name) const;
   /// The same for a layer's own names only; it may be `cropped`.
   std::optional<int> find_formation(std::string_view name) const;
+  /// Survey::usual_names.
+  std::vector<std::string> usual_names() const;
 };
 
 inline constexpr double default_density = 2000;

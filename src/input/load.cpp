@@ -112,6 +112,7 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
   survey.model = earth.model;
   survey.defaults = earth.defaults;
+  survey.usual_names = earth.usual_names();
   read_geometry(root, earth, survey);
 
   const Value phases = root.get_or("phases", "[{name: P}]");

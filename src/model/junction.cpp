@@ -78,6 +78,22 @@ physics::Elastic Junction::rock(int layer) const {
   return {flat.vp * shrink, flat.vs * shrink, flat.density};
 }
 
+double distance_to_corner(const Model& model, const Vec<double, 2>& point, int layer, double within) {
+  double nearest = within;
+  const auto is_near = [&](const Top& top) {
+    if (std::abs(depth_at(top, point.x) - point.z) > within * (1 + top.steepest)) return false;
+    const auto first = std::lower_bound(top.corners.begin(), top.corners.end(), point.x - within);
+    for (auto x = first; x != top.corners.end() && *x < point.x + within; ++x) {
+      const double distance = std::hypot(*x - point.x, depth_at(top, *x) - point.z);
+      if (distance > model.rounding()) nearest = std::min(nearest, distance);
+    }
+    return true;
+  };
+  for (int above = layer; above >= 0 && is_near(model.layers[above].top);) --above;
+  for (int below = layer + 1; below < std::ssize(model.layers) && is_near(model.layers[below].top);) ++below;
+  return nearest;
+}
+
 double snapped_to_knot(const Model& model, const Vec<double, 2>& point, int layer) {
   for (int top = layer_past_tops(model, point, layer) + 1; top <= layer; ++top) {
     const CurvePiece& piece = piece_beside(model.layers[top].top, point.x, false);

@@ -60,6 +60,10 @@ class Junction {
   std::vector<Sector> sectors_;
 };
 
+/// From a point of a layer to the nearest corner of a top that it is not on; `within` if there is none that
+/// near.
+double distance_to_corner(const Model& model, const Vec<double, 2>& point, int layer, double within);
+
 /// The x of a knot of the tops that a point is on, if one is within rounding of it; else its own.
 double snapped_to_knot(const Model& model, const Vec<double, 2>& point, int layer);
 

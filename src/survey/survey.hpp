@@ -152,6 +152,8 @@ struct Survey {
   LengthUnit units = LengthUnit::m;
   model::Model model;
   std::vector<Defaults> defaults;  ///< of each formation
+  std::vector<std::string>
+      usual_names;  ///< of each formation, such as moho; empty if it has none but its own
   Points shots;
   Points receivers;
   std::optional<std::vector<std::pair<int, int>>> pairs;  ///< (shot, receiver), sorted, each once

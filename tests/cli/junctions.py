@@ -11,6 +11,7 @@ from scenes import graded, layered, phase, points
 WIDTH, HEIGHT, LAYERS = 6000, 3000, 4
 NODES = np.linspace(0, WIDTH, 5)
 SAME_TIME = 2e-5  # seconds: a search may accept a ray that passes 3 cm from its receiver
+SAME_RAY = [1e-6, 1e-5, 0.1]  # its time, and the degrees at which it leaves and arrives
 PHASES = [
     phase(name="direct"),
     phase({"reflect": "layer2"}, name="reflected"),
@@ -107,18 +108,18 @@ def faults_of(seed, on_surface=3):
     result = search(earth.model(), places, paths=True)
     mirror = search(earth.model(mirrored=True), places * [-1, 1] + [WIDTH, 0])
     least = search(earth.model(), places, PHASES[:1], method="eikonal")
+    heading = np.degrees(np.arctan2(result["arrivals/px"], result["arrivals/pz"]))
+    rays = np.c_[result["arrivals/t"], result["arrivals/angle"], heading]
     faults, counts = [], Counter()
     for shot, receiver, kind in np.ndindex(len(places), len(places), len(PHASES)):
         key = {"shot": shot, "receiver": receiver, "phase": kind}
         rows = np.flatnonzero(
             np.all([result[f"arrivals/{name}"] == value for name, value in key.items()], axis=0)
         )
-        t, angle = result["arrivals/t"][rows], result["arrivals/angle"][rows]
+        t, ray = result["arrivals/t"][rows], rays[rows]
         on_ground = max(shot, receiver) < on_surface
         found = {"mirror": unmatched(t, mirror.arrivals(**key)["t"])}
-        found["twice"] = [
-            i for i in range(len(t)) if any(abs(t[:i] - t[i]) < 1e-6) and abs(angle[i - 1] - angle[i]) < 1e-5
-        ]
+        found["twice"] = [i for i in range(1, len(t)) if (abs(ray[i] - ray[i - 1]) < SAME_RAY).all()]
         found["early"] = np.flatnonzero(
             t < least.arrivals(shot=shot, receiver=receiver)["t"] * (1 - 2e-3) - 1e-3
         )

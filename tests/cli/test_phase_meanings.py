@@ -166,3 +166,10 @@ def test_where_only_the_gradient_jumps_the_side_below_counts_as_the_faster():
         job(model, phases=[phase({"head": "rock"})], angles=evenly(-40, 40, 81), output={"paths": False})
     )
     assert set(result.statuses) == {"subcritical"}
+
+
+def test_check_shows_which_interfaces_it_took_for_the_great_discontinuities():
+    Path("earth.nd").write_text(EARTH)
+    survey = {"units": "km", "model": {"file": "earth.nd", "x": [0, 1000]}, "shots": points(0, 0)}
+    rows = re.findall(r"# layer\d \((\w+)\) +(\d+)", raytrace("check", write_survey(survey)).stdout)
+    assert rows == [("moho", "30"), ("cmb", "2900"), ("icb", "5150")]

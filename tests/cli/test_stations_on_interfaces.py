@@ -56,6 +56,14 @@ def test_a_head_wave_runs_on_the_faster_side_and_serves_stations_on_it(model, sl
     assert_close(np.hypot(got["px"], got["pz"])[[0, 2, 3, 5]], np.full(4, 1 / 3100), share=1e-6)
 
 
+def test_a_wide_critical_angle_leaves_no_gap_along_the_refractor():
+    x = np.linspace(2000, 4900, 300)
+    model = layered({"name": "cover", "vp": 2850}, {"name": "rock", "top": 500, "vp": 3000})
+    for z in (499.7, 500):
+        got = trace(job(model, receivers=points(x, z), phases=HEAD))["arrivals/t"]
+        assert_close(got, x / 3000 + delay(1000 - z, 2850, 3000), 1e-6)
+
+
 def test_a_head_wave_changes_sides_where_the_other_becomes_the_faster():
     rising = {"value": 3000, "gradient": {"x": 0.1}}
     model = layered({"name": "cover", "vp": 3000}, {"name": "rock", "top": 500, "vp": rising})

@@ -71,7 +71,7 @@ struct Aim {
       retreat(candidate);
     }
 
-    settled = settled || (reached && best.miss <= goal()) || ++trials >= most_trials;
+    settled = settled || (reached && best.miss <= goal(candidate)) || ++trials >= most_trials;
     if (settled) {
       candidate.parameter = best.parameter;
       candidate.time = best.time;
@@ -79,11 +79,13 @@ struct Aim {
   }
 
  private:
-  RT_INLINE double goal() const { return reached ? wanted_miss * best.time / norm(best.slowness) : 0; }
+  RT_INLINE double goal(const Candidate& candidate) const {
+    return reached ? min(wanted_miss * best.length(), double{candidate.receiver.greatest_miss}) : 0;
+  }
 
   RT_INLINE bool can_bisect(const Candidate& candidate) const {
     return candidate.bracket.can_be_halved() && candidate.bracket.middle() != candidate.parameter &&
-           !(best.miss < noise * goal());
+           !(best.miss < noise * goal(candidate));
   }
 
   /// The ray moves by Q along its normal for each radian.

@@ -11,6 +11,8 @@ struct Receiver {
   int uppermost, formation;  ///< it touches the formations from the one to the other, its own
   int index;                 ///< in the survey
   bool on_boundary;          ///< an interface or the surface
+  /// Beside a corner, a ray that misses by less than the corner's distance may yet pass on its wrong side.
+  float greatest_miss = huge<float>;
 
   RT_INLINE bool touches(int other) const { return other >= uppermost && other <= formation; }
 };

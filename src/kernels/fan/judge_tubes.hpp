@@ -62,11 +62,11 @@ struct JudgeTubes {
   }
 
   /// Head waves start as a few wide tubes, since most would run off the model. Those that do leave their
-  /// refractor must do so within two ray spacings of each other, however near they come later.
+  /// refractor must do so within a ray spacing of each other, however near they come later.
   RT_INLINE float excess_on_refractor(const Tube& tube) const {
     const Fan& fan = fans[tube.fan];
     if (!fan.of_head_waves() || tube.a->history == 0) return 0;
-    return static_cast<float>((tube.to - tube.from) * fan.divergence) / (2 * lengths.ray_spacing);
+    return static_cast<float>((tube.to - tube.from) * fan.divergence) / lengths.ray_spacing;
   }
 
   RT_INLINE int pieces_for(const Tube& tube, const RayComparison& rays) const {

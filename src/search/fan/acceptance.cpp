@@ -81,6 +81,10 @@ bool holds_a_ray(const kernels::Fan& fan, const kernels::Bracket& bracket, const
 /// Two are one ray if they pass as near each other as to the receiver. Beside a critical angle Q grows
 /// without bound, so the lesser Q is what says how far apart they are at least.
 bool same_ray(const TwoPointRay& a, const TwoPointRay& b) {
+  // Two ways past a corner beside the receiver may be nearer than that, but come from different sides.
+  constexpr double same_direction = 0.01;  // radians
+  if (a.refractor_time < 0 && norm(normalised(a.ray.slowness) - normalised(b.ray.slowness)) > same_direction)
+    return false;
   const double near = repeat_margin * (a.ray.miss + b.ray.miss + kernels::wanted_miss * a.ray.length());
   const double turned = std::max(std::abs(std::remainder(a.angle - b.angle, 360.0)) - angle_noise, 0.0);
   const double parted = a.refractor_time < 0           ? turned * radians_per_degree
@@ -114,6 +118,7 @@ Outcome outcome_of(const survey::Survey& survey, const kernels::Fan& fan, const 
   if (candidate.receiver.on_boundary && !reaches_boundary(survey, fan, candidate.receiver.position, ray))
     return Outcome::none;
 
+  if (ray.miss > kernels::Aim::noise * candidate.receiver.greatest_miss) return Outcome::none;
   if (!candidate.bracket.exists())
     return ray.miss <= unbracketed_misses * kernels::wanted_miss * ray.length() ? Outcome::arrives
                                                                                 : Outcome::none;

@@ -20,6 +20,14 @@ std::int64_t most_candidates_in(double bytes) {
       fewest, static_cast<std::int64_t>(bytes / 3 / (3 * sizeof(kernels::Candidate) + sizeof(kernels::Aim))));
 }
 
+/// Receiver::greatest_miss. Further than this from a corner, the usual miss is small enough.
+float greatest_miss_at(const model::Model& model, const survey::Station& receiver) {
+  constexpr double share_of_distance = 1e-3;
+  const double within = kernels::wanted_miss / share_of_distance * model.size();
+  const double distance = model::distance_to_corner(model, receiver.position, receiver.layer, within);
+  return distance < within ? static_cast<float>(share_of_distance * distance) : huge<float>;
+}
+
 /// Sorts a shot's receivers along their longer side, and appends their positions along it.
 kernels::Spread sorted_spread(std::span<kernels::Receiver> receivers, std::vector<double>& positions) {
   Vec<double, 2> low = {huge<double>, huge<double>};
@@ -53,7 +61,7 @@ TwoPointSearch::TwoPointSearch(const run::Batch& batch, const FanSettings& setti
     for (const survey::Station& at : stations_.back()) {
       const model::Junction junction(model, at.position, at.layer);
       receivers.push_back({at.position, junction.uppermost_formation(), model.layers[at.layer].formation,
-                           at.index, junction.on_boundary()});
+                           at.index, junction.on_boundary(), greatest_miss_at(model, at)});
     }
   }
   receivers_ = run::Buffer<kernels::Receiver>(batch.queue, std::ssize(receivers));
