@@ -112,7 +112,7 @@ TEST_CASE(
   CHECK((wide.pieces == 4 && !wide.holds_demarcation));
   const Verdict narrow = with_ends(1e-4, Status::top, Status::no_turn, 3);
   CHECK((narrow.pieces == 4 && narrow.holds_demarcation && !narrow.holds_critical_ray));
-  CHECK(with_ends(1e-4, Status::top, Status::no_turn, 4).pieces == 1);
+  CHECK(with_ends(1e-4, Status::top, Status::no_turn, JudgeTubes::demarcation_splits_from_shot).pieces == 1);
   CHECK(with_ends(1e-4, Status::top, Status::right, 0).pieces == 1);  // they hug the corner
 
   const Verdict critical = with_ends(1e-4, Status::subcritical, Status::critical, 40);
