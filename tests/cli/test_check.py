@@ -47,7 +47,7 @@ def test_a_spherical_earth_is_shown_unflattened():
     model = {"file": "ball.nd", "earth": "spherical", "x": [0, 3000], "z": [0, 40 + 6331 / 2]}
     assert table(model, units="km", trace=None)[1:] == [
         ["layer1", "0", "6", "3.5", "2700"],
-        ["mantle", "40", "8 to 9.5", "4.5 to 5.25", "3300 to 4150"],
+        ["mantle (moho)", "40", "8 to 9.5", "4.5 to 5.25", "3300 to 4150"],
     ]
 
 
