@@ -22,8 +22,8 @@ DIRECT, REFLECTED, HEAD, FIRST_TURN = range(4)
 
 
 class Earth:
-    """Four layers. Tops are flat, curved, or kinked and pinching out; rock is constant or graded, and not always
-    faster than the layer above."""
+    """Four layers. Tops are flat, curved, or kinked and pinching out; rock is constant or graded, and not
+    always faster than the layer above."""
 
     def __init__(self, seed):
         self.random = random = np.random.default_rng(seed)
@@ -56,7 +56,7 @@ class Earth:
         return CubicSpline(NODES, self.tops[top])(x) if curved else np.interp(x, NODES, self.tops[top])
 
     def stations(self, on_surface=3, buried=6):
-        """Positions, surface ones first. The others are on, just over and just under tops, half of them at nodes."""
+        """Surface ones first. The others are on, just over and just under tops, half of them at nodes."""
         places = [(x, float(self.depth(0, x))) for x in self.random.uniform(0, WIDTH, on_surface).round()]
         for i in range(buried):
             x = self.random.choice(NODES[1:-1]) if i % 2 else round(self.random.uniform(0, WIDTH))

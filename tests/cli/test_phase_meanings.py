@@ -10,7 +10,15 @@ from harness import evenly, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
 from theory import SAND, SHALE, assert_close
 
-EARTH = "0 6 3.5 2.7\n30 6 3.5 2.7\n30 8 4.5 3.3\n2900 13 7 5\n2900 8 0 10\n5150 10 0 12\n5150 11 3.5 13\n6371 11 3.5 13\n"
+EARTH = """0 6 3.5 2.7
+30 6 3.5 2.7
+30 8 4.5 3.3
+2900 13 7 5
+2900 8 0 10
+5150 10 0 12
+5150 11 3.5 13
+6371 11 3.5 13
+"""
 
 
 def warnings_of(model, one):
@@ -138,7 +146,7 @@ def test_layers_raise_no_alarm():
 
 @pytest.mark.usefixtures("backend")
 def test_the_warning_names_the_receivers_that_rays_along_a_ridge_of_velocity_do_not_reach():
-    """Rays follow the ridge for any distance, but those past some 4 km leave within the angle's last digit."""
+    """Rays follow the ridge for any distance, but those past 4 km leave within the angle's last digit."""
     ridge = {"formula": "2000 + 1000 * exp(-((z - 300) / 100)^2)", "spacing": {"x": 4000, "z": 5}}
     x = np.arange(500, 12000, 500)
     survey = job(box(ridge, x=(0, 12000), z=(0, 600)), {"x": 0, "z": 0, "name": "A"}, receivers=points(x, 0))
