@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "base/units.hpp"
 #include "model/model.hpp"
 #include "physics/phase.hpp"
+#include "survey/picks.hpp"
 
 /// A survey with every default filled in and every check passed. Positions are as the user gave them.
 namespace raytrace::survey {
@@ -158,6 +160,7 @@ struct Survey {
   Points receivers;
   std::optional<std::vector<std::pair<int, int>>> pairs;  ///< (shot, receiver), sorted, each once
   std::vector<Phase> phases;
+  std::shared_ptr<const Picks> picks;  ///< null if there are none; else `pairs` are theirs
   Sequence angles;  ///< empty if the solver makes all that is asked for
   Trace trace;
   Output output;
