@@ -9,17 +9,16 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from matplotlib.collections import LineCollection
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import PROGRAM, ROOT, assert_fails, evenly, raytrace, small_survey, trace, write_script
+from pictures import ODD_NAME, cells, drawn_lines, panels
 from raytrace import result_file
 from raytrace.plotting import command
 from raytrace.plotting.reader import Reader
 
 VELOCITY, DEPTH = 2000, 600
-ODD_NAME = r"_P $\bad$"
 CELLS = {"x": evenly(0, 4000, 41), "z": evenly(0, 1500, 16)}
 FLAT_REFLECTOR = small_survey(
     model={
@@ -46,18 +45,7 @@ def layered():
     return trace(FLAT_REFLECTOR)
 
 
-def panels(result, *flags):
-    source, _, _, options = command.parse([str(result), "-o", "unused.png", *map(str, flags)])
-    return command.make_figure(result_file.open(source), options).axes
-
-
-def drawn_lines(axes):
-    return [
-        line for item in axes.collections if isinstance(item, LineCollection) for line in item.get_segments()
-    ]
-
-
-@pytest.mark.parametrize("what", command.PICTURES)
+@pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"picks", "residuals", "misfit", "ava"}))
 def test_every_picture_is_drawn(layered, what):
     assert command.main([str(layered.path), "--what", what, "--title", ODD_NAME, "-o", "picture.png"]) == 0
     pixels = imread("picture.png")
@@ -127,6 +115,19 @@ def test_wiggles_swing_at_the_arrival_times(layered):
     assert_allclose(lines[2][lines[2][:, 0].argmax(), 1], np.hypot(300, 2 * DEPTH) / VELOCITY, atol=0.002)
 
 
+def test_gathers_stand_side_by_side_on_one_scale():
+    spread = {"receivers": {"x": evenly(2100, 2600, 6), "z": 0}, "phases": [{"name": "P"}]}
+    result = trace(FLAT_REFLECTOR | spread)
+    gathers = panels(
+        result.path, "--what", "seismograms", "--shots", "0-5", "--style", "image", "--clip", 100
+    )
+    assert [axes.get_subplotspec().get_geometry()[:3] for axes in gathers] == [(2, 3, i) for i in range(6)]
+    assert [bool(axes.get_ylabel()) for axes in gathers] == [True, False, False] * 2
+    for axes, data in zip(gathers, result["seismograms/data"], strict=True):
+        assert_allclose(cells(axes.collections[0]), data.T, atol=1e-9)
+        assert_allclose(axes.collections[0].get_clim()[1], abs(result["seismograms/data"]).max())
+
+
 def test_a_shard_keeps_the_surveys_shot_numbers():
     Path("survey.yaml").write_text(trace(FLAT_REFLECTOR)["survey"])
     raytrace("run", "survey.yaml", "--backend", "cpu", "--shard", "1/2", "-o", "part.h5")
@@ -145,6 +146,12 @@ def test_a_shard_keeps_the_surveys_shot_numbers():
         (["--what", "illumination"], "`illumination: {"),
         (["--what", "fold"], "reflected phase"),
         (["--what", "seismograms"], "`seismograms`"),
+        (["--what", "ava"], "reflected phase"),
+        (["--what", "picks"], "`picks: {"),
+        (["--what", "residuals"], "`picks: {"),
+        (["--what", "tomogram"], "`model: false`"),
+        (["--what", "misfit"], "`raytrace invert`"),
+        (["--rays", "0"], "--what model"),
         (["--what", "times", "--shots", "7"], "shots 0 to 1"),
         (["--what", "times", "--shots", "first"], "0,5,10-20"),
         (["--what", "times", "--phases", "S"], "holds P"),

@@ -32,7 +32,7 @@ def pixels(axes):
     return np.frombuffer(saved.getvalue(), np.uint8)
 
 
-@pytest.mark.parametrize("what", PICTURES)
+@pytest.mark.parametrize("what", sorted(PICTURES.keys() - {"picks", "residuals", "misfit", "ava"}))
 def test_memory_and_file_give_the_same_picture(result, what):
     before = dict(matplotlib.rcParams)
     drawn = pixels(result.plot(what))

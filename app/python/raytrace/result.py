@@ -134,11 +134,12 @@ class Result(Mapping[str, Any]):
         }
         return xarray.Dataset(variables, attrs=self.attrs_of(group))
 
-    def plot(self, what: str = "paths", ax: Any = None, **options: Any) -> "Axes | list[Axes]":
+    def plot(self, what: str | None = None, ax: Any = None, **options: Any) -> "Axes | list[Axes]":
         """Draws a picture of `raytrace plot` and returns its axes, or a list of them for several panels.
 
-        `what` is "paths", "model", "times", "tables", "illumination", "fold" or "seismograms". `ax` is the
-        axes to draw in, or one for each panel; the default is a new pyplot figure. The options are the
+        `what` is "paths", "model", "times", "tables", "illumination", "fold", "seismograms", "ava", "picks",
+        "residuals", "tomogram" or "misfit"; the default is "tomogram" for an inversion, else "paths". `ax` is
+        the axes to draw in, or one for each panel; the default is a new pyplot figure. The options are the
         command's: `result.plot("times", shots=[0, 5], reduce=8, xlim=(0, 300))`.
         """
         from .plotting.notebook import plot

@@ -15,15 +15,43 @@ class Canvas:
 
     def add_panels(self, heights: Sequence[float], share_x: bool = True) -> list[Axes]:
         """Axes one above another. Heights are fractions of the panels' width."""
-        self.panels = stack(self.place, heights, share_x) if isinstance(self.place, Figure) else self.place
-        if len(self.panels) != len(heights):
-            raise InputError(f"`ax`: give as many axes as this picture has panels, which is {len(heights)}")
-        return self.panels
+        place = self.place
+        return self._take(
+            stack(place, heights, share_x) if isinstance(place, Figure) else place, len(heights)
+        )
+
+    def add_rows(self, count: int, columns: int, height: float) -> list[Axes]:
+        """Axes side by side, in reading order. A row's height is a fraction of its width."""
+        place = self.place
+        return self._take(tile(place, count, columns, height) if isinstance(place, Figure) else place, count)
+
+    def is_leftmost(self, axes: Axes) -> bool:
+        """Whether no other panel stands to the left, to carry a vertical axis that they share."""
+        left, bottom = axes.get_position().min
+        corners = [panel.get_position().min for panel in self.panels]
+        return not any(x < left and abs(y - bottom) < 1e-6 for x, y in corners)
+
+    def _take(self, panels: list[Axes], count: int) -> list[Axes]:
+        if len(panels) != count:
+            raise InputError(f"`ax`: give as many axes as this picture has panels, which is {count}")
+        self.panels = panels
+        return panels
+
+
+def fit_height(figure: Figure, heights: Sequence[float]) -> None:
+    figure.set_figheight((figure.get_figwidth() - 1.4) * sum(heights) + 0.35 * len(heights) + 0.7)
 
 
 def stack(figure: Figure, heights: Sequence[float], share_x: bool) -> list[Axes]:
-    figure.set_figheight((figure.get_figwidth() - 1.4) * sum(heights) + 0.35 * len(heights) + 0.7)
+    fit_height(figure, heights)
     grid = figure.subplots(
         len(heights), squeeze=False, sharex=share_x, gridspec_kw={"height_ratios": heights}
     )
     return list(grid[:, 0])
+
+
+def tile(figure: Figure, count: int, columns: int, height: float) -> list[Axes]:
+    rows = -(-count // columns)
+    fit_height(figure, [height] * rows)
+    grid = figure.add_gridspec(rows, columns)
+    return [figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]

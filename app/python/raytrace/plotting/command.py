@@ -17,7 +17,7 @@ from ..result import Result
 from . import style
 from .canvas import Canvas
 from .options import Options, add_options, options_from
-from .pictures import PICTURES
+from .pictures import PICTURES, draw
 from .reader import Reader
 from .selection import log
 
@@ -25,7 +25,9 @@ EXAMPLES = """examples:
   raytrace plot survey.h5 -o rays.png
   raytrace plot survey.h5 --shots 0,24 --wavefronts 0.2 -o fronts.pdf
   raytrace plot crust.h5 --what times --reduce 8 -o times.svg
-  raytrace plot marine.h5 --what seismograms --shots 10 --style image -o gather.png"""
+  raytrace plot marine.h5 --what seismograms --shots 5,10,15 -o gathers.png
+  raytrace plot line.h5 --what picks --reduce 6 -o picks.pdf
+  raytrace plot inverted.h5 --rays 0 --vlim 500 4000 -o tomogram.png"""
 
 # Without a date, the same result gives the same file.
 METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -40,7 +42,9 @@ def parse(arguments: Sequence[str] | None) -> tuple[Path, Path, bool, Options]:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("result", type=Path, metavar="RESULT", help="a file written by raytrace run or merge")
+    parser.add_argument(
+        "result", type=Path, metavar="RESULT", help="a file written by raytrace run, invert or merge"
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=".png, .pdf or .svg")
     parser.add_argument(
         "--no-verify", dest="verify", action="store_false", help="do not read the whole result to check it"
@@ -65,7 +69,7 @@ def check_destination(output: Path, source: Path) -> None:
 
 def make_figure(result: Result, options: Options) -> Figure:
     figure = Figure(figsize=(options.width, options.width), constrained_layout=True)
-    PICTURES[options.what](Canvas(figure), Reader(result), options)
+    draw(Canvas(figure), Reader(result), options)
     if options.title:
         figure.suptitle(style.plain(options.title))
     return figure

@@ -9,32 +9,11 @@ from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader, stride
 from .section import TALLEST, Section, Span
-from .selection import choose_phases, choose_shots, log
+from .selection import choose_reflections, log
 
 MOST_ROWS = 20_000_000
 MOST_BINS = 2000
 MOST_DOTS = 20_000
-
-
-def read(result: Reader, options: Options) -> tuple[dict[str, Array], float]:
-    """The reflection points, and the number of arrivals that each stands for."""
-    if options.shots in (None, "all"):
-        runs = [range(len(result.unread("arrivals/t")))]
-    else:
-        runs = [result.rows("arrivals", shot) for shot in choose_shots(result, options, 1, len(result.shots))]
-    names = ["bounce_x", "bounce_z", "phase"]
-    parts = [result.columns("arrivals", rows, names, MOST_ROWS // len(runs)) for rows in runs]
-    points = {name: np.concatenate([part[name] for part in parts]) for name in names}
-    kept = np.isfinite(points["bounce_x"]) & np.isin(points["phase"], choose_phases(result, options))
-    if not kept.any():
-        raise InputError(
-            f"{result.name} holds no reflected arrival of these shots and phases: fold needs a phase such as "
-            "`{name: PP, events: [{reflect: LAYER}]}`"
-        )
-    weight = sum(map(len, runs)) / len(kept)
-    if weight > 1:
-        log.info(f"estimating the fold from one arrival in {weight:.3g}")
-    return {name: values[kept] for name, values in points.items()}, weight
 
 
 def bin_edges(result: Reader, span: Span, width: float | None) -> Array:
@@ -53,7 +32,9 @@ def bin_edges(result: Reader, span: Span, width: float | None) -> Array:
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("arrivals", "give `receivers` and a reflected phase, put `arrivals: true` under `output`")
-    points, weight = read(result, options)
+    points, weight = choose_reflections(result, options, ["bounce_x", "bounce_z"], MOST_ROWS)
+    if weight > 1:
+        log.info(f"estimating the fold from one arrival in {weight:.3g}")
     # The two panels share their x axis, so the section may not be narrower than the figure.
     section = Section(result, options, tallest=TALLEST)
     edges = bin_edges(result, section.x, options.bin)

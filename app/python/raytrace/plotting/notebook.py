@@ -14,7 +14,7 @@ from ..result import Result
 from . import style
 from .canvas import Canvas
 from .options import LIMITS, Options, add_options, options_from
-from .pictures import PICTURES
+from .pictures import PICTURES, draw
 from .reader import Reader
 
 KEYWORDS = [field.name for field in fields(Options)]
@@ -55,7 +55,7 @@ def draw_in_new_figure(reader: Reader, options: Options, dpi: float | None) -> l
     figure = pyplot.figure(figsize=(options.width, options.width), dpi=dpi, constrained_layout=True)
     canvas = Canvas(figure)
     try:
-        PICTURES[options.what](canvas, reader, options)
+        draw(canvas, reader, options)
     except BaseException:
         pyplot.close(figure)
         raise
@@ -68,13 +68,13 @@ def draw_in_axes(reader: Reader, options: Options, ax: Any) -> list[Axes]:
     panels = list(np.ravel(ax))
     if not panels or not all(isinstance(panel, Axes) for panel in panels):
         raise TypeError(f"ax must be matplotlib axes or a list of them, not {ax!r}")
-    PICTURES[options.what](Canvas(panels), reader, options)
+    draw(Canvas(panels), reader, options)
     if options.title:
         panels[0].set_title(style.plain(options.title))
     return panels
 
 
-def plot(result: Result, what: str, ax: Any, keywords: Mapping[str, Any]) -> Axes | list[Axes]:
+def plot(result: Result, what: str | None, ax: Any, keywords: Mapping[str, Any]) -> Axes | list[Axes]:
     try:
         reader, options = Reader(result), parse({"what": what, **keywords})
         if ax is None:

@@ -8,12 +8,12 @@ from typing import Any
 
 Limits = Sequence[float] | None
 
-LIMITS = {"xlim": "x or offset", "zlim": "depth", "tlim": "time"}
+LIMITS = {"xlim": "x or offset", "zlim": "depth", "tlim": "time or residual, in seconds", "vlim": "velocity"}
 
 
 @dataclass(frozen=True)
 class Options:
-    what: str
+    what: str | None
     shots: str | None
     phases: str | None
     of: str | None
@@ -31,6 +31,7 @@ class Options:
     xlim: Limits
     zlim: Limits
     tlim: Limits
+    vlim: Limits
     exaggeration: float | None
     colormap: str | None
     title: str | None
@@ -51,7 +52,7 @@ def positive(text: str) -> float:
 
 
 def count(text: str) -> int:
-    return math.ceil(positive(text))
+    return 0 if number(text) == 0 else math.ceil(positive(text))
 
 
 def add_content_options(parser: argparse.ArgumentParser) -> None:
@@ -61,18 +62,38 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--of", choices=["rays", "arrivals"], help="paths, times: the fan, or (default) the rays to receivers"
     )
-    add("--rays", type=count, default=400, metavar="N", help="paths: draw at most N (default: %(default)s)")
+    add(
+        "--rays",
+        type=count,
+        default=400,
+        metavar="N",
+        help="paths, tomogram: draw at most N (default: %(default)s)",
+    )
     add("--wavefronts", type=positive, metavar="SECONDS", help="paths: add a wavefront every SECONDS")
-    add("--against", choices=["offset", "x", "depth"], help="times, seismograms: the receivers' axis")
-    add("--reduce", type=positive, metavar="VELOCITY", help="times, seismograms: subtract offset / VELOCITY")
+    add(
+        "--against",
+        choices=["offset", "x", "depth"],
+        help="times, picks, residuals, seismograms: the receivers' axis",
+    )
+    add(
+        "--reduce",
+        type=positive,
+        metavar="VELOCITY",
+        help="times, picks, seismograms: subtract offset / VELOCITY",
+    )
     add(
         "--field",
-        help="tables: t (default), angle, spreading, kmah, count; illumination: hits (default), length",
+        help="tables: t (default), angle, spreading, amplitude, kmah, count; "
+        "illumination: hits (default), length",
     )
     add("--keep", choices=["first", "strongest"], help="tables: which arrival")
     add("--contours", type=positive, metavar="SECONDS", help="tables: the time between contours")
     add("--bin", type=positive, metavar="LENGTH", help="fold: bin width (default: half the receiver spacing)")
-    add("--style", choices=["wiggles", "image"], help="seismograms (default: wiggles, up to 120 traces)")
+    add(
+        "--style",
+        choices=["wiggles", "image"],
+        help="seismograms (default: wiggles, up to 120 traces across)",
+    )
     add("--gain", type=number, default=0, metavar="POWER", help="seismograms: multiply by time^POWER")
     add(
         "--clip",
@@ -95,7 +116,7 @@ def add_look_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> None:
-    parser.add_argument("--what", choices=pictures, default="paths", help="default: %(default)s")
+    parser.add_argument("--what", choices=pictures, help="default: tomogram for an inversion, else paths")
     add_content_options(parser)
     add_look_options(parser)
 

@@ -50,6 +50,8 @@ def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    if options.rays == 0:
+        raise InputError("--rays 0 leaves no path to draw: give more, or choose --what model")
     table = choose_table(result, options)
     for field in "xz":
         group = "paths" if table == "rays" else "arrival_paths"

@@ -2,7 +2,20 @@
 
 from collections.abc import Callable
 
-from . import fold, illumination, model, paths, seismograms, tables, times
+from . import (
+    ava,
+    fold,
+    illumination,
+    misfit,
+    model,
+    paths,
+    picks,
+    residuals,
+    seismograms,
+    tables,
+    times,
+    tomogram,
+)
 from .canvas import Canvas
 from .options import Options
 from .reader import Reader
@@ -15,4 +28,20 @@ PICTURES: dict[str, Callable[[Canvas, Reader, Options], None]] = {
     "illumination": illumination.draw,
     "fold": fold.draw,
     "seismograms": seismograms.draw,
+    "ava": ava.draw,
+    "picks": picks.draw,
+    "residuals": residuals.draw,
+    "tomogram": tomogram.draw,
+    "misfit": misfit.draw,
 }
+
+
+def usual_picture(result: Reader) -> str:
+    if "inversion" in result:
+        return "tomogram"
+    has_paths = "paths" in result or "arrival_paths" in result
+    return "picks" if "residuals" in result and not has_paths else "paths"
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    PICTURES[options.what or usual_picture(result)](canvas, result, options)

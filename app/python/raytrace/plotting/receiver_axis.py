@@ -1,15 +1,21 @@
 """The axis along which receivers are laid out in a time picture, and reduced time."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
+from . import style
 from .options import Options
 from .reader import Array, Reader
 
 
+def is_well(x: Array, z: Array) -> bool:
+    z = z[np.isfinite(z)]
+    return bool(len(z) and np.ptp(z) > np.ptp(x))
+
+
 def choose(options: Options, x: Array, z: Array) -> str:
     """Depth for receivers down a well, else offset."""
-    z = z[np.isfinite(z)]
-    return options.against or ("depth" if len(z) and np.ptp(z) > np.ptp(x) else "offset")
+    return options.against or ("depth" if is_well(x, z) else "offset")
 
 
 def position(against: str, x: Array, z: Array, offset: Array) -> Array:
@@ -25,7 +31,18 @@ def delay(options: Options, offset: Array) -> Array:
     return np.abs(offset) / (options.reduce or np.inf)
 
 
-def time_label(result: Reader, options: Options) -> str:
+def time_label(result: Reader, options: Options, unit: str = "s") -> str:
     if options.reduce:
-        return f"Time \N{MINUS SIGN} |offset| / {options.reduce:g} {result.length_unit}/s (s)"
-    return "Time (s)"
+        return f"Time \N{MINUS SIGN} |offset| / {options.reduce:g} {result.length_unit}/s ({unit})"
+    return f"Time ({unit})"
+
+
+def frame(axes: Axes, result: Reader, options: Options, against: str, unit: str = "s") -> None:
+    """Time runs up, or to the right of a well."""
+    place, time = label(against, result), time_label(result, options, unit)
+    if against == "depth":
+        axes.set(xlabel=time, ylabel=place, xlim=options.tlim, ylim=options.zlim)
+        axes.invert_yaxis()
+    else:
+        axes.set(xlabel=place, ylabel=time, xlim=options.xlim, ylim=options.tlim)
+    style.add_grid(axes)

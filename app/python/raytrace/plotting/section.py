@@ -1,4 +1,4 @@
-"""A vertical section through the earth: the frame, velocities, interfaces and stations under a picture."""
+"""A vertical section through the earth: the frame, velocities, boundaries and stations under a picture."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap
+from matplotlib.patheffects import withStroke
 
 from ..errors import InputError
 from . import style
@@ -19,6 +20,7 @@ Span = tuple[float, float]
 
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
+SHOT_COLOUR, RECEIVER_COLOUR = "#cc3311", "#0055aa"
 FLATTEST, TALLEST = 0.2, 0.75  # the panel's height over its width
 
 
@@ -92,38 +94,54 @@ class Section:
             colours = style.colormap(self.options, "viridis_r")
             if pale and not self.options.colormap:
                 colours = ListedColormap(1 - 0.5 * (1 - colours(np.linspace(0, 1, 256))))
-            mesh = self.draw_nodes(axes, "model/vp", cmap=colours)
+            mesh = self.draw_nodes(axes, "model/vp", cmap=colours, clim=self.options.vlim)
             if bar:
-                style.add_colour_bar(axes, mesh, f"P velocity ({self.result.units('model/vp')})")
+                self.add_velocity_bar(axes, mesh)
         self.draw_interfaces(axes)
+
+    def add_velocity_bar(self, axes: Axes, colours: ScalarMappable) -> None:
+        label = f"P velocity ({self.result.units('model/vp')})"
+        style.add_colour_bar(axes, colours, label, max(1, self.height / TALLEST))
 
     def draw_interfaces(self, axes: Axes) -> None:
         if "model/interfaces" in self.result:
             x, tops = self.result["model/interfaces/x"], self.result["model/interfaces/z"]
             axes.plot(x, tops.T, color="0.15", linewidth=0.7 if len(tops) < 20 else 0.2)
+        if "model/reflectors" in self.result:
+            x, depths = self.result["model/reflectors/x"], self.result["model/reflectors/z"]
+            halo = [withStroke(linewidth=2.4, foreground="w")]
+            axes.plot(x, depths.T, color="k", linewidth=1.3, path_effects=halo, label="_reflector")
 
-    def draw_stations(self, axes: Axes, shots: Sequence[int]) -> None:
-        """These shots as stars, the others as dots, and receivers as triangles."""
+    def draw_stations(self, axes: Axes, shots: Sequence[int], bold: bool = False) -> None:
+        """These shots as stars, the others as dots, and receivers as triangles. Bold suits strong colours."""
         result = self.result
         if "receivers/z" in result:
             moving = "receivers/offset" in result
+            used = self._in_use("receiver")
             for shot in spread(shots, 5) if moving else [0]:
-                self._mark(axes, *result.receiver_positions(shot), marker="v", ms=3, mfc="#0055aa", mew=0)
-        x, z = result["shots/x"], result["shots/z"]
-        self._mark(axes, x, z, marker="o", ms=2, mfc="#cc3311", mew=0)
+                x, z = result.receiver_positions(shot)
+                self._mark(axes, x[used], z[used], bold, marker="v", ms=3, mfc=RECEIVER_COLOUR, mew=0)
+        x, z, used = result["shots/x"], result["shots/z"], self._in_use("shot")
+        self._mark(axes, x[used], z[used], bold, marker="o", ms=2, mfc=SHOT_COLOUR, mew=0)
         if len(shots) <= 50:
             self._mark(
                 axes, x[list(shots)], z[list(shots)], marker="*", ms=9, mfc="#ee3322", mec="k", mew=0.4
             )
 
+    def _in_use(self, station: str) -> Array | slice:
+        """A file of picks may call every sensor both a shot and a receiver."""
+        return np.unique(self.result[f"residuals/{station}"]) if "residuals" in self.result else slice(None)
+
     def shows(self, x: Array, z: Array) -> Array:
         slack = 1e-6 * (self.x[1] - self.x[0])
         return np.asarray(np.hypot(x - np.clip(x, *self.x), z - np.clip(z, *self.z)) <= slack)
 
-    def _mark(self, axes: Axes, x: Array, z: Array, **look: Any) -> None:
+    def _mark(self, axes: Axes, x: Array, z: Array, bold: bool = False, **look: Any) -> None:
         # Markers on the frame are drawn whole, so those beyond it must be left out here.
         inside = self.shows(x, z)
         step = stride(int(inside.sum()), MOST_STATIONS)
+        if bold and inside.sum() <= MOST_STATIONS / 4:
+            look |= {"ms": look["ms"] + 2, "mec": "w", "mew": 0.4}
         axes.plot(
             x[inside][::step],
             z[inside][::step],

@@ -1,10 +1,12 @@
-"""Shot gathers, as wiggles or an image, with time down."""
+"""Shot gathers side by side on one scale, as wiggles or images, with time down."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.ticker import MaxNLocator
 
 from ..errors import InputError
 from . import receiver_axis, style
@@ -14,9 +16,10 @@ from .reader import Array, Reader, stride
 from .section import cell_edges
 from .selection import choose_shots, log, spread
 
-MOST_PANELS = 4
-MOST_WIGGLES = 120
-MOST_TRACES = 1500
+MOST_PANELS = 12
+MOST_COLUMNS = 4
+MOST_WIGGLES = 120  # across the picture
+MOST_TRACES = 1500  # likewise
 MOST_SAMPLES = 4000
 
 
@@ -45,11 +48,11 @@ def peaks(trace: Array, step: int) -> Array:
     return np.asarray(blocks[np.arange(len(blocks)), np.abs(blocks).argmax(axis=1)])
 
 
-def read(result: Reader, options: Options, shot: int) -> Gather:
+def read(result: Reader, options: Options, shot: int, most: int) -> Gather:
     label, places, offset = place_receivers(result, options, shot)
     low, high = (options.zlim if label.startswith("Depth") else options.xlim) or (-np.inf, np.inf)
     in_view = [int(i) for i in np.argsort(places) if low <= places[i] <= high]
-    receivers = spread(in_view, MOST_TRACES)
+    receivers = spread(in_view, most)
 
     recorded = result["seismograms/t"]
     interval = recorded[1] - recorded[0] if len(recorded) > 1 else 1
@@ -75,7 +78,7 @@ def full_scale(traces: Array, percentile: float) -> float:
     """Most of a synthetic gather is silence, which must not count."""
     sizes = np.abs(traces[np.isfinite(traces)])
     if not sizes.any():
-        log.info("a gather is silent: no arrival falls in it")
+        log.info("the gathers are silent: no arrival falls in them")
         return 1
     return float(np.percentile(sizes[sizes > 1e-4 * np.percentile(sizes[sizes > 0], 99.9)], percentile))
 
@@ -95,7 +98,7 @@ def draw_wiggles(axes: Axes, gather: Gather, scale: float) -> None:
     axes.set_xlim(places[0] - 2 * spacing, places[-1] + 2 * spacing)
 
 
-def draw_image(axes: Axes, gather: Gather, scale: float, options: Options) -> None:
+def draw_image(axes: Axes, gather: Gather, scale: float, options: Options) -> ScalarMappable:
     places, times = gather.places, gather.times
     margin = (places[-1] - places[0]) / (2 * len(places)) or 0.5
     edges = cell_edges(places, places[-1] + margin)
@@ -105,20 +108,32 @@ def draw_image(axes: Axes, gather: Gather, scale: float, options: Options) -> No
         edges, cell_edges(times, times[-1]), gather.traces.T, cmap=colours, rasterized=True
     )
     mesh.set_clim(-scale, scale)
-    gained = f" \N{MULTIPLICATION SIGN} time^{options.gain:g}" if options.gain else ""
-    style.add_colour_bar(axes, mesh, f"Amplitude{gained}")
+    return mesh
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("seismograms", "give `receivers`, put `seismograms` under `output`")
     shots = choose_shots(result, options, usual=1, most=MOST_PANELS)
-    panels = canvas.add_panels([0.7 if len(shots) == 1 else 0.45] * len(shots), share_x=False)
-    for axes, shot in zip(panels, shots, strict=True):
-        gather = read(result, options, shot)
-        scale = full_scale(gather.traces, options.clip)
-        if (options.style or ("wiggles" if len(gather.places) <= MOST_WIGGLES else "image")) == "wiggles":
+    rows = stride(len(shots), MOST_COLUMNS)
+    columns = stride(len(shots), rows)
+    gathers = [read(result, options, shot, MOST_TRACES // columns) for shot in shots]
+    scale = full_scale(np.concatenate([gather.traces.ravel() for gather in gathers]), options.clip)
+    few = columns * max(len(gather.places) for gather in gathers) <= MOST_WIGGLES
+    times = max(gather.times[-1] for gather in gathers), min(gather.times[0] for gather in gathers)
+
+    panels = canvas.add_rows(len(shots), columns, 0.7 if rows == 1 else 0.4)
+    for index, (axes, shot, gather) in enumerate(zip(panels, shots, gathers, strict=True)):
+        if options.style == "wiggles" or (few and not options.style):
             draw_wiggles(axes, gather, scale)
         else:
-            draw_image(axes, gather, scale, options)
-        axes.set(xlabel=gather.label, ylabel=receiver_axis.time_label(result, options), title=f"Shot {shot}")
-        axes.set_ylim(gather.times[-1], gather.times[0])
+            mesh = draw_image(axes, gather, scale, options)
+            if index == columns - 1:
+                gained = f" \N{MULTIPLICATION SIGN} time^{options.gain:g}" if options.gain else ""
+                style.add_colour_bar(axes, mesh, f"Amplitude{gained}", columns)
+        axes.set(xlabel=gather.label, ylim=times, title=f"Shot {shot}")
+        if columns > 1:
+            axes.xaxis.set_major_locator(MaxNLocator(12 // columns, steps=[1, 2, 5, 10]))
+        if canvas.is_leftmost(axes):
+            axes.set_ylabel(receiver_axis.time_label(result, options))
+        else:
+            axes.tick_params(labelleft=False)

@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
+import numpy as np
+
 from ..errors import InputError
 from .options import Options
-from .reader import Reader
+from .reader import Array, Reader
 
 T = TypeVar("T")
 
@@ -39,9 +41,11 @@ def listed_shots(result: Reader, listing: str) -> list[int]:
     return sorted(chosen)
 
 
-def choose_shots(result: Reader, options: Options, usual: int, most: int) -> list[int]:
+def choose_shots(
+    result: Reader, options: Options, usual: int, most: int, among: Sequence[int] | None = None
+) -> list[int]:
     """Those asked for, thinned to `most`; else `usual` of them, away from the ends of the line."""
-    held = result.shots
+    held = result.shots if among is None else among
     if not held:
         raise InputError(f"{result.name} is a shard with no shots: plot another, or the merged result")
     if options.shots is None:
@@ -51,6 +55,8 @@ def choose_shots(result: Reader, options: Options, usual: int, most: int) -> lis
             log.info(f"drawing {count} of {len(held)} shots, as with --shots {','.join(map(str, chosen))}")
         return chosen
     asked = held if options.shots == "all" else listed_shots(result, options.shots)
+    if among is not None:
+        asked = sorted(set(asked) & set(among))
     if len(asked) > most:
         log.info(f"drawing {most} of the {len(asked)} shots, evenly spread")
     return spread(asked, most)
@@ -65,3 +71,30 @@ def choose_phases(result: Reader, options: Options) -> list[int]:
         if name.strip() not in known:
             raise InputError(f"--phases {name}: {result.name} holds {', '.join(known)}")
     return sorted({known.index(name.strip()) for name in asked})
+
+
+def sample_arrivals(
+    result: Reader, options: Options, names: Sequence[str], most: int
+) -> tuple[dict[str, Array], float]:
+    """Columns of the chosen shots' arrivals, by default of all, and how many arrivals each row stands for."""
+    if options.shots in (None, "all"):
+        runs = [range(len(result.unread("arrivals/t")))]
+    else:
+        runs = [result.rows("arrivals", shot) for shot in choose_shots(result, options, 1, len(result.shots))]
+    parts = [result.columns("arrivals", rows, names, max(1, most // len(runs))) for rows in runs]
+    found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return found, sum(map(len, runs)) / max(1, len(found["row"]))
+
+
+def choose_reflections(
+    result: Reader, options: Options, names: Sequence[str], most: int
+) -> tuple[dict[str, Array], float]:
+    """The same, for the arrivals of the chosen phases that have a value in the first of these columns."""
+    found, weight = sample_arrivals(result, options, [*names, "phase"], most)
+    kept = np.isfinite(found[names[0]]) & np.isin(found["phase"], choose_phases(result, options))
+    if not kept.any():
+        raise InputError(
+            f"{result.name} holds no reflected arrival of these shots and phases: {options.what} needs a "
+            "phase such as `{name: PP, events: [{reflect: LAYER}]}`"
+        )
+    return {name: values[kept] for name, values in found.items()}, weight

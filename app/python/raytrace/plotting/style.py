@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Colormap
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.lines import Line2D
 
 from ..errors import InputError
@@ -16,6 +18,11 @@ from .options import Options
 
 # Dark enough to stand out from a pale model, and distinct to colour-blind readers.
 COLOURS = ["#1a1a1a", "#cc3311", "#0055aa", "#117733", "#aa3377", "#dd7700", "#0099aa", "#774411"]
+# For picks, which lie under black curves.
+BRIGHT_COLOURS = [
+    *("#0077bb", "#ee7733", "#009988", "#cc3311", "#aa4499", "#999933", "#33bbee"),
+    *("#ee3377", "#332288", "#ddaa33", "#117733", "#882255", "#999999", "#774411"),
+]
 LEGEND_ENTRIES = 16
 
 SETTINGS: dict[Any, Any] = {
@@ -48,6 +55,24 @@ def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
+def bright_colour(index: int) -> str:
+    return BRIGHT_COLOURS[index % len(BRIGHT_COLOURS)]
+
+
+def dot_size(count: int) -> float:
+    return 3 if count < 300 else 1.8 if count < 5000 else 1
+
+
+def rounded(value: float) -> str:
+    """Three digits, with no exponent for thousands."""
+    return f"{value:,.0f}" if 100 <= value < 1e7 else f"{value:.3g}"
+
+
+def add_grid(axes: Axes) -> None:
+    axes.grid(linewidth=0.3, color="0.85")
+    axes.set_axisbelow(True)
+
+
 def plain(text: str) -> str:
     """A user's text, safe from mathtext and from the rule that hides legend labels that start with _."""
     text = "".join(letter if letter.isprintable() else " " for letter in text).replace("$", r"\$")
@@ -63,11 +88,24 @@ def colormap(options: Options, default: str) -> Colormap:
     return matplotlib.colormaps[name]
 
 
-def add_colour_bar(axes: Axes, colours: ScalarMappable, label: str, **settings: Any) -> None:
-    bar = axes.figure.colorbar(colours, cax=axes.inset_axes((1.02, 0, 0.02, 1)), label=label, **settings)
+def colormap_under_black(options: Options, default: str, first: float, last: float) -> Colormap:
+    """The default is cut to the part that black lines stand out from."""
+    colours = colormap(options, default)
+    return colours if options.colormap else ListedColormap(colours(np.linspace(first, last, 255)))
+
+
+def add_colour_bar(
+    axes: Axes, colours: ScalarMappable, label: str, columns: float = 1, **settings: Any
+) -> Colorbar:
+    """Of the same thickness, however many such panels would fit side by side."""
+    width = 0.02 * columns
+    bar = axes.figure.colorbar(
+        colours, cax=axes.inset_axes((1 + width, 0, width, 1)), label=label, **settings
+    )
     bar.minorticks_off()
     if bar.solids:
         bar.solids.set_rasterized(True)
+    return bar
 
 
 def swatch(colour: str, marker: str = "") -> Artist:
@@ -84,3 +122,12 @@ def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
         axes.legend(
             list(entries.values()), labels, ncol=columns, handlelength=1.4, columnspacing=1.2, **place
         )
+
+
+def add_side_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
+    """To the right of the axes, which leaves room above them for a title."""
+    labels = [plain(label) for label in entries]
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
+    axes.legend(
+        list(entries.values()), labels, handlelength=1.2, handletextpad=0.5, labelspacing=0.3, **place
+    )

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import InputError
@@ -20,6 +21,7 @@ LABELS = {
     "t": "Time",
     "angle": "Take-off angle",
     "spreading": "Spreading",
+    "amplitude": "Amplitude",
     "kmah": "Caustics",
     "count": "Arrivals",
 }
@@ -78,6 +80,17 @@ def draw_contours(axes: Axes, section: Section, name: str, at: tuple[int, int]) 
                 label.set_visible(bool(section.shows(*np.array(label.get_position()))))
 
 
+def draw_amplitudes(axes: Axes, section: Section, name: str, at: tuple[int, int]) -> None:
+    mesh = section.draw_nodes(axes, name, at, cmap=style.colormap(section.options, "viridis"))
+    values: Array = np.ma.asarray(mesh.get_array()).compressed()
+    values = values[values > 0]
+    # Amplitudes grow without bound at the shot and at caustics, which must not stretch the scale.
+    low, high = np.percentile(values, [1, 99.5]) if len(values) else (0.1, 1)
+    mesh.set_norm(LogNorm(low, max(high, 10 * low)))
+    style.add_colour_bar(axes, mesh, label_of(section.result, name))
+    section.draw_interfaces(axes)
+
+
 def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, tuple[int, int]]) -> None:
     """A table with one row or column has no contours."""
     along = "x" if len(result["tables/x"]) > 1 else "z"
@@ -90,6 +103,8 @@ def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, t
     axes.set(
         xlabel=f"{'x' if along == 'x' else 'Depth'} ({result.length_unit})", ylabel=label_of(result, name)
     )
+    if name.endswith("/amplitude"):
+        axes.set_yscale("log", nonpositive="mask")
     style.add_legend(axes, {title: style.swatch(style.colour(i)) for i, title in enumerate(tables)})
 
 
@@ -114,6 +129,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         if name.endswith("/t"):
             section.draw_velocity(axes)
             draw_contours(axes, section, name, at)
+        elif name.endswith("/amplitude"):
+            draw_amplitudes(axes, section, name, at)
         else:
             mesh = section.draw_nodes(axes, name, at, cmap=style.colormap(options, "viridis"))
             counted = name.endswith(("count", "kmah"))

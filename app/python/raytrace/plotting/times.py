@@ -76,16 +76,10 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
 
     (axes,) = canvas.add_panels([0.55])
     legend: dict[str, Artist] = {}
-    size = 3 if len(time) < 300 else 1.8 if len(time) < 5000 else 1
+    size = style.dot_size(len(time))
     for label, colour, marker, members in branches(result, points):
         pair = (time[members], place[members]) if against == "depth" else (place[members], time[members])
         axes.plot(*pair, marker, color=colour, markersize=size, markeredgewidth=0, rasterized=size == 1)
         legend[label] = style.swatch(colour, marker)
-    place_label, time_label = receiver_axis.label(against, result), receiver_axis.time_label(result, options)
-    if against == "depth":
-        axes.set(xlabel=time_label, ylabel=place_label, xlim=options.tlim, ylim=options.zlim)
-        axes.invert_yaxis()
-    else:
-        axes.set(xlabel=place_label, ylabel=time_label, xlim=options.xlim, ylim=options.tlim)
-    axes.grid(linewidth=0.3, color="0.85")
+    receiver_axis.frame(axes, result, options, against)
     style.add_legend(axes, legend)

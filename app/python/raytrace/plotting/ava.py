@@ -1,0 +1,40 @@
+"""Amplitude against angle: the coefficient of each arrival's first reflection, by phase."""
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from . import style
+from .canvas import Canvas
+from .options import Options
+from .reader import Reader
+from .selection import choose_reflections, log
+
+MOST_POINTS = 200_000
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    result.need(
+        "arrivals/coefficient", "give `receivers` and a reflected phase, put `arrivals: true` under `output`"
+    )
+    points, weight = choose_reflections(result, options, ["coefficient", "incidence"], MOST_POINTS)
+    if weight > 1:
+        log.info(f"drawing one arrival in {weight:.3g}")
+
+    (axes,) = canvas.add_panels([0.55])
+    legend: dict[str, Artist] = {}
+    size = style.dot_size(len(points["phase"]))
+    for phase in np.unique(points["phase"]):
+        pair = (points[name][points["phase"] == phase] for name in ("incidence", "coefficient"))
+        colour = style.colour(phase)
+        axes.plot(*pair, "o", color=colour, markersize=size, markeredgewidth=0, rasterized=size == 1)
+        legend[result.phase_names[phase]] = style.swatch(colour, "o")
+    axes.set(
+        xlabel="Angle of incidence (degrees)",
+        ylabel="Modulus of the reflection coefficient",
+        xlim=options.xlim or (0, None),
+        ylim=(0, 1.06 * points["coefficient"].max() or 1),
+    )
+    if len(legend) == 1:
+        axes.set_title(style.plain(*legend))
+    style.add_grid(axes)
+    style.add_legend(axes, legend)

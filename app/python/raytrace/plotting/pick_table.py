@@ -1,0 +1,90 @@
+"""The picks that go into a picture, where their stations stand, and how well they are fitted."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+
+from ..errors import InputError
+from . import receiver_axis, style
+from .options import Options
+from .reader import Array, Reader
+from .selection import choose_phases, choose_shots
+from .time_unit import TimeUnit
+
+Picks = dict[str, Array]
+
+COLUMNS = ["shot", "receiver", "phase", "observed", "error", "t", "residual"]
+UNMATCHED_LOOK: dict[str, Any] = {
+    "marker": "x",
+    "color": "k",
+    "markersize": 4,
+    "markeredgewidth": 0.8,
+    "linestyle": "",
+}
+CHI2 = "\N{GREEK SMALL LETTER CHI}\N{SUPERSCRIPT TWO}"
+
+
+def subset(picks: Picks, kept: Array) -> Picks:
+    return {name: values[kept] for name, values in picks.items()}
+
+
+def read(result: Reader, options: Options) -> Picks:
+    """The picks of the chosen phases."""
+    result.need("residuals", "give `picks: {file: FILE}`")
+    picks = {name: result[f"residuals/{name}"] for name in COLUMNS}
+    if options.phases is not None:
+        picks = subset(picks, np.isin(picks["phase"], choose_phases(result, options)))
+    if len(picks["shot"]) == 0:
+        raise InputError(f"{result.name} holds no pick to draw: try other --phases, or the merged result")
+    return picks
+
+
+def shots_of(picks: Picks) -> list[int]:
+    return [int(shot) for shot in np.unique(picks["shot"])]
+
+
+def of_chosen_shots(result: Reader, options: Options, picks: Picks, usual: int, most: int) -> Picks:
+    """With each one's `x`, `z` and `offset`."""
+    picked = shots_of(picks)
+    shots = choose_shots(result, options, usual, most, among=picked)
+    if not shots:
+        some = ", ".join(map(str, picked[:8])) + (", ..." if len(picked) > 8 else "")
+        raise InputError(f"--shots {options.shots}: these have no picks; shots {some} do")
+    picks = subset(picks, np.isin(picks["shot"], shots))
+    shot, receiver = picks["shot"], picks["receiver"]
+    shot_x = result["shots/x"][shot]
+    moving = "receivers/offset" in result
+    x = shot_x + result["receivers/offset"][receiver] if moving else result["receivers/x"][receiver]
+    z = result["spread/z"][shot, receiver] if "spread/z" in result else result["receivers/z"][receiver]
+    return picks | {"x": x, "z": z, "offset": x - shot_x}
+
+
+def places(picks: Picks, against: str) -> Array:
+    return receiver_axis.position(against, picks["x"], picks["z"], picks["offset"])
+
+
+def unmatched(picks: Picks) -> Array:
+    return np.asarray(np.isnan(picks["t"]))
+
+
+def summary(picks: Picks) -> str:
+    lost = unmatched(picks)
+    text = f"{len(lost):,} pick{'' if len(lost) == 1 else 's'}, {lost.sum():,} with no arrival"
+    if lost.all():
+        return text
+    residual, error = picks["residual"][~lost], picks["error"][~lost]
+    rms, chi2 = np.sqrt(np.mean(residual**2)), float(np.mean((residual / error) ** 2))
+    return f"{text}; RMS = {TimeUnit.suiting(rms).text(rms)}, {CHI2} = {style.rounded(chi2)}"
+
+
+def phase_legend(result: Reader, picks: Picks) -> dict[str, Artist]:
+    phases = np.unique(picks["phase"])
+    if not 1 < len(phases) <= style.LEGEND_ENTRIES:
+        return {}
+    return {result.phase_names[phase]: style.swatch(style.bright_colour(phase), "o") for phase in phases}
+
+
+def unmatched_legend(picks: Picks) -> dict[str, Artist]:
+    return {"no arrival": Line2D([], [], **UNMATCHED_LOOK)} if unmatched(picks).any() else {}

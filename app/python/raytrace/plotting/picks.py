@@ -1,0 +1,123 @@
+"""Picks with their error bars, under the curves that the model predicts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
+
+from . import pick_table, receiver_axis, style
+from .canvas import Canvas
+from .options import Options
+from .pick_table import Picks
+from .reader import Array, Reader
+from .time_unit import TimeUnit
+
+USUAL_PICKS = 2000
+USUAL_SHOTS = 16
+MOST_PICKS = 50_000
+MOST_STARS = 50
+
+
+def runs(values: Array, widest: float) -> list[Array]:
+    """The indices that sort the values, split where they leave a wider gap."""
+    order = np.argsort(values, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(values[order]) > widest) + 1)
+
+
+def curves(picks: Picks, against: str) -> Iterator[Array]:
+    """The rows that each curve joins: one shot and phase, along one line of receivers with no long gap."""
+    place = pick_table.places(picks, against)
+    across = picks["x" if against == "depth" else "z"]
+    reach = max(np.ptp(place), np.abs(picks["offset"]).max())
+    side = picks["offset"] < 0
+    for gather in runs(2 * (picks["shot"] * (picks["phase"].max() + 1.0) + picks["phase"]) + side, 0):
+        for line in runs(across[gather], 0.1 * reach):
+            rows = gather[line]
+            steps = np.diff(np.unique(place[rows]))
+            for run in runs(place[rows], 8 * np.median(steps) if len(steps) else 0):
+                yield rows[run]
+
+
+def draw_observed(axes: Axes, ends: Array, middles: Array, colour: str, size: float) -> None:
+    rasterized = size < 2
+    axes.add_collection(LineCollection(list(ends), colors=colour, linewidths=0.6, rasterized=rasterized))
+    axes.plot(*middles.T, "o", color=colour, ms=size, mew=0, rasterized=rasterized, label="_observed")
+
+
+def draw_predicted(axes: Axes, lines: list[Array], colour: str) -> None:
+    """In a dark shade of the picks' colour, which tells whose curve it is where the fit is poor."""
+    shade = [0.5 * part for part in to_rgb(colour)]
+    joined = np.concatenate([np.vstack([line, [np.nan, np.nan]]) for line in lines])
+    axes.plot(*joined.T, color=shade, linewidth=0.7, zorder=3, label="_predicted")
+    # A time with no neighbour makes no line.
+    timed = np.isfinite(joined).all(axis=1)
+    alone = timed & ~np.roll(timed, 1) & ~np.roll(timed, -1)
+    axes.plot(*joined[alone].T, "D", color=shade, ms=1.4, mew=0, zorder=3, label="_alone")
+
+
+def draw_picks(axes: Axes, options: Options, picks: Picks, against: str, hues: Array) -> None:
+    place, delay = pick_table.places(picks, against), receiver_axis.delay(options, picks["offset"])
+
+    def points(times: Array) -> Array:
+        return np.column_stack([times - delay, place] if against == "depth" else [place, times - delay])
+
+    observed, predicted = points(picks["observed"]), points(picks["t"])
+    bars = np.stack([points(picks["observed"] + sign * picks["error"]) for sign in (-1, 1)], axis=1)
+    joined = list(curves(picks, against))
+    for hue in np.unique(hues):
+        colour = style.bright_colour(hue)
+        draw_observed(axes, bars[hues == hue], observed[hues == hue], colour, style.dot_size(len(hues)) + 0.7)
+        draw_predicted(axes, [predicted[rows] for rows in joined if hues[rows[0]] == hue], colour)
+    lost = observed[pick_table.unmatched(picks)]
+    axes.plot(*lost.T, zorder=4, label="_unmatched", **pick_table.UNMATCHED_LOOK)
+
+
+def mark_shots(axes: Axes, result: Reader, options: Options, against: str, colours: dict[int, str]) -> None:
+    """On the edge from which time runs."""
+    down = against == "depth"
+    low, high = (options.zlim if down else options.xlim) or (-np.inf, np.inf)
+    frame = axes.get_yaxis_transform() if down else axes.get_xaxis_transform()
+    for shot, colour in colours.items():
+        x, z = result.shot_position(shot)
+        if low <= (z if down else x) <= high:
+            at = (0, z) if down else (x, 0)
+            axes.plot(*at, "*", transform=frame, ms=8, mfc=colour, mec="k", mew=0.4, clip_on=False, zorder=5)
+
+
+def title(drawn: Picks, every: Picks) -> str:
+    """Picks that are left out still count."""
+    shots, total = pick_table.shots_of(drawn), len(pick_table.shots_of(every))
+    which = f"Shot {shots[0]}" if len(shots) == 1 else f"These {len(shots)} shots"
+    if len(shots) == total:
+        return pick_table.summary(drawn)
+    return f"All {total:,} shots: {pick_table.summary(every)}\n{which}: {pick_table.summary(drawn)}"
+
+
+def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    every = pick_table.read(result, options)
+    total = len(pick_table.shots_of(every))
+    each = len(every["shot"]) / total
+    usual = max(1, min(int(USUAL_PICKS / each), USUAL_SHOTS if total <= USUAL_SHOTS else USUAL_SHOTS // 2))
+    picks = pick_table.of_chosen_shots(result, options, every, usual, max(1, int(MOST_PICKS / each)))
+    shots = pick_table.shots_of(picks)
+    against = receiver_axis.choose(options, picks["x"], picks["z"])
+    if against == "offset" and len(shots) > 1 and not options.against:
+        against = "x"  # which keeps the shots apart
+
+    (axes,) = canvas.add_panels([0.58])
+    by_phase = len(np.unique(picks["phase"])) > 1
+    hues = picks["phase"] if by_phase else np.searchsorted(shots, picks["shot"]) % len(style.BRIGHT_COLOURS)
+    draw_picks(axes, options, picks, against, hues)
+    if against != "offset" and len(shots) <= MOST_STARS:
+        colours = {shot: "w" if by_phase else style.bright_colour(i) for i, shot in enumerate(shots)}
+        mark_shots(axes, result, options, against, colours)
+    unit = TimeUnit.suiting(np.abs(picks["observed"] - receiver_axis.delay(options, picks["offset"])).max())
+    unit.label_ticks(axes.xaxis if against == "depth" else axes.yaxis)
+    receiver_axis.frame(axes, result, options, against, unit.name)
+    legend = pick_table.phase_legend(result, picks) or {"picked": style.swatch(style.bright_colour(0), "o")}
+    style.add_side_legend(
+        axes, legend | {"predicted": style.swatch("k")} | pick_table.unmatched_legend(picks)
+    )
+    axes.set_title(title(picks, every))
