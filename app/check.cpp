@@ -46,6 +46,9 @@ void check(const RunOptions& options) {
   fmt::print("{}", layer_table(survey));
   fmt::print("# {} rays (shots: {}, phases: {}, angles: {})\n", survey.shots.size() * survey.rays_per_shot(),
              survey.shots.size(), survey.phases.size(), survey.angles.count);
+  if (survey.picks && survey.pairs)
+    fmt::print("# {} picks of {} pairs of shot and receiver\n", survey.picks->rows.size(),
+               survey.pairs->size());
   fmt::print("{}", lattice);
   const result::Layout layout = result::layout_of(survey, {});
   fmt::print("{}", memory_line(survey, layout, context.threads, memory));

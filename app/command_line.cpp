@@ -116,7 +116,8 @@ void add_export(CLI::App& program, ExportOptions& options) {
                   "By its extension: .csv, .hdf, .rsf, .sgy, or ROOT.hdr for NonLinLoc")
       ->type_name("FILE")
       ->required();
-  command.add_option("--what", options.what, "paths, rays, arrivals, arrival_paths, tables or seismograms");
+  command.add_option("--what", options.what,
+                     "paths, rays, arrivals, arrival_paths, residuals, tables or seismograms");
   command.add_option("--table", options.table, "Which table, such as strongest/t");
   command.callback([&options] { export_result(options); });
 }

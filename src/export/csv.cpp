@@ -84,7 +84,7 @@ class Row {
  public:
   Row(const store::ResultFile& result, std::vector<const Column*> columns) {
     static const std::vector<std::string> order =
-        result::split("shot receiver phase angle status t x z px pz");
+        result::split("shot receiver phase angle status observed error t residual x z px pz");
     const auto rank = [](const Column* column) {
       return std::pair(result::group_of(column->path),
                        std::find(order.begin(), order.end(), result::leaf_of(column->path)));
@@ -112,7 +112,7 @@ void put_line(OutputStream& out, std::string line) {
   out.put(line);
 }
 
-/// "ray" or "arrival": the row numbers of a group, by which other exports refer to it.
+/// "ray", "arrival" or "pick": the row numbers of a group, by which other exports refer to it.
 std::string row_name(const store::ResultFile& result, const std::string& group) {
   return result.column(group + "/shot").dimensions.front().name;
 }
@@ -185,7 +185,7 @@ void put_arrays(const store::ResultFile& result, const std::string& group, Outpu
 void write_csv(const Context& context, const store::ResultFile& result, const std::string& group,
                const std::filesystem::path& file) {
   OutputStream out(context.log, file);
-  if (group == "rays" || group == "arrivals") {
+  if (group == "rays" || group == "arrivals" || group == "residuals") {
     put_rows(result, group, out);
   } else if (group.ends_with("paths")) {
     put_paths(result, group, out);

@@ -24,7 +24,9 @@ struct Format {
 
 const std::vector<Format>& formats() {
   static const std::vector<Format> all = {
-      {Kind::csv, {".csv"}, {"paths", "rays", "arrivals", "arrival_paths", "tables", "seismograms"}},
+      {Kind::csv,
+       {".csv"},
+       {"paths", "rays", "arrivals", "arrival_paths", "residuals", "tables", "seismograms"}},
       {Kind::vtk, {".hdf", ".vtkhdf"}, {"paths", "arrival_paths"}},
       {Kind::rsf, {".rsf"}, {"tables", "seismograms"}},
       {Kind::segy, {".sgy", ".segy"}, {"seismograms"}},
@@ -67,9 +69,10 @@ void check_held(const store::ResultFile& result, const std::string& what) {
   for (const std::string_view group : formats().front().groups) {
     if (!result.columns_in(group).empty()) held.push_back(group);
   }
-  throw InputError(fmt::format("{} holds no {}; trace again with output.{} in the survey, or give ",
-                               result.path().string(), what,
-                               what == "arrival_paths" ? "arrivals.paths" : what) +
+  const std::string key =
+      what == "residuals" ? "picks" : "output." + (what == "arrival_paths" ? "arrivals.paths" : what);
+  throw InputError(fmt::format("{} holds no {}; trace again with {} in the survey, or give ",
+                               result.path().string(), what, key) +
                    Setting{Option::what, text::one_of(held)});
 }
 

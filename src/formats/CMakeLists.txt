@@ -6,6 +6,7 @@ raytrace_library(formats
     grids/hdf5_grid.cpp grids/labelled_array.cpp grids/matlab.cpp grids/netcdf_classic.cpp grids/netcdf_grid.cpp
     grids/npy.cpp grids/packing.cpp grids/placement.cpp grids/plausibility.cpp grids/raw.cpp grids/rsf.cpp
     grids/samples.cpp grids/stored_grid.cpp grids/text_grid.cpp
+    picks/pick_columns.cpp picks/pick_table.cpp picks/rayinvr_picks.cpp picks/sgt.cpp
     profiles/curves.cpp profiles/depth_table.cpp profiles/las.cpp profiles/profile.cpp
     segy/segy.cpp segy/segy_layout.cpp segy/segy_line.cpp segy/su.cpp segy/traces.cpp
     tables/cells.cpp tables/headings.cpp tables/point_table.cpp tables/table.cpp tables/table_layout.cpp

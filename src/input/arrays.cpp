@@ -1,11 +1,15 @@
 #include "input/arrays.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <limits>
 
 #include "base/text.hpp"
 #include "input/field.hpp"
 #include "input/limits.hpp"
+#include "input/picks.hpp"
 #include "input/resolved.hpp"
 
 namespace raytrace::input {
@@ -82,6 +86,7 @@ bool spell_out(Node& array) {
 
 void spell_out_arrays(const Value& root) {
   Node& node = root.node();
+  if (node.kind == Node::Kind::array && is_pick_list(root.path())) return;
   if (node.kind == Node::Kind::array && node.key != "values") {
     if (is_field_key(node.key) && !node.array->shape.empty())
       root.fail(
@@ -102,9 +107,11 @@ void spell_out_arrays(const Value& root) {
   }
 }
 
+bool is_left_out(const Value& values) { return values.node().text.starts_with(left_out_note); }
+
 std::shared_ptr<const Array> read_array(const Value& values) {
   if (values.node().kind == Node::Kind::array) return values.node().array;
-  if (values.node().text.starts_with(left_out_note)) {
+  if (is_left_out(values)) {
     values.fail(
         "this survey was resolved from an array too large to be written into it; give the array again, or "
         "save it as .npy and put `file` in the place of `values`");
@@ -122,7 +129,7 @@ void resolve_array(const Value& values, const std::string& digest) {
                .quoted = true,
                .line = node.line,
                .source = node.source,
-               .text = fmt::format("{}{} x {} {}, digest {}", left_out_note, array.shape[0], array.shape[1],
+               .text = fmt::format("{}{} {}, digest {}", left_out_note, fmt::join(array.shape, " x "),
                                    array.float64 ? "float64" : "float32", digest)});
 }
 

@@ -6,6 +6,7 @@
 #include "input/field.hpp"
 #include "input/load.hpp"
 #include "input/overrides.hpp"
+#include "input/picks.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -22,9 +23,16 @@ bool is_in_field(const std::string& path) {
 /// What still holds of a memo once the key at `path` has changed.
 Memo outlasting(Memo memo, const std::string& path) {
   const std::string section = path.substr(0, path.find_first_of(".["));
+  if (section == "units" || (section == "picks" && !only_interprets_picks(path))) memo.picks = nullptr;
+  const bool moves_stations =
+      section == "shots" || section == "receivers" || (section == "picks" && !memo.picks);
   // Fields and points are placed by the model's units, extent, tops and names.
-  if (section == "units" || (section == "model" && !is_in_field(path))) return {};
-  if (section == "shots" || section == "receivers") memo.forget("pairs");
+  if (section == "units" || (section == "model" && !is_in_field(path)) ||
+      (moves_stations && memo.model_follows_stations)) {
+    return {.picks = memo.picks};
+  }
+  if (moves_stations) memo.forget("pairs");
+  if (moves_stations || section == "phases") memo.forget("picks");
   memo.forget(path);
   return memo;
 }

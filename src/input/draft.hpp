@@ -18,7 +18,8 @@ class Draft {
 
   /// The survey with one key set (overrides.hpp) or removed. No other field, top or table of points is read
   /// again, unless the change is to the units, to the model outside its fields, or moves the model's extent.
-  /// Pairs are read again with their shots or receivers.
+  /// Pairs are read again with their shots or receivers. Picks are parsed again only if they or the units
+  /// change.
   Draft changed(const Context& context, std::string_view key, Node value) const;
 
  private:

@@ -4,9 +4,11 @@
 
 #include "input/arrays.hpp"
 #include "input/limits.hpp"
+#include "input/picks.hpp"
 #include "input/resolved.hpp"
 #include "input/sections.hpp"
 #include "input/sequence.hpp"
+#include "input/station_top.hpp"
 #include "model/scales.hpp"
 
 namespace raytrace::input {
@@ -26,11 +28,16 @@ survey::Sequence read_angles(const Value& value) {
   return angles;
 }
 
-void read_geometry(const Section& root, const Earth& earth, survey::Survey& survey) {
-  const Value shots = root.get("shots", "{x: 100, z: 0}");
-  survey.shots = shots.read_once([&] { return read_shots(shots, earth, survey.units); });
+void read_geometry(const Section& root, const Earth& earth, const formats::PickFile* picks,
+                   survey::Survey& survey) {
+  const bool picks_have_stations = picks != nullptr && picks->stations;
+  if (root.has("shots") || !picks_have_stations) {
+    const Value shots = root.get("shots", "{x: 100, z: 0}");
+    survey.shots = shots.read_once([&] { return read_shots(shots, earth, survey.units); });
+  }
   if (const auto receivers = root.find("receivers"))
     survey.receivers = receivers->read_once([&] { return read_receivers(*receivers, earth, survey.units); });
+  if (picks_have_stations) take_stations(root, *picks->stations, earth, survey);
   if (const auto pairs = root.find("pairs"))
     survey.pairs = pairs->read_once([&] { return read_pairs(*pairs, survey); });
 }
@@ -94,29 +101,32 @@ void list_inputs(const Node& node, std::vector<std::filesystem::path>& inputs) {
 }  // namespace
 
 survey::Survey load(const Context& context, Node tree, Memo* memo) {
-  const Reading reading = {context, memo};
+  Reading reading = {context, memo};
   const Value whole(reading, tree, "");
   if (!whole.is_map())
     whole.refuse(tree.source->is_file ? "a YAML map with at least the keys model and shots"
                                       : "a map with at least the keys model and shots");
   spell_out_arrays(whole);
-  const Section root =
-      whole.section({"units", "model", "shots", "receivers", "pairs", "phases", "angles", "trace", "output"});
+  const Section root = whole.section(
+      {"units", "model", "shots", "receivers", "pairs", "picks", "phases", "angles", "trace", "output"});
   survey::Survey survey;
   survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
   const Value output = root.get_or("output", "{}");
-  if (root.has("angles") || !lists_only_eikonal(output))
+  if (root.has("angles") || !lists_only_eikonal(output, root.has("picks")))
     survey.angles = read_angles(root.get_or("angles", "{from: -179, to: 180, count: 360}"));
 
+  const std::shared_ptr<const formats::PickFile> picks = open_picks(root, survey.units);
+  reading.stations = [&] { return stations_with_depths(root, picks.get(), survey.units); };
   const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
   const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
   survey.model = earth.model;
   survey.defaults = earth.defaults;
   survey.usual_names = earth.usual_names();
-  read_geometry(root, earth, survey);
+  read_geometry(root, earth, picks.get(), survey);
 
   const Value phases = root.get_or("phases", "[{name: P}]");
   survey.phases = read_phases(phases, earth);
+  if (picks) read_picks(root.blame("picks"), *picks, survey);
   check_ray_count(root.blame("angles"), survey);
   if (survey.travels_as(Wave::s)) measure_s_waves(phases, survey.model);
   const Value trace = root.get_or("trace", "{}");

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "formats/picks/pick_file.hpp"
 #include "input/node.hpp"
 #include "model/curve_piece.hpp"
 
@@ -28,6 +29,8 @@ struct Memo {
   std::map<std::string, std::shared_ptr<const Entry>> entries;
   std::map<std::string, Extent> grids;  ///< of the fields that have one, which may give the model's extent
   Extent extent;                        ///< the model's, for which the entries were made
+  std::shared_ptr<const formats::PickFile> picks;  ///< as parsed, which owes nothing to the model
+  bool model_follows_stations = false;             ///< its surface is drawn through them
 
   /// Every entry is in the model's coordinates, so none outlasts a change of its extent.
   void set_extent(const Extent& now) {

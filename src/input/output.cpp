@@ -198,7 +198,7 @@ bool read_reductions(const Section& section, const survey::Survey& survey, surve
 
 }  // namespace
 
-bool lists_only_eikonal(const Value& output) {
+bool lists_only_eikonal(const Value& output, bool has_picks) {
   const auto entry = [](const std::optional<Value>& map, std::string_view key) -> std::optional<Value> {
     if (!map || !map->has(key)) return std::nullopt;
     return Value(map->reading(), *map->node().child(key), "");
@@ -212,8 +212,8 @@ bool lists_only_eikonal(const Value& output) {
     return value && value->is(word);
   };
   const bool tables = says("tables", "method", "eikonal"), arrivals = says("arrivals", "method", "eikonal");
-  const bool needs_arrivals =
-      listed("arrivals") || listed("sensitivity") || listed("seismograms") || listed("illumination");
+  const bool needs_arrivals = has_picks || listed("arrivals") || listed("sensitivity") ||
+                              listed("seismograms") || listed("illumination");
   return (tables || arrivals) && tables == listed("tables") && arrivals == needs_arrivals &&
          !listed("paths") && listed("illumination") == says("illumination", "of", "arrivals");
 }
@@ -228,10 +228,10 @@ survey::Output read_output(const Value& value, const survey::Survey& survey) {
   const bool has_receivers = survey.receivers.size() > 0;
   const bool lists_none =
       !read_reductions(section, survey, output) && !wanted(section, "paths") && !wanted(section, "arrivals");
-  section.get_or("paths", lists_none ? "true" : "false");
+  section.get_or("paths", lists_none && !survey.picks ? "true" : "false");
   const Value arrivals = section.get_or("arrivals", lists_none && has_receivers ? "true" : "false");
   const std::optional<std::string_view> user = user_of_arrivals(output);
-  if (user && arrivals.is("false")) arrivals.replace("true");
+  if ((user || survey.picks) && arrivals.is("false")) arrivals.replace("true");
 
   if (const std::optional<Value> paths = wanted(section, "paths"))
     output.paths = read_paths(*paths, survey.trace);

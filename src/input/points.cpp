@@ -16,7 +16,8 @@ using formats::PointKind;
 
 class PointReader {
  public:
-  PointReader(const Earth& earth, LengthUnit units, PointKind kind)
+  /// With no earth, points that follow an interface have no depth, and none is checked against the model.
+  PointReader(const Earth* earth, LengthUnit units, PointKind kind)
       : earth_(earth), units_(units), kind_(kind) {}
 
   survey::Points read(const Value& value) const {
@@ -31,6 +32,14 @@ class PointReader {
       digest.add(points.following->formation).add(points.following->below);
     for (const std::string& name : points.names) digest.add(name);
     value.identify(digest.text());
+    return points;
+  }
+
+  /// Points with no z go on the surface.
+  survey::Points place(const Value& file, const formats::PointTable& table) const {
+    survey::Points points = {table.x, table.z};
+    if (table.z.empty()) follow({}, points);
+    check_rows(file, table.lines, points);
     return points;
   }
 
@@ -96,11 +105,14 @@ class PointReader {
     if (section.has("z")) read_depths(section, points);
     if (points.x.size() != table.lines.size())
       section.blame("z").refuse("one depth, or one for each row of the file");
-    if (const std::optional<std::int64_t> index = first_outside(points)) {
-      report_outside(file, fmt::format("{}:{}: ", request.file.string(), table.lines[*index]), points, *index,
-                     0);
-    }
+    check_rows(file, table.lines, points);
     return points;
+  }
+
+  void check_rows(const Value& file, const std::vector<std::int64_t>& lines,
+                  const survey::Points& points) const {
+    if (const std::optional<std::int64_t> index = first_outside(points))
+      report_outside(file, fmt::format("{}:{}: ", file.text(), lines[*index]), points, *index, 0);
   }
 
   std::optional<survey::Following> read_following(const Value& z) const {
@@ -110,21 +122,25 @@ class PointReader {
     if (!z.is_map() || z.has("from")) return std::nullopt;
     if (z.has("to") || z.has("count")) return std::nullopt;
     const Section section = z.section({"interface", "below"});
-    return survey::Following{earth_.formation_named(section.get("interface", "surface")),
+    if (earth_ == nullptr) return survey::Following{};
+    return survey::Following{earth_->formation_named(section.get("interface", "surface")),
                              section.get_or("below", 0).number()};
   }
 
   void read_depths(const Section& section, survey::Points& points) const {
     const Value z = section.get("z", "surface");
-    points.following = read_following(z);
-    if (!points.following) {
-      points.z = values_of(read_sequence(z, limits::points));
-      match_lengths(section, points.x, points.z);
-      return;
-    }
+    if (const std::optional<survey::Following> following = read_following(z))
+      return follow(*following, points);
+    points.z = values_of(read_sequence(z, limits::points));
+    match_lengths(section, points.x, points.z);
+  }
+
+  void follow(const survey::Following& following, survey::Points& points) const {
+    points.following = following;
     for (const double x : points.x) {
-      points.z.push_back(points.moving ? not_a_number<double>
-                                       : survey::depth_following(earth_.model, *points.following, x));
+      points.z.push_back(points.moving || earth_ == nullptr
+                             ? not_a_number<double>
+                             : survey::depth_following(earth_->model, following, x));
     }
   }
 
@@ -139,13 +155,14 @@ class PointReader {
   }
 
   bool within_width(double x) const {
-    const double inward = earth_.model.frame.model_x(x);
-    return inward >= 0 && inward <= earth_.model.width;
+    const double inward = earth_->model.frame.model_x(x);
+    return inward >= 0 && inward <= earth_->model.width;
   }
 
   /// A moving receiver is outside only if its depth keeps it so wherever the shot is.
   std::optional<std::int64_t> first_outside(const survey::Points& points) const {
-    const model::Model& model = earth_.model;
+    if (earth_ == nullptr) return std::nullopt;
+    const model::Model& model = earth_->model;
     for (std::int64_t i = 0; i < points.size(); ++i) {
       const double z = model.frame.model_z(points.z[i]);
       const bool outside = points.moving ? z < -model.rounding() || z > model.height + model.rounding()
@@ -157,7 +174,7 @@ class PointReader {
 
   void report_outside(const Value& key, std::string_view place, const survey::Points& points,
                       std::int64_t index, std::int64_t first) const {
-    const model::Model& model = earth_.model;
+    const model::Model& model = earth_->model;
     const physics::Frame& frame = model.frame;
     const double x = points.x[index];
     const double z = points.z[index];
@@ -181,7 +198,7 @@ class PointReader {
     }
   }
 
-  const Earth& earth_;
+  const Earth* earth_;
   LengthUnit units_;
   PointKind kind_;
 };
@@ -189,11 +206,24 @@ class PointReader {
 }  // namespace
 
 survey::Points read_shots(const Value& value, const Earth& earth, LengthUnit units) {
-  return PointReader(earth, units, PointKind::shots).read(value);
+  return PointReader(&earth, units, PointKind::shots).read(value);
 }
 
 survey::Points read_receivers(const Value& value, const Earth& earth, LengthUnit units) {
-  return PointReader(earth, units, PointKind::receivers).read(value);
+  return PointReader(&earth, units, PointKind::receivers).read(value);
+}
+
+survey::Points read_before_model(const Value& value, LengthUnit units, PointKind kind) {
+  // From a copy and in silence, as they are read again.
+  const Context quiet;
+  const Reading reading = {quiet};
+  Node copy = value.node();
+  return PointReader(nullptr, units, kind).read({reading, copy, value.path()});
+}
+
+survey::Points place_points(const Value& file, const formats::PointTable& table, const Earth& earth,
+                            PointKind kind) {
+  return PointReader(&earth, LengthUnit::m, kind).place(file, table);
 }
 
 }  // namespace raytrace::input

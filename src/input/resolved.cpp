@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
+#include "base/text.hpp"
 #include "input/digest.hpp"
 
 namespace raytrace::input {
@@ -38,13 +40,20 @@ std::string quote(const std::string& text) {
   return quoted + '"';
 }
 
+/// Keys are plain words, but for the codes of picks, which are users' text.
+std::string key_text(const Node& entry) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return std::ranges::all_of(entry.key, is_plain) && text::lower(entry.key) != "null" ? entry.key
+                                                                                      : quote(entry.key);
+}
+
 std::string flow(const Node& node) {
   if (node.kind == Node::Kind::scalar) return node.quoted ? quote(node.text) : node.text;
   const bool map = node.kind == Node::Kind::map;
   std::string inside;
   for (const Node* child : in_order(node)) {
     if (!inside.empty()) inside += ", ";
-    if (map) inside += child->key + ": ";
+    if (map) inside += key_text(*child) + ": ";
     inside += flow(*child);
   }
   return map ? '{' + inside + '}' : '[' + inside + ']';
@@ -54,7 +63,7 @@ std::string flow(const Node& node) {
 void write_block(const Node& parent, const std::string& indent, std::string& yaml) {
   for (const Node* child : in_order(parent)) {
     const bool in_map = parent.kind == Node::Kind::map;
-    yaml += indent + (in_map ? child->key + ':' : "-");
+    yaml += indent + (in_map ? key_text(*child) + ':' : "-");
     const std::string line = flow(*child);
     const bool has_entries = child->kind == Node::Kind::map ||
                              (!child->children.empty() && child->children[0].kind == Node::Kind::map);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/tables/point_table.hpp"
 #include "input/earth.hpp"
 #include "input/value.hpp"
 #include "survey/survey.hpp"
@@ -10,10 +11,15 @@ namespace raytrace::input {
 
 survey::Points read_shots(const Value& value, const Earth& earth, LengthUnit units);
 survey::Points read_receivers(const Value& value, const Earth& earth, LengthUnit units);
+/// z is NaN for points that follow an interface.
+survey::Points read_before_model(const Value& value, LengthUnit units, formats::PointKind kind);
+/// Points that a `file` of picks gave. Those with no z go on the surface.
+survey::Points place_points(const Value& file, const formats::PointTable& table, const Earth& earth,
+                            formats::PointKind kind);
 std::vector<std::pair<int, int>> read_pairs(const Value& value, const survey::Survey& survey);
 std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth);
 /// Whether the output lists products of the eikonal solver and none of rays. Refuses nothing.
-bool lists_only_eikonal(const Value& output);
+bool lists_only_eikonal(const Value& output, bool has_picks);
 Section trace_section(const Value& value);
 survey::Trace read_trace(const Value& value, const survey::Survey& survey);
 survey::Output read_output(const Value& value, const survey::Survey& survey);

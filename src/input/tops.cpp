@@ -8,6 +8,7 @@
 #include "input/input_file.hpp"
 #include "input/limits.hpp"
 #include "input/sequence.hpp"
+#include "input/station_top.hpp"
 #include "model/top.hpp"
 
 namespace raytrace::input {
@@ -62,6 +63,7 @@ void order_nodes(const Value& source, const model::Model& model, Nodes& nodes) {
 }  // namespace
 
 model::Top read_top(const Value& value, const model::Model& model, LengthUnit units) {
+  if (value.is("stations")) return top_through_stations(value, model);
   if (value.is_number()) return model::flat_top(model.frame.model_z(value.number()), model.width);
   if (!value.is_map()) value.refuse("a depth, nodes such as {x: [0, 5000], z: [400, 600]}, or {file: ...}");
   const bool in_file = value.has("file");

@@ -53,6 +53,24 @@ double ample_time(const survey::Survey& survey) {
   return up_to_two_digits(static_cast<double>(2 + reflections) * diagonal / slowest);
 }
 
+double latest_pick(const survey::Survey& survey) {
+  if (!survey.picks) return 0;
+  return std::ranges::max_element(survey.picks->rows, {}, &survey::Pick::time)->time;
+}
+
+/// The default. It leaves room for a model that predicts the picks this many times too late.
+double time_for_picks(const Value& trace, const survey::Survey& survey, double latest) {
+  constexpr double room = 1.5;
+  const double ample = ample_time(survey);
+  if (latest > ample) {
+    trace.log().warning(
+        "the latest pick is at {:.6g} s, but {} s take the slowest wave across the model and back; if the "
+        "times are in ms, say so in their heading, as in 'time (ms)'",
+        latest, ample);
+  }
+  return room * latest > ample ? up_to_two_digits(room * latest) : ample;
+}
+
 double step_for(const survey::Survey& survey, const Stride& stride) {
   double step = huge<double>;
   for (const Scales& scales : scales_in_use(survey)) {
@@ -101,7 +119,14 @@ survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
     return section.get_or(key, chosen).positive();
   };
   survey::Trace trace;
-  trace.max_time = read_time("max_time", ample_time(survey));
+  const double latest = latest_pick(survey);
+  trace.max_time = read_time("max_time", time_for_picks(value, survey, latest));
+  if (survey.traces_rays() && latest > trace.max_time) {
+    section.blame("max_time")
+        .warn(fmt::format(
+            "rays stop at {} s, before the latest pick at {:.6g} s, which may then have no arrival; raise it",
+            trace.max_time, latest));
+  }
   trace.step = read_time("step", accurate_step(survey, trace.max_time));
   const Value step = section.blame("step");
   if (trace.max_time / trace.step > limits::steps_per_ray) {

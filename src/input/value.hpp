@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ using Words = std::vector<std::string_view>;
 struct Reading {
   const Context& context;
   Memo* memo = nullptr;  ///< null if the survey is read only once
+  /// The x and z of the shots and receivers that give their own depths, for a top that is drawn through them.
+  std::function<std::vector<std::array<double, 2>>()> stations;
 };
 
 /// A value in the survey and the path of keys to it. Each reader checks the value, throwing an InputError

@@ -86,8 +86,9 @@ std::vector<std::int64_t> Assembler::finish() {
             ? grown.try_emplace(column.dimensions.front().name, bytes / column.row_bytes()).first->second
             : column.rows());
     // Room that was never written would read as plausible values, so every column must be just full.
-    const bool summed = column.role == Role::sum || column.role == Role::scaled;
-    if (summed || bytes == rows.back() * column.row_bytes()) continue;
+    const bool comes_last =
+        column.role == Role::sum || column.role == Role::scaled || column.role == Role::derived;
+    if (comes_last || bytes == rows.back() * column.row_bytes()) continue;
     throw std::logic_error(fmt::format("/{} got {} bytes for {} rows", column.path, bytes, rows.back()));
   }
   return rows;

@@ -47,6 +47,7 @@ enum class Role {
   slices,    ///< rows appended in runs that an offsets or ends column points to
   sum,       ///< int64 totals over all shots
   scaled,    ///< `factor` times the sum named by `of`, worked out at the end
+  derived,   ///< worked out at the end from the picks and the arrivals (residuals.hpp)
 };
 
 struct Dimension {

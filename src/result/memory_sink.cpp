@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "result/residuals.hpp"
 
 namespace raytrace::result {
 namespace {
@@ -61,7 +62,13 @@ void MemorySink::write(const Column& column, std::int64_t offset, std::span<cons
 
 MemoryResult MemorySink::finish() && {
   const std::vector<std::int64_t> rows = assembler_.finish();
+  const auto read = [&](const Column& column, std::int64_t offset, std::span<std::byte> values) {
+    std::copy_n(values_[layout_.index_of(column)].data.get() + offset, values.size(), values.begin());
+  };
+  Attributes misfit = derive_residuals(layout_, rows, committed_.record.shard, read,
+                                       std::bind_front(&MemorySink::write, this));
   MemoryResult result = {layout_, std::move(values_)};
+  result.layout.attributes.merge(misfit);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Column& column = result.layout.columns[i];
     if (column.grows()) resize(result.values[i], rows[i] * column.row_bytes());

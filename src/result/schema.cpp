@@ -7,6 +7,7 @@
 
 #include "model/interfaces.hpp"
 #include "physics/status.hpp"
+#include "result/residuals.hpp"
 #include "result/schema_setting.hpp"
 #include "result/schema_sizes.hpp"
 
@@ -46,6 +47,7 @@ class Schema {
     const survey::Output& output = survey_.output;
     add_rays();
     if (output.arrivals) add_arrivals(*output.arrivals);
+    if (survey_.picks) add_residuals(layout_, survey_);
     if (output.tables) add_tables(*output.tables);
     if (output.illumination) add_illumination(output.illumination->edges);
     if (output.sensitivity) add_sensitivity(*output.sensitivity);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "products/produce.hpp"
+#include "result/residuals.hpp"
 #include "result/schema.hpp"
 #include "store/result_writer.hpp"
 #include "survey/lattice.hpp"
@@ -36,7 +37,10 @@ result::MemoryResult Runner::trace(const Context& context, const survey::Survey&
   result::MemorySink sink(context.stop, layout, std::move(record));
   produce_into(sink, "memory", context, {survey, options.shard, layout, options.memory}, backend,
                options.progress);
-  return std::move(sink).finish();
+  result::MemoryResult made = std::move(sink).finish();
+  result::warn_of_unmatched_picks(context.log, survey, made.layout.attributes);
+  if (survey.picks) context.log.info("residuals: {}", result::misfit_text(made.layout.attributes));
+  return made;
 }
 
 bool Runner::trace_to_file(const Context& context, const survey::Survey& survey, const Options& options,
@@ -56,7 +60,7 @@ bool Runner::trace_to_file(const Context& context, const survey::Survey& survey,
   try {
     produce_into(writer, file.path.string(), context, {survey, options.shard, layout, options.memory},
                  backend, options.progress);
-    writer.finish();
+    result::warn_of_unmatched_picks(context.log, survey, writer.finish());
   } catch (...) {
     if (writer.save()) context.log.info("finished work is saved; run it again to go on from there");
     throw;

@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <thread>
 
+#include "result/residuals.hpp"
 #include "store/hdf5_objects.hpp"
 #include "store/layout_storage.hpp"
 
@@ -157,6 +159,19 @@ std::vector<std::int64_t> Container::checksums() const {
   return values;
 }
 
+void Container::read(const Column& column, std::int64_t offset, std::span<std::byte> values) {
+  drain(column);
+  while (!values.empty()) {
+    const ByteRange piece = room_of(column).piece_at(offset, std::ssize(values));
+    const std::string bytes = staged_.file().read(piece.offset, piece.size);
+    if (std::ssize(bytes) < piece.size)
+      fail_to_write(staged_.name(), "it was cut short while it was written");
+    std::memcpy(values.data(), bytes.data(), bytes.size());
+    values = values.subspan(piece.size);
+    offset += piece.size;
+  }
+}
+
 void Container::read_back(const Column& column, std::int64_t bytes, const StopRequest& stop) {
   drain(column);
   Room& room = room_of(column);
@@ -198,8 +213,14 @@ Structure Container::capture() {
   return structure;
 }
 
-void Container::close(const std::vector<std::int64_t>& rows, const result::Record& record,
-                      const StopRequest& stop) {
+result::Attributes Container::close(const std::vector<std::int64_t>& rows, const result::Record& record,
+                                    const StopRequest& stop) {
+  const auto reader = [&](const Column& column, std::int64_t offset, std::span<std::byte> values) {
+    stop.throw_if_made();
+    read(column, offset, values);
+  };
+  result::Attributes attributes = result::derive_residuals(layout_, rows, record.shard, reader, writer());
+  attributes.merge(result::closing_attributes(layout_, rows, record));
   std::vector<std::int64_t> bytes;
   for (const Column& column : layout_.columns) {
     bytes.push_back(rows[layout_.index_of(column)] * column.row_bytes());
@@ -210,7 +231,7 @@ void Container::close(const std::vector<std::int64_t>& rows, const result::Recor
       if (column.grows()) set_rows(column, rows[layout_.index_of(column)]);
       write_attribute(room_of(column).dataset, checksum_attribute, room_of(column).checksum.text());
     }
-    write_attributes(file_, result::closing_attributes(layout_, rows, record));
+    write_attributes(file_, attributes);
     // A close that fails leaves the library in a bad state, so any failure had better show here.
     checked(H5Fflush(file_, H5F_SCOPE_LOCAL));
     for (Room& room : rooms_) room.dataset.close();
@@ -218,6 +239,7 @@ void Container::close(const std::vector<std::int64_t>& rows, const result::Recor
   });
   const std::string seal = seal_for(staged_.paths().partial, ranges_around(bytes));
   staged_.write(staged_.file().size(), std::as_bytes(std::span(seal)));
+  return attributes;
 }
 
 }  // namespace raytrace::store

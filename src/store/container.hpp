@@ -46,8 +46,10 @@ class Container {
   /// Passes all values and the structure to the file, without syncing it, and returns the structure.
   Structure capture();
 
-  /// Fixes each column's rows, adds the last attributes, closes the HDF5 file and seals it.
-  void close(const std::vector<std::int64_t>& rows, const result::Record& record, const StopRequest& stop);
+  /// Fixes each column's rows, adds the derived columns and the last attributes, closes the HDF5 file and
+  /// seals it. Returns those attributes.
+  result::Attributes close(const std::vector<std::int64_t>& rows, const result::Record& record,
+                           const StopRequest& stop);
 
  private:
   /// A column's room: blocks of equal size, of which one of known size has only one.
@@ -69,6 +71,7 @@ class Container {
   void find_blocks(const result::Column& column);
   void set_rows(const result::Column& column, std::int64_t rows);
   void put(const result::Column& column, std::int64_t offset, std::span<const std::byte> values);
+  void read(const result::Column& column, std::int64_t offset, std::span<std::byte> values);
   void drain(const result::Column& column);
   std::vector<ByteRange> ranges_around(const std::vector<std::int64_t>& bytes) const;
   Room& room_of(const result::Column& column) { return rooms_.at(layout_.index_of(column)); }

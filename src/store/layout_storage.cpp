@@ -19,8 +19,8 @@ using result::Layout;
 using result::Role;
 using result::Type;
 
-constexpr std::array<std::string_view, 7> role_names = {"constant", "by_shot", "offsets", "ends",
-                                                        "slices",   "sum",     "scaled"};
+constexpr std::array<std::string_view, 8> role_names = {"constant", "by_shot", "offsets", "ends",
+                                                        "slices",   "sum",     "scaled",  "derived"};
 
 /// Small enough that the unused end of the last chunk hardly shows, and large enough that there are few:
 /// HDF5 1.10 finds a chunk's address by walking through them all.

@@ -70,11 +70,12 @@ class ResultWriter::Work {
     }
   }
 
-  void finish() {
+  result::Attributes finish() {
     const std::vector<std::int64_t> rows = assembler_->finish();
     closing_ = true;
-    container_->close(rows, state_.record, stop_);
+    result::Attributes attributes = container_->close(rows, state_.record, stop_);
     staged_.publish();
+    return attributes;
   }
 
  private:
@@ -169,6 +170,6 @@ const result::Tally& ResultWriter::tally() const { return work_->tally(); }
 
 bool ResultWriter::save() noexcept { return work_->try_to_save(); }
 
-void ResultWriter::finish() { work_->finish(); }
+result::Attributes ResultWriter::finish() { return work_->finish(); }
 
 }  // namespace raytrace::store

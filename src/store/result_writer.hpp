@@ -30,8 +30,9 @@ class ResultWriter final : public result::Sink {
   /// if it could not be saved, in which case the checkpoint before it stands.
   bool save() noexcept;
 
-  /// Gives the whole, synced result its name and removes the side files.
-  void finish();
+  /// Gives the whole, synced result its name and removes the side files. Returns the attributes that
+  /// are known only at the end.
+  result::Attributes finish();
 
  private:
   class Work;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
+#include "result/residuals.hpp"
 #include "store/hdf5_objects.hpp"
 #include "store/result_file.hpp"
 
@@ -54,6 +55,8 @@ void add_products(const ResultFile& result, Lines& lines) {
                                                  count_of(result, "arrivals/empty_pairs"),
                                                  count_of(result, "arrivals/pairs"))));
   }
+  if (const std::string misfit = result::misfit_text(layout.attributes); !misfit.empty())
+    lines.push_back(line("residuals", misfit));
   if (const auto first = result.columns_in("tables/first");
       !first.empty() && layout.find("tables/count") == nullptr)
     lines.push_back(line("tables", shape_of(*first.front())));

@@ -18,6 +18,7 @@ from .labelled import grid_keys, precision_of
 Tree = dict[bytes, "Tree"] | list["Tree"] | NDArray[Any] | bytes | None
 
 YAML_SPELLINGS = {"nan": ".nan", "inf": ".inf", "-inf": "-.inf"}
+PICK_LISTS = {f"picks.{key}" for key in ("shot", "receiver", "phase", "t", "error")}
 LONG_LIST = 1000  # past this, numbers are converted in one go: one by one they take microseconds each
 
 
@@ -38,6 +39,10 @@ class Place:
     @property
     def holds_grid(self) -> bool:
         return self.path.endswith(".values")
+
+    @property
+    def holds_picks(self) -> bool:
+        return self.path in PICK_LISTS
 
     @property
     def holds_field(self) -> bool:
@@ -110,9 +115,11 @@ def check_length(length: int, place: Place) -> None:
 
 
 def list_of(items: Sequence[Any], place: Place) -> Tree:
+    kinds = set(map(type, items)) if len(items) > LONG_LIST else {object}
+    if place.holds_picks and kinds <= {int, np.int32, np.int64, float, np.float64}:
+        return np.array(items, np.float64)
     check_length(len(items), place)
     if len(items) > LONG_LIST:
-        kinds = set(map(type, items))
         if kinds <= {int, np.int32, np.int64}:
             return [b"%d" % item for item in items]
         if kinds <= {float, np.float32, np.float64}:
@@ -124,7 +131,8 @@ def array_of(array: NDArray[Any], place: Place) -> Tree:
     kind = array.dtype.kind
     if kind not in "biufOSTU":
         raise place.error(f"{array.dtype} is not a type of real numbers or text; convert the values")
-    if kind in "iu" and not place.holds_grid and (array.ndim > 1 or np.ma.is_masked(array)):
+    as_floats = array.ndim > 1 or np.ma.is_masked(array) or (place.holds_picks and array.ndim == 1)
+    if kind in "iu" and not place.holds_grid and as_floats:
         return array_of(array.astype(float), place)
     if kind == "f" or (kind in "iu" and place.holds_grid):
         floats = floats_of(array, place.copy_arrays)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "survey/picks.hpp"
+
+/// Comparing picks with arrivals.
+namespace raytrace::survey {
+
+/// The earliest arrival that a pick may be. Of two that are as early, it is the first.
+struct Match {
+  std::int64_t arrival = -1;  ///< its row in /arrivals; -1 if there is none
+  double time = std::numeric_limits<double>::quiet_NaN();
+  int phase = 0;  ///< with no arrival, the first of the pick's group
+
+  bool exists() const { return arrival >= 0; }
+};
+
+/// Matches picks to arrivals that stream past. The picks must outlive it.
+class Matcher {
+ public:
+  explicit Matcher(const Picks& picks);
+
+  /// Takes the next row of /arrivals, which rise by shot and receiver.
+  void add(int shot, int receiver, int phase, double time);
+
+  /// One for each pick, in their order.
+  const std::vector<Match>& matches() const { return matches_; }
+
+ private:
+  const Picks& picks_;
+  std::vector<std::pair<std::int64_t, int>> by_pair_;  ///< shot and receiver in one number, and the pick
+  std::size_t next_ = 0;                               ///< in by_pair_: the first that is not yet passed
+  std::int64_t arrivals_ = 0;
+  std::vector<Match> matches_;
+};
+
+/// How well picks are fitted. The means are over those with an arrival, and NaN if none has one.
+class Misfit {
+ public:
+  void add(const Pick& pick, const Match& match);
+
+  std::int64_t matched() const { return matched_; }
+  std::int64_t unmatched() const { return unmatched_; }
+  /// Of observed less predicted time, in seconds.
+  double rms() const;
+  /// The mean of (residual / error)^2.
+  double chi2() const;
+
+ private:
+  std::int64_t matched_ = 0, unmatched_ = 0;
+  double squares_ = 0, weighted_squares_ = 0;
+};
+
+}  // namespace raytrace::survey
