@@ -85,4 +85,22 @@ formats::PickFile read_pick_lists(const Section& section) {
   return picks;
 }
 
+void resolve_pick_lists(const Section& section, const std::string& digest) {
+  for (const std::string_view key : pick_list_keys) {
+    const std::optional<Value> list = section.find(key);
+    if (!list || list->is_map()) continue;
+    if (list->node().kind == Node::Kind::array) {
+      resolve_array(*list, digest);
+      continue;
+    }
+    for (const Value& item : list->is_list() ? list->items(limits::survey_values) : std::vector{*list}) {
+      if (key == "t" || key == "error") {
+        item.number();
+      } else if (!item.is_number()) {
+        item.text();
+      }
+    }
+  }
+}
+
 }  // namespace raytrace::input

@@ -154,9 +154,7 @@ void read_picks(const Value& value, const formats::PickFile& file, survey::Surve
     const Section section = picks_section(value);
     const auto made = std::make_shared<const survey::Picks>(resolve_picks(section, file, survey));
     const std::string digest = digest_of_picks(*made, file);
-    for (const std::string_view key : pick_list_keys) {
-      if (const std::optional<Value> list = section.find(key)) resolve_array(*list, digest);
-    }
+    if (!section.has("file")) resolve_pick_lists(section, digest);
     value.identify(digest);
     return std::pair(made, pairs_of_picks(made->rows));
   });

@@ -28,6 +28,9 @@ std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthU
 /// open_picks for lists. A row's `line` is its index. Errors are left to the second stage.
 formats::PickFile read_pick_lists(const Section& section);
 
+/// Leaves the lists as the resolved survey has them, also when a memo has spared their reading.
+void resolve_pick_lists(const Section& section, const std::string& digest);
+
 /// A list or an array of `count` numbers.
 std::vector<double> read_pick_numbers(const Value& list, std::size_t count);
 

@@ -40,6 +40,11 @@ Station Survey::shot(std::int64_t index) const {
   return station_at(model, shots.x[index], shots.z[index], index).value();
 }
 
+bool Survey::is_idle(std::int64_t shot) const {
+  return pairs && !output.tables &&
+         !std::ranges::binary_search(*pairs, shot, {}, &std::pair<int, int>::first);
+}
+
 std::vector<Station> Survey::receivers_of(std::int64_t shot, std::int64_t first, std::int64_t end) const {
   std::vector<Station> stations;
   const auto add = [&](std::int64_t index) {

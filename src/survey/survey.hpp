@@ -161,7 +161,7 @@ struct Survey {
   std::optional<std::vector<std::pair<int, int>>> pairs;  ///< (shot, receiver), sorted, each once
   std::vector<Phase> phases;
   std::shared_ptr<const Picks> picks;  ///< null if there are none; else `pairs` are theirs
-  Sequence angles;  ///< empty if the solver makes all that is asked for
+  Sequence angles;                     ///< empty if the solver makes all that is asked for
   Trace trace;
   Output output;
 
@@ -181,6 +181,8 @@ struct Survey {
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
   std::pair<double, double> angles_to_search() const;
   Station shot(std::int64_t index) const;
+  /// Whether a shot has no pairs and no tables, and so nothing to search or solve for.
+  bool is_idle(std::int64_t shot) const;
   /// The receivers that a shot pairs with and that lie inside the model, by rising index: those from
   /// `first` up to `end`.
   std::vector<Station> receivers_of(std::int64_t shot, std::int64_t first = 0,

@@ -16,3 +16,4 @@ endfunction()
 
 raytrace_fuzzers(grid.cpp detect netcdf npy raw rsf segy su text)
 raytrace_fuzzers(table.cpp earth points profile rayinvr)
+raytrace_fuzzers(picks.cpp pick_table sgt tx)

@@ -76,6 +76,12 @@ def table_seeds() -> dict[str, list[tuple[int, bytes]]]:
             (0, b"depth (km),vp,vs\n0,1500,0\n1,,0\nmoho\n1,8000,4000\n2,8100,NaN\n"),
             (0, b"~V\nWRAP. YES :\n~W\nNULL. -9 :\n~C\nDEPT.F :\nDT.US/F :\n~A\n9\n80\n8\n-9\n7\n90\n"),
         ],
+        "pick_table": [
+            (0, b"Shot;Receiver;Phase;Time (ms);Error (%)\nA;1;Pg;560,5;2\nB;2;Pn;270;\n"),
+            (1, b"0 1 0.5\n0 2 0.75\n"),
+        ],
+        "sgt": [(0, b"2 # sensors\n#x y z\n0 1 0\n5 2 0\n2\n#g s t/ms valid\n2 1 4 1\n0 0 nan 0\n1\n3 4\n")],
+        "tx": [(0, b"5.07 1 0 0\n-12345.678-12345.678     0.025         1\n0 0 0 -1\n")],
         "rayinvr": [(0, group * 3 + b" 2 1200.00\n 0   40.00\n")],
         "earth": [
             (0, b"P\nS\n0 5 3 2\n9 5 3 2\n9 8 0 3\n99 9 0 3\n"),

@@ -1,10 +1,12 @@
 #include "products/eikonal/stage.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <mutex>
 
 #include "base/memory.hpp"
+#include "products/arrivals.hpp"
 #include "products/eikonal/arrivals.hpp"
 #include "products/eikonal/tables.hpp"
 #include "survey/lattice.hpp"
@@ -14,6 +16,13 @@ namespace raytrace::products {
 namespace {
 
 using Stations = std::vector<survey::Station>;
+
+std::int64_t shots_in_use(const survey::Survey& survey, const result::Shard& shard) {
+  std::int64_t count = 0;
+  for (std::int64_t i = 0; i < shard.shots_among(survey.shots.size()); ++i)
+    count += survey.is_idle(shard.shot(i)) ? 0 : 1;
+  return count;
+}
 
 /// The receivers in use, if it is less work to solve for them than for the shots; by reciprocity the times
 /// are the same. Only the survey decides, as the two ways differ by the solver's error.
@@ -27,7 +36,9 @@ Stations receivers_to_solve_for(const survey::Survey& survey) {
   if (survey.pairs) {
     for (const auto& [shot, receiver] : *survey.pairs) used[receiver] = true;
   }
-  if (std::count(used.begin(), used.end(), true) >= survey.shots.size()) return {};
+  // With `pairs` idle shots count, so that such a survey keeps the times that version 1.2 gave it.
+  const std::int64_t shots = survey.picks ? shots_in_use(survey, {}) : survey.shots.size();
+  if (std::count(used.begin(), used.end(), true) >= shots) return {};
   Stations stations;
   for (std::int64_t i = 0; i < points.size(); ++i) {
     const auto station =
@@ -48,26 +59,42 @@ void advise_of_memory(const run::Run& run, const Solver& solver, std::int64_t so
                        gain);
 }
 
-/// Each batch solves for its own shots.
+/// `shots` are those of the batch that are in use, and make one group.
+void solve_and_put(const run::Batch& batch, const Solver& solver, const Groups& groups,
+                   const Stations& shots) {
+  const survey::Survey& survey = batch.run.survey;
+  if (shots.empty()) return count_pairs(batch, 0);
+  Solutions solutions;
+  solver.solve(shots, groups, solutions);
+  if (survey.output.has_tables_by(survey::Method::eikonal))
+    put_eikonal_tables(batch, solver, solutions, groups.workers);
+  if (!survey.output.has_arrivals_by(survey::Method::eikonal)) return;
+  put_eikonal_arrivals(batch, solver, pairs_at_once(batch.run, solver, groups.workers),
+                       [&](std::span<Pair> pairs) {
+                         follow_pairs(batch.queue, survey, {shots, false, solutions}, pairs);
+                       });
+}
+
+/// Each batch solves for its own shots. It is long enough to hold a group of those in use, on average.
 void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stage) {
-  const Groups groups = solver.share_out(run.shots());
+  const std::int64_t in_use = shots_in_use(run.survey, run.shard);
+  const Groups groups = solver.share_out(in_use);
   const std::int64_t at_full_speed = std::int64_t{run.capacity.workers} * run.capacity.sources_a_sweep;
-  if (solver.room() < at_full_speed && run.shots() >= at_full_speed)
+  if (solver.room() < at_full_speed && in_use >= at_full_speed)
     advise_of_memory(run, solver, at_full_speed, "take more shots at once");
-  stage.batch_size = groups.size;
+  stage.batch_size =
+      std::ceil(static_cast<double>(groups.size * run.shots()) / std::max(1.0, static_cast<double>(in_use)));
   stage.most_workers = groups.workers;
   stage.work = [&solver, groups](const run::Batch& batch) {
-    const survey::Survey& survey = batch.run.survey;
-    const Stations shots = batch.stations(0, batch.count);
-    Solutions solutions;
-    solver.solve(shots, groups, solutions);
-    if (survey.output.has_tables_by(survey::Method::eikonal))
-      put_eikonal_tables(batch, solver, solutions, groups.workers);
-    if (!survey.output.has_arrivals_by(survey::Method::eikonal)) return;
-    put_eikonal_arrivals(batch, solver, pairs_at_once(batch.run, solver, groups.workers),
-                         [&](std::span<Pair> pairs) {
-                           follow_pairs(batch.queue, survey, {shots, false, solutions}, pairs);
-                         });
+    for (int first = 0, end = 0; first < batch.count; first = end) {
+      Stations shots;
+      for (; end < batch.count && std::ssize(shots) < groups.size; ++end) {
+        if (!batch.run.survey.is_idle(batch.shot(end)))
+          shots.push_back(batch.run.survey.shot(batch.shot(end)));
+      }
+      solve_and_put({batch.run, batch.queue, batch.out, batch.first + first, end - first}, solver, groups,
+                    shots);
+    }
   };
 }
 
@@ -179,9 +206,9 @@ double likely_solver_steps(const survey::Survey& survey, const result::Shard& sh
   double paths = survey.output.has_arrivals_by(survey::Method::eikonal) ? survey.receivers_a_shot() : 0;
   if (survey.output.has_tables_by(survey::Method::eikonal) && survey.output.tables->fields.back() == "angle")
     paths += static_cast<double>(survey.output.tables->nodes.x.count * survey.output.tables->nodes.z.count);
-  return waves *
-         ((receivers > 0 ? receivers : shots) * steps_a_node * (size.nodes() + nodes_a_piece * size.pieces) +
-          shots * paths * std::max(size.cells.x, size.cells.z));
+  return waves * ((receivers > 0 ? receivers : static_cast<double>(shots_in_use(survey, shard))) *
+                      steps_a_node * (size.nodes() + nodes_a_piece * size.pieces) +
+                  shots * paths * std::max(size.cells.x, size.cells.z));
 }
 
 }  // namespace raytrace::products

@@ -1,0 +1,360 @@
+"""Picks in every format, and their residuals against closed forms."""
+
+import csv
+import signal
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from harness import (
+    Result,
+    assert_fails,
+    assert_identical,
+    assert_refused,
+    evenly,
+    raytrace,
+    run_arguments,
+    trace,
+    write_survey,
+)
+from storage import faulty
+from theory import assert_close, time_in_gradient
+
+BOX = {"x": [0, 1000], "z": [0, 400], "vp": 2000}
+LINE = {
+    "model": BOX,
+    "shots": {"x": [0, 500], "z": 0, "name": ["A", "B"]},
+    "receivers": {"x": [100, 500, 900], "z": 0, "name": ["near", "mid", "far"]},
+}
+TWO_LAYERS = {
+    "x": [0, 1000],
+    "z": [0, 400],
+    "layers": [{"name": "cover", "vp": 2000}, {"name": "rock", "top": 100, "vp": 4000}],
+}
+THREE_PHASES = [
+    {"name": "direct", "events": [{"turn": "cover"}]},
+    {"name": "echo", "events": [{"reflect": "rock"}]},
+    {"name": "head", "events": [{"head": "rock"}]},
+]
+EIKONAL = {"output": {"arrivals": {"method": "eikonal"}}}
+each_method = pytest.mark.parametrize("method", ["rays", "eikonal"])
+
+
+def picks(text, name="picks.csv", **keys):
+    Path(name).write_bytes(text.encode())
+    return {"picks": {"file": name, **keys}}
+
+
+def misfit(path):
+    with h5py.File(path) as file:
+        return dict(file["residuals"].attrs)
+
+
+def rows(result, *names):
+    return list(zip(*(result[f"residuals/{name}"].tolist() for name in names), strict=True))
+
+
+def head_time(offset):
+    return offset / 4000 + 200 * np.sqrt(1 / 2000**2 - 1 / 4000**2)
+
+
+@each_method
+def test_residuals_keep_the_order_repeats_and_zero_offsets(backend, method):
+    table = "shot,receiver,t,error\nB,far,0.21,0.01\nA,near,0.049,0.001\nB,mid,0,0.002\nB,far,0.18,0.02\n"
+    r = trace(LINE | picks(table) | {"output": {"arrivals": {"method": method}}})
+    assert rows(r, "shot", "receiver") == [(1, 2), (0, 0), (1, 1), (1, 2)]
+    assert_close(r["residuals/t"], [0.2, 0.05, 0, 0.2], 1e-6)
+    assert_close(r["residuals/residual"], [0.01, -0.001, 0, -0.02], 1e-6)
+    wanted = {"rms": np.sqrt(5.01e-4 / 4), "chi2": 0.75, "matched": 4, "unmatched": 0}
+    assert misfit(r.path) == pytest.approx(wanted, rel=1e-3)
+    assert len(r["arrivals/t"]) == 3 and "paths/x" not in r and "warning" not in r.log
+    assert "rms 11.19 ms, chi2 0.75; 0 of 4 picks" in r.log
+
+
+def test_a_pick_with_no_arrival_is_kept_counted_and_warned_of():
+    shallow = {"x": [0, 1000], "z": [0, 20], "vp": {"value": 2000, "gradient": {"z": 2}}}
+    r = trace(LINE | {"model": shallow} | picks("shot receiver t\n0 2 0.4\n0 0 0.06\n"))
+    near = time_in_gradient(100, 2000, 2000, 2)
+    assert np.isnan(r["residuals/t"][0]) and np.isnan(r["residuals/residual"][0])
+    wanted = {"rms": 0.06 - near, "chi2": (60 - 1000 * near) ** 2, "matched": 1, "unmatched": 1}
+    assert misfit(r.path) == pytest.approx(wanted, rel=1e-3)
+    assert "warning: 1 of 2 picks have no arrival" in r.log and "method: eikonal" in r.log
+    assert "1 of 2 picks have no arrival" in raytrace("info", r.path).stdout
+    none = misfit(trace(LINE | {"model": shallow} | picks("shot receiver t\n0 2 0.4\n")).path)
+    assert np.isnan(none["rms"]) and np.isnan(none["chi2"]) and none["unmatched"] == 1
+
+
+@each_method
+def test_a_moving_spread_that_leaves_the_model(method):
+    spread = {"receivers": {"offset": [-100, 600], "z": 0}, "output": {"arrivals": {"method": method}}}
+    r = trace(LINE | spread | picks("shot,receiver,t\n0,0,0.1\n0,1,0.1\n1,0,0.1\n1,1,0.1\n"))
+    assert np.isnan(r["residuals/t"]).tolist() == [True, False, False, True]
+    assert_close(r["residuals/t"][1:3], [0.3, 0.05], 1e-6)
+
+
+def test_a_pick_is_compared_with_the_earliest_of_its_phases():
+    survey = LINE | {"model": TWO_LAYERS, "phases": THREE_PHASES}
+    table = "shot,receiver,phase,t\nA,far,echo,1\nA,far,first break,1\nA,near,first break,1\nA,near,07,1\n"
+    r = trace(survey | picks(table, phases={"first break": ["head", "direct"], 7: "head"}))
+    assert r["residuals/phase"].tolist() == [1, 2, 0, 2]
+    assert_close(r["residuals/t"][:3], [np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
+    assert np.isnan(r["residuals/t"][3])
+    assert r["phases/in_group"][r["residuals/group"]].tolist() == [[0, 1, 0], [1, 0, 1], [1, 0, 1], [0, 0, 1]]
+    assert_identical(trace(r["survey"]), r)
+
+    unnamed = "shot,receiver,t\nA,far,1\nA,near,1\n"
+    assert trace(survey | picks(unnamed))["residuals/phase"].tolist() == [2, 0]
+    assert trace(survey | picks(unnamed, phase="echo"))["residuals/phase"].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Shot;Receiver;Time (ms);Error (ms)\r\nA;far;450,5;2\r\nB;near;200;4\r\n",
+        "\ufeffLine 7\n\nt_ms\tgeophone\tsource\terr_s\n450.5\tfar\tA\t0.002\n200\tnear\tB\t0.004\n",
+        "# shot receiver time sigma\n0 2 0.4505 2e-3\n1 0 0.2 4e-3\n",
+        "shot,receiver,offset,t,error\n,,(m),(ms),(ms)\n0,2,900,450.5,2\n1.0,0.0,-400,200,4\n",
+        "shot,receiver,traveltime/us,error (%)\nA,far,450500,0.443951165372\nB,near,200000,2\n",
+    ],
+)
+def test_tables_as_people_save_them(text):
+    r = trace(LINE | picks(text))
+    assert_close(rows(r, "shot", "receiver", "observed", "error"), [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)], 1e-12)
+    assert "warning" not in r.log
+
+
+def test_errors_come_from_the_survey_before_the_file():
+    table = "shot,receiver,t,error\nA,far,0.5,\nA,near,0.1,0\n"
+    assert trace(LINE | picks(table, error=0.004))["residuals/error"].tolist() == [0.004, 0.004]
+    both = trace(LINE | picks(table, error={"absolute": 0.001, "relative": 0.02}))
+    assert_close(both["residuals/error"], [0.011, 0.003], 1e-15)
+    assert trace(LINE | picks("shot,receiver,t\nA,far,0.5\n"))["residuals/error"].tolist() == [0.001]
+
+
+@pytest.mark.parametrize(
+    ("row", "phrase"),
+    [
+        ("A,neer,0.1,0.01,P", "no receiver 'neer'"),
+        (",far,0.1,0.01,P", "names no shot"),
+        ("A,far,,0.01,P", "is empty"),
+        ("A,far,nan,0.01,P", "finite"),
+        ("A,far,-1,0.01,P", "no traveltime"),
+        ("A,far,0.1,0,P", "greater than 0"),
+        ("A,far,0.1,,P", "missing"),
+        ("A,far,0.1,0.01,S", "no phase is called 'S'"),
+        ("A,far,0.1,0.01,0", "phases: {0: NAME}"),
+        ("A,far,0,1,0.01,P", "6 cells"),
+    ],
+)
+def test_a_bad_row_is_refused_with_its_line(row, phrase):
+    table = f"shot,receiver,t,error,phase\nA,near,0.1,0.01,P\n{row}\nB,far,0.1,0.01,P\n"
+    assert_refused(LINE | picks(table), "picks.csv:3", phrase)
+
+
+def test_what_cannot_be_meant_is_refused():
+    table = "shot,receiver,t\n0,1,0.1\n"
+    assert_refused(LINE | picks(table) | {"pairs": {"file": "picks.csv"}}, "place of pairs")
+    assert_refused({"model": BOX, "shots": LINE["shots"]} | picks(table), "add receivers")
+    assert_refused(LINE | picks(table, error={"relative": 3}), "picks.error.relative", "0.03")
+    assert_refused(LINE | picks(table, phases={1: "P"}), "no phase column")
+    assert_refused(LINE | picks("shot,receiver,t (min)\n0,1,2\n"), "'min'")
+    assert_refused(LINE | picks("shot,receiver,offset\n0,1,2\n"), "no time column")
+    assert_refused(LINE | picks("shot,receiver,t,time\n0,1,2,2\n"), "could each be")
+    assert_refused(LINE | picks("xs,xr,t\n0,1,2\n"), "no header that names")
+
+
+def test_numbers_that_are_names_too_need_by():
+    survey = LINE | {"receivers": {"x": [100, 500, 900], "z": 0, "name": ["1", "2", "3"]}}
+    table = "shot,receiver,t\n0,1,0.1\n0,2,0.2\n"
+    assert_refused(survey | picks(table), "by: index or by: name")
+    assert trace(survey | picks(table, by="index"))["residuals/receiver"].tolist() == [1, 2]
+    assert trace(survey | picks(table, by={"receiver": "name"}))["residuals/receiver"].tolist() == [0, 1]
+
+
+def test_doubtful_times_draw_warnings():
+    late = trace(LINE | picks("shot,receiver,t\nA,far,450\nB,far,0\n"))
+    assert "time (ms)" in late.log and "a time of 0" in late.log and "max_time: 680" in late["survey"]
+    short = trace(LINE | picks("shot,receiver,t\nA,far,0.45\n") | {"trace": {"max_time": 0.3}})
+    assert "before the latest pick" in short.log and misfit(short.path)["unmatched"] == 1
+
+
+SLOPE = {"x": [-10, 110], "z": [-30, 40], "layers": [{"top": "stations", "vp": 1000}]}
+SGT = "3 # sensors\n#x y\n0 20\n40 10\n100 16\n3 # picks\n#s g t\n1 2 0.04\n3 1 0.1\n1 3 0.11\n"
+
+
+def sgt(text, **keys):
+    return {"model": SLOPE} | picks(text, "line.sgt", **keys) | EIKONAL
+
+
+def test_a_pygimli_file_gives_stations_and_topography(backend):
+    r = trace(sgt(SGT))
+    for group in ("shots", "receivers"):
+        assert r[f"{group}/x"].tolist() == [0, 40, 100] and r[f"{group}/z"].tolist() == [-20, -10, -16]
+    assert rows(r, "shot", "receiver", "observed") == [(0, 1, 0.04), (2, 0, 0.1), (0, 2, 0.11)]
+    surface = np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16])
+    assert_close(r["model/interfaces/z"][0], surface, 1e-9)
+    # No wave crosses the air above the valley.
+    down, up = np.hypot(40, 10) / 1000, np.hypot(60, 6) / 1000
+    assert_close(r["residuals/t"], [down, down + up, down + up], 5e-5)
+    assert_identical(trace(r["survey"]), r)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3\n# x y z\n0 20 0\n40 10 0\n100 16 0\n4\n# g s err t valid \n"
+        "2 1 0 4e-2 1\n0 0 0 nan 0\n1 3 0 0.1 1\n3 1 0 0.11 1\n0\n",
+        "# Line 7\r\n3#\r\n#z\tx\ty\r\n20 0 5\r\n\r\n10 40 5 # ditch\r\n16 100 5\r\n3\r\n# picked twice\r\n"
+        "#s g t/ms err/ms\r\n1 2 40 1\r\n3 1 100 1\r\n1 3 110 1\r\n2\r\n#x z\r\n-5 21\r\n105 3",
+        "3\n0 20\n40 10\n100 16\n3\n1 2 0.04\n3 1 0.1\n1 3 0.11\n",
+    ],
+)
+def test_pygimli_files_in_other_forms(text):
+    assert_identical(trace(sgt(text)), trace(sgt(SGT)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "phrases"),
+    [
+        ("3 1 0.1", "4 1 0.1", ["line.sgt:9", "no sensor '4'"]),
+        ("3 1 0.1", "3 0 0.1", ["line.sgt:9", "from 1 to 3"]),
+        ("3 1 0.1", "3 1", ["line.sgt:9", "2 cells"]),
+        ("3 1 0.1", "3 1 0,1", ["line.sgt:9", "not a number"]),
+        ("3 # picks", "2", ["line.sgt:10", "count of picks"]),
+        ("3 # picks", "4", ["after 3 of its 4 picks"]),
+        ("3 # sensors", "2", ["line.sgt:5", "count of sensors"]),
+        ("3 # sensors", "99999999999", ["line.sgt:1", "limit"]),
+        ("#x y\n0 20\n40 10\n100 16", "#x y z\n0 0 20\n40 1 10\n100 2 16", ["line.sgt:4", "2-D"]),
+        ("#x y", "#x/mm y/mm", ["line.sgt:3", "in m"]),
+        ("100 16", "120 16", ["line.sgt:5", "outside the model", "model.x"]),
+    ],
+)
+def test_a_bad_pygimli_file_is_refused(old, new, phrases):
+    assert_refused(sgt(SGT.replace(old, new)), *phrases)
+
+
+def test_the_top_runs_through_the_surveys_own_stations():
+    stations = {
+        "shots": [{"x": 40, "z": [5, -10]}, {"x": 20, "z": "surface"}],
+        "receivers": {"x": [100, 0], "z": [-16, -20]},
+    }
+    r = trace({"model": SLOPE} | stations | EIKONAL)
+    assert_close(r["model/interfaces/z"][0], np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]), 1e-9)
+    assert_close(r["shots/z"], [5, -10, -15], 1e-9)
+    assert_refused({"model": SLOPE, "shots": {"x": 0, "z": "surface"}}, "no shot or receiver has a z")
+    assert_refused({"model": SLOPE} | stations | {"receivers": {"offset": 5, "z": 0}}, "z: surface")
+    second = SLOPE | {"layers": [{"vp": 500}, {"top": "stations", "vp": 1000}]}
+    assert_refused({"model": second} | stations, "only the first layer")
+
+
+TX = [(0.9, -1, 0, 0), (0.5, 0.2, 0.01, 1), (0, 0.46, 0.02, 2), (0.7, 0.3, 0.01, 9)]
+TX += [(0, 1, 0, 0), (0.9, 0.31, 0.03, 1), (0.9, 1, 0, 0), (1, 0.05, 0.01, 1), (0, 0, 0, -1)]
+
+
+def tx(lines, form="%10.3f%10.3f%10.3f%10d\n", **keys):
+    codes = {"phases": {1: ["direct", "head"], 2: "echo"}} | keys
+    return {"model": TWO_LAYERS, "phases": THREE_PHASES} | picks("".join(form % line for line in lines), "tx.in", **codes)
+
+
+@pytest.mark.parametrize("form", ["%10.3f%10.3f%10.3f%10d\n", "%10.8f%10.7f%10.8f%10d\r\n", "%g\t%g %g %d\n"])
+def test_a_rayinvr_file_gives_stations_on_the_surface(form):
+    r = trace(tx(TX, form))
+    assert r["shots/x"].tolist() == [900, 0] and r["receivers/x"].tolist() == [0, 500, 700, 900, 1000]
+    assert rows(r, "shot", "receiver", "phase", "error") == [
+        (0, 1, 2, 0.01),
+        (0, 0, 1, 0.02),
+        (1, 3, 2, 0.03),
+        (0, 4, 0, 0.01),
+    ]
+    assert_close(r["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
+    assert "1 are left out" in r.log
+    assert_identical(trace(r["survey"]), r)
+
+
+def test_a_files_stations_may_be_given_other_depths():
+    r = trace(tx(TX) | {"shots": {"x": [900, 0], "z": 40}})
+    assert_close(r["residuals/t"][1], np.hypot(900, 160) / 2000, 1e-6)
+    assert_refused(tx(TX) | {"shots": {"x": [0, 900], "z": 40}}, "shots", "same order")
+
+
+def test_a_bad_rayinvr_file_is_refused():
+    assert_refused(tx(TX[1:]), "tx.in:1", "no shot")
+    assert_refused(tx([TX[0], (0.5, 0.2, 0.01, 0)]), "tx.in:2", "1 or -1")
+    assert_refused(tx([TX[0], (1.5, 0.2, 0.01, 1)]), "tx.in:2", "outside the model")
+    assert_refused(tx(TX, "%g %g %g %d 7\n"), "tx.in:1", "four")
+    assert_refused(tx(TX, phases={3: "echo"}), "picks.phases", "1, 2, 9")
+    assert_refused(tx(TX, phases={1: "eco"}), "picks.phases.1", "did you mean 'echo'")
+    assert "cut short" in trace(tx(TX[:-1])).log
+    assert "tx.in:10" in trace(tx(TX + TX)).log
+
+
+def scattered(method):
+    """Picks in no order, of all but two of seven shots, and some with no arrival."""
+    chance = np.random.default_rng(1)
+    table = np.c_[chance.choice([0, 1, 3, 4, 6], 60), chance.integers(0, 9, 60), chance.uniform(0.1, 0.4, 60)]
+    np.savetxt("picks.txt", table, "%d %d %.6f", header="shot receiver t")
+    return {
+        "model": BOX | {"vp": {"value": 2000, "gradient": {"z": 2}}},
+        "shots": {"x": evenly(0, 1000, 7), "z": 0},
+        "receivers": {"offset": evenly(-400, 400, 9), "z": 0},
+        "picks": {"file": "picks.txt"},
+        "output": {"model": False, "arrivals": {"method": method}},
+    }
+
+
+@each_method
+def test_shards_merge_to_the_residuals_of_one_run(backend, method):
+    survey = write_survey(scattered(method))
+    whole = trace(survey)
+    offsets = np.abs(whole["receivers/offset"][whole["residuals/receiver"]])
+    timed = np.isfinite(whole["residuals/t"])
+    assert 0 < timed.sum() < 60
+    assert_close(whole["residuals/t"][timed], time_in_gradient(offsets[timed], 2000, 2000, 2), 5e-5)
+    shards = [f"out.{k}-of-3.h5" for k in range(3)]
+    for k, shard in enumerate(shards):
+        raytrace(*run_arguments(survey, "out.h5", "--shard", f"{k}/3"))
+        own = whole["residuals/shot"] % 3 == k
+        np.testing.assert_array_equal(Result(shard)["residuals/t"], np.where(own, whole["residuals/t"], np.nan))
+        assert misfit(shard)["unmatched"] == (own & ~timed).sum()
+    raytrace("merge", *shards, "-o", "out.h5")
+    assert_identical(Result("out.h5"), whole)
+    assert misfit("out.h5") == misfit(whole.path)
+
+
+@each_method
+def test_a_killed_run_ends_in_the_same_residuals(method):
+    survey = write_survey(scattered(method))
+    flags = ("--checkpoint", "1e-9")
+    raytrace(*run_arguments(survey, "whole.h5", *flags), env=faulty(fault_log="operations"))
+    operations = Path("operations").read_text().split()
+    last_write = len(operations) - operations[::-1].index("pwrite")
+    for point in (len(operations) // 2, last_write - 3, last_write):
+        arguments = run_arguments(survey, f"out{point}.h5", *flags)
+        raytrace(*arguments, status=-signal.SIGKILL, env=faulty(fault="kill", fault_call="", fault_at=point))
+        assert "afresh" not in raytrace(*arguments).stderr or point < last_write
+        assert_identical(Result(f"out{point}.h5"), Result("whole.h5"))
+        assert misfit(f"out{point}.h5") == misfit("whole.h5")
+
+
+def test_a_changed_pick_is_another_survey():
+    trace(LINE | picks("shot,receiver,t\nA,far,0.5\n"), output="out.h5")
+    assert "nothing to do" in trace(LINE | picks("shot;receiver;t (ms)\n0;2;500\n"), output="out.h5").log
+    assert_fails(run_arguments(LINE | picks("shot,receiver,t\nA,far,0.6\n"), "out.h5"), "--force")
+
+
+def test_exports_serve_as_picks():
+    survey = LINE | {"model": TWO_LAYERS, "phases": THREE_PHASES}
+    r = trace(survey | picks("shot,receiver,phase,t\nB,far,echo,0.25\nA,near,head,0.1\n"))
+    assert "# 2 picks of 2 pairs" in raytrace("check", write_survey(r["survey"])).stdout
+    raytrace("export", r.path, "--what", "residuals", "-o", "residuals.csv")
+    first, second = csv.DictReader(Path("residuals.csv").read_text().splitlines())
+    assert (first["shot_name"], first["phase_name"], first["observed"]) == ("B", "echo", "0.25")
+    assert float(first["residual"]) == r["residuals/residual"][0] and second["t"] == "nan"
+    assert_identical(trace(survey | {"picks": {"file": "residuals.csv"}}), r)
+
+    plain = trace(survey | {"output": {"arrivals": True}})
+    assert_fails(["export", plain.path, "--what", "residuals", "-o", "none.csv"], "with picks in the survey")
+    raytrace("export", plain.path, "--what", "arrivals", "-o", "arrivals.csv")
+    assert misfit(trace(survey | {"picks": {"file": "arrivals.csv"}}).path)["rms"] < 1e-7
