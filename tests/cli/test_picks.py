@@ -121,7 +121,9 @@ def test_a_pick_is_compared_with_the_earliest_of_its_phases():
 )
 def test_tables_as_people_save_them(text):
     r = trace(LINE | picks(text))
-    assert_close(rows(r, "shot", "receiver", "observed", "error"), [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)], 1e-12)
+    assert_close(
+        rows(r, "shot", "receiver", "observed", "error"), [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)], 1e-12
+    )
     assert "warning" not in r.log
 
 
@@ -241,7 +243,9 @@ def test_the_top_runs_through_the_surveys_own_stations():
         "receivers": {"x": [100, 0], "z": [-16, -20]},
     }
     r = trace({"model": SLOPE} | stations | EIKONAL)
-    assert_close(r["model/interfaces/z"][0], np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]), 1e-9)
+    assert_close(
+        r["model/interfaces/z"][0], np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]), 1e-9
+    )
     assert_close(r["shots/z"], [5, -10, -15], 1e-9)
     assert_refused({"model": SLOPE, "shots": {"x": 0, "z": "surface"}}, "no shot or receiver has a z")
     assert_refused({"model": SLOPE} | stations | {"receivers": {"offset": 5, "z": 0}}, "z: surface")
@@ -255,7 +259,9 @@ TX += [(0, 1, 0, 0), (0.9, 0.31, 0.03, 1), (0.9, 1, 0, 0), (1, 0.05, 0.01, 1), (
 
 def tx(lines, form="%10.3f%10.3f%10.3f%10d\n", **keys):
     codes = {"phases": {1: ["direct", "head"], 2: "echo"}} | keys
-    return {"model": TWO_LAYERS, "phases": THREE_PHASES} | picks("".join(form % line for line in lines), "tx.in", **codes)
+    return {"model": TWO_LAYERS, "phases": THREE_PHASES} | picks(
+        "".join(form % line for line in lines), "tx.in", **codes
+    )
 
 
 @pytest.mark.parametrize("form", ["%10.3f%10.3f%10.3f%10d\n", "%10.8f%10.7f%10.8f%10d\r\n", "%g\t%g %g %d\n"])
@@ -316,7 +322,9 @@ def test_shards_merge_to_the_residuals_of_one_run(backend, method):
     for k, shard in enumerate(shards):
         raytrace(*run_arguments(survey, "out.h5", "--shard", f"{k}/3"))
         own = whole["residuals/shot"] % 3 == k
-        np.testing.assert_array_equal(Result(shard)["residuals/t"], np.where(own, whole["residuals/t"], np.nan))
+        np.testing.assert_array_equal(
+            Result(shard)["residuals/t"], np.where(own, whole["residuals/t"], np.nan)
+        )
         assert misfit(shard)["unmatched"] == (own & ~timed).sum()
     raytrace("merge", *shards, "-o", "out.h5")
     assert_identical(Result("out.h5"), whole)

@@ -65,7 +65,9 @@ def test_bad_arrays_are_refused(change, message):
 def test_a_session_parses_picks_once_and_follows_every_change():
     Path("line.sgt").write_text("2\n#x z\n0 0\n600 0\n1\n#s g t\n1 2 0.4\n")
     model = {"x": [0, 1000], "z": [-50, 400], "layers": [{"top": "stations", "vp": 2000}]}
-    session = raytrace.Session({"model": model, "picks": {"file": "line.sgt"}, "output": LINE["output"]}, "cpu")
+    session = raytrace.Session(
+        {"model": model, "picks": {"file": "line.sgt"}, "output": LINE["output"]}, "cpu"
+    )
     Path("line.sgt").unlink()
     for key, value in [("model.layers.0.vp", 3000), ("model.x", [-10, 700]), ("picks.error", 0.1)]:
         session.set(key, value)
@@ -78,7 +80,9 @@ def test_a_session_parses_picks_once_and_follows_every_change():
 
 
 def test_a_session_looks_picks_up_again_when_their_stations_or_phases_change():
-    session = raytrace.Session(LINE | {"picks": {"shot": ["B, 2"], "receiver": [4], "phase": "S", "t": [1]}}, "cpu")
+    session = raytrace.Session(
+        LINE | {"picks": {"shot": ["B, 2"], "receiver": [4], "phase": "S", "t": [1]}}, "cpu"
+    )
     session.set("shots.name", ["B, 2", "A"])
     session.set("phases", LINE["phases"][::-1])
     result = session.run()
