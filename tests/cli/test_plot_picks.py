@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import evenly, small_survey, trace
+from harness import evenly, raytrace, small_survey, trace, write_survey
 from pictures import ODD_NAME, cells, drawn_lines, legend_of, panels, points
 from raytrace.plotting import command, residual_matrix, residuals, tomogram
 
@@ -28,35 +28,28 @@ LINE = small_survey(
 )
 
 
-def trace_picks(survey, shot, receiver, phase, observed):
-    result = trace(survey)
-    t = np.array(
-        [
-            result.arrivals(shot=s, receiver=r, phase=p)["t"].min(initial=np.inf)
-            for s, r, p in zip(shot, receiver, phase, strict=True)
-        ]
-    )
-    t[np.isinf(t)] = np.nan
-    columns = {"shot": shot, "receiver": receiver, "phase": phase, "observed": observed, "t": t}
-    with h5py.File(result.path, "r+") as file:
-        for name, values in (columns | {"error": np.full(len(t), ERROR), "residual": observed - t}).items():
-            file[f"residuals/{name}"] = values
-    return result.path
+def with_picks(survey, shot, receiver, phase, observed):
+    columns = {"shot": shot, "receiver": receiver, "phase": phase, "t": observed, "error": ERROR}
+    return survey | {"picks": {name: np.asarray(values).tolist() for name, values in columns.items()}}
+
+
+def direct_picks():
+    """Shot 0 is picked 1 ms late and shot 1 2 ms early, in no order. Shot 2 has no picks."""
+    shot, receiver = np.divmod(np.random.default_rng(0).permutation(18), 9)
+    observed = abs(RECEIVERS[receiver] - SHOTS[shot]) / VELOCITY + np.array([0.001, -0.002])[shot]
+    return with_picks(LINE, shot, receiver, ODD_NAME, observed)
 
 
 @pytest.fixture
 def direct():
-    """Shot 0 is picked 1 ms late and shot 1 2 ms early, in no order. Shot 2 has no picks."""
-    shot, receiver = np.divmod(np.random.default_rng(0).permutation(18), 9)
-    observed = abs(RECEIVERS[receiver] - SHOTS[shot]) / VELOCITY + np.array([0.001, -0.002])[shot]
-    return trace_picks(LINE, shot, receiver, 0 * shot, observed)
+    return trace(direct_picks()).path
 
 
 @pytest.fixture
 def two_phases():
     """One pair of shot 1, whose reflection is 3 ms early."""
     observed = np.array([5, np.hypot(5, 2 * (DEPTH - 5))]) / VELOCITY + [0.001, -0.003]
-    return trace_picks(LINE, [1, 1], [4, 4], [0, 1], observed)
+    return trace(with_picks(LINE, 1, 4, [ODD_NAME, "PP"], observed)).path
 
 
 def test_picks_have_error_bars_and_lie_off_their_reduced_curve_by_the_residual(direct):
@@ -92,9 +85,31 @@ def test_phases_are_named_and_a_lone_prediction_shows(two_phases):
     assert len(points(panels(two_phases, "--what", "picks", "--phases", "PP")[0], "observed")) == 1
 
 
+def test_a_pick_of_several_phases_belongs_to_each():
+    survey = with_picks(LINE, 0, [0, 8, 1], [1, 1, 2], [0.005, 0.045, 0.03])
+    survey["picks"]["phases"] = {1: [ODD_NAME, "PP"], 2: ODD_NAME}
+    result = trace(survey).path
+    assert any(label.endswith("\nor PP") for label in legend_of(panels(result, "--what", "picks")[0]))
+    title = panels(result, "--what", "picks", "--phases", "PP")[0].get_title()
+    assert title.startswith("2 picks, 1 with no arrival")
+
+
+def test_a_shard_shows_only_its_own_picks():
+    raytrace("run", write_survey(direct_picks()), "--backend", "cpu", "--shard", "1/2", "-o", "part.h5")
+    assert panels("part.1-of-2.h5", "--what", "picks")[0].get_title().startswith("9 picks, 0 with no arrival")
+
+
+def test_receivers_that_move_with_each_shot_are_binned_by_place():
+    line = LINE | {"receivers": {"x": evenly(20, 80, 60), "z": 5}}
+    result = trace(with_picks(line, np.arange(60) % 3, range(60), ODD_NAME, [0.02] * 60))
+    below = panels(result.path, "--what", "residuals")[1]
+    assert (below.get_xlabel(), below.get_xlim()) == ("Receiver's x (m)", (20, 80))
+    assert_allclose(cells(below.collections[0]), result["residuals/residual"].reshape(20, 3).T)
+
+
 def test_each_well_has_a_curve_of_its_own_against_depth():
     wells = LINE | {"receivers": {"x": [30, 30, 60, 60], "z": [10, 20, 12, 22]}}
-    result = trace_picks(wells, [0] * 4, range(4), [0] * 4, np.full(4, 0.02))
+    result = trace(with_picks(wells, 0, range(4), ODD_NAME, [0.02] * 4)).path
     (axes,) = panels(result, "--what", "picks", "--against", "depth")
     assert axes.yaxis_inverted()
     assert_array_equal(points(axes, "predicted")[:, 1], [10, 20, np.nan, 12, 22, np.nan])
@@ -128,7 +143,7 @@ def test_many_picks_are_binned_and_none_is_lost(direct, monkeypatch):
 
 @pytest.mark.parametrize("what", ["picks", "residuals"])
 def test_picks_that_all_lack_an_arrival_are_still_drawn(what):
-    result = trace_picks(LINE, [0], [8], [0], np.array([0.045]))
+    result = trace(with_picks(LINE, 0, 8, ODD_NAME, [0.045])).path
     axes = panels(result, "--what", what)[0]
     assert (axes.get_title(), len(points(axes, "unmatched"))) == ("1 pick, 1 with no arrival", 1)
     assert command.main([str(result), "--what", what, "-o", "a.svg"]) == 0

@@ -32,7 +32,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         raise InputError(f"{result.name} holds no /inversion: plot the file that `raytrace invert` wrote")
     rms, chi2 = result["inversion/rms"], result["inversion/chi2"]
     target = result.result.attrs_of("inversion")["target_chi2"]
-    left, right = canvas.add_rows(2, 2, 0.33)
+    left, right = canvas.add_rows(2, 2, 0.33) if options.width > style.NARROW else canvas.add_rows(2, 1, 0.8)
 
     draw_history(left, rms)
     unit = TimeUnit.suiting(rms[-1])

@@ -14,8 +14,9 @@ from .selection import choose_phases, choose_shots
 from .time_unit import TimeUnit
 
 Picks = dict[str, Array]
+Legend = list[tuple[str, Artist]]
 
-COLUMNS = ["shot", "receiver", "phase", "observed", "error", "t", "residual"]
+COLUMNS = ["shot", "receiver", "group", "observed", "error", "t", "residual"]
 UNMATCHED_LOOK: dict[str, Any] = {
     "marker": "x",
     "color": "k",
@@ -31,11 +32,11 @@ def subset(picks: Picks, kept: Array) -> Picks:
 
 
 def read(result: Reader, options: Options) -> Picks:
-    """The picks of the chosen phases."""
+    """The picks that may be of the chosen phases. A shard also lists those of shots that it did not trace."""
     result.need("residuals", "give `picks: {file: FILE}`")
     picks = {name: result[f"residuals/{name}"] for name in COLUMNS}
-    if options.phases is not None:
-        picks = subset(picks, np.isin(picks["phase"], choose_phases(result, options)))
+    groups = np.flatnonzero(result["phases/in_group"][:, choose_phases(result, options)].any(axis=1))
+    picks = subset(picks, np.isin(picks["group"], groups) & np.isin(picks["shot"], result.shots))
     if len(picks["shot"]) == 0:
         raise InputError(f"{result.name} holds no pick to draw: try other --phases, or the merged result")
     return picks
@@ -79,12 +80,19 @@ def summary(picks: Picks) -> str:
     return f"{text}; RMS = {TimeUnit.suiting(rms).text(rms)}, {CHI2} = {style.rounded(chi2)}"
 
 
-def phase_legend(result: Reader, picks: Picks) -> dict[str, Artist]:
-    phases = np.unique(picks["phase"])
-    if not 1 < len(phases) <= style.LEGEND_ENTRIES:
-        return {}
-    return {result.phase_names[phase]: style.swatch(style.bright_colour(phase), "o") for phase in phases}
+def group_name(result: Reader, group: int) -> str:
+    names = [result.phase_names[phase] for phase in np.flatnonzero(result["phases/in_group"][group])]
+    return "\nor ".join(
+        map(style.plain, names if len(names) <= 3 else [names[0], f"{len(names) - 1} others"])
+    )
 
 
-def unmatched_legend(picks: Picks) -> dict[str, Artist]:
-    return {"no arrival": Line2D([], [], **UNMATCHED_LOOK)} if unmatched(picks).any() else {}
+def phase_legend(result: Reader, picks: Picks) -> Legend:
+    groups = np.unique(picks["group"])
+    if not 1 < len(groups) <= style.LEGEND_ENTRIES:
+        return []
+    return [(group_name(result, group), style.swatch(style.bright_colour(group), "o")) for group in groups]
+
+
+def unmatched_legend(picks: Picks) -> Legend:
+    return [("no arrival", Line2D([], [], **UNMATCHED_LOOK))] if unmatched(picks).any() else []

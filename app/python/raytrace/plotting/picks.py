@@ -32,7 +32,7 @@ def curves(picks: Picks, against: str) -> Iterator[Array]:
     across = picks["x" if against == "depth" else "z"]
     reach = max(np.ptp(place), np.abs(picks["offset"]).max())
     side = picks["offset"] < 0
-    for gather in runs(2 * (picks["shot"] * (picks["phase"].max() + 1.0) + picks["phase"]) + side, 0):
+    for gather in runs(2 * (picks["shot"] * (picks["group"].max() + 1.0) + picks["group"]) + side, 0):
         for line in runs(across[gather], 0.1 * reach):
             rows = gather[line]
             steps = np.diff(np.unique(place[rows]))
@@ -106,9 +106,9 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     if against == "offset" and len(shots) > 1 and not options.against:
         against = "x"  # which keeps the shots apart
 
-    (axes,) = canvas.add_panels([0.58])
-    by_phase = len(np.unique(picks["phase"])) > 1
-    hues = picks["phase"] if by_phase else np.searchsorted(shots, picks["shot"]) % len(style.BRIGHT_COLOURS)
+    (axes,) = canvas.add_panels([0.58 if options.width > style.NARROW else 1])
+    by_phase = len(np.unique(picks["group"])) > 1
+    hues = picks["group"] if by_phase else np.searchsorted(shots, picks["shot"]) % len(style.BRIGHT_COLOURS)
     draw_picks(axes, options, picks, against, hues)
     if against != "offset" and len(shots) <= MOST_STARS:
         colours = {shot: "w" if by_phase else style.bright_colour(i) for i, shot in enumerate(shots)}
@@ -116,8 +116,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     unit = TimeUnit.suiting(np.abs(picks["observed"] - receiver_axis.delay(options, picks["offset"])).max())
     unit.label_ticks(axes.xaxis if against == "depth" else axes.yaxis)
     receiver_axis.frame(axes, result, options, against, unit.name)
-    legend = pick_table.phase_legend(result, picks) or {"picked": style.swatch(style.bright_colour(0), "o")}
+    legend = pick_table.phase_legend(result, picks) or [("picked", style.swatch(style.bright_colour(0), "o"))]
     style.add_side_legend(
-        axes, legend | {"predicted": style.swatch("k")} | pick_table.unmatched_legend(picks)
+        axes, [*legend, ("predicted", style.swatch("k")), *pick_table.unmatched_legend(picks)]
     )
-    axes.set_title(title(picks, every))
+    style.set_long_title(axes, title(picks, every))

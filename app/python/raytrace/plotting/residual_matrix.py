@@ -23,7 +23,7 @@ def cells_by_number(axis: Axis, stations: Array, most: int) -> tuple[Array, Arra
     def tick(rank: float, _: int) -> str:
         return str(numbers[round(rank)]) if 0 <= round(rank) < len(numbers) else ""
 
-    axis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axis.set_major_formatter(FuncFormatter(tick))
     step = stride(len(numbers), most)
     return ranks // step, np.append(np.arange(0, len(numbers), step), len(numbers)) - 0.5
@@ -87,4 +87,5 @@ def draw(axes: Axes, result: Reader, options: Options, picks: Picks, unit: TimeU
         holes = np.full(shape, np.nan)
         holes[rows[lost], columns[lost]] = 1
         axes.pcolormesh(x, y, np.ma.masked_invalid(holes), cmap=ListedColormap(["k"]), rasterized=True)
-    axes.set(facecolor=NO_PICK, ylabel="Shot", ylim=(y[-1], y[0]), title=key(cells, worst.size, lost))
+    axes.set(facecolor=NO_PICK, ylabel="Shot", ylim=(y[-1], y[0]))
+    style.set_long_title(axes, key(cells, worst.size, lost))

@@ -29,9 +29,9 @@ def lay_out(result: Reader, options: Options, picks: Picks) -> tuple[Array, str,
 
 def draw_dots(axes: Axes, place: Array, picks: Picks) -> None:
     size = style.dot_size(len(place)) + 0.4
-    for phase in np.unique(picks["phase"]):
-        members = picks["phase"] == phase
-        pair, colour = (place[members], picks["residual"][members]), style.bright_colour(phase)
+    for group in np.unique(picks["group"]):
+        members = picks["group"] == group
+        pair, colour = (place[members], picks["residual"][members]), style.bright_colour(group)
         axes.plot(*pair, "o", color=colour, ms=size, mew=0, rasterized=size < 2, label="_residuals")
 
 
@@ -70,22 +70,24 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     matched, error = pick_table.subset(picks, ~lost), float(np.median(picks["error"]))
     largest = 1.15 * np.abs(matched["residual"]).max(initial=error)
     span = (options.tlim[0], options.tlim[1]) if options.tlim else (-largest, largest)
-    unit = TimeUnit.suiting(max(map(abs, span)))
+    unit = TimeUnit.suiting((span[1] - span[0]) / 8)
     label = f"Picked \N{MINUS SIGN} predicted ({unit.name})"
 
-    above, below = canvas.add_panels([0.33, 0.45], share_x=False)
+    above, below = canvas.add_panels(
+        [0.33, 0.45] if options.width > style.NARROW else [0.9, 0.9], share_x=False
+    )
     if len(matched["t"]) > MOST_DOTS:
         draw_density(above, place[~lost], matched["residual"], span)
-        if lost.any():
-            key = pick_table.unmatched_legend(picks)
-            above.legend(list(key.values()), list(key), loc="lower right", handletextpad=0)
+        for name, mark in pick_table.unmatched_legend(picks):
+            above.legend([mark], [name], loc="lower right", handletextpad=0)
     else:
         draw_dots(above, place[~lost], matched)
         band = above.axhspan(-error, error, color="0.88", linewidth=0, zorder=0)
-        legend = {"median error" if np.ptp(picks["error"]) else "error": band}
-        style.add_side_legend(
-            above, pick_table.phase_legend(result, matched) | legend | pick_table.unmatched_legend(picks)
-        )
+        legend = [
+            *pick_table.phase_legend(result, matched),
+            ("median error" if np.ptp(picks["error"]) else "error", band),
+        ]
+        style.add_side_legend(above, legend + pick_table.unmatched_legend(picks))
     mark_unmatched(above, place[lost])
     above.axhline(0, color="k", linewidth=0.5)
     unit.label_ticks(above.yaxis)
@@ -94,6 +96,6 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         ylabel=label,
         xlim=limits,
         ylim=span,
-        title=pick_table.summary(picks),
     )
+    style.set_long_title(above, pick_table.summary(picks))
     residual_matrix.draw(below, result, options, picks, unit, label)

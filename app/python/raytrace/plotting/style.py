@@ -1,6 +1,6 @@
 """Fonts, colours and labels that all the pictures share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,6 +24,7 @@ BRIGHT_COLOURS = [
     *("#ee3377", "#332288", "#ddaa33", "#117733", "#882255", "#999999", "#774411"),
 ]
 LEGEND_ENTRIES = 16
+NARROW = 4.5  # inches, as a journal's single column is
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 9,
@@ -124,10 +125,14 @@ def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
         )
 
 
-def add_side_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
-    """To the right of the axes, which leaves room above them for a title."""
-    labels = [plain(label) for label in entries]
+def add_side_legend(axes: Axes, entries: Sequence[tuple[str, Artist]]) -> None:
+    """To the right of the axes, which leaves room above them for a title. The labels must be `plain`."""
+    labels, handles = zip(*entries, strict=True)
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
-    axes.legend(
-        list(entries.values()), labels, handlelength=1.2, handletextpad=0.5, labelspacing=0.3, **place
-    )
+    axes.legend(handles, labels, handlelength=1.2, handletextpad=0.5, **place)
+
+
+def set_long_title(axes: Axes, text: str) -> None:
+    """Over narrow axes each clause takes a line."""
+    narrow = axes.bbox.width / axes.figure.dpi < NARROW
+    axes.set_title(text.replace("; ", "\n") if narrow else text)
