@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <vector>
 
 #include "base/text.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
+#include "model/reflector.hpp"
 
 namespace raytrace::app {
 namespace {
 
-using Row = std::array<std::string, 5>;
+using Row = std::vector<std::string>;
 
 /// Of a longer list only so many from each end are shown, and one row for all between.
 constexpr int layers_at_each_end = 10;
@@ -49,6 +49,37 @@ Row row_of(const survey::Survey& survey, int first, int end) {
           marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};
 }
 
+std::vector<Row> reflector_rows(const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  const std::string_view unit = name_of(survey.units);
+  std::vector<Row> rows = {
+      {"reflector", fmt::format("x ({})", unit), fmt::format("depth ({})", unit), "coefficient"}};
+  for (const model::Reflector& reflector : model.reflectors) {
+    const auto [left, right] = model::tips_of(reflector);
+    const model::Range depths = model::depths_of(reflector.curve);
+    rows.push_back(
+        {text::excerpt(reflector.name),
+         range_text({model.frame.survey_x(left.x), model.frame.survey_x(right.x)}, model.rounding()),
+         range_text({model.frame.survey_z(depths.low), model.frame.survey_z(depths.high)}, model.rounding()),
+         fmt::format("{:.6g}", reflector.coefficient)});
+  }
+  return rows;
+}
+
+std::string as_comments(const std::vector<Row>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size() + 2);
+  }
+  std::string table;
+  for (const Row& row : rows) {
+    table += "# ";
+    for (std::size_t i = 0; i < row.size(); ++i) table += fmt::format("{:<{}}", row[i], widths[i]);
+    table += '\n';
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string layer_table(const survey::Survey& survey) {
@@ -60,18 +91,7 @@ std::string layer_table(const survey::Survey& survey) {
     end = first == layers_at_each_end ? std::max(first + 1, count - layers_at_each_end) : first + 1;
     rows.push_back(row_of(survey, first, end));
   }
-
-  std::array<std::size_t, std::tuple_size_v<Row>> widths = {};
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size() + 2);
-  }
-  std::string table;
-  for (const Row& row : rows) {
-    table += "# ";
-    for (std::size_t i = 0; i < row.size(); ++i) table += fmt::format("{:<{}}", row[i], widths[i]);
-    table += '\n';
-  }
-  return table;
+  return as_comments(rows) + (survey.model.reflectors.empty() ? "" : as_comments(reflector_rows(survey)));
 }
 
 }  // namespace raytrace::app

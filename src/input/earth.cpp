@@ -28,15 +28,21 @@ std::string format_of(const Section& section) {
 }
 
 Earth read_model_file(const Value& value, LengthUnit units) {
-  if (value.has("shape") || value.has("spacing") || value.has("smooth")) {
+  if (value.has("shape") || value.has("spacing")) {
     value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
   }
-  const Section section = value.section({"file", "format", "columns", "x", "z", "earth", "radius"});
+  const Section section =
+      value.section({"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors"});
   const Value format =
       section.has("format") ? section.blame("format") : section.get_or("format", format_of(section));
   const auto chosen = static_cast<ModelFormat>(format.choice({"rayinvr", "tvel", "nd", "text", "las"}));
   if (section.has("columns") && chosen != ModelFormat::text)
     section.blame("columns").fail("only a table takes this; remove it, or set format: text");
+  if (section.has("smooth") && chosen != ModelFormat::rayinvr) {
+    section.blame("smooth").fail(
+        "a 1-D earth has no corners to round; remove it. A grid or a profile goes under vp, as in "
+        "model: {vp: {file: ..., smooth: ...}}");
+  }
   if (chosen != ModelFormat::rayinvr) return read_earth_table_model(section, chosen, units);
   if (section.has("radius")) section.blame("radius").fail("a rayinvr model is flat; remove it");
   return read_rayinvr_model(section, units);
@@ -87,7 +93,25 @@ int Earth::formation_named(const Value& name) const {
   Words known(model.formations.begin(), model.formations.end());
   known.emplace_back("surface");
   for (const Alias& alias : aliases) known.push_back(alias.name);
-  name.fail(fmt::format("no layer is called '{}'; {}", wanted, suggest(wanted, known)));
+  if (reflector_named(name)) {
+    name.fail(
+        fmt::format("'{}' is a reflector, which only the event reflect can name; name a layer, or make it a "
+                    "layer's top",
+                    wanted));
+  }
+  for (const model::Reflector& reflector : model.reflectors) known.push_back(reflector.name);
+  name.fail(fmt::format("no layer {}is called '{}'; {}", model.reflectors.empty() ? "" : "or reflector ",
+                        wanted, suggest(wanted, known)));
+}
+
+std::optional<int> Earth::reflector_named(const Value& name) const {
+  const std::string wanted = name.name();
+  if (std::ranges::count(cropped_reflectors, wanted) > 0)
+    name.fail(fmt::format("the reflector '{}' lies outside the model; widen model.x or model.z to take it in",
+                          wanted));
+  const auto found = std::ranges::find(model.reflectors, wanted, &model::Reflector::name);
+  if (found == model.reflectors.end()) return std::nullopt;
+  return static_cast<int>(found - model.reflectors.begin());
 }
 
 Earth read_model(const Value& value, LengthUnit units) {
@@ -97,6 +121,8 @@ Earth read_model(const Value& value, LengthUnit units) {
   model::Model& model = earth.model;
   model.p_scales = model::measure(model, physics::Wave::p, value.context());
   check_speeds(value, model.p_scales, units);
+  if (Node* reflectors = value.node().child("reflectors"))
+    read_reflectors({value.reading(), *reflectors, value.path() + ".reflectors"}, units, earth);
   if (!model.picture) model.picture = model::sampled_picture(model);
   return earth;
 }

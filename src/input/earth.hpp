@@ -24,13 +24,16 @@ struct Earth {
 
   model::Model model;
   std::vector<Alias> aliases;
-  std::vector<survey::Defaults> defaults;  ///< of each formation
-  bool q_is_for_p = false;                 ///< the file gave a Q for S waves too, which is not used
+  std::vector<std::string> cropped_reflectors;  ///< the names of those that lie outside the model
+  std::vector<survey::Defaults> defaults;       ///< of each formation
+  bool q_is_for_p = false;                      ///< the file gave a Q for S waves too, which is not used
 
   /// The formation that a layer's or interface's name stands for; `surface` is 0.
   int formation_named(const Value& name) const;
   /// The same for a layer's own names only; it may be `cropped`.
   std::optional<int> find_formation(std::string_view name) const;
+  /// The index of the reflector that a name stands for, if it is a reflector's.
+  std::optional<int> reflector_named(const Value& name) const;
   /// Survey::usual_names.
   std::vector<std::string> usual_names() const;
 };
@@ -48,5 +51,8 @@ Earth read_plain_model(const Value& value, LengthUnit units);
 Earth read_layered_model(const Value& value, LengthUnit units);
 Earth read_rayinvr_model(const Section& section, LengthUnit units);
 Earth read_earth_table_model(const Section& section, ModelFormat format, LengthUnit units);
+
+/// Adds the model's `reflectors` to an earth that has its layers.
+void read_reflectors(const Value& value, LengthUnit units, Earth& earth);
 
 }  // namespace raytrace::input

@@ -67,8 +67,8 @@ void refuse_crossing(const Value& top, const Model& model, std::size_t layer) {
   if (gap.size >= -model.rounding()) return;
   top.fail(fmt::format(
       "the top of '{}' lies {:.4g} above that of '{}' at x = {:.10g}. Tops may touch but not "
-      "cross: list the layers from the top down, and where a spline overshoots, add nodes or "
-      "use shape: linear",
+      "cross: list the layers from the top down, where a spline overshoots add nodes or "
+      "use shape: linear, and give tops that touch the same smooth",
       model.formations[layer], -gap.size, model.formations[layer - 1], model.frame.survey_x(gap.x)));
 }
 
@@ -162,7 +162,8 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
 
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
-  const Section section = value.section({"x", "z", "earth", "vp", "vs", "density", "q", "layers", "file"});
+  const Section section =
+      value.section({"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "layers", "file"});
   return build(section, {section}, {"layer1"}, units);
 }
 
@@ -170,7 +171,7 @@ Earth read_layered_model(const Value& value, LengthUnit units) {
   for (const std::string_view key : field_keys) {
     if (value.has(key)) value.fail(fmt::format("it has both layers and {0}; give {0} in each layer", key));
   }
-  const Section section = value.section({"x", "z", "earth", "layers"});
+  const Section section = value.section({"x", "z", "earth", "layers", "reflectors"});
   std::vector<Section> layers;
   std::vector<std::string> names;
   std::set<std::string> taken;

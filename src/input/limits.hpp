@@ -15,6 +15,10 @@ inline constexpr std::int64_t name_bytes = 200;
 inline constexpr std::int64_t layers = 50'000;
 inline constexpr std::int64_t top_nodes = 1'000'000;
 inline constexpr double smoothing_per_size = 100;  ///< far past where any model has become flat
+/// A smoothed boundary has a piece for each half of its `smooth`.
+inline constexpr double least_boundary_smoothing_per_size = 1e-5;
+inline constexpr std::int64_t reflectors = 1000;
+inline constexpr double least_reflector_per_size = 1e-4;  ///< ten times what the search resolves
 inline constexpr std::int64_t phases = 1000;
 inline constexpr std::int64_t events = 1000;  ///< in one phase
 

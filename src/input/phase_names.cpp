@@ -57,7 +57,8 @@ class StandardPhase {
   std::ptrdiff_t events(Action action, std::string_view layer = "") const {
     const std::optional<int> formation = layer == "surface" ? 0 : earth_.find_formation(layer);
     return std::count_if(phase_.events.begin(), phase_.events.end(), [&](const physics::Event& event) {
-      return event.action == action && event.formation == formation.value_or(event.formation);
+      return event.action == action &&
+             (!formation || (event.formation == *formation && !event.names_reflector()));
     });
   }
 

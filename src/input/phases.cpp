@@ -5,6 +5,7 @@
 #include "input/phase_names.hpp"
 #include "input/sections.hpp"
 #include "model/interfaces.hpp"
+#include "model/reflector.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -26,7 +27,13 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
   }
   const auto key = std::find_if(actions.begin(), actions.end(), given);
   const Value name = section.blame(*key);
-  Event event = {static_cast<Action>(key - actions.begin()), earth.formation_named(name), wave};
+  const auto action = static_cast<Action>(key - actions.begin());
+  const auto leaving = [&] { return read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S")); };
+  if (const std::optional<int> reflector = earth.reflector_named(name);
+      reflector && action == Action::reflect)
+    return {action, *model::deepest_formation(earth.model, earth.model.reflectors[*reflector]), leaving(),
+            *reflector};
+  Event event = {action, earth.formation_named(name), wave};
 
   if (event.action == Action::turn) {
     if (section.has("wave"))
@@ -49,7 +56,7 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
                                      : "its reflections have times but no amplitude",
         event.action == Action::head ? "" : " or densities"));
   }
-  event.wave = read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S"));
+  event.wave = leaving();
   return event;
 }
 

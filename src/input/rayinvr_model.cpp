@@ -7,7 +7,7 @@
 #include "input/input_file.hpp"
 #include "input/tops.hpp"
 #include "model/fields.hpp"
-#include "model/top.hpp"
+#include "model/smooth_top.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -44,6 +44,7 @@ class RayinvrBuilder {
   model::Model build() {
     read_extent();
     const std::vector<Top> tops = boundaries();
+    smooth_ = read_boundary_smoothing(section_, model_);
     Top lower;
     for (std::size_t i = 0; i < file_.layers.size(); ++i) {
       const formats::RayinvrLayer& layer = file_.layers[i];
@@ -123,14 +124,41 @@ class RayinvrBuilder {
     return zeros > 0;
   }
 
+  /// The least thickness of a smoothed layer wherever the file gives it any, up to the tips of its wedges.
+  /// Beyond those, smoothing draws it out into a film, in which the file's rule would have no finite
+  /// gradient.
+  double thickness_at_tips(const Top& top, const Top& bottom, const Top& smooth_top,
+                           const Top& smooth_bottom) const {
+    const auto between = [](const Top& upper, const Top& lower, double x) {
+      return model::depth_at(lower, x) - model::depth_at(upper, x);
+    };
+    const std::vector<double> joins = model::joins_of({&top, &bottom, &smooth_top, &smooth_bottom});
+    Range thickness;
+    for (std::size_t i = 1; i < joins.size(); ++i) {
+      if (between(top, bottom, (joins[i - 1] + joins[i]) / 2) <= model_.rounding()) continue;
+      for (const double x : {joins[i - 1], joins[i]}) {
+        // A tip on the model's side stays where it is.
+        if (const double size = between(smooth_top, smooth_bottom, x); size > model_.rounding())
+          thickness.take(size);
+      }
+    }
+    return thickness.empty() ? 0 : thickness.low;
+  }
+
   void add_layer(const Top& top, const Top& bottom, const Top& upper, const Top& lower) {
-    model::Layer layer = {.top = top, .formation = static_cast<int>(model_.formations.size()) - 1};
+    model::Layer layer = {.top = model::smoothed(top, smooth_),
+                          .formation = static_cast<int>(model_.formations.size()) - 1};
+    const Top base = model::smoothed(bottom, smooth_);
     const model::Field density = model::constant_field(default_density);
-    const std::vector<double> walls = model::joins_of({&top, &bottom, &upper, &lower});
+    const std::vector<double> walls = model::joins_of({&layer.top, &base, &upper, &lower});
+    const double thinnest = smooth_ > 0 ? thickness_at_tips(top, bottom, layer.top, base) : 0;
     for (std::size_t i = 1; i < walls.size(); ++i) {
       const auto piece = [&](const Top& whole) { return model::piece_over(whole, walls[i - 1], walls[i]); };
       const model::Field vp =
-          model::wedge_field(piece(top), piece(bottom), piece(upper), piece(lower), model_.rounding());
+          smooth_ > 0
+              ? model::curved_wedge_field(piece(layer.top), piece(base), piece(upper), piece(lower), thinnest,
+                                          model_.rounding())
+              : model::wedge_field(piece(top), piece(bottom), piece(upper), piece(lower), model_.rounding());
       layer.blocks.push_back({walls[i], vp, model::scaled_field(vp, default_vs_per_vp), density, {}});
     }
     model_.layers.push_back(std::move(layer));
@@ -140,6 +168,7 @@ class RayinvrBuilder {
   Value key_;
   std::filesystem::path path_;
   double per_km_;
+  double smooth_ = 0;
   RayinvrModel file_;
   model::Model model_;
 };

@@ -40,6 +40,28 @@ Field wedge_field(const CurvePiece& top, const CurvePiece& bottom, const CurvePi
   return field;
 }
 
+Field curved_wedge_field(const CurvePiece& top, const CurvePiece& bottom, const CurvePiece& upper,
+                         const CurvePiece& lower, double thinnest, double rounding) {
+  const auto chord = [&](double left_value, double right_value) {
+    return CurvePiece{top.left, top.right, left_value, (right_value - left_value) / (top.right - top.left),
+                      0,        0};
+  };
+  const auto base = [&](double x) { return std::max(value_at(bottom, x), value_at(top, x) + thinnest); };
+  const CurvePiece straight_top = chord(top.c0, value_at(top, top.right));
+  const CurvePiece straight_base = chord(base(top.left), base(top.right));
+
+  // The wedge hangs from the chord, so both velocities are carried up to it from the top, which leaves the
+  // walls as they are.
+  const double middle = (top.left + top.right) / 2;
+  const double thickness = value_at(straight_base, middle) - value_at(straight_top, middle);
+  const double gradient =
+      thickness > rounding ? (value_at(lower, middle) - value_at(upper, middle)) / thickness : 0;
+  const CurvePiece sag = difference(top, straight_top);
+  const CurvePiece change = {top.left, top.right, 0, gradient * sag.c1, gradient * sag.c2, gradient * sag.c3};
+  return wedge_field(straight_top, straight_base, difference(upper, change), difference(lower, change),
+                     rounding);
+}
+
 Field spline_field(Grid coefficients) {
   const auto grid = std::make_shared<const Grid>(std::move(coefficients));
   const Axis& x = grid->x;

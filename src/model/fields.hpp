@@ -15,6 +15,10 @@ Field depth_field(const CurvePiece& down);
 /// Where the two curves are within `rounding` throughout, it is `upper`.
 Field wedge_field(const CurvePiece& top, const CurvePiece& bottom, const CurvePiece& upper,
                   const CurvePiece& lower, double rounding);
+/// The same between curves, which it follows as far as a linear gradient can. Where they are less than
+/// `thinnest` apart, the gradient is what it would be at that thickness.
+Field curved_wedge_field(const CurvePiece& top, const CurvePiece& bottom, const CurvePiece& upper,
+                         const CurvePiece& lower, double thinnest, double rounding);
 /// Takes over the coefficients that fit_spline made, on axes in the model's coordinates.
 Field spline_field(Grid coefficients);
 /// Shares the data.

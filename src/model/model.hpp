@@ -32,7 +32,8 @@ struct Block {
   const Field& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
 };
 
-/// A layer's top; physics::Curve says what the members mean. `kink` is 0 unless the slope jumps.
+/// A layer's top, or a reflector's curve; physics::Curve says what the members mean. `kink` is 0 unless the
+/// slope jumps.
 struct Top {
   std::vector<physics::CurvePiece<double>> pieces;
   double bend = 0;
@@ -56,6 +57,13 @@ struct Layer {
   /// A formation is what the survey names. In a 1-D earth it has several layers, and only the gradient
   /// jumps between those.
   int formation = 0;
+};
+
+/// A mirror that changes no velocity, and that only an event which names it sees.
+struct Reflector {
+  std::string name;
+  Top curve;  ///< from tip to tip, within the model's sides
+  double coefficient = 1;
 };
 
 /// How fast and how rough the model is for one wave. Steps and ray spacings are chosen from it.
@@ -86,6 +94,7 @@ struct Model {
   double height = 0;
   std::vector<Layer> layers;            ///< at least one; the first one's top is the surface
   std::vector<std::string> formations;  ///< their names, from the top down
+  std::vector<Reflector> reflectors;
   Scales p_scales;
   Scales s_scales;  ///< set only when a phase travels as S
   std::shared_ptr<const Picture> picture;

@@ -33,29 +33,6 @@ std::vector<CurvePiece> merged_pieces(const std::vector<CurvePiece>& pieces, dou
   return kept;
 }
 
-Top make_top(const std::vector<CurvePiece>& pieces, double width) {
-  Top top = {.pieces = merged_pieces(pieces, width)};
-  Range slopes;
-  bool kinked = false;
-  double last_slope = top.pieces.front().c1;
-  for (const CurvePiece& piece : top.pieces) {
-    slopes.take(range_of(derivative(piece)));
-    // A curve leaves its chord by at most max|z''| run^2 / 8.
-    top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
-    kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
-    if (physics::is_corner(last_slope, piece.c1)) {
-      top.corners.push_back(piece.left);
-    } else {
-      top.ripple = std::max(top.ripple, std::abs(piece.c1 - last_slope));
-    }
-    last_slope = slope_at(piece, piece.right);
-  }
-  top.steepest = magnitude(slopes);
-  // With kinks, by at most the range of its slopes times run / 4; this allows twice that.
-  top.kink = kinked ? slopes.length() / 2 : 0;
-  return top;
-}
-
 /// The slopes at the nodes, from the runs and the chords' slopes between them (de Boor, chapter 4).
 std::vector<double> not_a_knot_slopes(const std::vector<double>& run, const std::vector<double>& chord) {
   const std::size_t n = run.size();
@@ -127,6 +104,29 @@ std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower) {
 
 }  // namespace
 
+Top top_from(const std::vector<CurvePiece>& pieces, double width) {
+  Top top = {.pieces = merged_pieces(pieces, width)};
+  Range slopes;
+  bool kinked = false;
+  double last_slope = top.pieces.front().c1;
+  for (const CurvePiece& piece : top.pieces) {
+    slopes.take(range_of(derivative(piece)));
+    // A curve leaves its chord by at most max|z''| run^2 / 8.
+    top.bend = std::max(top.bend, magnitude(range_of(derivative(derivative(piece)))) / 8);
+    kinked = kinked || std::abs(piece.c1 - last_slope) > least_slope_jump;
+    if (physics::is_corner(last_slope, piece.c1)) {
+      top.corners.push_back(piece.left);
+    } else {
+      top.ripple = std::max(top.ripple, std::abs(piece.c1 - last_slope));
+    }
+    last_slope = slope_at(piece, piece.right);
+  }
+  top.steepest = magnitude(slopes);
+  // With kinks, by at most the range of its slopes times run / 4; this allows twice that.
+  top.kink = kinked ? slopes.length() / 2 : 0;
+  return top;
+}
+
 Top flat_top(double depth, double width) { return {.pieces = {{0, width, depth, 0, 0, 0}}}; }
 
 Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shape shape, double width) {
@@ -142,9 +142,13 @@ Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shap
     const std::vector<double> slopes = not_a_knot_slopes(run, chord);
     std::vector<HermiteEnd> nodes;
     for (std::size_t i = 0; i < x.size(); ++i) nodes.push_back({x[i], z[i], slopes[i]});
-    pieces = spline_pieces(nodes, width);
+    return top_through(nodes, width);
   }
-  return make_top(pieces, width);
+  return top_from(pieces, width);
+}
+
+Top top_through(const std::vector<HermiteEnd>& nodes, double width) {
+  return top_from(spline_pieces(nodes, width), width);
 }
 
 Top deeper_of(const Top& a, const Top& b) {
@@ -160,7 +164,7 @@ Top deeper_of(const Top& a, const Top& b) {
     const CurvePiece of_b = piece_over(b, joins[i - 1], joins[i]);
     pieces.push_back(range_of(difference(of_a, of_b)).middle() >= 0 ? of_a : of_b);
   }
-  return make_top(pieces, joins.back());
+  return top_from(pieces, joins.back());
 }
 
 CurvePiece piece_over(const Top& top, double left, double right) {

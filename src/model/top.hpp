@@ -16,6 +16,12 @@ Top flat_top(double depth, double width);
 /// through two nodes and a parabola through three.
 Top top_through(const std::vector<double>& x, const std::vector<double>& z, Shape shape, double width);
 
+/// The same with a slope at each node.
+Top top_through(const std::vector<HermiteEnd>& nodes, double width);
+
+/// Of pieces that follow each other and span the width.
+Top top_from(const std::vector<CurvePiece>& pieces, double width);
+
 /// Follows whichever is deeper at each x.
 Top deeper_of(const Top& a, const Top& b);
 

@@ -15,11 +15,15 @@ struct Event {
   Action action;
   int formation;  ///< its top for reflect, transmit and head; its inside for turn
   Wave wave;      ///< the wave from here on, whether or not the event changes it
+  /// Of a reflection, in the place of a top. `formation` is then the deepest that this reflector lies in.
+  int reflector = -1;
+
+  RT_INLINE bool names_reflector() const { return reflector >= 0; }
 
   /// Whether the formation's top lies where two formations touch, those between being pinched out. The air is
   /// -1.
   RT_INLINE bool names_top_between(int upper, int lower) const {
-    return upper < formation && formation <= lower;
+    return !names_reflector() && upper < formation && formation <= lower;
   }
 };
 

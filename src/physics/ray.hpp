@@ -38,6 +38,16 @@ enum class LegStart : std::uint8_t {
   out_of_core
 };
 
+/// A ray's first reflection; NaN with none.
+template <int D>
+struct Bounce {
+  Vec<double, D> position = double{not_a_number<double>} * Vec<double, D>();
+  double tan_incidence = not_a_number<double>;  ///< of the incident ray's angle from the normal
+  double coefficient = not_a_number<double>;    ///< the modulus of that of displacement
+
+  RT_INLINE bool happened() const { return !std::isnan(position.x); }
+};
+
 /// What only boundaries change. Each medium's route adds to this where the ray is and what it has met.
 template <class T>
 struct Route {

@@ -46,7 +46,9 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
                      .spreading = spreading * fan.refraction.spreading(launch.angle),
                      .kmah = ray.kmah + frame.axial_caustics(std::abs(offset) - (axial ? frame.radius : 0)),
                      .t_star = ray.t_star,
-                     .bounce = {frame.survey_x(ray.bounce.x), frame.survey_z(ray.bounce.z)},
+                     .bounce = {frame.survey_x(ray.bounce.position.x), frame.survey_z(ray.bounce.position.z)},
+                     .incidence = std::atan(ray.bounce.tan_incidence) / radians_per_degree,
+                     .coefficient = ray.bounce.coefficient,
                      .contacts = ray.scattering.contacts};
   arrival.launch.stop_time = ray.time_abreast();
 

@@ -20,6 +20,8 @@ struct Arrival {
   Complex<double> amplitude = {0, 0};
   double t_star = 0;
   Vec<double, 2> bounce = {not_a_number<double>, not_a_number<double>};
+  double incidence = not_a_number<double>;    ///< at the bounce, in degrees from the normal
+  double coefficient = not_a_number<double>;  ///< its modulus
   double recorded = 1;         ///< the share of the amplitude that the seismograms' component records
   std::uint32_t contacts = 0;  ///< physics::Scattering's
 };

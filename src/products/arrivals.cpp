@@ -110,6 +110,8 @@ void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arriv
   put("t_star", [](const Arrival& a) { return a.t_star; });
   put("bounce_x", [](const Arrival& a) { return a.bounce.x; });
   put("bounce_z", [](const Arrival& a) { return a.bounce.z; });
+  put("incidence", [](const Arrival& a) { return a.incidence; });
+  put("coefficient", [](const Arrival& a) { return a.coefficient; });
   batch.add_to("arrivals/found", std::ssize(arrivals));
 }
 

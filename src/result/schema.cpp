@@ -140,7 +140,9 @@ class Schema {
              {"phase_shift", Type::f64, "degree", "phase of the displacement"},
              {"t_star", Type::f64, "s", "integral of dt / q"},
              {"bounce_x", Type::f64, length_, "distance of the first reflection point"},
-             {"bounce_z", Type::f64, length_, "depth of the first reflection point"}});
+             {"bounce_z", Type::f64, length_, "depth of the first reflection point"},
+             {"incidence", Type::f64, "degree", "angle from the normal at the first reflection"},
+             {"coefficient", Type::f64, "1", "modulus of the first reflection's coefficient"}});
     if (arrivals.paths) {
       add_paths("arrivals", row, rows, "arrival_paths", "arrival_sample", survey_.output.arrival_paths);
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/interfaces.hpp"
+#include "model/reflector.hpp"
 
 namespace raytrace::result {
 namespace {
@@ -30,8 +31,9 @@ void add_picture(Layout& layout, const survey::Survey& survey) {
                             }});
 }
 
-/// Even steps across the model, and the joins of the tops' pieces so that kinks stay sharp.
-std::vector<double> interface_nodes(const model::Model& model) {
+/// Even steps across the model, and the joins of the curves' pieces so that kinks stay sharp. The curves'
+/// ends are always among them.
+std::vector<double> interface_nodes(const model::Model& model, const std::vector<const model::Top*>& curves) {
   constexpr int steps = 1000;  // about a pixel each in a figure
   constexpr std::size_t most_joins =
       4000;  // more could not be told apart, and every interface stores them all
@@ -40,12 +42,17 @@ std::vector<double> interface_nodes(const model::Model& model) {
     std::sort(nodes.begin(), nodes.end());
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
   };
-  for (const model::Layer& layer : model.layers) {
-    for (const auto& piece : layer.top.pieces) nodes.push_back(std::clamp(piece.left, 0.0, model.width));
+  for (const model::Top* curve : curves) {
+    for (const auto& piece : curve->pieces) nodes.push_back(std::clamp(piece.left, 0.0, model.width));
   }
   tidy();
   if (nodes.size() > most_joins) nodes.clear();
   for (int i = 0; i <= steps; ++i) nodes.push_back(model.width * i / steps);
+  for (const model::Top* curve : curves) {
+    for (const double end : {curve->pieces.front().left, curve->pieces.back().right}) {
+      if (end < model.width) nodes.push_back(end);
+    }
+  }
   tidy();
   return nodes;
 }
@@ -59,7 +66,7 @@ void add_interfaces(Layout& layout, const survey::Survey& survey) {
     tops.push_back(&model.layers[i].top);
     names.values.push_back(model.formations[model.layers[i].formation]);
   }
-  const std::vector<double> nodes = interface_nodes(model);
+  const std::vector<double> nodes = interface_nodes(model, tops);
   const Dimension along = {"interface_node", std::ssize(nodes)};
   const auto read_depths = [&model, tops, nodes](std::int64_t row, std::span<double> depths) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -76,6 +83,34 @@ void add_interfaces(Layout& layout, const survey::Survey& survey) {
                             .dimensions = {{"interface", std::ssize(tops)}, along},
                             .units = length_unit(survey),
                             .meaning = "depth of the layer's top",
+                            .read_row = read_depths});
+}
+
+void add_reflectors(Layout& layout, const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  std::vector<const model::Top*> curves;
+  Text names = {"model/reflectors/name", "reflector", {}};
+  for (const model::Reflector& reflector : model.reflectors) {
+    curves.push_back(&reflector.curve);
+    names.values.push_back(reflector.name);
+  }
+  const std::vector<double> nodes = interface_nodes(model, curves);
+  const Dimension along = {"reflector_node", std::ssize(nodes)};
+  const auto read_depths = [&model, nodes](std::int64_t row, std::span<double> depths) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const std::optional<double> depth = model::depth_in(model, model.reflectors[row], nodes[i]);
+      depths[i] = depth ? model.frame.survey_z(*depth) : std::nan("");
+    }
+  };
+  layout.texts.push_back(std::move(names));
+  layout.columns.push_back(index_column("model/reflectors/reflector", std::ssize(curves)));
+  layout.columns.push_back(listed_column("model/reflectors/x", along, length_unit(survey), "distance",
+                                         [&model, nodes](auto i) { return model.frame.survey_x(nodes[i]); }));
+  layout.columns.push_back({.path = "model/reflectors/z",
+                            .role = Role::constant,
+                            .dimensions = {{"reflector", std::ssize(curves)}, along},
+                            .units = length_unit(survey),
+                            .meaning = "depth of the reflector",
                             .read_row = read_depths});
 }
 
@@ -163,6 +198,7 @@ Layout setting_of(const survey::Survey& survey) {
   layout.texts.push_back({"survey", "", {survey.resolved}});
   if (survey.output.model) add_picture(layout, survey);
   if (survey.output.model && model::has_interfaces(survey.model)) add_interfaces(layout, survey);
+  if (survey.output.model && !survey.model.reflectors.empty()) add_reflectors(layout, survey);
   add_points(layout, "shot", survey.shots, length_unit(survey));
   if (survey.receivers.size() > 0) add_points(layout, "receiver", survey.receivers, length_unit(survey));
   if (survey.receivers.moving && survey.receivers.following) add_spread_depths(layout, survey);

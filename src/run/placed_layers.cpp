@@ -6,6 +6,7 @@
 #include <set>
 
 #include "kernels/passes.hpp"
+#include "model/top.hpp"
 
 namespace raytrace::run {
 namespace {
@@ -49,7 +50,9 @@ class LayerPlacer {
       placed_.block_count += std::ssize(layer.blocks);
       piece_count += std::ssize(layer.top.pieces);
     }
-    // Fields and tops point into these two, so they are allocated first and filled last.
+    for (const model::Reflector& reflector : model.reflectors)
+      piece_count += std::ssize(reflector.curve.pieces);
+    // Fields and curves point into these two, so they are allocated first and filled last.
     Buffer<Patch<T>> polynomials(data_.queue(), fields_a_block * placed_.block_count);
     Buffer<physics::CurvePiece<T>> pieces(data_.queue(), piece_count);
     placed_polynomials_ = polynomials.data();
@@ -57,6 +60,7 @@ class LayerPlacer {
 
     for (const model::Layer& layer : model.layers) add_layer(layer);
     add_layer({.top = {{{0, model.width, far_below * model.size(), 0, 0, 0}}}, .formation = -1});
+    const physics::Reflector<T>* reflectors = place_reflectors();
     polynomials.write(0, polynomials_);
     pieces.write(0, pieces_);
     data_.keep(std::move(polynomials));
@@ -70,7 +74,8 @@ class LayerPlacer {
                      .size = vec_cast<T>(model.extent()),
                      .slack = static_cast<T>(boundary_slack * model.size()),
                      .touch = static_cast<T>(model.rounding()),
-                     .radius = static_cast<T>(model.reaches_centre() ? model.frame.radius : 0)};
+                     .radius = static_cast<T>(model.reaches_centre() ? model.frame.radius : 0),
+                     .reflectors = reflectors};
     return placed_;
   }
 
@@ -83,8 +88,17 @@ class LayerPlacer {
     return data_.copy(phases);
   }
 
-  void add_layer(const model::Layer& layer) {
-    const model::Top& top = layer.top;
+  const physics::Reflector<T>* place_reflectors() {
+    std::vector<physics::Reflector<T>> reflectors;
+    for (const model::Reflector& reflector : survey_.model.reflectors) {
+      const model::Range depths = model::depths_of(reflector.curve);
+      reflectors.push_back({add_curve(reflector.curve), static_cast<T>(depths.low),
+                            static_cast<T>(depths.high), reflector.coefficient});
+    }
+    return reflectors.empty() ? nullptr : data_.copy(reflectors);
+  }
+
+  physics::Curve<T> add_curve(const model::Top& top) {
     const std::vector<T> corners(top.corners.begin(), top.corners.end());
     const physics::Curve<T> curve = {
         placed_pieces_ + pieces_.size(),
@@ -94,9 +108,13 @@ class LayerPlacer {
         static_cast<T>(top.steepest),
         {corners.empty() ? nullptr : data_.copy(corners), static_cast<int>(corners.size())},
         static_cast<T>(top.ripple)};
-    layers_.push_back(
-        {curve, static_cast<int>(blocks_.size()), static_cast<int>(layer.blocks.size()), layer.formation});
     for (const auto& piece : top.pieces) narrow<T>(piece, pieces_.emplace_back());
+    return curve;
+  }
+
+  void add_layer(const model::Layer& layer) {
+    layers_.push_back({add_curve(layer.top), static_cast<int>(blocks_.size()),
+                       static_cast<int>(layer.blocks.size()), layer.formation});
 
     T left = 0;
     for (const model::Block& block : layer.blocks) {

@@ -96,6 +96,20 @@ std::vector<Record> read_records(const std::filesystem::path& file) {
   return records;
 }
 
+/// A line of x is told from one of inversion flags by its points, or by a number that is no flag.
+bool holds_flags(const Record& record) {
+  return !record.has_point &&
+         std::ranges::all_of(record.numbers, [](double flag) { return std::abs(flag) <= 1; });
+}
+
+void add_node(const std::filesystem::path& file, std::int64_t line, double x, double value,
+              RayinvrNodes& nodes) {
+  if (!nodes.x.empty() && x <= nodes.x.back())
+    refuse_line(file, line, "x = {} follows x = {}; list the nodes from left to right", x, nodes.x.back());
+  nodes.x.push_back(x);
+  nodes.values.push_back(value);
+}
+
 /// Takes groups of lines in threes: the layer's number and x; a continuation flag and values; inversion
 /// flags.
 class GroupReader {
@@ -115,14 +129,8 @@ class GroupReader {
       drop_padding(x, values);
       check(x, values, layer, what);
       if (nodes.x.empty()) nodes.line = x.line;
-      for (std::size_t i = 1; i < x.numbers.size(); ++i) {
-        if (!nodes.x.empty() && x.numbers[i] <= nodes.x.back()) {
-          refuse_line(file_, x.line, "x = {} follows x = {}; list the nodes from left to right", x.numbers[i],
-                      nodes.x.back());
-        }
-        nodes.x.push_back(x.numbers[i]);
-        nodes.values.push_back(values.numbers[i]);
-      }
+      for (std::size_t i = 1; i < x.numbers.size(); ++i)
+        add_node(file_, x.line, x.numbers[i], values.numbers[i], nodes);
       more = values.numbers.front() == 1;
       skip_flags();
     }
@@ -155,12 +163,62 @@ class GroupReader {
     }
   }
 
-  /// The bottom of the model has no flags, and Fortran reads a blank line as zeros. A line of x is told
-  /// from one of flags by its points, or by a number that is no flag.
+  /// The bottom of the model has no flags, and Fortran reads a blank line as zeros.
   void skip_flags() {
-    if (done() || records_[next_].has_point) return;
-    const std::vector<double>& numbers = records_[next_].numbers;
-    if (std::all_of(numbers.begin(), numbers.end(), [](double flag) { return std::abs(flag) <= 1; })) ++next_;
+    if (!done() && holds_flags(records_[next_])) ++next_;
+  }
+
+  std::filesystem::path file_;
+  std::vector<Record> records_;
+  std::size_t next_ = 0;
+};
+
+/// Takes a reflector's lines: its count of nodes; its number and x; depths; inversion flags. rayinvr itself
+/// allows ten nodes. Versions that allow more write them on one line, or in groups of such three lines.
+class ReflectorReader {
+ public:
+  explicit ReflectorReader(const std::filesystem::path& file) : file_(file), records_(read_records(file)) {}
+
+  bool done() const { return next_ == records_.size(); }
+
+  RayinvrNodes read(std::size_t number) {
+    const Record& head = records_[next_++];
+    const double count = head.numbers.front();
+    if (head.numbers.size() != 1 || head.has_point || count < 2 || count != std::floor(count)) {
+      refuse_line(file_, head.line,
+                  "expected the count of the nodes of reflector {}, 2 or more, alone on its line; check that "
+                  "this is an f.in, and the count before it",
+                  number);
+    }
+    RayinvrNodes nodes = {.line = head.line};
+    while (static_cast<double>(nodes.x.size()) < count) read_group(number, count, nodes);
+    return nodes;
+  }
+
+ private:
+  void read_group(std::size_t number, double count, RayinvrNodes& nodes) {
+    if (records_.size() - next_ < 2) {
+      refuse("file", file_, "ends before the last node of reflector {}; copy it again if it was cut short",
+             number);
+    }
+    const Record& x = records_[next_++];
+    const Record& z = records_[next_++];
+    const std::size_t found = x.numbers.size() - 1;
+    const double wanted = count - static_cast<double>(nodes.x.size());
+    if (found == 0 ||
+        (static_cast<double>(found) != wanted && (found != fields_a_line || wanted < fields_a_line))) {
+      refuse_line(file_, x.line, "expected the number of reflector {} and {} values of x, as line {} says",
+                  number, wanted, nodes.line);
+    }
+    // The margin before the depths is blank, which is read as a 0 or, where blanks were stripped, not at all.
+    if (z.numbers.size() != found + 1 && (z.numbers.size() != found || (z.indented && z.has_point))) {
+      refuse_line(file_, z.line, "expected {} depths of reflector {}, one for each x in line {}", found,
+                  number, x.line);
+    }
+    for (std::size_t i = 0; i < found; ++i)
+      add_node(file_, x.line, x.numbers[i + 1], z.numbers[z.numbers.size() - found + i], nodes);
+    // The next reflector's count is 2 or more, so it is not taken for flags.
+    if (!done() && holds_flags(records_[next_])) ++next_;
   }
 
   std::filesystem::path file_;
@@ -169,6 +227,14 @@ class GroupReader {
 };
 
 }  // namespace
+
+std::vector<RayinvrNodes> read_rayinvr_reflectors(const std::filesystem::path& file) {
+  ReflectorReader reader(file);
+  std::vector<RayinvrNodes> reflectors;
+  while (!reader.done()) reflectors.push_back(reader.read(reflectors.size() + 1));
+  if (reflectors.empty()) refuse("file", file, "holds no reflector; name rayinvr's f.in");
+  return reflectors;
+}
 
 RayinvrModel read_rayinvr(const std::filesystem::path& file) {
   GroupReader groups(file);

@@ -6,7 +6,7 @@
 
 #include "formats/key_error.hpp"
 
-/// Zelt and Smith's v.in, as written: km and km/s.
+/// Zelt and Smith's v.in and f.in, as written: km and km/s.
 namespace raytrace::formats {
 
 /// A function of x, linear between nodes. One node means a constant; more have strictly rising x.
@@ -29,5 +29,8 @@ struct RayinvrModel {
 
 /// Reads columns 7 or 8 characters wide, or separated by blanks. Throws KeyError.
 RayinvrModel read_rayinvr(const std::filesystem::path& file);
+
+/// The floating reflectors of an f.in, in its order, each of two nodes or more. Throws KeyError.
+std::vector<RayinvrNodes> read_rayinvr_reflectors(const std::filesystem::path& file);
 
 }  // namespace raytrace::formats

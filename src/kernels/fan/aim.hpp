@@ -21,7 +21,7 @@ struct TrialRay {
   Vec<double, 2> slowness;
   double Q, out_of_plane, t_star;
   physics::Scattering scattering;
-  Vec<double, 2> bounce;
+  physics::Bounce<2> bounce;
   int kmah;
   physics::Wave wave;
   int formation, events_left;

@@ -43,7 +43,7 @@ struct CompareRays {
                            .b = tube.b};
     const auto compare = [&](const RayPoint& a, const RayPoint& b, const RayPoint& /*next*/, bool /*on_a*/) {
       if (a.t != b.t) return true;
-      const float excess = excess_between(a, b, radians);
+      const float excess = max(excess_between(a, b, radians), excess_at_tips(a, b, fan));
       if (excess < narrow_excess && !a.ends_leg && !b.ends_leg)
         found.narrow_for = static_cast<int>(&a - tube.a);
       found.widest = max(found.widest, distance(a, b));
@@ -76,6 +76,19 @@ struct CompareRays {
     const float width_excess = norm(chord) / lengths.ray_spacing;
     const float angle_excess = norm(normal_a - normal_b) / greatest_angle;
     return max(max(width_excess, angle_excess), min(fold / lengths.ray_spacing, halving_excess));
+  }
+
+  /// A reflector that is short, or seen on edge, could lie wholly between two rays that both miss it. So a
+  /// tube that passes within its own width of a tip is halved, down to the resolution.
+  RT_INLINE float excess_at_tips(const RayPoint& a, const RayPoint& b, const Fan& fan) const {
+    for (int i = 0; i < fan.tip_count && a.events_left > 0; ++i) {
+      const RayCentred from_a(a, fan.tips[i]);
+      if (abs(from_a.s) > lengths.ray_spacing) continue;
+      const RayCentred from_b(b, fan.tips[i]);
+      const double width = abs(from_a.n - from_b.n);
+      if (width > lengths.resolution && min(abs(from_a.n), abs(from_b.n)) < width) return halving_excess;
+    }
+    return 0;
   }
 
   /// Whether a leg's ends are near each other and the chord between them lies on their boundary.

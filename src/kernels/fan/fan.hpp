@@ -44,6 +44,9 @@ struct Fan {
   double most = huge<double>;
   ShotRefraction refraction = {};
   bool may_end_at_receiver = false;  ///< the phase's last event is one that a receiver on a boundary can take
+  /// Of the reflectors that the phase names, where kernels can reach them.
+  const Vec<double, 2>* tips = nullptr;
+  int tip_count = 0;
 
   RT_INLINE bool of_head_waves() const { return launch.is_head_wave(); }
   RT_INLINE bool goes_round() const { return high - low >= 360; }

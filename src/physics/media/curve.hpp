@@ -20,7 +20,7 @@ RT_INLINE bool is_corner(double slope, double next_slope) {
   return abs(next_slope - slope) > least_corner * (1 + slope * next_slope);  // the tangent of a difference
 }
 
-/// A view of a layer's top: pieces that follow each other from x = 0 to the model's width.
+/// A view of pieces that follow each other. Those of a layer's top run from x = 0 to the model's width.
 template <class T>
 struct Curve {
   const CurvePiece<T>* pieces = nullptr;

@@ -13,9 +13,11 @@ enum class Boundary : std::uint8_t {
   below,  ///< the top of the next layer
   left,   ///< the side of the model, or the wall of a block
   right,
-  floor,  ///< the model's bottom edge
-  turn,   ///< where a ray that must turn is horizontal
-  knot,   ///< where a head wave's refractor changes
+  floor,            ///< the model's bottom edge
+  turn,             ///< where a ray that must turn is horizontal
+  knot,             ///< where a head wave's refractor changes
+  reflector_above,  ///< the one that the ray's next event names, met from below
+  reflector_below,
 };
 
 /// The first boundary that a step meets.

@@ -27,8 +27,7 @@ struct OneLegRoute : Route<T> {
   RT_INLINE static T boundary_slope() { return 0; }
   RT_INLINE static void set_boundary_slope(T /*slope*/) {}
   RT_INLINE static Scattering scattering() { return {}; }
-  /// The first reflection point; NaN with none.
-  RT_INLINE static Vec<double, D> bounce() { return double{not_a_number<double>} * Vec<double, D>(); }
+  RT_INLINE static Bounce<D> bounce() { return {}; }
 };
 
 }  // namespace raytrace::physics

@@ -97,7 +97,14 @@ struct Scattering {
   /// `tangential` and `normal` are the incident wave's slowness, signed as for sv_handedness.
   RT_INLINE void scatter(const Elastic& here, const Elastic& beyond, double tangential, double normal,
                          Wave incident, Wave outgoing, bool reflected) {
-    product = product * coefficient(here, beyond, abs(tangential), incident, outgoing, reflected);
+    scatter(coefficient(here, beyond, abs(tangential), incident, outgoing, reflected), tangential, normal,
+            incident, outgoing, reflected);
+  }
+
+  /// The same with a coefficient that is given, in Aki and Richards' convention.
+  RT_INLINE void scatter(const Complex<double>& factor, double tangential, double normal, Wave incident,
+                         Wave outgoing, bool reflected) {
+    product = product * factor;
     const int hand = sv_handedness(tangential, normal);
     if (incident == Wave::p) {
       sv_sign = hand;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "model/junction.hpp"
+#include "model/reflector.hpp"
 #include "search/fan/settings.hpp"
 
 namespace raytrace::search {
@@ -71,6 +72,15 @@ bool reaches_boundary(const survey::Survey& survey, const kernels::Fan& fan, con
   return taken && is_incident(model, receiver, fan, ray);
 }
 
+/// A reflector does not reflect a ray at a shot that stands on it, and so, by reciprocity, not at a receiver.
+bool is_reflected_at(const survey::Survey& survey, const kernels::Fan& fan, const Vec<double, 2>& receiver,
+                     const kernels::TrialRay& ray) {
+  const std::vector<physics::Event>& events = survey.phases[fan.launch.phase].events;
+  return ray.leg_start == LegStart::reflection && ray.last_leg <= same_place(ray) &&
+         events.back().names_reflector() &&
+         model::lies_on(survey.model, survey.model.reflectors[events.back().reflector], receiver);
+}
+
 /// Whether the rays of a bracket are as far apart as their spreading says. If they are further, the receiver
 /// lies in a jump between them.
 bool holds_a_ray(const kernels::Fan& fan, const kernels::Bracket& bracket, const kernels::TrialRay& ray) {
@@ -117,6 +127,7 @@ Outcome outcome_of(const survey::Survey& survey, const kernels::Fan& fan, const 
   if (outside_fan * std::max(std::abs(ray.Q), narrowest) > near) return Outcome::none;
   if (candidate.receiver.on_boundary && !reaches_boundary(survey, fan, candidate.receiver.position, ray))
     return Outcome::none;
+  if (is_reflected_at(survey, fan, candidate.receiver.position, ray)) return Outcome::none;
 
   if (ray.miss > kernels::Aim::noise * candidate.receiver.greatest_miss) return Outcome::none;
   if (!candidate.bracket.exists())

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "kernels/passes.hpp"
+#include "model/reflector.hpp"
 #include "run/ray_set.hpp"
 
 namespace raytrace::search {
@@ -51,13 +53,30 @@ void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
 
 void FanSearch::open(const FirstFan& first) {
   const auto index = static_cast<int>(fans_.size());
-  fans_.push_back(first.fan);
+  give_tips(fans_.emplace_back(first.fan));
   rays_left_.push_back(settings_.most_rays);
   int last = add_ray({first.parameters[0], index});
   for (std::size_t i = 1; i < first.parameters.size(); ++i) {
     const int next = add_ray({first.parameters[i], index});
     next_.tubes.push_back({std::exchange(last, next), next});
   }
+}
+
+void FanSearch::give_tips(kernels::Fan& fan) {
+  const survey::Survey& survey = batch_.run.survey;
+  const auto [placed, is_new] = tips_.try_emplace(fan.launch.phase);
+  if (is_new) {
+    std::set<int> named;
+    std::vector<Vec<double, 2>> tips;
+    for (const physics::Event& event : survey.phases[fan.launch.phase].events) {
+      if (!event.names_reflector() || !named.insert(event.reflector).second) continue;
+      for (const Vec<double, 2>& tip : model::tips_of(survey.model.reflectors[event.reflector]))
+        tips.push_back(tip);
+    }
+    if (!tips.empty()) placed->second = run::Buffer(batch_.queue, tips);
+  }
+  fan.tips = placed->second.data();
+  fan.tip_count = static_cast<int>(placed->second.size());
 }
 
 int FanSearch::add_ray(kernels::FanRay ray) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "kernels/fan/judge_tubes.hpp"
@@ -54,6 +55,7 @@ class FanSearch {
   };
 
   void open(const FirstFan& first);
+  void give_tips(kernels::Fan& fan);
   int add_ray(kernels::FanRay ray);
   int carry_ray(int index);
   void begin_round();
@@ -67,6 +69,7 @@ class FanSearch {
   const FanRange range_;
   const SearchRoom room_;
   FanRays tracer_;
+  std::map<int, run::Buffer<Vec<double, 2>>> tips_;  ///< by phase: those of its reflectors
   std::vector<kernels::Fan> fans_;
   std::vector<double> rays_left_;  ///< by fan
   std::vector<bool> may_split_;    ///< by fan, in this round

@@ -4,30 +4,54 @@
 #include "physics/media/layered/layered_route.hpp"
 #include "physics/scatter/phase_matching.hpp"
 
-/// What interfaces and the walls of blocks do to a ray.
+/// What interfaces, reflectors and the walls of blocks do to a ray.
 namespace raytrace::physics {
 
-/// Multiplies in an interface's coefficient. With the factor sqrt(rho' v' cos' / (rho v cos)), the
+/// Where a wave is scattered, and into what.
+struct Contact {
+  Elastic before, after;  ///< the rock of the incident wave, and of the one that leaves
+  Wave outgoing;
+  bool reflected;
+  Complex<double> coefficient;
+  int place;  ///< tells the contacts of different waves apart
+};
+
+/// Multiplies in a contact's coefficient. With the factor sqrt(rho' v' cos' / (rho v cos)), the
 /// amplitude anywhere is the product times sqrt(rho v at the shot / rho v here) / spreading.
 template <class T>
-RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Layers<T>& earth,
+RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Contact& contact,
                                  const InterfaceBasis<T>& basis, const Dynamic<T>& incident,
-                                 const Dynamic<T>& leaving, int far_block, Wave outgoing, bool reflected) {
-  const Elastic here = earth.blocks[route.in_block].elastic_at(incident.position);
-  const Elastic beyond = far_block < 0 ? Elastic{} : earth.blocks[far_block].elastic_at(incident.position);
+                                 const Dynamic<T>& leaving) {
+  const T along = basis.along(incident.slowness);
   const T normal = basis.across(incident.slowness);
-  route.scattered.scatter(here, beyond, basis.along(incident.slowness), normal, route.as_wave, outgoing,
-                          reflected);
-  route.scattered.contacts =
-      hashed(route.scattered.contacts,
-             4 * route.in_formation + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
+  Scattering& scattered = route.scattered;
+  scattered.scatter(contact.coefficient, along, normal, route.as_wave, contact.outgoing, contact.reflected);
+  scattered.contacts = hashed(scattered.contacts, 4 * contact.place + 2 * static_cast<int>(contact.outgoing) +
+                                                      (contact.reflected ? 1 : 0));
   const auto flux = [&](const Elastic& rock, Wave wave, T normal_slowness) {
     const double v = rock.speed(wave);
     return rock.density * v * max(v * abs(normal_slowness), grazing_cosine);
   };
-  route.scattered.product = route.scattered.product *
-                            sqrt(flux(reflected ? here : beyond, outgoing, basis.across(leaving.slowness)) /
-                                 flux(here, route.as_wave, normal));
+  scattered.product =
+      scattered.product * sqrt(flux(contact.after, contact.outgoing, basis.across(leaving.slowness)) /
+                               flux(contact.before, route.as_wave, normal));
+  if (contact.reflected && !route.first_bounce.happened())
+    route.first_bounce = {incident.position, abs(along / normal), modulus(contact.coefficient)};
+}
+
+/// With an interface, beyond which lies a block, or the air if that is -1.
+template <class T>
+RT_INLINE Contact contact_with(const Layers<T>& earth, const LayeredRoute<T>& route, int far_block,
+                               const InterfaceBasis<T>& basis, const Dynamic<T>& incident, Wave outgoing,
+                               bool reflected) {
+  const Elastic here = earth.blocks[route.in_block].elastic_at(incident.position);
+  const Elastic beyond = far_block < 0 ? Elastic{} : earth.blocks[far_block].elastic_at(incident.position);
+  return {here,
+          reflected ? here : beyond,
+          outgoing,
+          reflected,
+          coefficient(here, beyond, abs(basis.along(incident.slowness)), route.as_wave, outgoing, reflected),
+          route.in_formation};
 }
 
 /// What a ray's phase asks of it at an interface.
@@ -90,8 +114,11 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
     return false;
   }
   if constexpr (State::dynamic) {
-    if (!seam) apply_coefficient(route, earth, point.basis, incident, ray, far_block, wave, asked.reflect);
-    if (asked.reflect && std::isnan(route.first_bounce.x)) route.first_bounce = ray.position;
+    if (!seam) {
+      const Contact contact =
+          contact_with(earth, route, far_block, point.basis, incident, wave, asked.reflect);
+      apply_coefficient(route, contact, point.basis, incident, ray);
+    }
   }
   if (asked.is_event) route.take_event();
   route.as_wave = wave;
@@ -103,6 +130,38 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
   }
   if (turns) route.begin_leg(LegStart::turn, 0);  // of no length: it only tells the histories apart
   route.begin_leg(asked.reflect ? LegStart::reflection : LegStart::transmission, point.facet);
+  return true;
+}
+
+/// Turns a ray back from the reflector that its next event names. Returns whether a new leg begins.
+template <class Law, class T, class State>
+RT_INLINE bool meet_reflector(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, bool down) {
+  const Event event = *route.event;
+  const Reflector<T>& reflector = earth.reflectors[event.reflector];
+  const Curve<T>& curve = reflector.curve;
+  const CurvePiece<T>& piece =
+      curve.pieces[strip_at(curve.pieces, curve.count, ray.position.x, ray.slowness.x < 0)];
+  const Horner<T> depth = depth_at(piece, ray.position.x);
+  const InterfaceBasis<T> basis = InterfaceBasis<T>::on(depth);
+  ray.position.z = depth.value;
+  route.slope_met = depth.slope;
+
+  const Block<T>& block = earth.blocks[route.in_block];
+  const State incident = ray;
+  if (!leave_interface<Law>(ray, basis, route.velocity_at(earth, ray.position),
+                            block.velocity_at(event.wave, ray.position), down ? T(-1) : T(1))) {
+    route.status = Status::critical;
+    return false;
+  }
+  if constexpr (State::dynamic) {
+    const Elastic rock = block.elastic_at(ray.position);
+    const Contact contact = {rock, rock, event.wave, true, {reflector.coefficient, 0}, -1 - event.reflector};
+    apply_coefficient(route, contact, basis, incident, ray);
+  }
+  route.take_event();
+  route.as_wave = event.wave;
+  // The rays off its two faces are no more neighbours than those off two sides of a corner.
+  route.begin_leg(LegStart::reflection, 2 * curve.corners.passed(piece.left) + (down ? 1 : 0));
   return true;
 }
 

@@ -23,7 +23,8 @@ struct LayeredMedium {
     HeldField<N> velocity;
     HeldInterface<N> above, below;
     N left, right;
-    N must_turn;  ///< 1 while the ray's next event is to turn in this layer
+    N must_turn;     ///< 1 while the ray's next event is to turn in this layer
+    N to_reflector;  ///< how far the ray can surely go before it meets the one that its next event names
   };
 
   Layers<T> earth;
@@ -62,7 +63,8 @@ struct LayeredMedium {
             HeldInterface<T>::at(earth.layers[route.layer + 1].top, position.x),
             route.is_guided() ? huge<T> : block.left,  // a guided ray has no smooth steps
             block.right,
-            route.must_turn_here() ? T(1) : T(0)};
+            route.must_turn_here() ? T(1) : T(0),
+            route.seeks_reflector() ? T(0) : huge<T>};
   }
 
   template <class N>
@@ -89,7 +91,11 @@ struct LayeredMedium {
     const MaskOf<N> turns =
         both(local.must_turn > N(0), both(pz >= N(0), pz + step.change.slowness.z < N(0)));
     const N least = N(-earth.slack);
-    return both(both(min(to_walls, to_floor) >= least, to_interfaces >= least), !turns);
+    const MaskOf<N> clear = both(both(min(to_walls, to_floor) >= least, to_interfaces >= least), !turns);
+    if (earth.reflectors == nullptr) return clear;
+    const N reach = taxicab_norm(change) + taxicab_norm(sag);
+    return both(clear,
+                is_clear_of_reflector(local.to_reflector, routes, start, reach, both(accepted, clear)));
   }
 
   template <class Stepper, class Ray, class Step>
@@ -143,6 +149,9 @@ struct LayeredMedium {
       case Boundary::right:
         meet_wall(earth, state, route, boundary == Boundary::left ? -1 : 1);
         return false;
+      case Boundary::reflector_above:
+      case Boundary::reflector_below:
+        return meet_reflector<Law>(earth, state, route, boundary == Boundary::reflector_below);
       default:
         return meet_interface<Law>(earth, state, route, boundary == Boundary::below, step.end_time == 0);
     }
@@ -166,6 +175,22 @@ struct LayeredMedium {
     return Law::rock([&](int /*parameter*/) RT_LAMBDA { return velocity.sample(position, has_wedges); });
   }
 
+  /// For a step that stays within `reach` of its start. The clearance is measured again only once it is used
+  /// up. It is used up twice as fast as the ray moves, so the answer is always that of a fresh measure,
+  /// whenever the ray was last located.
+  template <class N>
+  RT_INLINE MaskOf<N> is_clear_of_reflector(N& clearance, const Route* routes, const Vec<N, 2>& start,
+                                            const N& reach, const MaskOf<N>& lanes) const {
+    for_each_lane(both(lanes, clearance < reach), [&](int i) {
+      if (!routes[i].seeks_reflector()) return;
+      const Reflector<T>& reflector = earth.reflectors[routes[i].event->reflector];
+      set_lane<N>(clearance, i, reflector.clearance(lane(start, i), earth.touch));
+    });
+    const MaskOf<N> clear = clearance >= reach;
+    clearance = clearance - T(2) * reach;
+    return clear;
+  }
+
   /// A ray that follows a wall or a top (see CrossingCount) takes the rest of its step without them. The
   /// model's own edges always count.
   template <class Step>
@@ -186,6 +211,8 @@ struct LayeredMedium {
       hit.consider(Boundary::right, first_closing(path.x.below(block.right), earth.slack));
     if (route.must_turn_here() && step.start.slowness.z >= 0)
       hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
+    if (route.seeks_reflector())
+      consider_reflector(earth.reflectors[route.event->reflector], path, earth.touch, hit);
     return hit;
   }
 };

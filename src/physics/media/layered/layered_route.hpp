@@ -90,7 +90,7 @@ struct LayeredRoute : Route<T> {
   CoreCrossing<T> core;
   CrossingCount<T> crossed;
   Scattering scattered;
-  Vec<double, 2> first_bounce = {double{not_a_number<double>}, double{not_a_number<double>}};
+  Bounce<2> first_bounce;
 
   RT_INLINE Wave wave() const { return as_wave; }
   RT_INLINE int formation() const { return in_formation; }
@@ -106,9 +106,10 @@ struct LayeredRoute : Route<T> {
   RT_INLINE T boundary_slope() const { return slope_met; }
   RT_INLINE void set_boundary_slope(T slope) { slope_met = slope; }
   RT_INLINE Scattering scattering() const { return scattered; }
-  RT_INLINE Vec<double, 2> bounce() const { return first_bounce; }
+  RT_INLINE Bounce<2> bounce() const { return first_bounce; }
 
   RT_INLINE bool next_is(Action action) const { return events_left > 0 && event->action == action; }
+  RT_INLINE bool seeks_reflector() const { return events_left > 0 && event->names_reflector(); }
   RT_INLINE bool must_turn_here() const { return next_is(Action::turn) && event->formation == in_formation; }
 
   /// Whether going on down into a formation would take the ray under the one that it turns in. That holds

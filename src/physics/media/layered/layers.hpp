@@ -2,6 +2,7 @@
 
 #include "physics/media/curve.hpp"
 #include "physics/media/field.hpp"
+#include "physics/media/layered/reflector.hpp"
 #include "physics/phase.hpp"
 #include "physics/scatter/coefficients.hpp"
 #include "physics/scatter/interface_basis.hpp"
@@ -53,9 +54,10 @@ struct Layers {
   const Phase* phases;
   int count;
   Vec<T, 2> size;
-  T slack;       ///< a ray this little past a boundary is still on it
-  T touch;       ///< tops this close are one
-  T radius = 0;  ///< of the sphere, if the bottom edge is the surface of its core
+  T slack;                                   ///< a ray this little past a boundary is still on it
+  T touch;                                   ///< tops this close are one
+  T radius = 0;                              ///< of the sphere, if the bottom edge is the surface of its core
+  const Reflector<T>* reflectors = nullptr;  ///< null if the model has none
 
   RT_INLINE int block_count() const { return layers[count].first_block; }
 
