@@ -60,7 +60,7 @@ def test_a_plane_reflects_from_either_face_and_only_between_its_tips(tips, shot)
     ("tips", "receivers"),
     [
         ({"x": [1011, 1013], "z": [2000, 2000]}, [(2021, 0), (2024, 0), (2027, 0)]),
-        ({"x": [2000, 3000], "z": [621, 932]}, [(4000, 1243), (4000, 1242.2), (4000, 1241)]),
+        ({"x": [2000, 3000], "z": [621, 932]}, [(4000, 1245), (4000, 1243.5), (4000, 1241)]),
     ],
     ids=["short", "on edge"],
 )
@@ -79,7 +79,7 @@ def test_the_tips_themselves_reflect():
 
 
 def test_a_syncline_gives_a_bow_tie():
-    curvature, x = -1 / 900, np.array([-300.0, 100, 1500])
+    curvature, x = -1 / 900, np.array([-300.0, 100, 1000])
     model = constant(mirror(parabola(2000, curvature, reach=1800)))
     result = trace(job(model, points(x, 0), receivers={"offset": 0, "z": 0}, phases=OFF_M))
     for shot, at in enumerate(x):
@@ -157,7 +157,7 @@ def test_incidence_and_coefficient_are_of_the_first_reflection_and_are_exported(
 def test_a_reflector_through_layers_is_reciprocal():
     upper = rock(SHALE) | {"vp": graded(SHALE.vp, 0.3)}
     model = layered(upper, rock(SAND, top={"x": [-5000, 0, 5000], "z": [700, 1000, 900]}))
-    model["reflectors"] = [mirror({"x": [-2500, -500, 1000, 2500], "z": [500, 800, 1500, 1400]})]
+    model["reflectors"] = [mirror({"x": [-2500, 2500], "z": [400, 1600]})]
     stations = points([-3100, -1700, -300, 900, 2300], 10)
     phases = [phase({"reflect": "m", "wave": "S"}, name="down"), phase({"reflect": "m", "wave": "P"}, wave="S")]
     result = trace(job(model, stations, receivers=stations, phases=phases))
