@@ -34,7 +34,7 @@ class StandardPhase {
     if (count("J") > 0 && !converts_to_s()) return "an event with wave: S, into the inner core";
     if (count("n$") > 0 && events(Action::head, "moho") + events(Action::turn, "mantle") == 0)
       return "the event head: moho or turn: mantle";
-    if (count("dif") > 0) return "a diffraction, which no ray is, though method: eikonal has it";
+    if (count("dif") > 0 && events(Action::head, "cmb") == 0) return "the event head: cmb";
     if (count("[PS][gb]$") > 0 && !stays_in_crust()) return "a turn or a head wave in the crust";
     const auto last = wave_of(phase_.name[phase_.name.find_last_of("PS")]);
     if (last == phase_.wave_after(phase_.events.size())) return std::nullopt;

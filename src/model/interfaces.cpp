@@ -4,6 +4,7 @@
 
 #include "model/formations.hpp"
 #include "model/junction.hpp"
+#include "physics/media/layered/head_wave.hpp"
 
 namespace raytrace::model {
 
@@ -26,6 +27,20 @@ bool has_contrast(const Model& model, int formation) {
       return true;
   }
   return !is_inside;  // a top on the bottom edge has no rock below to compare
+}
+
+bool has_inversion(const Model& model, int formation, physics::Wave wave) {
+  constexpr int places = 1000;  // along the top: no ray spacing is finer by default
+  for (int i = 0; i <= places; ++i) {
+    const double x = model.width * i / places;
+    const Vec<double, 2> point = {x, depth_at(top_of(model, formation), x)};
+    const int below = model.layer_at(point);
+    const std::optional<int> above = point.z < model.height ? layer_over(model, below, point) : std::nullopt;
+    if (above &&
+        physics::is_faster_above(model.velocity(wave, *above, point), model.velocity(wave, below, point)))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace raytrace::model

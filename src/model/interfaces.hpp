@@ -15,6 +15,9 @@ inline bool has_interfaces(const Model& model) {
 /// Whether a velocity or the density jumps anywhere along a formation's top.
 bool has_contrast(const Model& model, int formation);
 
+/// Whether a wave is faster above a formation's top than below it, anywhere along it.
+bool has_inversion(const Model& model, int formation, physics::Wave wave);
+
 /// The layer above a point of a layer, if the point is on an interface.
 inline std::optional<int> layer_over(const Model& model, int layer, const Vec<double, 2>& point) {
   const double above = point.z - 2 * model.rounding();  // past all that counts as on the interface

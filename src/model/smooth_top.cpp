@@ -9,6 +9,8 @@ namespace {
 /// The result is a cubic B-spline, which unlike an interpolating one cannot overshoot. With its knots this
 /// close it is within 1e-4 sigma of the true convolution, for each unit of slope that a corner turns by.
 constexpr double knots_a_sigma = 2;
+/// However wide the Gaussian, so many pieces follow the half sine that it leaves, to 1e-4 of its height.
+constexpr int fewest_cells = 8;
 /// The Gaussian is cut off at so many standard deviations, where it is 1e-9 of its peak.
 constexpr double kernel_sigmas = 6.4;
 /// In widths. Under a wider Gaussian only 3e-9 of any relief is left.
@@ -91,7 +93,7 @@ Top smoothed(const Top& top, double sigma) {
   const double first = depth_at(top, 0);
   sigma = std::min(sigma, widest_sigma * width);
   KnotSums sums({0, width, first, (depth_at(top, width) - first) / width, 0, 0},
-                static_cast<int>(std::ceil(knots_a_sigma * width / sigma)), sigma);
+                std::max(fewest_cells, static_cast<int>(std::ceil(knots_a_sigma * width / sigma))), sigma);
   for (const CurvePiece& piece : top.pieces) sums.add(piece);
   return top_through(sums.nodes(), width);
 }

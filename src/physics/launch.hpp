@@ -17,7 +17,8 @@ struct Launch {
   int phase = 0;
   /// These two are for a shot on an interface, which can take its phase's first event where it stands.
   int events_taken = 0;
-  int refractor_heading = 0;  ///< in x, +1 or -1, of a head wave that starts on its refractor
+  int refractor_heading = 0;    ///< in x, +1 or -1, of a head wave that starts on its refractor
+  bool leaves_grazing = false;  ///< a head wave: into the faster side above, not into the slower
 
   RT_INLINE bool is_head_wave() const { return refractor_time >= 0; }
 };

@@ -96,3 +96,44 @@ def test_its_table():
     reached = (x > (1000 - z) * np.tan(np.radians(30))) & (z < 500)
     np.testing.assert_array_equal(np.isfinite(t), reached)
     assert_close(t[reached], (x / 4000 + delay(1000 - z, 2000, 4000))[reached], 5e-5)
+
+
+def test_under_a_faster_gradient_it_comes_and_goes_by_grazing_rays():
+    run, time = graded_leg(1 / 3000, 2000, 3000, 1)
+    model = refractor(1000, 2500, cover=graded(2000, 1))
+    x = np.array([-1000, 2 * run - 3001, 2 * run - 2990, 3000, 5000])
+    output = {"arrivals": {"paths": True}, "tables": {"x": x.tolist(), "z": [0, 1]}}
+    result = trace(job(model, points(-3000, 0), receivers=points(x, 0), phases=HEAD, output=output))
+    got = result.arrivals()
+    assert got["receiver"].tolist() == [2, 3, 4]
+    wanted = 2 * time + (x[2:] + 3000 - 2 * run) / 3000
+    assert_close(got["t"], wanted, 1e-6)
+    assert_close(got["px"], 1 / 3000, share=1e-6)
+    assert_close(result["tables/first/t"][0, 0, 2:, 0], wanted, 5e-5)
+    assert result["tables/count"][0, 0, :, 0].tolist() == [0, 0, 1, 1, 1]
+    path = result.samples(2, of="arrivals")
+    assert_close([path["x"][-1], path["z"].max()], [5000, 1000], 0.01)
+
+
+def test_it_goes_round_the_crest_of_a_slow_body():
+    """Straight to the tangent points, and between them along the body's top."""
+    curvature = 1 / 4000
+    touch = 3000 - np.sqrt(3000**2 + 2 * (500 - 1000) / curvature)
+    along = quad(lambda x: np.hypot(1, curvature * x), -touch, touch)[0]
+    wanted = (along + 2 * (3000 - touch) * np.hypot(1, curvature * touch)) / 2000
+    ends = points([-3000, 3000], 1000)
+    got = trace(job(refractor(parabola(500, curvature), 1500), ends, receivers=ends, phases=HEAD)).arrivals()
+    assert_close(got["t"], [wanted, wanted], 1e-6)
+
+
+def test_it_passes_both_ways_from_where_one_side_is_the_faster_to_where_the_other_is():
+    def below(x):
+        return 3000 + 0.1 * x
+
+    graze, time = graded_leg(1 / 3000, 2000, 3000, 1)
+    leaves = brentq(lambda x: x + graded_leg(1 / below(x), 2000, 3000, 1)[0] - 4000, 1500, 4000)
+    wanted = time + (4000 - graze) / 3000 + np.log(below(leaves) / 3000) / 0.1
+    wanted += graded_leg(1 / below(leaves), 2000, 3000, 1)[1]
+    model = refractor(1000, {"value": 3000, "gradient": {"x": 0.1}}, cover=graded(2000, 1))
+    ends = points([-4000, 4000], 0)
+    assert_close(trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], 1e-6)

@@ -103,7 +103,7 @@ def test_rays_cross_the_centre_of_a_ball_on_its_chords(side):
         ("PKJKP", "P", [{"turn": "inner-core"}], "wave: S"),
         ("PcPPcP", "P", [{"reflect": "cmb"}], "2 times"),
         ("ScS", "S", [{"reflect": "cmb"}, {"reflect": "surface"}, {"reflect": "cmb"}], "only once"),
-        ("Pdiff", "P", [{"head": "cmb"}], "eikonal"),
+        ("Pdiff", "P", [{"turn": "mantle"}], "head: cmb"),
         ("Pick", "S", [], None),
     ],
 )

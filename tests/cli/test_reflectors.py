@@ -144,7 +144,9 @@ def test_a_reflector_on_an_interface_differs_from_it_only_by_zoeppritz(waves):
 
 
 def test_incidence_and_coefficient_are_of_the_first_reflection_and_are_exported():
-    model = layered(rock(SHALE), rock(SAND, name="i", top=1000)) | {"reflectors": [mirror(400, coefficient=0.5)]}
+    model = layered(rock(SHALE), rock(SAND, name="i", top=1000)) | {
+        "reflectors": [mirror(400, coefficient=0.5)]
+    }
     phases = [phase(name="direct"), phase({"reflect": "m"}, {"reflect": "surface"}, {"reflect": "i"})]
     result = trace(job(model, receivers=points(1400, 0), phases=phases))
     raytrace("export", result.path, "--what", "arrivals", "-o", "arrivals.csv")
@@ -159,7 +161,10 @@ def test_a_reflector_through_layers_is_reciprocal():
     model = layered(upper, rock(SAND, top={"x": [-5000, 0, 5000], "z": [700, 1000, 900]}))
     model["reflectors"] = [mirror({"x": [-2500, 2500], "z": [400, 1600]})]
     stations = points([-3100, -1700, -300, 900, 2300], 10)
-    phases = [phase({"reflect": "m", "wave": "S"}, name="down"), phase({"reflect": "m", "wave": "P"}, wave="S")]
+    phases = [
+        phase({"reflect": "m", "wave": "S"}, name="down"),
+        phase({"reflect": "m", "wave": "P"}, wave="S"),
+    ]
     result = trace(job(model, stations, receivers=stations, phases=phases))
     there, back = result.arrivals(phase=0), result.arrivals(phase=1)
     order = np.lexsort((back["t"], back["shot"], back["receiver"]))
@@ -195,7 +200,9 @@ def test_on_a_sphere_a_reflector_is_straight_in_distance_and_true_depth():
     tips = {"x": [200, 2200], "z": [300, 1500]}
     model = {"file": "ball.nd", "earth": "spherical", "x": [0, 4000], "z": [0, 2000]}
     x = np.array([1500.0, 2500])
-    survey = job(model | {"reflectors": [mirror(tips)]}, points(1800, 0), receivers=points(x, 0), phases=OFF_M)
+    survey = job(
+        model | {"reflectors": [mirror(tips)]}, points(1800, 0), receivers=points(x, 0), phases=OFF_M
+    )
     result = trace(survey | {"units": "km", "trace": {}})
 
     def place(distance, depth):
@@ -221,7 +228,9 @@ def test_every_product_sees_the_reflection():
     result = trace(job(model, receivers=points(1500, 0), phases=OFF_M, output=output))
     nodes = np.stack(np.meshgrid(result["tables/x"], result["tables/z"], indexing="ij"), -1)
     reached, distance, _ = off_plane(tips, np.zeros(2), nodes)
-    np.testing.assert_allclose(result["tables/first/t"][0, 0], np.where(reached, distance / 2000, np.nan), atol=1e-5)
+    np.testing.assert_allclose(
+        result["tables/first/t"][0, 0], np.where(reached, distance / 2000, np.nan), atol=1e-5
+    )
     assert_close(result.samples(0, "arrivals")["z"].max(), 1000, 1e-3)
     assert_close(result["sensitivity/data"].sum(), 2500, 0.01)
     assert_close(result["illumination/length"].sum(), 2500, 0.01)
@@ -229,7 +238,11 @@ def test_every_product_sees_the_reflection():
 
 
 def test_the_result_holds_each_reflector_where_it_is_in_the_model():
-    reflectors = mirror({"x": [-1234.5, 9000], "z": [1000, 3046.9]}), mirror(300, "flat"), mirror(2600, "deep")
+    reflectors = (
+        mirror({"x": [-1234.5, 9000], "z": [1000, 3046.9]}),
+        mirror(300, "flat"),
+        mirror(2600, "deep"),
+    )
     result = trace(job(constant(*reflectors), angles=0, output={}))
     assert "'deep' lies wholly outside the model" in result.log
     assert result["model/reflectors/name"].tolist() == ["m", "flat"]
@@ -269,7 +282,9 @@ def test_rayinvr_s_reflectors_are_in_km_and_straight_between_their_nodes():
 def test_shards_and_the_resolved_survey_give_the_same_result():
     Path("horizon.csv").write_text("x,z\n-2000,900\n-500,1200\n1000,1000\n2500,1100\n")
     model = constant(mirror({"file": "horizon.csv", "shape": "linear"}, smooth=150))
-    survey = write_survey(job(model, points([-900, 0, 900], 0), receivers=points([-500, 700], 0), phases=OFF_M))
+    survey = write_survey(
+        job(model, points([-900, 0, 900], 0), receivers=points([-500, 700], 0), phases=OFF_M)
+    )
     whole = trace(survey)
     assert len(whole["arrivals/t"]) >= 6
     assert_identical(whole, trace(whole["survey"]))
@@ -284,7 +299,10 @@ def test_shards_and_the_resolved_survey_give_the_same_result():
 @pytest.mark.parametrize(
     ("reflectors", "event", "phrases"),
     [
-        *(([mirror(500)], {action: "m"}, [action, "only the event reflect"]) for action in ("head", "turn", "transmit")),
+        *(
+            ([mirror(500)], {action: "m"}, [action, "only the event reflect"])
+            for action in ("head", "turn", "transmit")
+        ),
         ([mirror(500, "horizon")], {"reflect": "horizn"}, ["did you mean 'horizon'"]),
         ([mirror({"x": [6000, 7000], "z": 500})], {"reflect": "m"}, ["'m' lies outside the model"]),
         ([mirror(500), mirror(600)], None, ["reflectors[1].name", "different"]),

@@ -44,6 +44,9 @@ struct Fan {
   double most = huge<double>;
   ShotRefraction refraction = {};
   bool may_end_at_receiver = false;  ///< the phase's last event is one that a receiver on a boundary can take
+  /// The formation whose top is the phase's refractor, if rays can graze that from a faster side above; or
+  /// -1.
+  int grazed_refractor = -1;
   /// Of the reflectors that the phase names, where kernels can reach them.
   const Vec<double, 2>* tips = nullptr;
   int tip_count = 0;

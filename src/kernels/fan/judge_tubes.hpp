@@ -13,6 +13,8 @@ struct Verdict {
   bool holds_demarcation;
   bool holds_critical_ray;  ///< of a head wave
   bool is_narrow;           ///< its rays are nearer than the resolution, as far as they go the same way
+  /// One of its rays grazes a head wave's refractor from above, and the other passes over it.
+  bool a_grazes, b_grazes;
 };
 
 /// Decides, for each tube, whether the rays between its two can be told from those two. A tube that fails a
@@ -40,11 +42,14 @@ struct JudgeTubes {
     // Rays that start on a wavefront start before the tube first fails a test, so the rest is not looked at.
     const float greatest_excess = from_wavefronts ? 1 : most_pieces - 1;
     const RayComparison rays = CompareRays{lengths, dynamic, greatest_excess}(tube, fans[tube.fan]);
-    verdicts[index] = {.narrow_for = from_wavefronts ? rays.narrow_for : 0,
-                       .pieces = static_cast<std::uint8_t>(pieces_for(tube, rays)),
-                       .holds_demarcation = rays.parted && rays.widest < lengths.resolution,
-                       .holds_critical_ray = holds_critical_ray(rays),
-                       .is_narrow = rays.widest < lengths.resolution};
+    verdicts[index] = {
+        .narrow_for = from_wavefronts ? rays.narrow_for : 0,
+        .pieces = static_cast<std::uint8_t>(pieces_for(tube, rays)),
+        .holds_demarcation = rays.parted && rays.widest < lengths.resolution,
+        .holds_critical_ray = holds_critical_ray(rays),
+        .is_narrow = rays.widest < lengths.resolution,
+        .a_grazes = rays.parted && grazes(rays.a, fans[tube.fan]) && !grazes(rays.b, fans[tube.fan]),
+        .b_grazes = rays.parted && grazes(rays.b, fans[tube.fan]) && !grazes(rays.a, fans[tube.fan])};
     if (wavefronts == nullptr) return;
     const RayPoint &a = tube.a[rays.narrow_for], &b = tube.b[rays.narrow_for];
     wavefronts[index] = {a.position, a.slowness, b.position, b.slowness};
@@ -59,6 +64,17 @@ struct JudgeTubes {
   RT_INLINE static bool holds_critical_ray(const RayComparison& rays) {
     return ends_either(rays, physics::Status::critical) && ends_either(rays, physics::Status::subcritical) &&
            !physics::is_corner(rays.a->boundary_slope, rays.b->boundary_slope);
+  }
+
+  /// Whether a leg ends along the refractor, and the ray goes on under it.
+  RT_INLINE static bool grazes(const RayPoint* end, const Fan& fan) {
+    constexpr float greatest_slant =
+        1e-3F;  // radians; the sine is then within physics::critical_sine_error of 1
+    if (!end->ends_leg || end->ends_ray() || end->formation >= fan.grazed_refractor ||
+        end[1].formation < fan.grazed_refractor)
+      return false;
+    const Vec<float, 2> tangent = normalised(Vec<float, 2>(1, end->boundary_slope));
+    return abs(cross(tangent, normalised(end->slowness))) < greatest_slant;
   }
 
   /// Head waves start as a few wide tubes, since most would run off the model. Those that do leave their

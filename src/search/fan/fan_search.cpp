@@ -51,7 +51,16 @@ void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
   }
 }
 
-void FanSearch::open(const FirstFan& first) {
+/// Head waves that may also leave by grazing are two fans.
+void FanSearch::open(FirstFan first) {
+  first.fan.grazed_refractor = settings_.grazed_refractors[first.fan.launch.phase];
+  add_fan(first);
+  if (!first.fan.of_head_waves() || first.fan.grazed_refractor < 0) return;
+  first.fan.launch.leaves_grazing = true;
+  add_fan(first);
+}
+
+void FanSearch::add_fan(const FirstFan& first) {
   const auto index = static_cast<int>(fans_.size());
   give_tips(fans_.emplace_back(first.fan));
   rays_left_.push_back(settings_.most_rays);
@@ -179,8 +188,11 @@ void FanSearch::work_through(std::span<const OpenTube> part,
     const bool is_resolved = verdict.pieces == 1 || verdict.holds_demarcation || holds_a_shadow(i);
     (is_resolved ? accepted : unresolved).push_back(tube);
     if (!is_resolved) ++unresolved_[fans_[tube.fan].shot];
-    if (verdict.holds_critical_ray && !fans_[tube.fan].of_head_waves())
+    if (fans_[tube.fan].of_head_waves()) continue;
+    if (verdict.holds_critical_ray)
       open(fan_of_head_waves(batch_.run.survey, fans_[tube.fan], (tube.from + tube.to) / 2));
+    if (verdict.a_grazes || verdict.b_grazes)
+      open(fan_of_head_waves(batch_.run.survey, fans_[tube.fan], verdict.a_grazes ? tube.from : tube.to));
   }
 
   accepted.insert(accepted.end(), unresolved.begin(), unresolved.end());

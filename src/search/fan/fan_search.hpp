@@ -54,7 +54,8 @@ class FanSearch {
     std::vector<OpenTube> tubes;
   };
 
-  void open(const FirstFan& first);
+  void open(FirstFan first);
+  void add_fan(const FirstFan& first);
   void give_tips(kernels::Fan& fan);
   int add_ray(kernels::FanRay ray);
   int carry_ray(int index);

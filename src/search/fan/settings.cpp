@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/interfaces.hpp"
 #include "survey/scales.hpp"
 
 namespace raytrace::search {
@@ -37,6 +38,12 @@ bool needs_dynamics(const survey::Output& output) {
   const auto is_dynamic = [](const std::string& field) { return field != "t" && field != "angle"; };
   return output.tables && (output.tables->strongest || std::any_of(output.tables->fields.begin(),
                                                                    output.tables->fields.end(), is_dynamic));
+}
+
+int grazed_refractor(const model::Model& model, const survey::Phase& phase) {
+  const auto head = std::ranges::find(phase.events, physics::Action::head, &physics::Event::action);
+  const bool grazed = head != phase.events.end() && model::has_inversion(model, head->formation, head->wave);
+  return grazed ? head->formation : -1;
 }
 
 }  // namespace
@@ -79,6 +86,8 @@ FanSettings::FanSettings(const survey::Survey& survey) {
                     std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
                     point_interval >= trace.step;
   likely_work = from_wavefronts ? work_from_wavefronts : work_from_the_shot;
+  for (const survey::Phase& phase : survey.phases)
+    grazed_refractors.push_back(grazed_refractor(model, phase));
 }
 
 }  // namespace raytrace::search

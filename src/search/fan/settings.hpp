@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "kernels/fan/fan.hpp"
 #include "survey/survey.hpp"
 
@@ -30,6 +32,8 @@ struct FanSettings {
   /// the wavefront where their tube was last narrow (wavefront construction). That needs far fewer steps, and
   /// only float32.
   bool from_wavefronts;
+
+  std::vector<int> grazed_refractors;  ///< kernels::Fan's, by phase
 };
 
 /// The memory that one search may fill, in bytes. It decides how the work is divided, and never the result.

@@ -7,6 +7,9 @@
 /// A head wave comes to its refractor from the slower side at the critical angle. It runs along it, at the
 /// isotropic velocity of whichever side is faster, for the time that it was launched with. Then it leaves
 /// into the slower side at the critical angle.
+///
+/// Where the side above is the faster, its critical angle is a right angle. So there the wave also comes and
+/// goes by rays that graze the refractor from above, if they curve away from it, as P does round the core.
 namespace raytrace::physics {
 
 /// Speeds within this share of each other, as across a boundary where only the gradient jumps, differ by
@@ -17,16 +20,24 @@ RT_INLINE bool is_faster_above(T above, T below) {
   return above > below * (1 + same_speed);
 }
 
-/// The sine from the normal that a ray's head wave would have in the far layer; -1 unless that is the faster.
+/// The search finds the critical ray to the last digit, which leaves its sine this near 1 where rays part
+/// fast.
+inline constexpr double critical_sine_error = 1e-6;
+
+/// The sine from the normal that a ray's head wave would have in the far layer; -1 unless that is the faster,
+/// or the ray is a head wave's and grazes it from above.
 template <class T, class State>
 RT_INLINE T sine_in_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, const State& ray,
                               const LayeredRoute<T>& route, int far) {
   const T along = point.basis.along(ray.slowness);
   const T speed = earth.speed_in(far, route.event->wave, ray.position, along < 0);
   const T own = earth.speed_in(route.layer, route.event->wave, ray.position, along < 0);
-  if (far > route.layer ? is_faster_above(own, speed) : !is_faster_above(speed, own)) return -1;
   const T drifted = norm(ray.slowness) * route.velocity_at(earth, ray.position).value;  // 1 on an exact ray
-  return abs(along) / drifted * speed;
+  const bool from_above = far > route.layer;
+  if (from_above != is_faster_above(from_above ? own : speed, from_above ? speed : own))
+    return abs(along) / drifted * speed;
+  const T sine = abs(along) / drifted * own;
+  return from_above && route.awaits_head_wave() && abs(sine - 1) <= T(critical_sine_error) ? sine : -1;
 }
 
 /// Puts a ray that is on its refractor in the layer on the faster side.
@@ -63,11 +74,9 @@ RT_INLINE void start_along_refractor(const Layers<T>& earth, int lower, const Ve
 template <class T, class State>
 RT_INLINE bool meet_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, T sine,
                               const State& ray, LayeredRoute<T>& route) {
-  // The search finds the critical ray to the last digit, unless it falls on a kink that is no corner. There
-  // the sine jumps by the kink times up to the ratio of the speeds.
-  constexpr T last_digit = T(1e-6);  // where rays part fast
+  // At a kink that is no corner the sine jumps, by the kink times up to the ratio of the speeds.
   constexpr T greatest_ratio = 10;
-  if (!route.awaits_head_wave() || abs(sine - 1) > last_digit + greatest_ratio * point.ripple) {
+  if (!route.awaits_head_wave() || abs(sine - 1) > T(critical_sine_error) + greatest_ratio * point.ripple) {
     route.status = sine > 1 ? Status::critical : Status::subcritical;
     return false;
   }
@@ -163,6 +172,35 @@ RT_INLINE void leave_refractor(const Layers<T>& earth, const InterfacePoint<T>& 
   route.begin_leg(LegStart::off_refractor, point.facet);
 }
 
+/// Sends the ray off along the refractor's tangent, into the faster side above. If that is not the faster, or
+/// rays there do not curve away from the refractor, it ends on a leg of no length, with its event untaken.
+template <class T, class State>
+RT_INLINE void leave_grazing(const Layers<T>& earth, const InterfacePoint<T>& point, State& ray,
+                             LayeredRoute<T>& route) {
+  // Radians off the tangent, where phase matching is 0 / 0. It costs the time a share of its square.
+  constexpr T lift = T(1e-6);
+  // Over the model's width a ray must turn from the refractor by more than this, or it only runs along it.
+  constexpr T least_turn = T(1e-4);
+  const InterfaceBasis<T>& basis = point.basis;
+  const Sample<T, 2> v = route.velocity_at(earth, ray.position);
+  const T heading = static_cast<T>(route.refractor.heading);
+  const T curvature_apart = basis.across(v.gradient) / v.value + basis.curvature;
+  const bool leaves = route.refractor_side() < 0 && curvature_apart * earth.size.x > least_turn;
+  ray.slowness = basis.vector(heading, -lift) / (v.value * sqrt(1 + lift * lift));
+  if constexpr (State::dynamic) {
+    // The paraxial ray starts on this one, and turns from it as the two curvatures differ.
+    ray.Q = 0;
+    ray.P = -heading * curvature_apart;
+  }
+  route.refractor = {};
+  if (leaves) {
+    route.take_event();
+  } else {
+    route.status = Status::no_turn;
+  }
+  route.begin_leg(LegStart::off_refractor, leaves ? point.facet : -1);
+}
+
 /// After a step from `from_x` along the refractor: puts the ray back on it, and sends it off if its time is
 /// over. Returns whether a new leg begins.
 template <class T, class State>
@@ -185,7 +223,11 @@ RT_INLINE bool follow_refractor(const Layers<T>& earth, Boundary boundary, T fro
     route.status = Status::critical;
   }
   if (!route.running() || run.time_left > 0) return false;
-  leave_refractor(earth, point, ray, route);
+  if (run.leaves_grazing) {
+    leave_grazing(earth, point, ray, route);
+  } else {
+    leave_refractor(earth, point, ray, route);
+  }
   return true;
 }
 

@@ -44,6 +44,7 @@ struct LayeredMedium {
       route.take_event();
     }
     route.refractor.time_left = static_cast<T>(launch.refractor_time);
+    route.refractor.leaves_grazing = launch.leaves_grazing;
     route.scattered = Scattering::at_shot(direction);
     route.enter(earth, launch.layer, static_cast<T>(launch.position.x), direction.x < 0);
     if (launch.refractor_heading != 0)

@@ -55,6 +55,7 @@ struct RefractorRun {
   int heading = 0;   ///< in x, +1 or -1, while it runs
   int top = 0;       ///< the layer whose top the refractor is
   int slower = 0;    ///< the layer on its other side; -1 is the air
+  bool leaves_grazing = false;
 
   RT_INLINE bool leftward() const { return heading < 0; }
 };

@@ -1,0 +1,125 @@
+"""`smooth` on tops, reflectors and rayinvr models."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from harness import assert_identical, assert_refused, trace
+from scenes import box, job, layered, phase, points
+from test_earth_models import rayinvr_model
+from theory import assert_close
+
+RIDGE = {"x": [-5000, 0, 5000], "z": [2000, 1000, 2000], "shape": "linear"}
+OFF_IT = [phase({"reflect": "it"})]
+
+
+def ramp(x, sigma):
+    """max(x, 0), convolved with a Gaussian."""
+    return x * norm.cdf(x / sigma) + sigma * norm.pdf(x / sigma)
+
+
+def as_top(top, **more):
+    return layered({"vp": 2000}, {"name": "it", "top": top | more, "vp": 3000})
+
+
+def as_reflector(depth, **more):
+    return box(2000, (-5000, 5000), (0, 2500), reflectors=[{"name": "it", "depth": depth, **more}])
+
+
+def drawn(model, group="interfaces", **more):
+    result = trace(job(model, angles=0, output={}, **more))
+    return result[f"model/{group}/x"], result[f"model/{group}/z"]
+
+
+@pytest.mark.parametrize("sigma", [0.2, 30, 500])
+@pytest.mark.parametrize(("model", "group"), [(as_top, "interfaces"), (as_reflector, "reflectors")])
+def test_a_corner_is_convolved_with_a_gaussian(model, group, sigma):
+    x, z = drawn(model(RIDGE, smooth=sigma), group)
+    assert_close(z[-1], 1000 + 0.2 * (ramp(x, sigma) + ramp(-x, sigma)), 1e-4 * 0.4 * sigma)
+
+
+@pytest.mark.parametrize("sigma", [700, 3000, 1e6])
+def test_the_ends_stay_and_each_wavelength_fades_as_in_diffusion(sigma):
+    nodes = np.linspace(-1000, 3000, 401)
+    depth = points(nodes, 1000 + 0.1 * nodes + 300 * np.sin(np.pi * (nodes + 1000) / 4000))
+    x, (z,) = drawn(as_reflector(depth | {"smooth": sigma}), "reflectors")
+    left = np.exp(-((np.pi * sigma / 4000) ** 2) / 2)
+    wanted = 1000 + 0.1 * x + 300 * left * np.sin(np.pi * (x + 1000) / 4000)
+    np.testing.assert_allclose(z, np.where(abs(x - 1000) <= 2000, wanted, np.nan), atol=0.01)
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize("model", [as_top, as_reflector])
+def test_a_rounded_corner_casts_no_shadow(model):
+    receivers = points(np.linspace(-2000, 2000, 41), 0)
+    sharp, smooth = (
+        trace(job(model(RIDGE, smooth=sigma), receivers=receivers, phases=OFF_IT)) for sigma in (0, 100)
+    )
+    assert len(sharp["arrivals/t"]) < 41
+    assert smooth["arrivals/receiver"].tolist() == list(range(41))
+    assert_close(smooth["arrivals/t"][20], (1000 + 0.4 * ramp(0, 100)) / 1000, 1e-5)
+
+
+def wedge(upper_smooth, lower_smooth):
+    upper = {"x": [-5000, -2000, 0, 5000], "z": [900, 1200, 1000, 500], "shape": "linear"}
+    lower = {"x": [-5000, -2000, 0, 5000], "z": [900, 1200, 1000, 2000], "shape": "linear"}
+    return layered(
+        {"vp": 2000},
+        {"top": upper | {"smooth": upper_smooth}, "vp": 5000},
+        {"name": "it", "top": lower | {"smooth": lower_smooth}, "vp": 3000},
+    )
+
+
+def test_tops_that_are_smoothed_alike_do_not_cross_and_a_pinch_out_stays_shut():
+    x, (_, upper, lower) = drawn(wedge(100, 100))
+    assert_close(lower - upper, 0.3 * ramp(x, 100), 0.01)
+    assert (lower - upper).min() > -1e-5
+    assert_close((lower - upper)[x < -700], 0, 1e-5)
+
+
+def test_tops_that_smoothing_makes_cross_are_refused():
+    assert_refused(job(wedge(0, 100), output={}), "layers[2].top", "the same smooth")
+
+
+@pytest.mark.parametrize("smooth", [-1, 1e-3, 1e9, "much"])
+def test_a_length_out_of_range_is_refused(smooth):
+    assert_refused(job(as_top(RIDGE, smooth=smooth), output={}), "top.smooth")
+
+
+def test_a_1d_earth_has_no_corners():
+    Path("earth.nd").write_text("0 4 2 2.5\n10 5 3 2.5\n")
+    assert_refused(job({"file": "earth.nd", "x": [0, 50], "smooth": 2}, output={}), "model.smooth", "remove")
+
+
+@pytest.mark.usefixtures("backend")
+def test_a_smoothed_rayinvr_layer_keeps_its_velocities_on_its_top_and_bottom():
+    floor = {0: 2, 20: 6, 40: 3}
+    layers = [({0: 0, 20: 1, 40: 0}, {40: 3}, {40: 5}), (floor, {40: 6}, {40: 0})]
+    shots = {"x": [13.3, 19.1, 20, 22.2], "z": "surface"}
+    survey = job(rayinvr_model(layers, {40: 10}) | {"smooth": 2}, shots, units="km", trace={}, angles=0)
+    survey["output"] = {"paths": {"fields": ["x", "z", "px", "pz"], "interval": 0.0002}}
+    result = trace(survey)
+    for ray in range(4):
+        path = result.samples(ray)
+        top = path["x"] / 20 - 0.1 * ramp(path["x"] - 20, 2)
+        bottom = 2 + 0.2 * path["x"] - 0.35 * ramp(path["x"] - 20, 2)
+        share = (path["z"] - top) / (bottom - top)
+        assert_close(share[0], 0, 1e-5)
+        inside = share < 0.999
+        assert_close(1 / np.hypot(path["px"], path["pz"])[inside], 3 + 2 * share[inside], share=1e-3)
+
+
+@pytest.mark.usefixtures("backend")
+def test_the_film_at_the_tip_of_a_smoothed_rayinvr_wedge_needs_no_tiny_step():
+    top = {0: 2, 10: 3, 20: 2.5, 40: 2}
+    layers = [({40: 0}, {40: 3}, {40: 3}), (top, {40: 4}, {40: 5}), (top | {40: 6}, {40: 6}, {40: 6})]
+    model, stations = rayinvr_model(layers, {40: 10}), points(np.arange(12, 27), 0)
+    survey = job(model, stations, units="km", receivers={"offset": 0.5, "z": 0}, trace={})
+    survey["phases"] = [phase({"reflect": "layer3"})]
+    sharp, smooth = (trace(survey | {"model": model | {"smooth": sigma}}) for sigma in (0, 1))
+    assert smooth["arrivals/shot"].tolist() == list(range(15))
+    assert smooth.attrs["steps"] < 30 * sharp.attrs["steps"]
+    assert "missing" not in smooth.log
+    assert_identical(sharp, trace(survey))
