@@ -115,11 +115,11 @@ def check_length(length: int, place: Place) -> None:
 
 
 def list_of(items: Sequence[Any], place: Place) -> Tree:
-    kinds = set(map(type, items)) if len(items) > LONG_LIST else {object}
-    if place.holds_picks and kinds <= {int, np.int32, np.int64, float, np.float64}:
-        return np.array(items, np.float64)
     check_length(len(items), place)
     if len(items) > LONG_LIST:
+        kinds = set(map(type, items))
+        if place.holds_picks and kinds <= {int, np.int32, np.int64, float, np.float64}:
+            return np.array(items, np.float64)
         if kinds <= {int, np.int32, np.int64}:
             return [b"%d" % item for item in items]
         if kinds <= {float, np.float32, np.float64}:
