@@ -7,8 +7,21 @@
 #include "products/search_budget.hpp"
 #include "run/placed_layers.hpp"
 #include "survey/lattice.hpp"
+#include "survey/residuals.hpp"
 
 namespace raytrace::products {
+namespace {
+
+/// Picks and their pairs are held throughout. Matching them takes more, once the stages' `work` is freed.
+double bytes_of_picks(const survey::Survey& survey, double work) {
+  if (!survey.picks) return 0;
+  constexpr double held = sizeof(survey::Pick) + sizeof(std::pair<int, int>);
+  constexpr double matching = sizeof(survey::Pick) + survey::Matcher::bytes_a_pick;
+  const auto picks = static_cast<double>(survey.picks->rows.size());
+  return held * picks + std::max(0.0, matching * picks - work);
+}
+
+}  // namespace
 
 PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layout,
                        const kernels::Capacity& capacity, const run::Memory& memory) {
@@ -39,7 +52,7 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
                             (size.bytes() + sources * size.bytes_a_source());
     work = std::max(work, std::min(allowed, lattices + result));
   }
-  return {program_bytes + run::bytes_of_layers(survey, in_double), work};
+  return {program_bytes + run::bytes_of_layers(survey, in_double) + bytes_of_picks(survey, work), work};
 }
 
 void warn_if_memory_is_short(const run::Run& run) {

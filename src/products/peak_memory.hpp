@@ -6,7 +6,7 @@ namespace raytrace::products {
 
 /// What a run on the CPU is likely to take at its peak, in bytes.
 struct PeakMemory {
-  double model;  ///< with the program itself
+  double model;  ///< with the program itself, and any picks
   double work;   ///< of its largest stage
 };
 

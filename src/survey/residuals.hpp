@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "survey/picks.hpp"
@@ -21,6 +22,8 @@ struct Match {
 /// Matches picks to arrivals that stream past. The picks must outlive it.
 class Matcher {
  public:
+  static constexpr std::size_t bytes_a_pick = sizeof(Match) + sizeof(std::pair<std::int64_t, int>);
+
   explicit Matcher(const Picks& picks);
 
   /// Takes the next row of /arrivals, which rise by shot and receiver.

@@ -116,6 +116,7 @@ def test_a_pick_is_compared_with_the_earliest_of_its_phases():
         "\ufeffLine 7\n\nt_ms\tgeophone\tsource\terr_s\n450.5\tfar\tA\t0.002\n200\tnear\tB\t0.004\n",
         "# shot receiver time sigma\n0 2 0.4505 2e-3\n1 0 0.2 4e-3\n",
         "shot,receiver,offset,t,error\n,,(m),(ms),(ms)\n0,2,900,450.5,2\n1.0,0.0,-400,200,4\n",
+        "shot,receiver,t,error\n,,ms,s\n0,2,450.5,0.002\n1,0,200,0.004\n",
         "shot,receiver,traveltime/us,error (%)\nA,far,450500,0.443951165372\nB,near,200000,2\n",
     ],
 )

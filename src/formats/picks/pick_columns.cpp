@@ -103,6 +103,8 @@ bool PickColumns::is_header(const Headings& headings) {
   return has(Role::shot) && has(Role::receiver);
 }
 
+bool PickColumns::is_unit(std::string_view word) { return word == "%" || time_unit_spelt(word) != nullptr; }
+
 PickColumns::PickColumns(const Headings& headings, const std::filesystem::path& file, const Log& log)
     : shot(station_column(headings, Role::shot, file)),
       receiver(station_column(headings, Role::receiver, file)) {
@@ -128,7 +130,7 @@ PickColumns::PickColumns(const Headings& headings, const std::filesystem::path& 
   if (!errors) return;
   error = errors->index;
   const Heading& heading = headings[errors->index];
-  error_is_percent_ = heading.written.find('%') != std::string::npos;
+  error_is_percent_ = heading.unit == "%" || heading.written.find('%') != std::string::npos;
   const TimeUnit* own = error_is_percent_ ? nullptr : stated_time_unit(heading, *errors, file);
   const TimeUnit& error_unit = own != nullptr ? *own : unit;
   error_per_second_ = error_unit.per_second;

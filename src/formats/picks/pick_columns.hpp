@@ -14,6 +14,8 @@ class PickColumns {
  public:
   /// Whether the headings name a shot and a receiver.
   static bool is_header(const Headings& headings);
+  /// Whether a lower-case word is a unit of times or errors.
+  static bool is_unit(std::string_view word);
 
   /// Refuses headings that lack a column, name one twice, or state a unit that is no time.
   PickColumns(const Headings& headings, const std::filesystem::path& file, const Log& log);

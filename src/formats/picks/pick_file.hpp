@@ -12,7 +12,7 @@
 /// Readers of picked traveltimes. They log what they found, and throw KeyError.
 namespace raytrace::formats {
 
-inline constexpr std::int64_t most_picks = 50'000'000;  ///< some 5 GB once read and traced
+inline constexpr std::int64_t most_picks = 50'000'000;  ///< some 6 GB once read and traced
 
 struct PickRequest {
   std::filesystem::path file;

@@ -28,7 +28,9 @@ Headings pick_headings(const Table& table, const PickRequest& request) {
 }  // namespace
 
 PickFile read_pick_table(const PickRequest& request) {
-  const Table table(request.file, {.least_numbers = 1, .is_header = PickColumns::is_header});
+  const Table table(
+      request.file,
+      {.least_numbers = 1, .is_header = PickColumns::is_header, .is_unit = PickColumns::is_unit});
   if (table.rows() > most_picks)
     refuse("file", request.file, "has {} rows, past the limit of {}; split the survey", table.rows(),
            most_picks);

@@ -143,10 +143,13 @@ std::optional<std::size_t> find_header(SampleLines rows, const TableRules& rules
 }
 
 /// Takes the units from a row under the header, if it is one.
-bool take_units_row(const SampleLine& line, TableLayout& layout) {
+bool take_units_row(const SampleLine& line, const TableRules& rules, TableLayout& layout) {
   const Cells cells = line.split(layout.separator);
   Headings units;
-  for (const std::string_view cell : cells) units.push_back(parse_heading(cell));
+  for (const std::string_view cell : cells) {
+    const std::string word = text::lower(cell);
+    units.push_back(rules.is_unit && rules.is_unit(word) ? Heading{.unit = word} : parse_heading(cell));
+  }
   const auto bare_unit = [](const Heading& heading) { return heading.name.empty() && !heading.unit.empty(); };
   if (count_numbers(cells) > 0 || std::none_of(units.begin(), units.end(), bare_unit)) return false;
   if (layout.separator == blanks && units.size() != layout.header.size()) return false;
@@ -171,7 +174,7 @@ TableLayout layout_under_header(SampleLines rows, std::size_t header, const Tabl
   layout.header_line = rows[header].number;
   layout.header_known = true;
   if (layout.header.size() == 1) layout.separator = blanks;
-  const bool units = header + 1 < rows.size() && take_units_row(rows[header + 1], layout);
+  const bool units = header + 1 < rows.size() && take_units_row(rows[header + 1], rules, layout);
   start_data(layout, rows, header + (units ? 2 : 1), file);
   for (const SampleLine& above : rows.first(header)) {
     if (layout.width < 2 || count_numbers(above.split(layout.separator)) != layout.width) continue;

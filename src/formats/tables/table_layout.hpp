@@ -16,6 +16,8 @@ struct TableRules {
   bool only_numbers = false;      ///< unless a header says more; a row may then be a single cell
   std::function<bool(const Headings&)> is_header;
   std::optional<std::int64_t> cells;  ///< how many the data have, if the survey says
+  /// Knows units beyond those of lengths and rock, for a row of them under the header.
+  std::function<bool(std::string_view)> is_unit;
 };
 
 struct TableLayout {
