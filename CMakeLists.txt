@@ -62,7 +62,7 @@ function(raytrace_library name)
   target_link_libraries(raytrace_${name} PUBLIC raytrace_options ${ARG_USES})
 endfunction()
 
-foreach(folder base kernels model formats survey input result run search products cpu store export session)
+foreach(folder base kernels model formats survey input result run search products invert cpu store export session)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(cuda)

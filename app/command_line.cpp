@@ -23,6 +23,7 @@ constexpr const char* examples = R"(Examples:
   raytrace run survey.yaml                          trace it into survey.h5
   raytrace run survey.yaml --set trace.step=0.001 -o fine.h5
   raytrace plot survey.h5 -o rays.png
+  raytrace invert line.yaml -o tomogram.h5          fit vp to the survey's picks
   raytrace run survey.yaml --shard 0/2              and 1/2 elsewhere, then:
   raytrace merge survey.*-of-2.h5 -o survey.h5
 
@@ -69,9 +70,8 @@ void add_resources(CLI::App& command, RunOptions& options) {
       ->capture_default_str();
 }
 
-void add_run(CLI::App& program, RunOptions& options) {
-  CLI::App& command = add_command(program, "run", "Trace a survey into an HDF5 file",
-                                  "survey.yaml -o rays.h5 --set angles.count=500");
+/// What `run` and `invert` share.
+void add_tracing(CLI::App& command, RunOptions& options) {
   add_survey(command, options);
   command.add_option("-o,--output", options.output, "The result; default output.file, else <survey name>.h5")
       ->check(not_empty)
@@ -82,19 +82,32 @@ void add_run(CLI::App& program, RunOptions& options) {
   command.add_option("--device", options.device, "The GPU's number in `raytrace devices`")
       ->check(CLI::Range(0, 1023));
   add_resources(command, options);
-  command.add_option("--shard", options.shard, "Trace shots K, K+N, ...; auto follows srun or mpirun")
-      ->check(not_empty)
-      ->type_name("K/N|auto");
   command.add_option("--checkpoint", options.checkpoint_seconds, "Save finished work this often")
       ->type_name("SECONDS")
       ->capture_default_str();
-  command.callback([&options] {
-    if (!(options.checkpoint_seconds >= 0 && options.checkpoint_seconds < 1e9)) {
-      throw InputError(fmt::format("--checkpoint: {} is not a time; give seconds, such as 30",
-                                   options.checkpoint_seconds));
-    }
-    run(options);
-  });
+}
+
+const RunOptions& checked(const RunOptions& options) {
+  if (options.checkpoint_seconds >= 0 && options.checkpoint_seconds < 1e9) return options;
+  throw InputError(
+      fmt::format("--checkpoint: {} is not a time; give seconds, such as 30", options.checkpoint_seconds));
+}
+
+void add_run(CLI::App& program, RunOptions& options) {
+  CLI::App& command = add_command(program, "run", "Trace a survey into an HDF5 file",
+                                  "survey.yaml -o rays.h5 --set angles.count=500");
+  add_tracing(command, options);
+  command.add_option("--shard", options.shard, "Trace shots K, K+N, ...; auto follows srun or mpirun")
+      ->check(not_empty)
+      ->type_name("K/N|auto");
+  command.callback([&options] { run(checked(options)); });
+}
+
+void add_invert(CLI::App& program, RunOptions& options) {
+  CLI::App& command = add_command(program, "invert", "Change a survey's vp until it fits the picks",
+                                  "line.yaml -o tomogram.h5 --set invert.spacing=2");
+  add_tracing(command, options);
+  command.callback([&options] { run_inversion(checked(options)); });
 }
 
 void add_merge(CLI::App& program, MergeOptions& options) {
@@ -124,6 +137,7 @@ void add_export(CLI::App& program, ExportOptions& options) {
 
 void add_commands(CLI::App& program, Options& options) {
   add_run(program, options.run);
+  add_invert(program, options.run);
 
   CLI::App& checking =
       add_command(program, "check", "Validate a survey; print it resolved, with its size", "survey.yaml");

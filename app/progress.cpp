@@ -40,7 +40,10 @@ void ProgressReport::show(const std::string& units, std::int64_t done, std::int6
     start_ = Clock::now();
     next_report_ = on_terminal_ ? first_bar : first_line;
   }
-  if (done == total) return show_status("");
+  if (done == total) {
+    units_.clear();  // an inversion goes through the same stage again
+    return show_status("");
+  }
   const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
   if (seconds < next_report_ || !log_shows(Log::Level::info)) return;
   next_report_ = seconds + (on_terminal_ ? between_bars : std::min(seconds, most_between_lines));

@@ -20,5 +20,6 @@ struct RunOptions {
 };
 
 void run(const RunOptions& options);
+void run_inversion(const RunOptions& options);
 
 }  // namespace raytrace::app

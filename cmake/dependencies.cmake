@@ -13,6 +13,8 @@ find_package(Threads REQUIRED)
 
 find_package(CLI11 QUIET)
 raytrace_require(CLI11_FOUND libcli11-dev cli11)
+find_package(Eigen3 QUIET NO_MODULE)
+raytrace_require(Eigen3_FOUND libeigen3-dev eigen)
 find_package(fmt QUIET)
 raytrace_require(fmt_FOUND libfmt-dev fmt)
 find_package(HDF5 QUIET COMPONENTS C HL)

@@ -100,6 +100,14 @@ void trace_to_file(Session& session, const Call& call, const std::filesystem::pa
   without_gil(call, [&] { session.trace_to_file(call.context, call.options, {file, force}); });
 }
 
+nb::tuple invert_picks(Session& session, const Call& call) {
+  return to_python(without_gil(call, [&] { return session.invert(call.context, call.options); }));
+}
+
+void invert_picks_to_file(Session& session, const Call& call, const std::filesystem::path& file, bool force) {
+  without_gil(call, [&] { session.invert_to_file(call.context, call.options, {file, force}); });
+}
+
 nb::list field_keys() {
   nb::list keys;
   for (const std::string_view key : input::field_keys) keys.append(to_str(key));
@@ -134,7 +142,9 @@ void bind_session(nb::module_& core) {
       .def("changed", changed, nb::arg("call"), nb::arg("key"), nb::arg("tree").none())
       .def("adopt", [](Session& session, input::Draft& made) { session.adopt(std::move(made)); })
       .def("trace", trace)
-      .def("trace_to_file", trace_to_file);
+      .def("trace_to_file", trace_to_file)
+      .def("invert", invert_picks)
+      .def("invert_to_file", invert_picks_to_file);
   core.def("load_file", load_file).def("load_tree", load_tree);
 }
 

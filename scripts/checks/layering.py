@@ -22,11 +22,12 @@ USES = {
     "run": ["result", "kernels"],
     "search": ["run"],
     "products": ["search"],
+    "invert": ["result"],
     "cpu": ["kernels"],
     "store": ["result"],
     "export": ["store"],
     "cuda": ["kernels"],
-    "session": ["input", "products", "cpu", "cuda", "store"],
+    "session": ["input", "products", "invert", "cpu", "cuda", "store"],
     "app": ["session", "export"],
 }
 

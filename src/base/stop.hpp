@@ -7,14 +7,21 @@ namespace raytrace {
 /// Asks work to stop. Any thread or a signal handler may make the request; long loops poll it.
 class StopRequest {
  public:
+  StopRequest() = default;
+  /// One that is also made when `outer` is.
+  explicit StopRequest(const StopRequest* outer) : outer_(outer) {}
+
   void make() noexcept { made_.store(true, std::memory_order_relaxed); }
-  bool made() const noexcept { return made_.load(std::memory_order_relaxed); }
+  bool made() const noexcept {
+    return made_.load(std::memory_order_relaxed) || (outer_ != nullptr && outer_->made());
+  }
 
   /// Throws Interrupted.
   void throw_if_made() const;
 
  private:
   std::atomic<bool> made_ = false;
+  const StopRequest* outer_ = nullptr;
 };
 
 /// For callers that have no way to stop.

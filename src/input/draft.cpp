@@ -27,7 +27,7 @@ Memo outlasting(Memo memo, const std::string& path) {
   const bool moves_stations =
       section == "shots" || section == "receivers" || (section == "picks" && !memo.picks);
   // Fields and points are placed by the model's units, extent, tops and names.
-  if (section == "units" || (section == "model" && !is_in_field(path)) ||
+  if (section == "units" || (section == "model" && !is_in_field(path) && !path.starts_with("model.perturbation")) ||
       (moves_stations && memo.model_follows_stations)) {
     return {.picks = memo.picks};
   }
@@ -41,6 +41,17 @@ Memo outlasting(Memo memo, const std::string& path) {
 
 Draft::Draft(const Context& context, Node tree, Memo memo)
     : tree_(std::move(tree)), memo_(std::move(memo)), survey_(load(context, tree_, &memo_)) {}
+
+const Node* Draft::given(std::string_view key) const {
+  const Node* node = &tree_;
+  for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+    end = key.find('.', start);
+    const auto child = std::ranges::find(node->children, key.substr(start, end - start), &Node::key);
+    if (child == node->children.end()) return nullptr;
+    node = &*child;
+  }
+  return node;
+}
 
 Draft Draft::changed(const Context& context, std::string_view key, Node value) const {
   Node tree = tree_;

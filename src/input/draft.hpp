@@ -16,6 +16,10 @@ class Draft {
 
   const survey::Survey& survey() const { return survey_; }
 
+  /// What the survey itself says for a key of maps within maps, such as output.arrivals.method; null if nothing.
+  const Node* given(std::string_view key) const;
+  const std::shared_ptr<const Source>& source() const { return tree_.source; }
+
   /// The survey with one key set (overrides.hpp) or removed. No other field, top or table of points is read
   /// again, unless the change is to the units, to the model outside its fields, or moves the model's extent.
   /// Pairs are read again with their shots or receivers. Picks are parsed again only if they or the units

@@ -7,6 +7,7 @@
 #include "formats/profiles/profile.hpp"
 #include "input/input_file.hpp"
 #include "input/limits.hpp"
+#include "input/perturbation.hpp"
 #include "model/picture.hpp"
 #include "model/scales.hpp"
 
@@ -32,7 +33,7 @@ Earth read_model_file(const Value& value, LengthUnit units) {
     value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
   }
   const Section section =
-      value.section({"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors"});
+      value.section({"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors", "perturbation"});
   const Value format =
       section.has("format") ? section.blame("format") : section.get_or("format", format_of(section));
   const auto chosen = static_cast<ModelFormat>(format.choice({"rayinvr", "tvel", "nd", "text", "las"}));
@@ -118,6 +119,8 @@ Earth read_model(const Value& value, LengthUnit units) {
   Earth earth = value.has("file")     ? read_model_file(value, units)
                 : value.has("layers") ? read_layered_model(value, units)
                                       : read_plain_model(value, units);
+  if (Node* perturbation = value.node().child("perturbation"))
+    read_perturbations({value.reading(), *perturbation, value.path() + ".perturbation"}, earth);
   model::Model& model = earth.model;
   model.p_scales = model::measure(model, physics::Wave::p, value.context());
   check_speeds(value, model.p_scales, units);

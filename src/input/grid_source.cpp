@@ -149,15 +149,19 @@ Grid read_grid(const Section& section, formats::Quantity quantity, LengthUnit un
   return grid;
 }
 
+Vec<double, 2> read_spacings(const Value& value) {
+  std::optional<double> x, z;
+  read_lengths(value, x, z);
+  if (!x || !z) value.fail("give both x and z, or one number for the two");
+  return {*x, *z};
+}
+
 Grid read_formula(const Section& section, const model::Range& x, const model::Range& z) {
   const std::string formula = section.get("formula", "\"1500 + 0.6*z\"").text();
   const Value spacing = section.get("spacing", "10");
-  std::optional<double> dx;
-  std::optional<double> dz;
-  read_lengths(spacing, dx, dz);
-  if (!dx || !dz) spacing.fail("give both x and z, or one number for the two");
-  const model::Axis x_axis = axis_over(spacing, x, *dx);
-  const model::Axis z_axis = axis_over(spacing, z, *dz);
+  const Vec<double, 2> lengths = read_spacings(spacing);
+  const model::Axis x_axis = axis_over(spacing, x, lengths.x);
+  const model::Axis z_axis = axis_over(spacing, z, lengths.z);
   check_cells(section, x_axis, z_axis);
   return read_input(section,
                     [&] { return formats::sample_formula(formula, x_axis, z_axis, section.context().stop); });

@@ -18,4 +18,7 @@ model::Grid read_grid(const Section& section, formats::Quantity quantity, Length
 /// Samples at nodes that run from edge to edge, no further apart than `spacing`.
 model::Grid read_formula(const Section& section, const model::Range& x, const model::Range& z);
 
+/// One length, or {x: ..., z: ...}.
+Vec<double, 2> read_spacings(const Value& value);
+
 }  // namespace raytrace::input

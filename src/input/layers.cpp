@@ -163,7 +163,7 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
   const Section section =
-      value.section({"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "layers", "file"});
+      value.section({"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
   return build(section, {section}, {"layer1"}, units);
 }
 
@@ -171,7 +171,7 @@ Earth read_layered_model(const Value& value, LengthUnit units) {
   for (const std::string_view key : field_keys) {
     if (value.has(key)) value.fail(fmt::format("it has both layers and {0}; give {0} in each layer", key));
   }
-  const Section section = value.section({"x", "z", "earth", "layers", "reflectors"});
+  const Section section = value.section({"x", "z", "earth", "layers", "reflectors", "perturbation"});
   std::vector<Section> layers;
   std::vector<std::string> names;
   std::set<std::string> taken;

@@ -35,6 +35,10 @@ inline constexpr std::int64_t mesh_cells = 100'000'000;
 inline constexpr std::int64_t trace_samples = 10'000'000;
 inline constexpr std::int64_t gather_samples = 250'000'000;  ///< in one shot's seismograms
 
+inline constexpr std::int64_t unknowns = 250'000;  ///< of an inversion, whose /survey holds them as text
+inline constexpr std::int64_t iterations = 1000;
+inline constexpr double perturbation = 10;  ///< of ln vp
+
 /// These keep the tracer's float32 products in range.
 inline constexpr double magnitude = 1e12;  ///< of any number in a survey
 inline constexpr double least_positive = 1e-12;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "input/arrays.hpp"
+#include "input/inversion.hpp"
 #include "input/limits.hpp"
 #include "input/picks.hpp"
 #include "input/resolved.hpp"
@@ -108,7 +109,7 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
                                       : "a map with at least the keys model and shots");
   spell_out_arrays(whole);
   const Section root = whole.section(
-      {"units", "model", "shots", "receivers", "pairs", "picks", "phases", "angles", "trace", "output"});
+      {"units", "model", "shots", "receivers", "pairs", "picks", "phases", "angles", "trace", "invert", "output"});
   survey::Survey survey;
   survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
   const Value output = root.get_or("output", "{}");
@@ -131,6 +132,7 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   if (survey.travels_as(Wave::s)) measure_s_waves(phases, survey.model);
   const Value trace = root.get_or("trace", "{}");
   survey.trace = read_trace(trace, survey);
+  if (const auto invert = root.find("invert")) survey.inversion = read_inversion(*invert, earth, survey);
   survey.output = read_output(output, survey);
   survey.trace.spacing = read_spacing(trace_section(trace), survey);
   log_defaults_that_matter(context.log, earth, survey);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "products/coverage.hpp"
+#include "products/jacobian.hpp"
 #include "products/paths.hpp"
 
 namespace raytrace::products {
@@ -157,8 +158,7 @@ void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receiver
   batch.add_to("arrivals/empty_pairs", -pairs_reached(arrivals));
   if (synthesizer != nullptr) put_seismograms(batch, receivers, arrivals, *synthesizer);
 
-  const bool illuminates = output.illuminates_by_arrivals();
-  if (arrivals.empty() || !(output.arrivals->paths || output.sensitivity || illuminates)) return;
+  if (arrivals.empty() || !output.follows_arrivals()) return;
   std::vector<physics::Launch<2>> launches;
   launches.reserve(arrivals.size());
   for (const Arrival& arrival : arrivals) launches.push_back(arrival.launch);
@@ -167,7 +167,8 @@ void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receiver
     batch.add_to("steps",
                  trace_paths<double>(batch, rays, {output.arrival_paths, "arrivals", "arrival_paths"}, {}));
   if (output.sensitivity) put_sensitivity(batch, rays);
-  if (illuminates) illuminate(batch, rays);
+  if (output.illuminates_by_arrivals()) illuminate(batch, rays);
+  if (output.jacobian) put_jacobian(batch, rays);
 }
 
 }  // namespace raytrace::products

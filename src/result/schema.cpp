@@ -8,6 +8,7 @@
 #include "model/interfaces.hpp"
 #include "physics/status.hpp"
 #include "result/residuals.hpp"
+#include "result/schema_inversion.hpp"
 #include "result/schema_setting.hpp"
 #include "result/schema_sizes.hpp"
 
@@ -266,6 +267,8 @@ bool has_rays_corrected_in_1_2(const survey::Survey& survey) {
 
 Layout layout_of(const survey::Survey& survey, const Shard& shard) {
   Layout layout = Schema(survey, shard).build();
+  if (survey.output.jacobian) add_jacobian(layout, *survey.inversion);
+  if (survey.report) add_report(layout, *survey.inversion, *survey.report);
   if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
   return layout;
 }

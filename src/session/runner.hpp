@@ -17,6 +17,11 @@ class Runner {
   bool trace_to_file(const Context& context, const survey::Survey& survey, const Options& options,
                      const FileOptions& file);
 
+  /// The kind of backend that so many steps would be given to. Logs why.
+  BackendKind choose(const Context& context, const BackendChoice& choice, double steps) {
+    return parse_backend(backends_.choose(context, choice, steps).name());
+  }
+
  private:
   Backends backends_;
 };

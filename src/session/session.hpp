@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "input/draft.hpp"
-#include "session/runner.hpp"
+#include "session/inverter.hpp"
 
 namespace raytrace::session {
 
@@ -39,6 +39,14 @@ class Session {
   }
   bool trace_to_file(const Context& context, const Options& options, const FileOptions& file) {
     return runner_.trace_to_file(context, survey(), options, file);
+  }
+
+  /// As those of inverter.hpp. The session's own model stays as it is.
+  result::MemoryResult invert(const Context& context, const Options& options = {}) {
+    return invert_to_memory(context, runner_, draft_, options);
+  }
+  bool invert_to_file(const Context& context, const Options& options, const FileOptions& file) {
+    return session::invert_to_file(context, runner_, draft_, options, file);
   }
 
  private:

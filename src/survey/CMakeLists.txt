@@ -1,1 +1,2 @@
-raytrace_library(survey SOURCES lattice.cpp residuals.cpp scales.cpp stations.cpp survey.cpp USES raytrace_model)
+raytrace_library(survey SOURCES lattice.cpp nodes.cpp residuals.cpp scales.cpp stations.cpp survey.cpp
+                 USES raytrace_model)

@@ -11,6 +11,7 @@
 #include "base/units.hpp"
 #include "model/model.hpp"
 #include "physics/phase.hpp"
+#include "survey/inversion.hpp"
 #include "survey/picks.hpp"
 
 /// A survey with every default filled in and every check passed. Positions are as the user gave them.
@@ -135,12 +136,15 @@ struct Output {
   std::optional<Illumination> illumination;
   std::optional<Mesh> sensitivity;
   std::optional<Seismograms> seismograms;
+  bool jacobian = false;  ///< of the arrivals' times; only an inversion asks for it, in memory
 
   bool has_arrivals_by(Method method) const { return arrivals && arrivals->method == method; }
   bool has_tables_by(Method method) const { return tables && tables->method == method; }
   bool is_by(Method method) const { return has_arrivals_by(method) || has_tables_by(method); }
   bool uses_solver() const { return is_by(Method::eikonal) || (tables && tables->fill); }
   bool illuminates_by_arrivals() const { return illumination && illumination->of_arrivals; }
+  /// Whether something is made from the arrivals' paths.
+  bool follows_arrivals() const { return arrivals->paths || sensitivity || illuminates_by_arrivals() || jacobian; }
   bool illuminates_by_rays() const { return illumination && !illumination->of_arrivals; }
 };
 
@@ -164,6 +168,8 @@ struct Survey {
   Sequence angles;                     ///< empty if the solver makes all that is asked for
   Trace trace;
   Output output;
+  std::optional<Inversion> inversion;
+  std::optional<InversionReport> report;  ///< if the model is an inversion's outcome
 
   std::string resolved;                       ///< YAML that runs again from any folder, large arrays aside
   std::string fingerprint;                    ///< of all that decides the data, input files' content included

@@ -11,17 +11,17 @@ from .errors import InputError, RaytraceWarning, RunError
 from .result import Dataset, Result
 from .result_file import open
 
-__all__ = ["Dataset", "InputError", "RaytraceWarning", "Result", "RunError", "Session", "open", "run"]
+__all__ = ["Dataset", "InputError", "RaytraceWarning", "Result", "RunError", "Session", "invert", "open", "run"]
 
 # The extension is loaded at first use: reading and plotting a file work where it was never built.
 if TYPE_CHECKING:
-    from .session import Session, run
+    from .session import Session, invert, run
 
     __version__: str
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in ("Session", "run", "__version__"):
+        if name not in ("Session", "invert", "run", "__version__"):
             raise AttributeError(f"module 'raytrace' has no attribute {name!r}")
         from . import session
 

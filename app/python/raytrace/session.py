@@ -79,6 +79,11 @@ class Session:
         with self._turn:
             return trace(self._settings, self._session, output, force)
 
+    def invert(self, output: FileName | None = None, *, force: bool = False) -> Result:
+        """Inverts the survey's picks. The session's own model stays as it is."""
+        with self._turn:
+            return trace(self._settings, self._session, output, force, inverting=True)
+
 
 def run(
     survey: Mapping[str, Any] | FileName,
@@ -103,6 +108,24 @@ def run(
     """
     settings = settings_from(backend, threads, memory, device)
     return trace(settings, load(settings, survey, copy_arrays=False), output, force)
+
+
+def invert(
+    survey: Mapping[str, Any] | FileName,
+    backend: Backend = "auto",
+    threads: int | None = None,
+    output: FileName | None = None,
+    *,
+    force: bool = False,
+    memory: int | str = "auto",
+    device: int | None = None,
+) -> Result:
+    """Changes a survey's vp until it fits the survey's picks, and gives the result of that model.
+
+    The arguments are those of `run`. With an `output`, a call that was stopped goes on from its last iteration.
+    """
+    settings = settings_from(backend, threads, memory, device)
+    return trace(settings, load(settings, survey, copy_arrays=False), output, force, inverting=True)
 
 
 def settings_from(backend: str, threads: int | None, memory: int | str, device: int | None) -> _core.Settings:
@@ -134,10 +157,13 @@ def load(settings: _core.Settings, survey: Any, copy_arrays: bool) -> _core.Sess
         return call_library(settings, lambda call: _core.load_file(call, file))
 
 
-def trace(settings: _core.Settings, session: _core.Session, output: FileName | None, force: bool) -> Result:
+def trace(
+    settings: _core.Settings, session: _core.Session, output: FileName | None, force: bool, inverting: bool = False
+) -> Result:
     if output is None:
-        return result_from(call_library(settings, session.trace))
+        return result_from(call_library(settings, session.invert if inverting else session.trace))
     file = path_of("`output` must be the path of a file, or None", output)
+    write = session.invert_to_file if inverting else session.trace_to_file
     with HDF5.lock:
-        call_library(settings, lambda call: session.trace_to_file(call, file, bool(force)))
+        call_library(settings, lambda call: write(call, file, bool(force)))
     return result_file.open(file, verify=False)  # the library has just written or checked it

@@ -4,15 +4,14 @@
 
 #include "products/arrivals.hpp"
 #include "products/eikonal/paths.hpp"
+#include "products/jacobian.hpp"
 #include "survey/lattice.hpp"
 
 namespace raytrace::products {
 namespace {
 
 bool needs_paths(const survey::Survey& survey) {
-  const survey::Output& output = survey.output;
-  return output.arrivals->paths || output.sensitivity || output.illuminates_by_arrivals() ||
-         survey.model.attenuates();
+  return survey.output.follows_arrivals() || survey.model.attenuates();
 }
 
 /// The eikonal equation knows nothing of amplitudes.
@@ -49,6 +48,7 @@ std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<
     if (output.sensitivity) put_sensitivity(batch, lines);
     if (output.illuminates_by_arrivals()) illuminate(batch, lines);
   }
+  if (output.jacobian) put_jacobian(batch, paths);
   return pairs_reached(rows);
 }
 

@@ -1,0 +1,4 @@
+raytrace_library(invert
+  SOURCES coverage.cpp descent.cpp linearisation.cpp roughness.cpp step_space.cpp unknown_limits.cpp
+  USES raytrace_result)
+target_link_libraries(raytrace_invert PRIVATE Eigen3::Eigen)

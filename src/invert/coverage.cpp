@@ -1,0 +1,30 @@
+#include "invert/coverage.hpp"
+
+#include <cmath>
+
+#include "invert/node_sites.hpp"
+
+namespace raytrace::invert {
+
+Coverage coverage_of(const survey::Survey& start, const Vector& unknowns, const Linearisation& linearisation) {
+  // A ray half a spacing from a node weighs on it with 0.48 of a cell's time, and with half that at an edge.
+  constexpr double least_cells_crossed = 0.24;
+  const Vec<double, 2>& spacing = start.inversion->spacing;
+  const Vector spent = linearisation.time_spent();
+  Coverage coverage;
+  double nodes = 0, missed = 0;
+  for_each_node(start, [&](std::int64_t node, const NodeSite& site) {
+    if (!site.is_inside) return;
+    ++nodes;
+    if (spent[node] * site.vp * std::exp(unknowns[node]) < least_cells_crossed * std::min(spacing.x, spacing.z)) {
+      ++missed;
+      return;
+    }
+    coverage.x.take(site.position.x);
+    coverage.z.take(site.position.z);
+  });
+  coverage.unconstrained = missed / std::max(nodes, 1.0);
+  return coverage;
+}
+
+}  // namespace raytrace::invert

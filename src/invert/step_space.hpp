@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Eigen/SparseCholesky>
+
+#include "invert/linearisation.hpp"
+
+namespace raytrace::invert {
+
+/// A step d from the change u so far minimises
+///
+///     (r - J d)' W (r - J d) + smoothing (u + d)' R (u + d) + damping d' R d.
+struct Weights {
+  double smoothing = 0;
+  double damping = 0;
+};
+
+/// A few directions among which to look for a step: a generalised Krylov subspace (Lampe, Reichel and Voss,
+/// 2012). Each costs one pass over the Jacobian. After that, the step for any weights and the misfit that it
+/// promises cost next to nothing, so the weights can be chosen by that misfit.
+class StepSpace {
+ public:
+  /// Unknowns with a 0 in `free` stay as they are. `weight` is about the sum of the weights to come.
+  StepSpace(const Linearisation& linearisation, const SparseMatrix& roughness, const Vector& change,
+            const Vector& gradient, Vector free, double weight);
+
+  int size() const { return size_; }
+  /// Adds the direction that the step for these weights most lacks. False if there is none.
+  bool grow(const Linearisation& linearisation, const Weights& weights);
+
+  Vector step(const Weights& weights) const { return basis_.leftCols(size_) * coordinates(weights); }
+  /// The chi2 after the step, if the rays stayed where they are.
+  double promised_chi2(const Weights& weights) const;
+  /// How much the step lowers the sum that it minimises.
+  double gain(const Weights& weights) const;
+
+  static constexpr int most_directions = 120;
+
+ private:
+  Vector coordinates(const Weights& weights) const;
+  Vector projected_pull(const Weights& weights) const;
+
+  const SparseMatrix& roughness_;
+  double chi2_, matched_;
+  Vector gradient_;            ///< J' W r
+  Vector roughness_gradient_;  ///< R u
+  Vector free_;
+  Eigen::SimplicialLDLT<SparseMatrix> preconditioner_;
+
+  int size_ = 0;
+  Matrix basis_;                                  ///< V, orthonormal
+  Matrix normal_basis_;                           ///< J' W J V
+  Matrix projected_normal_, projected_roughness_;  ///< V' J' W J V and V' R V
+  Vector projected_gradient_, projected_roughness_gradient_;
+};
+
+}  // namespace raytrace::invert

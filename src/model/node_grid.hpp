@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "model/grid.hpp"
+
+namespace raytrace::model {
+
+/// The cubic B-splines that are not zero at a place on an axis. Their weights add up to 1.
+struct SplineWeights {
+  std::array<std::int64_t, 4> nodes;
+  std::array<double, 4> weights;
+};
+
+/// The coefficients continue linearly past the outer nodes, and the spline keeps its end values beyond them.
+inline SplineWeights spline_weights(const Axis& axis, double position) {
+  const auto last = static_cast<double>(axis.count - 1);
+  const double at = std::clamp((position - axis.origin) / axis.spacing, 0.0, last);
+  const std::int64_t cell = std::min(static_cast<std::int64_t>(at), axis.count - 2);
+  const double u = at - static_cast<double>(cell), v = 1 - u;
+  std::array<double, 4> w = {v * v * v / 6, 2.0 / 3 - u * u * (1 - u / 2), 2.0 / 3 - v * v * (1 - v / 2),
+                             u * u * u / 6};
+  if (cell == 0) w = {0, w[1] + 2 * w[0], w[2] - w[0], w[3]};
+  if (cell == axis.count - 2) w = {w[0], w[1] - w[3], w[2] + 2 * w[3], 0};
+  return {{std::max<std::int64_t>(cell - 1, 0), cell, cell + 1, std::min(cell + 2, axis.count - 1)}, w};
+}
+
+/// The nodes of a bicubic B-spline over one formation, in the model's coordinates, numbered with depth
+/// fastest. There are at least two along each axis.
+struct NodeGrid {
+  int formation = 0;
+  Axis x, z;
+
+  std::int64_t size() const { return x.count * z.count; }
+};
+
+}  // namespace raytrace::model

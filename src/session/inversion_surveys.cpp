@@ -1,0 +1,100 @@
+#include "session/inversion_surveys.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "input/digest.hpp"
+#include "input/perturbation.hpp"
+#include "input/yaml_reader.hpp"
+#include "survey/nodes.hpp"
+
+namespace raytrace::session {
+namespace {
+
+/// Up to this many picks, a result keeps their paths, which is a few tens of megabytes at most.
+constexpr std::size_t most_picks_with_paths = 5000;
+
+std::string illumination_of(const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  const auto edges = [](double origin, double extent, double spacing) {
+    return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent, std::lround(extent / spacing) + 1);
+  };
+  return fmt::format("{{x: {}, z: {}, of: arrivals}}", edges(model.frame.x0, model.width, survey.inversion->spacing.x),
+                     edges(model.frame.z0, model.height, survey.inversion->spacing.z));
+}
+
+input::Draft with_defaults_of_inversion(const Context& context, input::Draft draft) {
+  const auto fill_in = [&](std::string_view key, const std::string& yaml) {
+    if (draft.given(key) == nullptr) draft = draft.changed(context, key, input::parse_yaml(yaml, draft.source()));
+  };
+  fill_in("invert", "{}");
+  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
+  const bool needs_rays = std::ranges::any_of(draft.survey().phases, has_events) || draft.survey().output.seismograms;
+  fill_in("output.arrivals.method", needs_rays ? "rays" : "eikonal");
+  fill_in("output.illumination", illumination_of(draft.survey()));
+  if (draft.survey().picks->rows.size() <= most_picks_with_paths) fill_in("output.arrivals.paths", "true");
+  // One lattice serves every model, or its own error would pass for a change in the fit.
+  if (!needs_rays && draft.survey().output.has_arrivals_by(survey::Method::eikonal))
+    fill_in("trace.spacing", fmt::format("{}", survey::lattice_spacing_for_inversion(draft.survey())));
+  return draft;
+}
+
+}  // namespace
+
+InversionSurveys::InversionSurveys(const Context& context, const input::Draft& draft)
+    : context_(context),
+      quiet_(context.with_log({})),
+      start_(with_defaults_of_inversion(quiet_, draft)) {}
+
+std::string InversionSurveys::fingerprint() const {
+  return input::Digest().add(start().fingerprint).add("invert").text();
+}
+
+input::Draft InversionSurveys::with_model(const Context& context, std::span<const double> unknowns) const {
+  const survey::Inversion& inversion = *start().inversion;
+  const model::Scales& speeds = start().model.p_scales;
+  const bool is_in_bounds =
+      !inversion.bounds || (inversion.bounds->low <= speeds.slowest && speeds.fastest <= inversion.bounds->high);
+  if (is_in_bounds && std::ranges::count(unknowns, 0.0) == std::ssize(unknowns)) return start_;
+
+  input::Node list = {.kind = input::Node::Kind::list, .source = input::source_in_memory()};
+  if (const input::Node* given = start_.given("model.perturbation"))
+    list.children = given->kind == input::Node::Kind::list ? given->children : std::vector{*given};
+  for (input::Node& item : list.children) item.key.clear();
+  for (const model::NodeGrid& grid : inversion.grids) {
+    list.children.push_back(input::perturbation_item(start(), grid, unknowns.first(grid.size())));
+    unknowns = unknowns.subspan(grid.size());
+  }
+  return start_.changed(context, "model.perturbation", std::move(list));
+}
+
+std::optional<survey::Survey> InversionSurveys::trial(std::span<const double> unknowns) const {
+  try {
+    survey::Survey survey = with_model(quiet_, unknowns).survey();
+    survey.output = {.model = false,
+                     .arrivals = survey::Arrivals{.first_only = true, .method = survey.output.arrivals->method},
+                     .jacobian = true};
+    survey.inversion = start().inversion;
+    survey.picks = nullptr;
+    return survey;
+  } catch (const InputError& error) {
+    context_.log.debug("a trial model is refused: {}", error.what());
+    return std::nullopt;
+  }
+}
+
+survey::Survey InversionSurveys::outcome(std::span<const double> unknowns, survey::InversionReport report) const {
+  std::set<std::string, std::less<>> known;
+  const Context listening = context_.with_log([&](Log::Level /*level*/, std::string_view text) { known.emplace(text); });
+  start_.changed(listening, "invert", *start_.given("invert"));
+  const Context telling = context_.with_log([&](Log::Level level, std::string_view text) {
+    if (level == Log::Level::warning && !known.contains(text)) context_.log.write(level, text);
+  });
+  survey::Survey survey = with_model(telling, unknowns).survey();
+  survey.fingerprint = fingerprint();
+  survey.report = std::move(report);
+  return survey;
+}
+
+}  // namespace raytrace::session

@@ -1,0 +1,101 @@
+#include "session/inverter.hpp"
+
+#include <utility>
+
+#include "base/memory.hpp"
+#include "products/produce.hpp"
+#include "session/inversion_surveys.hpp"
+#include "session/saved_inversion.hpp"
+#include "store/destination.hpp"
+#include "store/staged_file.hpp"
+#include "survey/lattice.hpp"
+#include "survey/nodes.hpp"
+
+namespace raytrace::session {
+namespace {
+
+void log_plan(const Log& log, const survey::Survey& start) {
+  const survey::Inversion& inversion = *start.inversion;
+  const std::string_view unit = name_of(start.units);
+  log.info("inverting {} picks for {} nodes, {:.4g} by {:.4g} {} apart, with {}", start.picks->rows.size(),
+           inversion.unknowns(), inversion.spacing.x, inversion.spacing.z, unit,
+           start.output.has_arrivals_by(survey::Method::rays)
+               ? "rays"
+               : fmt::format("first breaks on a lattice of {} {}", start.trace.spacing.length, unit));
+  const model::Scales& speeds = start.model.p_scales;
+  if (inversion.bounds && (speeds.slowest < inversion.bounds->low || speeds.fastest > inversion.bounds->high)) {
+    log.warning("invert.bounds: the starting vp runs from {:.6g} to {:.6g} {}/s, and is cut to the bounds", speeds.slowest,
+                speeds.fastest, unit);
+  }
+}
+
+/// The options with one backend for all the models, as the two round differently.
+Options prepare(const Context& context, Runner& runner, const survey::Survey& start, Options options) {
+  check(options.backend, context.threads);
+  survey::require_room_for_lattice(start, options.memory.bytes);
+  if (const double bytes = survey::likely_jacobian_bytes(start); bytes > static_cast<double>(machine_memory())) {
+    throw InputError(fmt::format(
+        "invert.spacing: for these picks and nodes the Jacobian takes about {}, and this machine has {} of "
+        "memory; make it larger",
+        size_text(static_cast<std::int64_t>(bytes)), size_text(machine_memory())));
+  }
+  log_plan(context.log, start);
+  const double models = 2 + start.inversion->iterations / 2.0;  // few inversions take all that they may
+  options.backend.kind = runner.choose(context, options.backend, models * products::likely_steps(start, {}));
+  return options;
+}
+
+/// The survey of the final model.
+survey::Survey iterate(const Context& context, Runner& runner, const InversionSurveys& surveys, const Options& options,
+                       invert::State& state, const std::function<void()>& keep) {
+  const invert::Forward forward = [&](std::span<const double> unknowns) -> std::optional<result::MemoryResult> {
+    const std::optional<survey::Survey> trial = surveys.trial(unknowns);
+    if (!trial) return std::nullopt;
+    return runner.trace(surveys.quiet(), *trial, options);
+  };
+  survey::InversionReport report = invert::descend(context, surveys.start(), forward, state, keep);
+  return surveys.outcome(state.unknowns, std::move(report));
+}
+
+/// Holds the destination's lock meanwhile, so an unwritable or taken one is refused before the work.
+survey::Survey iterate_beside(const Context& context, Runner& runner, const InversionSurveys& surveys,
+                              const Options& options, const std::filesystem::path& file, const SavedInversion& saved) {
+  store::StagedFile staged(context.log, file, store::StagedFile::Start::as_left, context.stop);
+  invert::State state = saved.read(surveys.start().inversion->unknowns());
+  // A result that was begun is that of the saved model, and of no other.
+  if (state.unknowns.empty()) staged.clear();
+  try {
+    return iterate(context, runner, surveys, options, state, [&] {
+      staged.clear();
+      saved.write(state);
+    });
+  } catch (...) {
+    if (state.iterates.size() > 1) context.log.info("finished iterations are saved; run it again to go on from there");
+    throw;
+  }
+}
+
+}  // namespace
+
+result::MemoryResult invert_to_memory(const Context& context, Runner& runner, const input::Draft& draft, const Options& options) {
+  const InversionSurveys surveys(context, draft);
+  const Options settled = prepare(context, runner, surveys.start(), options);
+  invert::State state;
+  return runner.trace(context, iterate(context, runner, surveys, settled, state, [] {}), settled);
+}
+
+bool invert_to_file(const Context& context, Runner& runner, const input::Draft& draft, const Options& options,
+                    const FileOptions& file) {
+  const InversionSurveys surveys(context, draft);
+  const SavedInversion saved(context, file.path, surveys.fingerprint());
+  if (store::already_done(context, {file.path, surveys.fingerprint(), {}, file.force, surveys.start().inputs})) {
+    saved.remove();
+    return false;
+  }
+  const Options settled = prepare(context, runner, surveys.start(), options);
+  runner.trace_to_file(context, iterate_beside(context, runner, surveys, settled, file.path, saved), settled, file);
+  saved.remove();
+  return true;
+}
+
+}  // namespace raytrace::session

@@ -1,0 +1,102 @@
+#include "survey/nodes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/round_numbers.hpp"
+#include "model/perturbation.hpp"
+
+namespace raytrace::survey {
+namespace {
+
+/// A formation's part of the lattice along one axis. A count may be past any integer's range.
+struct NodeSpan {
+  double first, count, spacing;
+
+  NodeSpan(double extent, double wanted, const model::Range& range, double rounding)
+      : spacing(extent / std::max(1.0, std::ceil((extent - rounding) / wanted))) {
+    first = std::floor((range.low + rounding) / spacing);
+    count = std::max(2.0, std::ceil((range.high - rounding) / spacing) - first + 1);
+  }
+
+  model::Axis axis() const { return {static_cast<std::int64_t>(count), first * spacing, spacing}; }
+};
+
+std::pair<NodeSpan, NodeSpan> node_spans(const model::Model& model, int formation, const Vec<double, 2>& spacing) {
+  const Vec<model::Range, 2> box = model::bounding_box(model, formation);
+  return {{model.width, spacing.x, box.x, model.rounding()}, {model.height, spacing.z, box.z, model.rounding()}};
+}
+
+/// The median distance from a point to the nearest other place that has one; huge if there is none.
+double neighbour_distance(const Points& points, const std::vector<bool>& used, double rounding) {
+  constexpr std::int64_t most_asked = 101;  // enough for a median, at a cost that is linear in the points
+  std::vector<Vec<double, 2>> places;
+  for (std::int64_t i = 0; i < points.size(); ++i) {
+    if (used[i]) places.emplace_back(points.x[i], std::isnan(points.z[i]) ? 0 : points.z[i]);
+  }
+  std::vector<double> distances;
+  for (std::int64_t i = 0; i < std::ssize(places); i += 1 + std::ssize(places) / most_asked) {
+    double& nearest = distances.emplace_back(huge<double>);
+    for (const Vec<double, 2>& other : places) {
+      if (const double distance = norm(other - places[i]); distance > rounding) nearest = std::min(nearest, distance);
+    }
+  }
+  std::sort(distances.begin(), distances.end());
+  return distances[distances.size() / 2];
+}
+
+}  // namespace
+
+std::vector<model::NodeGrid> node_grids(const model::Model& model, const std::vector<int>& formations,
+                                        const Vec<double, 2>& spacing) {
+  std::vector<model::NodeGrid> grids;
+  for (const int formation : formations) {
+    const auto [x, z] = node_spans(model, formation, spacing);
+    grids.push_back({formation, x.axis(), z.axis()});
+  }
+  return grids;
+}
+
+double count_nodes(const model::Model& model, const std::vector<int>& formations, const Vec<double, 2>& spacing) {
+  double count = 0;
+  for (const int formation : formations) {
+    const auto [x, z] = node_spans(model, formation, spacing);
+    count += x.count * z.count;
+  }
+  return count;
+}
+
+double default_node_spacing(const Survey& survey, const std::vector<int>& formations) {
+  constexpr double most_default_nodes = 10'000;  // a step for these takes about a second
+  constexpr double least_cells_along = 8;
+  const model::Model& model = survey.model;
+  std::vector<bool> shots(survey.shots.size()), receivers(survey.receivers.size());
+  for (const Pick& pick : survey.picks->rows) shots[pick.shot] = receivers[pick.receiver] = true;
+  double spacing = up_to_two_digits(std::min({neighbour_distance(survey.shots, shots, model.rounding()),
+                                              neighbour_distance(survey.receivers, receivers, model.rounding()),
+                                              std::min(model.width, model.height) / least_cells_along}));
+  constexpr double growth = 1.05;
+  while (spacing < model.size() && count_nodes(model, formations, {spacing, spacing}) > most_default_nodes)
+    spacing = up_to_two_digits(growth * spacing);
+  return spacing;
+}
+
+double lattice_spacing_for_inversion(const Survey& start) {
+  const Vec<double, 2>& nodes = start.inversion->spacing;
+  return down_to_two_digits(std::min(nodes.x, nodes.z) / 4);
+}
+
+double likely_jacobian_bytes(const Survey& start) {
+  constexpr double bytes_an_entry = 8;
+  constexpr double nodes_across_a_path = 4;
+  constexpr double depth_per_offset = 0.2;  // of a diving ray
+  const Vec<double, 2>& spacing = start.inversion->spacing;
+  double cells = 0;
+  for (const auto& [shot, receiver] : *start.pairs) {
+    const double offset = std::abs(start.receivers.x[receiver] - (start.receivers.moving ? 0 : start.shots.x[shot]));
+    cells += nodes_across_a_path + offset / spacing.x + 2 * std::min(depth_per_offset * offset, start.model.height) / spacing.z;
+  }
+  return bytes_an_entry * nodes_across_a_path * cells * static_cast<double>(start.phases.size());
+}
+
+}  // namespace raytrace::survey
