@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from . import first_breaks, module, peers, products, rays, report
+from . import first_breaks, module, peers, products, rays, report, tomography
 from .bench import Bench
 from .model import prepare_model
 from .options import parse
@@ -24,6 +24,7 @@ OURS: dict[str, Case] = {
     "tables": products.tables,
     "eikonal": first_breaks.eikonal,
     "arrivals": products.arrivals,
+    "tomography": tomography.tomography,
     "layers": rays.layers,
     "threads": rays.threads,
 }
@@ -33,8 +34,9 @@ PEERS: dict[str, Case] = {
     "diffrax": peers.diffrax,
     "scikit-fmm": first_breaks.scikit_fmm,
     "eikonalfm": first_breaks.eikonalfm,
+    "pygimli": tomography.pygimli,
 }
-CASES = OURS | {"lattice": first_breaks.lattice, "python": module.python} | PEERS
+CASES = OURS | {"lattice": first_breaks.lattice, "python": module.python, "field": tomography.field_line} | PEERS
 ONLY_IF_NAMED = {"cpu": "diffrax", "cuda": "threads"}
 
 

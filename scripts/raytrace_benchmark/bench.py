@@ -58,21 +58,23 @@ class Bench:
             "output": {"paths": False, "model": False} | products,
         }
 
-    def _run(self, survey: Section, result: Path) -> Timing:
+    def _run(self, survey: Section, result: Path, command: str = "run") -> Timing:
         file = result.with_suffix(".yaml")
         file.write_text(json.dumps(survey, ensure_ascii=False), encoding="utf-8")  # JSON is YAML
         result.unlink(missing_ok=True)  # or the run would be charged for freeing it
         flags = ["--quiet", "--force", "--backend", self.options.backend, "--threads", self.options.threads]
-        timing = process.run([self.options.program, "run", file, "-o", result, *flags], self.folder)
+        timing = process.run([self.options.program, command, file, "-o", result, *flags], self.folder)
+        if command == "invert":
+            return timing  # its result has the kernels' time for the last model alone
         with h5py.File(result) as opened:
             return replace(timing, kernel_seconds=opened.attrs["trace_seconds"].item())
 
     @contextmanager
-    def timed(self, survey: Section) -> Iterator[tuple[Timing, h5py.File]]:
+    def timed(self, survey: Section, command: str = "run") -> Iterator[tuple[Timing, h5py.File]]:
         """Results are large, so each is deleted when its `with` block ends."""
         result = self.folder / "timed.h5"
         try:
-            timing = process.median_run(lambda: self._run(survey, result), self.options.repeats)
+            timing = process.median_run(lambda: self._run(survey, result, command), self.options.repeats)
             with h5py.File(result) as opened:
                 yield timing, opened
         finally:

@@ -19,6 +19,7 @@ class Options:
     scales: Sequence[float]
     folder: Path
     json: Path | None
+    picks: Path | None
     model: Path | None
     shape: Sequence[int]
     spacing: float
@@ -56,6 +57,7 @@ def make_parser(cases: Sequence[str]) -> argparse.ArgumentParser:
     add("--scales", nargs="+", type=real, default=[1, 10], metavar="S", help="of the shots; default 1 10")
     add("--folder", type=Path, default=Path(), help="on the disk to be measured; default the working folder")
     add("--json", type=Path, metavar="FILE", help="save the figures here too")
+    add("--picks", type=Path, metavar="FILE", help="a .sgt file, for the cases field and pygimli")
 
     add = parser.add_argument_group("model", "The defaults are those of Marmousi.").add_argument
     add("--model", type=Path, metavar="FILE", help="raw float32, depth fastest; default a generated one")
@@ -68,8 +70,9 @@ def make_parser(cases: Sequence[str]) -> argparse.ArgumentParser:
 def parse(cases: Sequence[str]) -> Options:
     parser = make_parser(cases)
     options = Options(**vars(parser.parse_args()))
-    if options.model and not options.model.is_file():
-        parser.error(f"--model {options.model}: no such file")
+    for flag, file in (("--model", options.model), ("--picks", options.picks)):
+        if file and not file.is_file():
+            parser.error(f"{flag} {file}: no such file")
     if not options.folder.is_dir():
         parser.error(f"--folder {options.folder}: no such folder")
     if options.json and (options.json.is_dir() or not options.json.parent.is_dir()):

@@ -20,6 +20,7 @@ class Timing:
     seconds: float
     peak_bytes: int | None = None
     kernel_seconds: float | None = None
+    cpu_seconds: float = 0
 
 
 def run(command: Sequence[object], folder: Path, stdin: Path = Path(os.devnull)) -> Timing:
@@ -29,11 +30,11 @@ def run(command: Sequence[object], folder: Path, stdin: Path = Path(os.devnull))
         finished = subprocess.run(
             list(map(str, words)), cwd=folder, stdin=source, stdout=sink, stderr=subprocess.PIPE, check=False
         )
-    seconds, kibibytes, status = report.read_text().split()
+    seconds, cpu_seconds, kibibytes, status = report.read_text().split()
     if finished.returncode or int(status):
         last_words = " ".join(finished.stderr.decode(errors="replace").strip().splitlines()[-2:])
         raise Failure(f"{Path(str(command[0])).name} ended with status {status}: {last_words}")
-    return Timing(float(seconds), 1024 * int(kibibytes))
+    return Timing(float(seconds), 1024 * int(kibibytes), cpu_seconds=float(cpu_seconds))
 
 
 def median_run(job: Callable[[], Timing], repeats: int) -> Timing:

@@ -32,9 +32,10 @@ class Error:
     measure: str
     unit: str
     values: dict[str, float]
+    digits: int = 2
 
     def __str__(self) -> str:
-        figures = (f"{name} {rounded(value, 2)} {self.unit}" for name, value in self.values.items())
+        figures = (f"{name} {rounded(value, self.digits)} {self.unit}" for name, value in self.values.items())
         return f"{self.measure}: {', '.join(figures)}"
 
 

@@ -1,1 +1,1 @@
-raytrace_test(session SOURCES search_budget_test.cpp session_test.cpp USES raytrace_session)
+raytrace_test(session SOURCES jacobian_test.cpp search_budget_test.cpp session_test.cpp USES raytrace_session)
