@@ -11,6 +11,7 @@ dependencies:
   - ninja
   # The program's libraries
   - cli11
+  - eigen
   - fmt
   - hdf5=*=nompi*
   - icu

@@ -57,7 +57,7 @@ def tomography(bench: Bench) -> Iterator[Row]:
     survey = stations | {
         "model": {"x": [0, model.width], "z": [0, model.depth], "vp": start},
         "picks": make_picks(bench, stations),
-        "invert": {"iterations": ITERATIONS},
+        "invert": {"iterations": ITERATIONS, "chi2": 0.5},
     }
     with bench.timed(survey, "invert") as (timing, result):
         rms, chi2 = result["inversion/rms"][:], result["inversion/chi2"][:]
@@ -72,10 +72,11 @@ def field_row(case: str, timing: Timing, picks: int, rms: float, iterations: int
 
 
 def field_line(bench: Bench) -> Iterator[Row]:
-    """The model reaches a third of the line's length below it, as pyGIMLi's does."""
+    """On one core. The model reaches a third of the line's length below it, as pyGIMLi's does."""
     if not bench.options.picks:
         yield Row("field", note=NO_PICKS)
         return
+    bench = bench.on_cpu(threads=1)
     picks = {"file": str(bench.options.picks.resolve()), "error": FIELD_ERROR}
     everywhere = {"x": [-1e4, 1e4], "z": [-1e4, 1e4], "vp": 1000}
     with bench.untimed({"model": everywhere, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}) as result:

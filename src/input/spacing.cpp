@@ -100,7 +100,7 @@ survey::Spacing read_spacing(const Section& trace, const survey::Survey& survey)
         chosen > accurate ? fmt::format(" and the cost; down to {} it gains accuracy", accurate) : "");
   }
   const Value value = trace.get_or("spacing", chosen);
-  const survey::Spacing spacing = {value.positive(), value.number() == chosen, value.located("")};
+  const survey::Spacing spacing = {value.positive(), value.number() == chosen, needs.safe, value.located("")};
   if (spacing.is_default) value.identify("");  // as in the results of versions that had no such key
   warn_of_missed_detail(value, survey, spacing.length, needs.safe);
   return spacing;

@@ -7,8 +7,8 @@
 namespace raytrace::invert {
 
 Coverage coverage_of(const survey::Survey& start, const Vector& unknowns, const Linearisation& linearisation) {
-  // A ray half a spacing from a node weighs on it with 0.48 of a cell's time, and with half that at an edge.
-  constexpr double least_cells_crossed = 0.24;
+  // A ray that passes one spacing from a node weighs on it with a sixth of a cell's time.
+  constexpr double least_cells_crossed = 1.0 / 6;
   const Vec<double, 2>& spacing = start.inversion->spacing;
   const Vector spent = linearisation.time_spent();
   Coverage coverage;

@@ -4,83 +4,47 @@
 #include <cmath>
 #include <utility>
 
-#include "invert/coverage.hpp"
 #include "invert/roughness.hpp"
-#include "invert/step_space.hpp"
 #include "invert/unknown_limits.hpp"
+#include "invert/verdict.hpp"
+#include "invert/weight_scale.hpp"
 
 namespace raytrace::invert {
 namespace {
 
-double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
-
-/// The first step aims to lower chi2 fivefold, and none aims at more than thirtyfold.
-constexpr double first_ambition = 1.6;
-constexpr double most_ambition = 3.4;
-/// Shares of its promise, in the logarithm of chi2, past which a step makes the next bolder or more timid.
-const double kept_promise = knob("GOOD", 0.6);
-const double broken_promise = knob("BAD", 0.25);
-/// Each try at a step aims at a third of the last one's gain.
-constexpr int most_tries = 4;
-constexpr double retreat = 3;
+/// A step aims no lower than this share of chi2, so that the large features settle before the small.
+constexpr double boldest_goal = 0.2;
 /// The last tenth of what a step could gain costs most of its roughness.
 constexpr double share_of_best_gain = 0.9;
-/// An iteration that cannot promise this share of chi2, nor the target, is not worth tracing.
-const double least_gain = knob("LG", 0.01);
 /// No step changes vp by more than a factor of e.
 constexpr double longest_step = 1;
+/// Per unit of chi2. Less would let neighbouring nodes differ by more than any two rocks do.
+constexpr double least_smoothing = 0.1;
 
-/// Weights on one scale, from bold steps to timid ones: up to the last step's smoothing it is the smoothing,
-/// and the rest is damping. So smoothing only falls, and only when the goal needs it (de Groot-Hedlin and
-/// Constable, 1990; Hanke, 1997).
-struct WeightScale {
-  double least;
-  double last_smoothing;
+/// Levenberg and Marquardt's rule. A step that keeps most of its promise eases the damping, and one that
+/// keeps little, or fits worse, has the next one shortened. Promises are counted in the logarithm of chi2.
+constexpr double kept_promise = 0.6, broken_promise = 0.25;
+double knob(const char* n, double v) { return getenv(n) ? atof(getenv(n)) : v; }
+const double easing = knob("E", 3), share_after_broken = knob("B", 0.5), share_after_worse = knob("W", 0.3);
+constexpr int most_tries = 5;
 
-  Weights at(double weight) const {
-    return {std::min(weight, last_smoothing), std::max(0.0, weight - last_smoothing)};
-  }
-
-  /// The most timid that promise the goal, else the boldest.
-  Weights reaching(const StepSpace& space, double goal) const {
-    constexpr int most_decades = 20;
-    constexpr int halvings = 8;  // to a percent
-    const auto reaches = [&](double weight) { return space.promised_chi2(at(weight)) <= goal; };
-    double weight = least, factor = 10;
-    if (!reaches(weight)) return at(weight);
-    for (int i = 0; i < most_decades && reaches(weight * factor); ++i) weight *= factor;
-    for (int i = 0; i < halvings; ++i) {
-      factor = std::sqrt(factor);
-      if (reaches(weight * factor)) weight *= factor;
-    }
-    return at(weight);
-  }
-};
+/// An inversion is stuck when so many iterations together gain less than this share of chi2, unless it
+/// is the damping that holds them back.
+constexpr std::size_t slow_iterations = 3;
+constexpr double slow_gain = 0.01;
 
 /// Until a few more directions hardly help the step that reaches the goal.
 void fill(StepSpace& space, const Linearisation& linearisation, const WeightScale& scale, double goal) {
   constexpr int directions_a_round = 6;
-  const double settled = knob("SET", 0.005);
+  constexpr double settled_share = 0.005;  // of the step's gain
   for (;;) {
     const Weights weights = scale.reaching(space, goal);
     const double before = space.gain(weights);
     for (int i = 0; i < directions_a_round; ++i) {
       if (!space.grow(linearisation, weights)) return;
     }
-    if (before > (1 - settled) * space.gain(weights)) return;
+    if (before > (1 - settled_share) * space.gain(weights)) return;
   }
-}
-
-/// A step must not gain by losing the picks that it cannot fit, so one that it loses counts for twice its
-/// own misfit or the mean, whichever is more. Picks that it wins have no misfit to compare.
-double chi2_of_same_picks(const std::vector<double>& before, const survey::Iterate& misfit,
-                          const std::vector<double>& after) {
-  double sum = 0;
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    if (std::isnan(before[i])) continue;
-    sum += std::isnan(after[i]) ? 2 * std::max(before[i], misfit.chi2) : after[i];
-  }
-  return sum / static_cast<double>(std::ssize(before) - misfit.unmatched);
 }
 
 class Descent {
@@ -94,102 +58,130 @@ class Descent {
         roughness_(roughness_matrix(settings_)),
         limits_(start),
         origin_(limits_.nearest_to(Vector::Zero(settings_.unknowns()))) {
-    const bool is_fresh = state.unknowns.empty();
-    if (is_fresh) state = {.unknowns = {origin_.begin(), origin_.end()}, .ambition = first_ambition};
-    if (!trace(unknowns()) || here_->misfit().matched() == 0) {
+    const Vector first = state.unknowns.empty() ? origin_ : unknowns();
+    if (!trace(first)) {
       throw InputError(
           "no pick has an arrival in the starting model; check the picks' phases, and that vp rises with depth "
-          "if the stations are on the surface. For first breaks, output.arrivals.method: eikonal always has one");
+          "if the stations are on the surface. First breaks always have one by output.arrivals.method: eikonal");
     }
-    if (is_fresh) state.iterates = {with_smoothing(not_a_number<double>)};
-    coverage_ = coverage_of(start_, unknowns(), *here_);
+    adopt(first);
+    if (state.iterates.empty()) record(not_a_number<double>);
   }
 
   const Coverage& coverage() const { return coverage_; }
+  const std::vector<double>& times() const { return times_; }
 
   bool is_over() const {
     return state_.is_stuck || std::ssize(state_.iterates) > settings_.iterations ||
            state_.iterates.back().chi2 <= settings_.chi2;
   }
 
-  void iterate() {
-    const double chi2 = here_->misfit().chi2();
-    const WeightScale scale = weight_scale();
+  /// False if no step fits better.
+  bool iterate() {
     const Vector from = unknowns(), change = from - origin_, gradient = here_->gradient();
-    const double weight = std::isinf(scale.last_smoothing) ? scale.least : scale.last_smoothing;
-    StepSpace space(*here_, roughness_, change, gradient,
-                    limits_.free_to_move(from, gradient - weight * (roughness_ * change)), weight);
-    fill(space, *here_, scale, goal_from(chi2));
-    const double best = space.promised_chi2(scale.at(scale.least));
-    context_.log.debug("{} directions promise a chi2 down to {:.4g}", space.size(), best);
+    const Vector diagonal = here_->normal_diagonal();
+    WeightScale scale = weight_scale(diagonal);
+    const Weights likely = state_.iterates.size() == 1 ? scale.boldest() : scale.last;
+    const Vector pull = gradient - likely.smoothing * (roughness_ * change);
+    StepSpace space(here_->misfit(), roughness_, {gradient, diagonal, change, limits_.free_to_move(from, pull)}, likely);
+    fill(space, *here_, scale, goal());
 
-    state_.is_stuck = true;
-    if (best > std::max(settings_.chi2, (1 - least_gain) * chi2)) return;
-    const survey::Iterate misfit = state_.iterates.back();
-    const std::vector<double> squares = here_->squares();
-    for (int tries = 0; tries < most_tries && state_.is_stuck; ++tries) {
-      const double modest = settings_.smoothing ? best : std::lerp(chi2, best, share_of_best_gain);
-      const Weights weights = scale.reaching(space, std::max(goal_from(chi2), modest));
-      const Vector step = space.step(weights);
-      const Vector to = limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
-      const double promised = std::min(state_.ambition, std::log(chi2 / std::max(space.promised_chi2(weights), 0.0)));
-      const bool has_times = trace(to) && here_->misfit().matched() > 0;
-      const double reached =
-          has_times ? std::max(here_->misfit().chi2(), chi2_of_same_picks(squares, misfit, here_->squares())) : huge<double>;
-      context_.log.debug("smoothing {:.3g} and damping {:.3g} promise a chi2 of {:.4g}, and give {:.4g}",
-                         weights.smoothing, weights.damping, space.promised_chi2(weights), reached);
-      if (reached < chi2) {
-        accept(to, weights, promised, std::log(chi2 / reached));
-      } else {
-        state_.ambition = promised / retreat;
-      }
+    for (int tries = 0; tries < most_tries; ++tries) {
+      scale.last.damping = state_.damping;
+      if (try_step(from, space, choose(space, scale))) return true;
     }
+    state_.is_stuck = true;
+    return false;
   }
 
  private:
-  Eigen::Map<const Vector> unknowns() const { return {state_.unknowns.data(), std::ssize(state_.unknowns)}; }
+  Vector unknowns() const { return Eigen::Map<const Vector>(state_.unknowns.data(), std::ssize(state_.unknowns)); }
 
-  /// The last Jacobian goes first, as it may fill much of the memory.
+  /// False unless some pick has an arrival. The last Jacobian goes first, as it may fill much of the memory.
   bool trace(const Vector& values) {
     here_.reset();
     std::optional<result::MemoryResult> traced = forward_(std::span(values.data(), values.size()));
     if (traced) here_.emplace(context_, start_, std::move(*traced));
-    return here_.has_value();
+    return here_ && here_->misfit().matched() > 0;
   }
 
-  survey::Iterate with_smoothing(double smoothing) const {
+  void adopt(const Vector& traced) {
+    state_.unknowns.assign(traced.begin(), traced.end());
+    times_ = here_->times();
+    coverage_ = coverage_of(start_, traced, *here_);
+  }
+
+  void record(double smoothing) {
     const survey::Misfit& misfit = here_->misfit();
-    return {misfit.rms(), misfit.chi2(), misfit.unmatched(), smoothing};
+    state_.iterates.push_back({misfit.rms(), misfit.chi2(), misfit.unmatched(), smoothing});
   }
 
-  /// Smoothing is 1 / variance of the differences in ln vp between nodes, in units of the picks' variance,
-  /// which chi2 measures. No rock is rougher than this allows.
-  WeightScale weight_scale() const {
-    if (settings_.smoothing) return {*settings_.smoothing, *settings_.smoothing};
-    const double least_smoothing = knob("LS", 1);
+  bool is_slow() const {
+    const std::vector<survey::Iterate>& iterates = state_.iterates;
+    return iterates.size() > slow_iterations &&
+                      iterates.back().chi2 > (1 - slow_gain) * iterates[iterates.size() - 1 - slow_iterations].chi2;
+  }
+
+  WeightScale weight_scale(const Vector& normal_diagonal) const {
+    if (settings_.smoothing) return {*settings_.smoothing, {*settings_.smoothing, state_.damping}};
     const survey::Iterate& last = state_.iterates.back();
-    const double smoothing = std::isnan(last.smoothing) ? INFINITY : last.smoothing;
-    return {std::min(least_smoothing * last.chi2, smoothing), smoothing};
+    const double least = least_smoothing * last.chi2;
+    // The first leaves the picks a say in little but a constant.
+    const double smoothing = std::isnan(last.smoothing)
+                                 ? std::max(least, normal_diagonal.sum() * static_cast<double>(normal_diagonal.size()))
+                                 : last.smoothing;
+    return {std::min(least, smoothing), {smoothing, state_.damping}};
   }
 
   /// Steps fall short of their promise, so the last aims past the target by chi2's own standard error.
-  double goal_from(double chi2) const {
+  double goal() const {
     constexpr double most_past_target = 0.05;
-    const double aim = settings_.chi2 * (1 - std::min(most_past_target, std::sqrt(2 / matched_now())));
-    return std::max(chi2 * std::exp(-state_.ambition), settings_.smoothing ? 0 : aim);
+    const survey::Iterate& last = state_.iterates.back();
+    const double past = std::sqrt(2 / static_cast<double>(std::ssize(times_) - last.unmatched));
+    return std::max(boldest_goal * last.chi2, settings_.smoothing ? 0 : settings_.chi2 * (1 - std::min(past, most_past_target)));
   }
 
-  double matched_now() const {
-    return static_cast<double>(std::ssize(start_.picks->rows) - state_.iterates.back().unmatched);
+  Weights choose(const StepSpace& space, const WeightScale& scale) const {
+    const double within_reach = std::lerp(state_.iterates.back().chi2, space.promised_chi2(scale.boldest()), share_of_best_gain);
+    if (within_reach <= goal()) return scale.reaching(space, goal());
+    return {scale.reaching(space, within_reach).smoothing, scale.last.damping};
   }
 
-  void accept(const Vector& to, const Weights& weights, double promised, double gained) {
-    state_.unknowns.assign(to.begin(), to.end());
-    state_.iterates.push_back(with_smoothing(weights.smoothing));
-    state_.is_stuck = false;
-    if (gained > kept_promise * promised) state_.ambition = std::clamp(2 * promised, state_.ambition, most_ambition);
-    if (gained < broken_promise * promised) state_.ambition = promised / 2;
-    coverage_ = coverage_of(start_, to, *here_);
+  bool try_step(const Vector& from, const StepSpace& space, const Weights& weights) {
+    const Vector step = space.step(weights);
+    const Vector to = limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
+    const double chi2 = state_.iterates.back().chi2, promised = space.promised_chi2(weights);
+    const double reached = trace(to) ? std::max(here_->misfit().chi2(), chi2_of_same_picks()) : huge<double>;
+    context_.log.debug("smoothing {:.3g} and damping {:.3g} promise a chi2 of {:.4g} in {} directions, and give {:.4g}",
+                       weights.smoothing, weights.damping, promised, space.size(), reached);
+
+    if (!(reached < chi2)) {
+      state_.damping = damping_to_shorten(space, weights, share_after_worse);
+      return false;
+    }
+    const double gain = std::log(chi2 / reached), promise = std::log(chi2 / std::max(promised, goal()));
+    const bool is_held_back = gain > kept_promise * promise && state_.damping > weights.smoothing;
+    if (gain > kept_promise * promise) state_.damping /= easing;
+    if (gain < broken_promise * promise) state_.damping = damping_to_shorten(space, weights, share_after_broken);
+    adopt(to);
+    record(weights.smoothing);
+    state_.is_stuck = is_slow() && !is_held_back;
+    return true;
+  }
+
+  /// A step must not gain by losing the picks that it cannot fit, so one that it loses counts for twice its
+  /// own misfit or the mean, whichever is more. Those that it wins have no misfit to compare.
+  double chi2_of_same_picks() const {
+    const survey::Iterate& last = state_.iterates.back();
+    double sum = 0;
+    for (std::size_t i = 0; i < times_.size(); ++i) {
+      if (std::isnan(times_[i])) continue;
+      const survey::Pick& pick = start_.picks->rows[i];
+      const auto misfit = [&](double time) { return square((pick.time - time) / pick.error); };
+      const double now = here_->times()[i];
+      sum += std::isnan(now) ? 2 * std::max(misfit(times_[i]), last.chi2) : misfit(now);
+    }
+    return sum / static_cast<double>(std::ssize(times_) - last.unmatched);
   }
 
   const Context& context_;
@@ -199,63 +191,26 @@ class Descent {
   State& state_;
   SparseMatrix roughness_;
   UnknownLimits limits_;
-  Vector origin_;  ///< zeros, unless the starting model is out of bounds
+  Vector origin_;                      ///< zeros, unless the starting model is out of bounds
   std::optional<Linearisation> here_;  ///< of the model that was last traced
-  Coverage coverage_;
+  std::vector<double> times_;          ///< of the picks in the model that was last accepted
+  Coverage coverage_;                  ///< likewise
 };
-
-void log_misfit(const Log& log, const State& state) {
-  const survey::Iterate& last = state.iterates.back();
-  const std::size_t iteration = state.iterates.size() - 1;
-  log.info("{}: RMS {:.4g} ms, chi2 {:.4g}{}{}", iteration == 0 ? "start" : fmt::format("iteration {}", iteration),
-           1000 * last.rms, last.chi2, iteration == 0 ? "" : fmt::format(", smoothing {:.3g}", last.smoothing),
-           last.unmatched == 0 ? "" : fmt::format(", {} picks have no arrival", last.unmatched));
-}
-
-void warn_if_not_fitted(const Log& log, const survey::Inversion& settings, const State& state) {
-  const double chi2 = state.iterates.back().chi2;
-  if (chi2 <= settings.chi2) return;
-  const std::string fault = fmt::format("the picks are not fitted to their errors: chi2 is {:.4g}, and the target {}",
-                                        chi2, settings.chi2);
-  if (!state.is_stuck) {
-    log.warning("{}, after {} iterations. Raise invert.iterations, or check picks.error", fault, settings.iterations);
-    return;
-  }
-  log.warning(
-      "{}, but no step fits better. Their errors may be {:.3g} times those given, or some are mispicked: look at "
-      "the residuals. Or the model needs {}a finer invert.spacing, or a start nearer the truth",
-      fault, std::sqrt(chi2 / settings.chi2),
-      std::string(settings.smoothing ? "less invert.smoothing, " : "") + (settings.bounds ? "wider invert.bounds, " : ""));
-}
-
-void log_coverage(const Log& log, const survey::Survey& start, const Coverage& coverage) {
-  if (coverage.unconstrained == 0) return;
-  const physics::Frame& frame = start.model.frame;
-  const std::string reach =
-      coverage.x.empty() ? ""
-                         : fmt::format(" Rays reach from x = {:.6g} to {:.6g} and z = {:.6g} to {:.6g} {};",
-                                       frame.survey_x(coverage.x.low), frame.survey_x(coverage.x.high),
-                                       frame.survey_z(coverage.z.low), frame.survey_z(coverage.z.high), name_of(start.units));
-  log.info(
-      "{:.2g}% of the model is not constrained: no ray passes there, and vp comes from the start and the "
-      "smoothing.{} /illumination maps them",
-      100 * coverage.unconstrained, reach);
-}
 
 }  // namespace
 
-survey::InversionReport descend(const Context& context, const survey::Survey& start, const Forward& forward,
-                                State& state, const std::function<void()>& keep) {
+Outcome descend(const Context& context, const survey::Survey& start, const Forward& forward, State& state,
+                const std::function<void()>& keep) {
   Descent descent(context, start, forward, state);
-  log_misfit(context.log, state);
+  log_last_iterate(context.log, state);
   while (!descent.is_over()) {
-    descent.iterate();
+    const bool has_stepped = descent.iterate();
     keep();
-    if (!state.is_stuck) log_misfit(context.log, state);
+    if (has_stepped) log_last_iterate(context.log, state);
   }
   warn_if_not_fitted(context.log, *start.inversion, state);
   log_coverage(context.log, start, descent.coverage());
-  return {state.iterates, descent.coverage().unconstrained};
+  return {{state.iterates, descent.coverage().unconstrained}, descent.times()};
 }
 
 }  // namespace raytrace::invert

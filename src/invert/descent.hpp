@@ -14,18 +14,23 @@ namespace raytrace::invert {
 /// All that an inversion needs to go on.
 struct State {
   std::vector<double> unknowns;  ///< empty before the start
-  double ambition = 0;           ///< the logarithm of the factor by which the next step aims to lower chi2
+  double damping = 0;            ///< of the next step
   std::vector<survey::Iterate> iterates;
-  bool is_stuck = false;  ///< no step fits better
+  bool is_stuck = false;  ///< steps no longer fit better
 };
 
 /// Traces the model that some values of the unknowns make, into /arrivals and /jacobian. None if no such
 /// model can exist.
 using Forward = std::function<std::optional<result::MemoryResult>(std::span<const double> unknowns)>;
 
+struct Outcome {
+  survey::InversionReport report;
+  std::vector<double> times;  ///< of the picks in the final model; NaN for those with no arrival
+};
+
 /// Iterates until the survey's `invert` says to stop, calling `keep` after each iteration. Logs the progress,
 /// and warns of what the picks leave open. Throws InputError if no pick has an arrival.
-survey::InversionReport descend(const Context& context, const survey::Survey& start, const Forward& forward,
+Outcome descend(const Context& context, const survey::Survey& start, const Forward& forward,
                                 State& state, const std::function<void()>& keep);
 
 }  // namespace raytrace::invert

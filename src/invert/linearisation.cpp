@@ -4,20 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "invert/matching.hpp"
+
 namespace raytrace::invert {
-namespace {
-
-survey::Matcher match_picks(const survey::Picks& picks, const result::MemoryResult& traced) {
-  const auto shots = traced.at("arrivals/shot").as<std::int32_t>();
-  const auto receivers = traced.at("arrivals/receiver").as<std::int32_t>();
-  const auto phases = traced.at("arrivals/phase").as<std::uint16_t>();
-  const auto times = traced.at("arrivals/t").as<double>();
-  survey::Matcher matcher(picks);
-  for (std::size_t i = 0; i < times.size(); ++i) matcher.add(shots[i], receivers[i], phases[i], times[i]);
-  return matcher;
-}
-
-}  // namespace
 
 Linearisation::Linearisation(const Context& context, const survey::Survey& survey, result::MemoryResult traced)
     : context_(&context), traced_(std::move(traced)), unknowns_(survey.inversion->unknowns()) {
@@ -29,9 +18,9 @@ Linearisation::Linearisation(const Context& context, const survey::Survey& surve
 
   const survey::Matcher matcher = match_picks(*survey.picks, traced_);
   for (const survey::Pick& pick : survey.picks->rows) {
-    const survey::Match& match = matcher.matches()[squares_.size()];
+    const survey::Match& match = matcher.matches()[times_.size()];
     const double residual = pick.time - match.time, weight = 1 / square(pick.error);
-    squares_.push_back(weight * square(residual));
+    times_.push_back(match.time);
     misfit_.add(pick, match);
     if (!match.exists()) continue;
     rows_[match.arrival].weight += weight;

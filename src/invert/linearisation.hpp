@@ -17,8 +17,8 @@ class Linearisation {
   Linearisation(const Context& context, const survey::Survey& survey, result::MemoryResult traced);
 
   const survey::Misfit& misfit() const { return misfit_; }
-  /// (r / error)^2 for each pick; NaN if it has no arrival.
-  const std::vector<double>& squares() const { return squares_; }
+  /// For each pick; NaN if it has no arrival.
+  const std::vector<double>& times() const { return times_; }
 
   /// J' W r.
   Vector gradient() const;
@@ -44,7 +44,7 @@ class Linearisation {
   result::MemoryResult traced_;
   std::int64_t unknowns_;
   std::vector<Row> rows_;
-  std::vector<double> squares_;
+  std::vector<double> times_;
   survey::Misfit misfit_;
 };
 

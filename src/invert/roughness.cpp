@@ -1,11 +1,13 @@
 #include "invert/roughness.hpp"
 
+#include <cmath>
 #include <initializer_list>
 #include <vector>
 
 namespace raytrace::invert {
 
 SparseMatrix roughness_matrix(const survey::Inversion& inversion) {
+  const double bend = std::sqrt(0.1);
   std::vector<Eigen::Triplet<double>> entries;
   int differences = 0;
   const auto add = [&](std::int64_t node, std::int64_t stride, std::initializer_list<double> stencil) {
@@ -17,7 +19,7 @@ SparseMatrix roughness_matrix(const survey::Inversion& inversion) {
   };
   const auto add_along = [&](std::int64_t node, std::int64_t stride, std::int64_t nodes_after) {
     if (nodes_after >= 1) add(node, stride, {-1, 1});
-    if (nodes_after >= 2) add(node, stride, {1, -2, 1});
+    if (nodes_after >= 2) add(node, stride, {bend, -2 * bend, bend});
   };
   std::int64_t node = 0;
   for (const model::NodeGrid& grid : inversion.grids) {

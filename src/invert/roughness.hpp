@@ -5,9 +5,9 @@
 
 namespace raytrace::invert {
 
-/// R, such that u' R u sums the squares of the first and second differences between neighbouring nodes. The
-/// first keep a change flat where no ray passes; the second keep spikes from growing under the stations.
-/// Formations are not tied to each other, so an interface's contrast is free.
+/// R, such that u' R u sums the squares of the first differences between neighbouring nodes, and a tenth of
+/// those of the second. The first keep a change flat where no ray passes; the second blunt the spikes that
+/// grow under stations. Formations are not tied to each other, so an interface's contrast is free.
 SparseMatrix roughness_matrix(const survey::Inversion& inversion);
 
 }  // namespace raytrace::invert

@@ -5,25 +5,25 @@
 
 namespace raytrace::invert {
 
-StepSpace::StepSpace(const Linearisation& linearisation, const SparseMatrix& roughness, const Vector& change,
-                     const Vector& gradient, Vector free, double weight)
+StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing,
+                     const Weights& likely)
     : roughness_(roughness),
-      chi2_(linearisation.misfit().chi2()),
-      matched_(static_cast<double>(linearisation.misfit().matched())),
-      gradient_(gradient),
-      roughness_gradient_(roughness * change),
-      free_(std::move(free)),
-      basis_(change.size(), most_directions),
-      normal_basis_(change.size(), most_directions),
+      chi2_(misfit.chi2()),
+      matched_(static_cast<double>(misfit.matched())),
+      gradient_(footing.gradient),
+      roughness_gradient_(roughness * footing.change),
+      free_(std::move(footing.free)),
+      basis_(free_.size(), most_directions),
+      normal_basis_(free_.size(), most_directions),
       projected_normal_(most_directions, most_directions),
       projected_roughness_(most_directions, most_directions),
       projected_gradient_(most_directions),
       projected_roughness_gradient_(most_directions) {
   // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
   constexpr double ridge = 1e-8;
-  SparseMatrix approximation = free_.asDiagonal() * (weight * roughness) * free_.asDiagonal();
+  SparseMatrix approximation = free_.asDiagonal() * (likely.of_roughness() * roughness) * free_.asDiagonal();
   approximation.diagonal().array() +=
-      linearisation.normal_diagonal().array() + weight * (1 - free_.array() + ridge);
+      footing.normal_diagonal.array() + likely.of_length() + likely.of_roughness() * (1 - free_.array() + ridge);
   preconditioner_.compute(approximation);
 }
 
@@ -31,8 +31,9 @@ bool StepSpace::grow(const Linearisation& linearisation, const Weights& weights)
   if (size_ == most_directions) return false;
   const auto basis = basis_.leftCols(size_);
   const Vector known = coordinates(weights);
+  const Vector so_far = basis * known;
   const Vector lacking = gradient_ - weights.smoothing * roughness_gradient_ - normal_basis_.leftCols(size_) * known -
-                         (weights.smoothing + weights.damping) * (roughness_ * (basis * known));
+                         weights.of_roughness() * (roughness_ * so_far) - weights.of_length() * so_far;
   Vector direction = preconditioner_.solve(lacking.cwiseProduct(free_));
   const double length = direction.norm();
   for (int pass = 0; pass < 2; ++pass)  // twice is enough (Giraud and others, 2005)
@@ -63,7 +64,7 @@ Vector StepSpace::projected_pull(const Weights& weights) const {
 Vector StepSpace::coordinates(const Weights& weights) const {
   if (size_ == 0) return {};
   const Matrix system = projected_normal_.topLeftCorner(size_, size_) +
-                        (weights.smoothing + weights.damping) * projected_roughness_.topLeftCorner(size_, size_);
+                        weights.of_roughness() * projected_roughness_.topLeftCorner(size_, size_) + weights.of_length() * Matrix::Identity(size_, size_);
   return system.ldlt().solve(projected_pull(weights));
 }
 

@@ -8,10 +8,22 @@ namespace raytrace::invert {
 
 /// A step d from the change u so far minimises
 ///
-///     (r - J d)' W (r - J d) + smoothing (u + d)' R (u + d) + damping d' R d.
+///     (r - J d)' W (r - J d) + smoothing (u + d)' R (u + d) + damping (d' R d + 0.3 d' d).
 struct Weights {
   double smoothing = 0;
   double damping = 0;
+
+  double of_roughness() const { return smoothing + damping; }
+  /// Roughness alone would leave free the broad changes that move deep rays.
+  double of_length() const { return 0.3 * damping; }
+};
+
+/// Where a step starts.
+struct Footing {
+  const Vector& gradient;         ///< J' W r
+  const Vector& normal_diagonal;  ///< of J' W J
+  const Vector& change;           ///< u
+  Vector free;                    ///< 0 for an unknown that must stay as it is, else 1
 };
 
 /// A few directions among which to look for a step: a generalised Krylov subspace (Lampe, Reichel and Voss,
@@ -19,15 +31,15 @@ struct Weights {
 /// promises cost next to nothing, so the weights can be chosen by that misfit.
 class StepSpace {
  public:
-  /// Unknowns with a 0 in `free` stay as they are. `weight` is about the sum of the weights to come.
-  StepSpace(const Linearisation& linearisation, const SparseMatrix& roughness, const Vector& change,
-            const Vector& gradient, Vector free, double weight);
+  /// It grows quickest for weights near `likely`.
+  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing, const Weights& likely);
 
   int size() const { return size_; }
   /// Adds the direction that the step for these weights most lacks. False if there is none.
   bool grow(const Linearisation& linearisation, const Weights& weights);
 
   Vector step(const Weights& weights) const { return basis_.leftCols(size_) * coordinates(weights); }
+  double length(const Weights& weights) const { return coordinates(weights).norm(); }
   /// The chi2 after the step, if the rays stayed where they are.
   double promised_chi2(const Weights& weights) const;
   /// How much the step lowers the sum that it minimises.

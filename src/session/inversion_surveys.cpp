@@ -1,6 +1,7 @@
 #include "session/inversion_surveys.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -17,8 +18,9 @@ constexpr std::size_t most_picks_with_paths = 5000;
 
 std::string illumination_of(const survey::Survey& survey) {
   const model::Model& model = survey.model;
+  constexpr double nodes_a_cell = 2;  // a ray constrains the nodes on either side of it
   const auto edges = [](double origin, double extent, double spacing) {
-    return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent, std::lround(extent / spacing) + 1);
+    return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent, std::lround(std::ceil(extent / (nodes_a_cell * spacing))) + 1);
   };
   return fmt::format("{{x: {}, z: {}, of: arrivals}}", edges(model.frame.x0, model.width, survey.inversion->spacing.x),
                      edges(model.frame.z0, model.height, survey.inversion->spacing.z));
@@ -76,7 +78,6 @@ std::optional<survey::Survey> InversionSurveys::trial(std::span<const double> un
                      .arrivals = survey::Arrivals{.first_only = true, .method = survey.output.arrivals->method},
                      .jacobian = true};
     survey.inversion = start().inversion;
-    survey.picks = nullptr;
     return survey;
   } catch (const InputError& error) {
     context_.log.debug("a trial model is refused: {}", error.what());
@@ -89,7 +90,10 @@ survey::Survey InversionSurveys::outcome(std::span<const double> unknowns, surve
   const Context listening = context_.with_log([&](Log::Level /*level*/, std::string_view text) { known.emplace(text); });
   start_.changed(listening, "invert", *start_.given("invert"));
   const Context telling = context_.with_log([&](Log::Level level, std::string_view text) {
-    if (level == Log::Level::warning && !known.contains(text)) context_.log.write(level, text);
+    // The lattice's error has been measured against the picks', which is better than a rule of thumb.
+    const std::string& lattice = start().trace.spacing.place;
+    const bool is_of_lattice = !lattice.empty() && text.starts_with(lattice);
+    if (level == Log::Level::warning && !known.contains(text) && !is_of_lattice) context_.log.write(level, text);
   });
   survey::Survey survey = with_model(telling, unknowns).survey();
   survey.fingerprint = fingerprint();

@@ -1,8 +1,11 @@
 #include "session/inverter.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "base/memory.hpp"
+#include "base/round_numbers.hpp"
+#include "invert/matching.hpp"
 #include "products/produce.hpp"
 #include "session/inversion_surveys.hpp"
 #include "session/saved_inversion.hpp"
@@ -45,6 +48,22 @@ Options prepare(const Context& context, Runner& runner, const survey::Survey& st
   return options;
 }
 
+/// A model can come to fit the lattice's errors. They are taken for half of what twice the spacing changes:
+/// all of it would hold for a solver of first order, and a third for one of second.
+void judge_lattice(const Log& log, const survey::Survey& start, const std::vector<double>& times,
+                   const result::MemoryResult& coarse) {
+  constexpr double harmless_chi2 = 0.25;  // half the picks' errors, which adds 12% to the residuals
+  const survey::Matcher matcher = invert::match_picks(*start.picks, coarse);
+  survey::Misfit change;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (!std::isnan(times[i])) change.add({.time = times[i], .error = start.picks->rows[i].error}, matcher.matches()[i]);
+  }
+  const std::string error = fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
+  if (change.chi2() / 4 <= harmless_chi2 * start.inversion->chi2) return log.info("{}", error);
+  log.warning("{}, which is not small beside the picks' errors; invert again with trace.spacing: {}", error,
+              down_to_two_digits(start.trace.spacing.length / 2));
+}
+
 /// The survey of the final model.
 survey::Survey iterate(const Context& context, Runner& runner, const InversionSurveys& surveys, const Options& options,
                        invert::State& state, const std::function<void()>& keep) {
@@ -53,8 +72,14 @@ survey::Survey iterate(const Context& context, Runner& runner, const InversionSu
     if (!trial) return std::nullopt;
     return runner.trace(surveys.quiet(), *trial, options);
   };
-  survey::InversionReport report = invert::descend(context, surveys.start(), forward, state, keep);
-  return surveys.outcome(state.unknowns, std::move(report));
+  invert::Outcome outcome = invert::descend(context, surveys.start(), forward, state, keep);
+  if (surveys.start().output.has_arrivals_by(survey::Method::eikonal)) {
+    survey::Survey coarse = surveys.trial(state.unknowns).value();
+    coarse.trace.spacing.length *= 2;
+    coarse.output.jacobian = false;
+    judge_lattice(context.log, surveys.start(), outcome.times, runner.trace(surveys.quiet(), coarse, options));
+  }
+  return surveys.outcome(state.unknowns, std::move(outcome.report));
 }
 
 /// Holds the destination's lock meanwhile, so an unwritable or taken one is refused before the work.

@@ -13,7 +13,7 @@ constexpr std::int64_t numbers_a_misfit = 4;
 
 std::vector<double> numbers_of(const invert::State& state) {
   std::vector<double> numbers = state.unknowns;
-  numbers.insert(numbers.end(), {state.ambition, state.is_stuck ? 1.0 : 0.0});
+  numbers.insert(numbers.end(), {state.damping, state.is_stuck ? 1.0 : 0.0});
   for (const survey::Iterate& misfit : state.iterates)
     numbers.insert(numbers.end(), {misfit.rms, misfit.chi2, static_cast<double>(misfit.unmatched), misfit.smoothing});
   return numbers;
@@ -21,7 +21,7 @@ std::vector<double> numbers_of(const invert::State& state) {
 
 invert::State state_of(const std::vector<double>& numbers, std::int64_t unknowns) {
   invert::State state = {.unknowns = {numbers.begin(), numbers.begin() + unknowns},
-                         .ambition = numbers.at(unknowns),
+                         .damping = numbers.at(unknowns),
                          .is_stuck = numbers.at(unknowns + 1) != 0};
   for (std::int64_t i = unknowns + 2; i + numbers_a_misfit <= std::ssize(numbers); i += numbers_a_misfit)
     state.iterates.push_back({numbers[i], numbers[i + 1], static_cast<std::int64_t>(numbers[i + 2]), numbers[i + 3]});

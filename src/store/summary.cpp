@@ -70,6 +70,15 @@ void add_products(const ResultFile& result, Lines& lines) {
   }
 }
 
+void add_inversion(const ResultFile& result, Lines& lines) {
+  const result::Column* iterates = result.layout().find("inversion/chi2");
+  if (iterates == nullptr) return;
+  const auto attribute = [&](const char* name) { return result::value_of<double>(result.layout().attributes, name); };
+  lines.push_back(line("inversion", fmt::format("{} iterations toward a chi2 of {}; {:.3g}% of the model is not constrained",
+                                                iterates->rows() - 1, attribute("inversion/target_chi2"),
+                                                100 * attribute("inversion/unconstrained"))));
+}
+
 void add_doubts(const ResultFile& result, Lines& lines) {
   constexpr std::pair<const char*, const char*> doubts[] = {
       {"unresolved_tubes", "refinement hit its limit in {} ray tubes"},
@@ -112,6 +121,7 @@ Lines summary_of(const ResultFile& result) {
                                                    shard.index, shard.count))};
   add_rays(result, lines);
   add_products(result, lines);
+  add_inversion(result, lines);
   add_doubts(result, lines);
   add_timings(result, lines);
   return lines;

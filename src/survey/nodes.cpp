@@ -69,12 +69,13 @@ double count_nodes(const model::Model& model, const std::vector<int>& formations
 double default_node_spacing(const Survey& survey, const std::vector<int>& formations) {
   constexpr double most_default_nodes = 10'000;  // a step for these takes about a second
   constexpr double least_cells_along = 8;
+  constexpr double nodes_a_station = 2;  // with fewer, the ground under one cannot differ from its neighbours'
   const model::Model& model = survey.model;
   std::vector<bool> shots(survey.shots.size()), receivers(survey.receivers.size());
   for (const Pick& pick : survey.picks->rows) shots[pick.shot] = receivers[pick.receiver] = true;
-  double spacing = up_to_two_digits(std::min({neighbour_distance(survey.shots, shots, model.rounding()),
-                                              neighbour_distance(survey.receivers, receivers, model.rounding()),
-                                              std::min(model.width, model.height) / least_cells_along}));
+  const double apart = std::min(neighbour_distance(survey.shots, shots, model.rounding()),
+                                neighbour_distance(survey.receivers, receivers, model.rounding()));
+  double spacing = up_to_two_digits(std::min(apart / nodes_a_station, std::min(model.width, model.height) / least_cells_along));
   constexpr double growth = 1.05;
   while (spacing < model.size() && count_nodes(model, formations, {spacing, spacing}) > most_default_nodes)
     spacing = up_to_two_digits(growth * spacing);
@@ -82,8 +83,19 @@ double default_node_spacing(const Survey& survey, const std::vector<int>& format
 }
 
 double lattice_spacing_for_inversion(const Survey& start) {
+  // The default lattice errs by about 1e-4 of the longest time, and a tenth of a pick's error is harmless.
+  constexpr double error_of_default = 1e-4, harmless_share = 0.1;
+  constexpr double cells_a_node = 2;
+  double longest = 0, weights = 0;
+  for (const Pick& pick : start.picks->rows) {
+    longest = std::max(longest, pick.time);
+    weights += 1 / square(pick.error);
+  }
+  const double error = std::sqrt(static_cast<double>(start.picks->rows.size()) / weights);
+  const Spacing& usual = start.trace.spacing;
+  const double enough = std::min(usual.length * harmless_share * error / (error_of_default * longest), usual.safe);
   const Vec<double, 2>& nodes = start.inversion->spacing;
-  return down_to_two_digits(std::min(nodes.x, nodes.z) / 4);
+  return up_to_two_digits(std::min(std::max(usual.length, enough), std::min(nodes.x, nodes.z) / cells_a_node));
 }
 
 double likely_jacobian_bytes(const Survey& start) {

@@ -71,6 +71,7 @@ enum class Precision { float32, float64 };
 struct Spacing {
   double length = 0;       ///< 0 if the survey does not use the solver
   bool is_default = true;  ///< it is the one that the model suggests
+  double safe = 0;         ///< the coarsest that does not miss the model's detail
   std::string place;       ///< what a message about it starts with: the file, line and key
 };
 

@@ -68,6 +68,24 @@ def test_a_fast_marcher_is_given_the_same_job(case, module):
         assert row["note"] == "not installed"
 
 
+def test_tomography_comes_nearer_the_true_model(backend):
+    benchmark("--backend", backend, "--only", "tomography", "--scales", "0.25")
+    residuals, vp = (error["values"] for error in saved_rows()["tomography"]["errors"])
+    assert 1.5 < residuals["RMS"] < 2.2  # ms; the noise is 2
+    assert vp["end"] < vp["start"]
+
+
+def test_a_field_line_is_inverted_from_its_file():
+    x = np.arange(0, 25, 2.0)
+    pairs = [(s, g) for s in (0, 6, 12) for g in range(len(x)) if g != s]
+    rows = [f"{s + 1} {g + 1} {np.arcsinh(abs(x[s] - x[g]) / 8) / 50:.6f}" for s, g in pairs]  # 400 + 100 z
+    Path("line.sgt").write_text("\n".join([str(len(x)), "#x y", *(f"{at} 0" for at in x), str(len(rows)), "#s g t", *rows]))
+    benchmark("--only", "field", "--picks", "line.sgt")
+    row = saved_rows()["field"]
+    assert row["work"] == len(rows)
+    assert row["errors"][0]["values"]["RMS"] <= 0.5  # ms
+
+
 def test_calls_from_python_are_counted():
     pytest.importorskip("raytrace._core")
     benchmark("--only", "python")

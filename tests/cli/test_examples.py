@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 from harness import ROOT, trace
@@ -80,6 +82,17 @@ def test_refraction_curves_have_the_slopes_of_the_three_layers():
     assert_allclose(apparent_velocity[0], 500, rtol=0.01)
     assert_allclose(apparent_velocity[12], 1600, rtol=0.25)
     assert apparent_velocity[30] > 3500
+
+
+def test_refraction_tomography_fits_its_own_picks(monkeypatch):
+    module = pytest.importorskip("raytrace._core")
+    monkeypatch.setenv("PYTHONPATH", str(Path(module.__file__).parents[1]))
+    line = [sys.executable, CONFIGS / "refraction_tomography.py", "valley.png"]
+    report = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    before, after, _ = map(float, re.findall(r"\b[\d.]+", report))
+    assert before > 100
+    assert 0.8 < after <= 1
+    assert Path("valley.png").stat().st_size > 0
 
 
 def test_vsp_has_waves_going_down_and_up():

@@ -1,0 +1,233 @@
+"""raytrace invert finds known models, says what it cannot find, and goes on after a stop."""
+
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+from numpy.testing import assert_allclose
+
+import harness
+from harness import Result, assert_fails, assert_identical, command, evenly, raytrace, trace, unused_name, write_survey
+
+BOX = {"x": [0, 100], "z": [0, 200]}
+WELLS = {"shots": {"x": 0, "z": evenly(5, 195, 16)}, "receivers": {"x": 100, "z": evenly(5, 195, 16)}}
+SLOW_BODY = {"formula": "2000 - 200*exp(-((x-50)^2 + (z-80)^2)/20^2)", "spacing": 2}
+FIRST_BREAKS = {"arrivals": {"method": "eikonal"}}
+
+
+def invert_arguments(survey, output, *flags):
+    return ["invert", write_survey(survey), "-o", output, "--backend", harness.current_backend, *flags]
+
+
+def invert(survey, *flags):
+    output = unused_name("result", ".h5")
+    return Result(output, log=raytrace(*invert_arguments(survey, output, *flags)).stderr)
+
+
+def picks_of(survey, noise, error=None):
+    """The survey's arrivals, with noise, as a file of picks."""
+    truth = trace(survey)
+    t = truth["arrivals/t"] + np.random.default_rng(0).normal(0, noise, len(truth["arrivals/t"]))
+    rows = zip(truth["arrivals/shot"], truth["arrivals/receiver"], truth["phases/name"][truth["arrivals/phase"]], t, strict=True)
+    file = unused_name("picks", ".csv")
+    file.write_text("shot,receiver,phase,t\n" + "".join("{},{},{},{:.8f}\n".format(*row) for row in rows))
+    return {"file": str(file), "error": error or noise}
+
+
+def crosswell(noise=5e-5, error=None, start=2000, **settings):
+    picks = picks_of(WELLS | {"model": BOX | {"vp": SLOW_BODY}, "output": FIRST_BREAKS}, noise, error)
+    return WELLS | {"model": BOX | {"vp": start}, "picks": picks, "invert": {"spacing": 10} | settings}
+
+
+def vp_at(result, x, z):
+    return result["model/vp"][abs(result["model/x"] - x).argmin(), abs(result["model/z"] - z).argmin()]
+
+
+def assert_descends_to_target(result):
+    chi2 = result["inversion/chi2"]
+    assert (np.diff(chi2) < 0).all()
+    assert 0.8 < chi2[-1] <= 1 < chi2[-2]
+    assert (np.diff(result["inversion/smoothing"][1:]) <= 0).all()
+    assert_allclose(result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=1e-9)
+    assert "warning" not in result.log
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize(("method", "start"), [("eikonal", 2000), ("eikonal", 600), ("eikonal", 3500), ("rays", 2000)])
+def test_a_slow_body_is_found(method, start):
+    result = invert(crosswell(start=start) | {"output": {"arrivals": {"method": method}}})
+    assert_descends_to_target(result)
+    assert 1790 < vp_at(result, 50, 80) < 1880  # 1800 in truth, and smoothing only weakens it
+    assert_allclose(result["model/vp"][:, result["model/z"] > 140], 2000, atol=40)
+    assert result.log.count("iteration ") == len(result["inversion/chi2"]) - 1
+
+
+@pytest.mark.usefixtures("backend")
+def test_reflections_and_head_waves_find_each_layer_and_leave_the_water():
+    def line(sand, rock):
+        layers = [{"name": "water", "vp": 1500}, {"name": "sand", "top": 100, "vp": sand}, {"name": "rock", "top": 300, "vp": rock}]
+        return {
+            "model": {"x": [0, 3000], "z": [0, 500], "layers": layers},
+            "shots": {"x": evenly(0, 3000, 5), "z": 0},
+            "receivers": {"x": evenly(100, 2900, 15), "z": 0},
+            "phases": [{"name": "R", "events": [{"reflect": "rock"}]}, {"name": "H", "events": [{"head": "rock"}]}],
+        }
+
+    picks = picks_of(line(2000, 4000) | {"output": {"arrivals": True}}, 5e-4)
+    result = invert(line(1900, 4300) | {"picks": picks, "invert": {"spacing": 500, "layers": ["sand", "rock"]}})
+    assert result["inversion/chi2"][-1] <= 1
+    assert vp_at(result, 1500, 50) == 1500
+    assert_allclose([vp_at(result, 1500, 200), vp_at(result, 1500, 305)], [2000, 4000], rtol=0.01)
+
+
+@pytest.mark.usefixtures("backend")
+def test_reflections_find_a_lateral_gradient_over_a_floating_reflector():
+    def line(vp):
+        return {
+            "model": {"x": [0, 3000], "z": [0, 1000], "vp": vp, "reflectors": [{"name": "base", "depth": 800}]},
+            "shots": {"x": evenly(0, 3000, 11), "z": 0},
+            "receivers": {"offset": evenly(-1000, 1000, 9), "z": 0},
+            "phases": [{"name": "R", "events": [{"reflect": "base"}]}],
+        }
+
+    picks = picks_of(line({"value": 2000, "gradient": {"x": 0.1}}) | {"output": {"arrivals": True}}, 5e-4)
+    result = invert(line(2000) | {"picks": picks, "invert": {"spacing": 100}})
+    assert_descends_to_target(result)
+    mean = 1 / (1 / result["model/vp"][:, result["model/z"] <= 800]).mean(1)
+    assert_allclose(mean, 2000 + 0.1 * result["model/x"], rtol=0.01)
+    assert "not constrained" in result.log
+    assert not result["illumination/hits"][:, result["illumination/z_edges"][:-1] > 800].any()
+
+
+def test_the_result_runs_again_from_another_folder_and_can_be_inverted_further():
+    first = invert(crosswell(iterations=1))
+    assert "raise invert.iterations" in first.log
+    Path("elsewhere").mkdir()
+    survey = write_survey(first["survey"], "elsewhere/final.yaml")
+    again = trace(survey)
+    for name in ("residuals/t", "model/vp", "illumination/length"):
+        np.testing.assert_array_equal(again[name], first[name])
+
+    second = invert(survey, "--set", "invert.iterations=20")
+    assert second["inversion/chi2"][0] == first["inversion/chi2"][-1]
+    assert second["inversion/chi2"][-1] <= 1
+    assert len(yaml.safe_load(second["survey"])["model"]["perturbation"]) == 2
+
+
+def test_a_start_that_fits_is_left_as_it_is():
+    result = invert(crosswell(error=0.01))
+    assert len(result["inversion/chi2"]) == 1
+    assert (result["model/vp"] == 2000).all()
+
+
+@pytest.mark.parametrize("start", [2000, 2500])
+def test_bounds_hold_everywhere(start):
+    result = invert(crosswell(start={"value": start, "gradient": {"z": -5 * (start > 2000)}}, bounds=[1900, 2010]))
+    assert 1900 <= result["model/vp"].min() < 1901
+    assert 2009 < result["model/vp"].max() <= 2010
+    assert ("cut to the bounds" in result.log) == (start > 2000)
+    assert result["inversion/chi2"][-1] < result["inversion/chi2"][0] / 10
+
+
+def test_a_given_vs_stays_under_vp():
+    survey = crosswell()
+    survey["model"]["vs"] = 1650
+    assert invert(survey)["model/vp"].min() > 1650 * np.sqrt(4 / 3) * 0.999
+
+
+def test_more_smoothing_gives_a_flatter_model_and_a_worse_fit():
+    weak, strong = (invert(crosswell(smoothing=weight, chi2=0.01, iterations=6)) for weight in (1e3, 1e7))
+    assert np.ptp(strong["model/vp"]) < np.ptp(weak["model/vp"]) / 2
+    assert strong["inversion/chi2"][-1] > 10 * weak["inversion/chi2"][-1]
+    assert (strong["inversion/smoothing"][1:] == 1e7).all()
+
+
+def test_errors_that_are_too_small_are_told():
+    result = invert(crosswell(noise=5e-4, error=5e-5, spacing=25))
+    assert "cannot be fitted to their errors" in result.log
+    assert (np.diff(result["inversion/chi2"]) < 0).all()
+    assert 60 < result["inversion/chi2"][-1] < 130  # 100 for the noise alone
+
+
+def test_ground_with_no_rays_is_counted():
+    survey = crosswell()
+    survey["model"]["x"] = [0, 200]
+    result = invert(survey)
+    assert re.search(r"rays reach from x = 0 to 1[01]0 ", result.log)  # to within a node
+    assert "% of the model is not constrained" in raytrace("info", result.path).stdout
+    assert not result["illumination/hits"][result["illumination/x"] > 100].any()
+
+
+def test_a_coarse_lattice_is_measured_and_warned_of():
+    result = invert(crosswell(noise=5e-6, spacing=5) | {"trace": {"spacing": 20}})
+    assert "invert again with trace.spacing: 10" in result.log
+
+
+def test_threads_change_no_bit():
+    stations = {"shots": {"x": 0, "z": evenly(5, 195, 70)}, "receivers": {"x": 100, "z": evenly(5, 195, 70)}}
+    picks = picks_of(stations | {"model": BOX | {"vp": SLOW_BODY}, "output": FIRST_BREAKS}, 1e-4)
+    survey = stations | {"model": BOX | {"vp": 2000}, "picks": picks, "invert": {"spacing": 20, "iterations": 2}}
+    assert_identical(invert(survey, "--threads", "1"), invert(survey, "--threads", "3"))
+
+
+def stop_after_an_iteration(arguments, how):
+    with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("iteration 1") for line in process.stderr)
+        process.send_signal(how)
+        process.communicate()
+    return process.returncode
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, 75), (signal.SIGKILL, -9)])
+def test_a_stopped_inversion_goes_on_to_the_same_bits(how, status):
+    survey = write_survey(crosswell(start=600, spacing=4))
+    arguments = invert_arguments(survey, "out.h5")
+    assert stop_after_an_iteration(arguments, how) == status
+    log = raytrace(*arguments).stderr
+    assert "going on from iteration" in log
+    assert "start:" not in log
+    assert list(Path().glob("out.*")) == [Path("out.h5")]
+    assert_identical(Result("out.h5"), invert(survey))
+    assert "nothing to do" in raytrace(*arguments).stderr
+
+
+@pytest.mark.parametrize("fault", ["is damaged", "is from another survey"])
+def test_saved_work_that_does_not_serve_is_dropped(fault):
+    arguments = invert_arguments(crosswell(start=600, spacing=4), "out.h5")
+    stop_after_an_iteration(arguments, signal.SIGTERM)
+    saved = Path("out.h5.inversion")
+    if fault == "is damaged":
+        saved.write_bytes(saved.read_bytes()[:-100])
+    log = raytrace(*arguments, "--set", f"invert.iterations={20 if fault == 'is damaged' else 1}").stderr
+    assert f"starting afresh, since it {fault}" in log
+    assert "start:" in log
+
+
+def test_a_plain_run_is_not_taken_for_the_inversion():
+    survey = write_survey(crosswell())
+    assert "inversion/chi2" not in trace(survey, output="out.h5")
+    assert_fails(invert_arguments(survey, "out.h5"), "already holds", "--force")
+
+
+@pytest.mark.parametrize(
+    ("change", "phrases"),
+    [
+        ("picks=", ["invert", "no observed times", "picks:"]),
+        ("invert.spacing=0.01", ["invert.spacing", "past the limit of 250000"]),
+        ("invert.bounds=[3000, 1000]", ["invert.bounds", "least and the greatest"]),
+        ("invert.bounds=[1.5, 3]", ["invert.bounds", "units"]),
+        ("invert.smoothing=0", ["invert.smoothing"]),
+        ("invert.layers=[sand]", ["no layer is called 'sand'"]),
+        ("invert.iteration=3", ["did you mean 'iterations'"]),
+        ("phases=[{name: P, wave: S}]", ["travels as S"]),
+        ("phases=[{name: P, events: [{reflect: surface}, {reflect: surface}]}]", ["no pick has an arrival"]),
+    ],
+)
+def test_refusals(change, phrases):
+    change += "null" * change.endswith("=")
+    assert_fails(invert_arguments(crosswell(), "out.h5", "--set", change), *phrases)
