@@ -33,7 +33,8 @@ session::Options options_of(const RunOptions& options) {
 
 /// `write` makes the file with the options that it is given, and says whether there was any work to do.
 template <class Write>
-void write_result(const RunOptions& options, session::Options tracing, const survey::Survey& survey, Write write) {
+void write_result(const RunOptions& options, session::Options tracing, const survey::Survey& survey,
+                  Write write) {
   const session::FileOptions file = {output_of(options, survey, tracing.shard), options.force,
                                      options.checkpoint_seconds};
   ProgressReport report;
@@ -64,9 +65,10 @@ void run_inversion(const RunOptions& options) {
     if (level == Log::Level::warning) context.log.write(level, message);
   });
   const input::Draft draft(reading, read_survey(options.survey, options.overrides));
-  write_result(options, chosen, draft.survey(), [&](session::Runner& runner, const auto& tracing, const auto& file) {
-    return session::invert_to_file(context, runner, draft, tracing, file);
-  });
+  write_result(options, chosen, draft.survey(),
+               [&](session::Runner& runner, const auto& tracing, const auto& file) {
+                 return session::invert_to_file(context, runner, draft, tracing, file);
+               });
 }
 
 }  // namespace raytrace::app

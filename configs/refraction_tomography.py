@@ -26,9 +26,14 @@ def main(picture: str) -> None:
 
     picks = {key: truth[f"arrivals/{key}"] for key in ("shot", "receiver", "t")}
     picks["t"] = abs(picks["t"] + np.random.default_rng(1).normal(0, NOISE, len(picks["t"])))
-    ground = {"top": survey["model"]["layers"][0]["top"], "vp": {"value": 500, "gradient": {"z": 100}, "at": "top"}}
+    ground = {
+        "top": survey["model"]["layers"][0]["top"],
+        "vp": {"value": 500, "gradient": {"z": 100}, "at": "top"},
+    }
     start = survey["model"] | {"layers": [ground]}
-    found = raytrace.invert(survey | {"model": start, "picks": picks | {"error": NOISE}, "invert": {"bounds": [200, 6000]}})
+    found = raytrace.invert(
+        survey | {"model": start, "picks": picks | {"error": NOISE}, "invert": {"bounds": [200, 6000]}}
+    )
     chi2 = found["inversion/chi2"]
     print(f"chi2 falls from {chi2[0]:.0f} to {chi2[-1]:.2f} in {len(chi2) - 1} iterations")
 

@@ -36,7 +36,9 @@ PEERS: dict[str, Case] = {
     "eikonalfm": first_breaks.eikonalfm,
     "pygimli": tomography.pygimli,
 }
-CASES = OURS | {"lattice": first_breaks.lattice, "python": module.python, "field": tomography.field_line} | PEERS
+CASES = (
+    OURS | {"lattice": first_breaks.lattice, "python": module.python, "field": tomography.field_line} | PEERS
+)
 ONLY_IF_NAMED = {"cpu": "diffrax", "cuda": "threads"}
 
 

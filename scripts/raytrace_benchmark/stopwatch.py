@@ -16,4 +16,10 @@ if child == 0:
 _, status, usage = os.wait4(child, 0)
 seconds = time.perf_counter() - start
 with open(report, "w") as file:  # noqa: PTH123 (pathlib would add to the inherited memory)
-    print(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=file)
+    print(
+        seconds,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss,
+        os.waitstatus_to_exitcode(status),
+        file=file,
+    )

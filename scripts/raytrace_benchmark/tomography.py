@@ -34,7 +34,9 @@ def make_picks(bench: Bench, stations: Section) -> Section:
     with bench.untimed(truth | stations) as result:
         shot, receiver, t = (result["arrivals"][name][:] for name in ("shot", "receiver", "t"))
     noisy = abs(t + np.random.default_rng(1).normal(0, NOISE, len(t)))
-    np.savetxt(file, np.column_stack([shot, receiver, noisy]), "%d,%d,%.6f", header="shot,receiver,t", comments="")
+    np.savetxt(
+        file, np.column_stack([shot, receiver, noisy]), "%d,%d,%.6f", header="shot,receiver,t", comments=""
+    )
     return {"file": str(file), "error": NOISE}
 
 
@@ -52,7 +54,10 @@ def tomography(bench: Bench) -> Iterator[Row]:
     """From a constant gradient. The target is out of reach, so that every iteration is made."""
     model, shots = bench.model, bench.shots(cuda=100, per_thread=8)
     x = model.shot_x(shots)
-    stations = {"shots": {"x": x.tolist(), "z": 0}, "receivers": {"x": evenly(0, model.width, RECEIVERS), "z": 0}}
+    stations = {
+        "shots": {"x": x.tolist(), "z": 0},
+        "receivers": {"x": evenly(0, model.width, RECEIVERS), "z": 0},
+    }
     start = {"value": 1500, "gradient": {"z": 0.8}}
     survey = stations | {
         "model": {"x": [0, model.width], "z": [0, model.depth], "vp": start},
@@ -79,12 +84,17 @@ def field_line(bench: Bench) -> Iterator[Row]:
     bench = bench.on_cpu(threads=1)
     picks = {"file": str(bench.options.picks.resolve()), "error": FIELD_ERROR}
     everywhere = {"x": [-1e4, 1e4], "z": [-1e4, 1e4], "vp": 1000}
-    with bench.untimed({"model": everywhere, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}) as result:
+    with bench.untimed(
+        {"model": everywhere, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}
+    ) as result:
         x, z = result["receivers/x"][:], result["receivers/z"][:]
     margin, vp = np.ptp(x) / 40, {"value": 500, "gradient": {"z": 200}, "at": "top"}
     extent = {"x": [x.min() - margin, x.max() + margin], "z": [z.min(), z.max() + np.ptp(x) / 3]}
     model = extent | {"layers": [{"top": "stations", "vp": vp}]}
-    with bench.timed({"model": model, "picks": picks, "invert": {"bounds": FIELD_BOUNDS}}, "invert") as (timing, result):
+    with bench.timed({"model": model, "picks": picks, "invert": {"bounds": FIELD_BOUNDS}}, "invert") as (
+        timing,
+        result,
+    ):
         rms = result["inversion/rms"][:]
         yield field_row("field", timing, len(result["residuals/t"]), rms[-1], len(rms) - 1)
 
@@ -94,7 +104,9 @@ def pygimli(bench: Bench) -> Iterator[Row]:
         yield Row("pygimli", note=NOT_INSTALLED if bench.options.picks else NO_PICKS)
         return
     script, answer = Path(__file__).with_name("with_pygimli.py"), bench.folder / "residuals.npz"
-    timing = process.run([sys.executable, script, bench.options.picks.resolve(), FIELD_ERROR, answer], bench.folder)
+    timing = process.run(
+        [sys.executable, script, bench.options.picks.resolve(), FIELD_ERROR, answer], bench.folder
+    )
     with np.load(answer) as saved:
         residuals, iterations = saved["residuals"], int(saved["iterations"])
     yield field_row("pygimli", timing, len(residuals), float(np.sqrt(np.mean(residuals**2))), iterations)

@@ -15,7 +15,9 @@ struct Context {
   int threads = available_cores();  ///< the most that may work at once
 
   /// For a part of the work whose messages go elsewhere. It stops when this one does.
-  Context with_log(Log::Handler handler) const { return {Log(std::move(handler)), StopRequest(&stop), threads}; }
+  Context with_log(Log::Handler handler) const {
+    return {Log(std::move(handler)), StopRequest(&stop), threads};
+  }
 };
 
 }  // namespace raytrace

@@ -27,7 +27,8 @@ Memo outlasting(Memo memo, const std::string& path) {
   const bool moves_stations =
       section == "shots" || section == "receivers" || (section == "picks" && !memo.picks);
   // Fields and points are placed by the model's units, extent, tops and names.
-  if (section == "units" || (section == "model" && !is_in_field(path) && !path.starts_with("model.perturbation")) ||
+  if (section == "units" ||
+      (section == "model" && !is_in_field(path) && !path.starts_with("model.perturbation")) ||
       (moves_stations && memo.model_follows_stations)) {
     return {.picks = memo.picks};
   }

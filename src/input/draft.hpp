@@ -16,7 +16,8 @@ class Draft {
 
   const survey::Survey& survey() const { return survey_; }
 
-  /// What the survey itself says for a key of maps within maps, such as output.arrivals.method; null if nothing.
+  /// What the survey itself says for a key of maps within maps, such as output.arrivals.method; null if
+  /// nothing.
   const Node* given(std::string_view key) const;
   const std::shared_ptr<const Source>& source() const { return tree_.source; }
 

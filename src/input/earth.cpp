@@ -32,8 +32,8 @@ Earth read_model_file(const Value& value, LengthUnit units) {
   if (value.has("shape") || value.has("spacing")) {
     value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
   }
-  const Section section =
-      value.section({"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors", "perturbation"});
+  const Section section = value.section(
+      {"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors", "perturbation"});
   const Value format =
       section.has("format") ? section.blame("format") : section.get_or("format", format_of(section));
   const auto chosen = static_cast<ModelFormat>(format.choice({"rayinvr", "tvel", "nd", "text", "las"}));

@@ -16,7 +16,8 @@ namespace raytrace::input {
 namespace {
 
 void refuse_what_is_not_inverted(const Value& value, const survey::Survey& survey) {
-  if (!survey.picks) value.fail("there are no observed times to fit; add them, as in picks: {file: picks.csv}");
+  if (!survey.picks)
+    value.fail("there are no observed times to fit; add them, as in picks: {file: picks.csv}");
   if (survey.model.frame.radius != 0) value.fail("only a flat earth is inverted; set model.earth: flat");
   for (const std::vector<int>& group : survey.picks->groups) {
     for (const int index : group) {
@@ -42,8 +43,10 @@ std::vector<int> read_inverted_formations(const Section& section, const Earth& e
   } else {
     for (int i = 0; i < model::formation_count(earth.model); ++i) formations.push_back(i);
   }
-  std::erase_if(formations, [&](int formation) { return model::bounding_box(earth.model, formation).x.empty(); });
-  if (formations.empty()) section.blame("layers").fail("these have no thickness within the model; name others");
+  std::erase_if(formations,
+                [&](int formation) { return model::bounding_box(earth.model, formation).x.empty(); });
+  if (formations.empty())
+    section.blame("layers").fail("these have no thickness within the model; name others");
   return formations;
 }
 
@@ -53,7 +56,8 @@ void read_nodes(const Section& section, const survey::Survey& survey, const std:
   const Value spacing = section.blame("spacing");
   const Vec<double, 2> wanted = read_spacings(spacing);
   if (const double count = survey::count_nodes(survey.model, formations, wanted); count > limits::unknowns) {
-    spacing.fail(fmt::format("it makes {:.3g} nodes, past the limit of {}; make it larger", count, limits::unknowns));
+    spacing.fail(
+        fmt::format("it makes {:.3g} nodes, past the limit of {}; make it larger", count, limits::unknowns));
   }
   inversion.grids = survey::node_grids(survey.model, formations, wanted);
   inversion.spacing = {inversion.grids.front().x.spacing, inversion.grids.front().z.spacing};
@@ -62,8 +66,9 @@ void read_nodes(const Section& section, const survey::Survey& survey, const std:
 void check_bounds(const Value& value, const model::Range& bounds, const survey::Survey& survey) {
   const model::Scales& start = survey.model.p_scales;
   if (bounds.low > start.fastest || bounds.high < start.slowest) {
-    value.fail(fmt::format("they leave out all of the model, whose vp runs from {:.6g} to {:.6g} {}/s; check their units",
-                           start.slowest, start.fastest, name_of(survey.units)));
+    value.fail(fmt::format(
+        "they leave out all of the model, whose vp runs from {:.6g} to {:.6g} {}/s; check their units",
+        start.slowest, start.fastest, name_of(survey.units)));
   }
 }
 
@@ -74,7 +79,8 @@ survey::Inversion read_inversion(const Value& value, const Earth& earth, const s
   refuse_what_is_not_inverted(section, survey);
   survey::Inversion inversion;
   read_nodes(section, survey, read_inverted_formations(section, earth), inversion);
-  if (const std::optional<Value> smoothing = section.find("smoothing")) inversion.smoothing = smoothing->positive();
+  if (const std::optional<Value> smoothing = section.find("smoothing"))
+    inversion.smoothing = smoothing->positive();
   inversion.chi2 = section.get_or("chi2", 1).positive();
   inversion.iterations = static_cast<int>(section.get_or("iterations", 20).integer(0, limits::iterations));
   if (const std::optional<Value> bounds = section.find("bounds")) {

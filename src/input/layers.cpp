@@ -162,8 +162,8 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
 
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
-  const Section section =
-      value.section({"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
+  const Section section = value.section(
+      {"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
   return build(section, {section}, {"layer1"}, units);
 }
 

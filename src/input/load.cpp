@@ -108,8 +108,8 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
     whole.refuse(tree.source->is_file ? "a YAML map with at least the keys model and shots"
                                       : "a map with at least the keys model and shots");
   spell_out_arrays(whole);
-  const Section root = whole.section(
-      {"units", "model", "shots", "receivers", "pairs", "picks", "phases", "angles", "trace", "invert", "output"});
+  const Section root = whole.section({"units", "model", "shots", "receivers", "pairs", "picks", "phases",
+                                      "angles", "trace", "invert", "output"});
   survey::Survey survey;
   survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
   const Value output = root.get_or("output", "{}");

@@ -32,11 +32,12 @@ std::vector<double> read_coefficients(const Value& values, model::NodeGrid& node
   std::vector<double> coefficients;
   for (std::int64_t i = 0; i < shape[0]; ++i) {
     for (std::int64_t k = 0; k < shape[1]; ++k) {
-      const double u = coefficients.emplace_back(array->at_byte(i * array->strides[0] + k * array->strides[1]));
+      const double u =
+          coefficients.emplace_back(array->at_byte(i * array->strides[0] + k * array->strides[1]));
       if (std::abs(u) <= limits::perturbation) continue;
       values.fail(fmt::format(
-          "[{}][{}] is {}, but must be within +-{}; these are logarithms, so 0.05 makes vp 5% faster", i, k, u,
-          limits::perturbation));
+          "[{}][{}] is {}, but must be within +-{}; these are logarithms, so 0.05 makes vp 5% faster", i, k,
+          u, limits::perturbation));
     }
   }
   if (values.node().kind == Node::Kind::array) spell_out(values.node());
@@ -71,13 +72,15 @@ void settle_layer(const Section& section, Earth& earth, int layer) {
   if (region.empty()) return;
   const model::Field vp = model.layers[layer].blocks.front().vp;
   if (const std::optional<model::Spot> dip = model::find_dip(vp, region, section.context().stop)) {
-    section.fail(fmt::format("it takes vp to 0 at {}; make it smaller, or give bounds", position_of(model, *dip)));
+    section.fail(
+        fmt::format("it takes vp to 0 at {}; make it smaller, or give bounds", position_of(model, *dip)));
   }
   if (earth.defaults[model.layers[layer].formation].vs) {
     for (model::Block& block : model.layers[layer].blocks) block.vs = scaled_field(vp, default_vs_per_vp);
   } else if (const model::Spot spot = model::lowest(model, layer, &model::Block::vp, &model::Block::vs);
              spot.value <= 0) {
-    section.fail(fmt::format("it takes vp below vs at {}; make it smaller, or lower vs", position_of(model, spot)));
+    section.fail(
+        fmt::format("it takes vp below vs at {}; make it smaller, or lower vs", position_of(model, spot)));
   }
 }
 
@@ -126,7 +129,8 @@ Node perturbation_item(const survey::Survey& survey, const model::NodeGrid& node
   const auto source = source_in_memory();
   Node item = parse_yaml(
       fmt::format("{{layer: '', origin: {{x: {}, z: {}}}, spacing: {{x: {}, z: {}}}, {}values: []}}",
-                  frame.survey_x(nodes.x.origin), frame.survey_z(nodes.z.origin), nodes.x.spacing, nodes.z.spacing,
+                  frame.survey_x(nodes.x.origin), frame.survey_z(nodes.z.origin), nodes.x.spacing,
+                  nodes.z.spacing,
                   bounds ? fmt::format("bounds: [{}, {}], ", bounds->low, bounds->high) : ""),
       source);
   item.child("layer")->text = survey.model.formations[nodes.formation];
@@ -136,7 +140,8 @@ Node perturbation_item(const survey::Survey& survey, const model::NodeGrid& node
   rows.assign(nodes.x.count, {.kind = Node::Kind::list, .source = source});
   for (std::int64_t i = 0; i < nodes.size(); ++i) {
     const double rounded = std::round(coefficients[i] * per_last_digit) / per_last_digit;
-    rows[i / nodes.z.count].children.push_back({.kind = Node::Kind::scalar, .source = source, .text = spell(rounded)});
+    rows[i / nodes.z.count].children.push_back(
+        {.kind = Node::Kind::scalar, .source = source, .text = spell(rounded)});
   }
   return item;
 }

@@ -6,7 +6,8 @@
 
 namespace raytrace::invert {
 
-Coverage coverage_of(const survey::Survey& start, const Vector& unknowns, const Linearisation& linearisation) {
+Coverage coverage_of(const survey::Survey& start, const Vector& unknowns,
+                     const Linearisation& linearisation) {
   // A ray that passes one spacing from a node weighs on it with a sixth of a cell's time.
   constexpr double least_cells_crossed = 1.0 / 6;
   const Vec<double, 2>& spacing = start.inversion->spacing;
@@ -16,7 +17,8 @@ Coverage coverage_of(const survey::Survey& start, const Vector& unknowns, const 
   for_each_node(start, [&](std::int64_t node, const NodeSite& site) {
     if (!site.is_inside) return;
     ++nodes;
-    if (spent[node] * site.vp * std::exp(unknowns[node]) < least_cells_crossed * std::min(spacing.x, spacing.z)) {
+    if (spent[node] * site.vp * std::exp(unknowns[node]) <
+        least_cells_crossed * std::min(spacing.x, spacing.z)) {
       ++missed;
       return;
     }

@@ -61,8 +61,10 @@ class Descent {
     const Vector first = state.unknowns.empty() ? origin_ : unknowns();
     if (!trace(first)) {
       throw InputError(
-          "no pick has an arrival in the starting model; check the picks' phases, and that vp rises with depth "
-          "if the stations are on the surface. First breaks always have one by output.arrivals.method: eikonal");
+          "no pick has an arrival in the starting model; check the picks' phases, and that vp rises with "
+          "depth "
+          "if the stations are on the surface. First breaks always have one by output.arrivals.method: "
+          "eikonal");
     }
     adopt(first);
     if (state.iterates.empty()) record(not_a_number<double>);
@@ -83,7 +85,8 @@ class Descent {
     WeightScale scale = weight_scale(diagonal);
     const Weights likely = state_.iterates.size() == 1 ? scale.boldest() : scale.last;
     const Vector pull = gradient - likely.smoothing * (roughness_ * change);
-    StepSpace space(here_->misfit(), roughness_, {gradient, diagonal, change, limits_.free_to_move(from, pull)}, likely);
+    StepSpace space(here_->misfit(), roughness_,
+                    {gradient, diagonal, change, limits_.free_to_move(from, pull)}, likely);
     fill(space, *here_, scale, goal());
 
     for (int tries = 0; tries < most_tries; ++tries) {
@@ -95,7 +98,9 @@ class Descent {
   }
 
  private:
-  Vector unknowns() const { return Eigen::Map<const Vector>(state_.unknowns.data(), std::ssize(state_.unknowns)); }
+  Vector unknowns() const {
+    return Eigen::Map<const Vector>(state_.unknowns.data(), std::ssize(state_.unknowns));
+  }
 
   /// False unless some pick has an arrival. The last Jacobian goes first, as it may fill much of the memory.
   bool trace(const Vector& values) {
@@ -119,7 +124,7 @@ class Descent {
   bool is_slow() const {
     const std::vector<survey::Iterate>& iterates = state_.iterates;
     return iterates.size() > slow_iterations &&
-                      iterates.back().chi2 > (1 - slow_gain) * iterates[iterates.size() - 1 - slow_iterations].chi2;
+           iterates.back().chi2 > (1 - slow_gain) * iterates[iterates.size() - 1 - slow_iterations].chi2;
   }
 
   WeightScale weight_scale(const Vector& normal_diagonal) const {
@@ -127,9 +132,10 @@ class Descent {
     const survey::Iterate& last = state_.iterates.back();
     const double least = least_smoothing * last.chi2;
     // The first leaves the picks a say in little but a constant.
-    const double smoothing = std::isnan(last.smoothing)
-                                 ? std::max(least, normal_diagonal.sum() * static_cast<double>(normal_diagonal.size()))
-                                 : last.smoothing;
+    const double smoothing =
+        std::isnan(last.smoothing)
+            ? std::max(least, normal_diagonal.sum() * static_cast<double>(normal_diagonal.size()))
+            : last.smoothing;
     return {std::min(least, smoothing), {smoothing, state_.damping}};
   }
 
@@ -138,22 +144,26 @@ class Descent {
     constexpr double most_past_target = 0.05;
     const survey::Iterate& last = state_.iterates.back();
     const double past = std::sqrt(2 / static_cast<double>(std::ssize(times_) - last.unmatched));
-    return std::max(boldest_goal * last.chi2, settings_.smoothing ? 0 : settings_.chi2 * (1 - std::min(past, most_past_target)));
+    return std::max(boldest_goal * last.chi2,
+                    settings_.smoothing ? 0 : settings_.chi2 * (1 - std::min(past, most_past_target)));
   }
 
   Weights choose(const StepSpace& space, const WeightScale& scale) const {
-    const double within_reach = std::lerp(state_.iterates.back().chi2, space.promised_chi2(scale.boldest()), share_of_best_gain);
+    const double within_reach =
+        std::lerp(state_.iterates.back().chi2, space.promised_chi2(scale.boldest()), share_of_best_gain);
     if (within_reach <= goal()) return scale.reaching(space, goal());
     return {scale.reaching(space, within_reach).smoothing, scale.last.damping};
   }
 
   bool try_step(const Vector& from, const StepSpace& space, const Weights& weights) {
     const Vector step = space.step(weights);
-    const Vector to = limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
+    const Vector to =
+        limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
     const double chi2 = state_.iterates.back().chi2, promised = space.promised_chi2(weights);
     const double reached = trace(to) ? std::max(here_->misfit().chi2(), chi2_of_same_picks()) : huge<double>;
-    context_.log.debug("smoothing {:.3g} and damping {:.3g} promise a chi2 of {:.4g} in {} directions, and give {:.4g}",
-                       weights.smoothing, weights.damping, promised, space.size(), reached);
+    context_.log.debug(
+        "smoothing {:.3g} and damping {:.3g} promise a chi2 of {:.4g} in {} directions, and give {:.4g}",
+        weights.smoothing, weights.damping, promised, space.size(), reached);
 
     if (!(reached < chi2)) {
       state_.damping = damping_to_shorten(space, weights, share_after_worse);
@@ -162,7 +172,8 @@ class Descent {
     const double gain = std::log(chi2 / reached), promise = std::log(chi2 / std::max(promised, goal()));
     const bool is_held_back = gain > kept_promise * promise && state_.damping > weights.smoothing;
     if (gain > kept_promise * promise) state_.damping /= easing;
-    if (gain < broken_promise * promise) state_.damping = damping_to_shorten(space, weights, share_after_broken);
+    if (gain < broken_promise * promise)
+      state_.damping = damping_to_shorten(space, weights, share_after_broken);
     adopt(to);
     record(weights.smoothing);
     state_.is_stuck = is_slow() && !is_held_back;

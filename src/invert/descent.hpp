@@ -30,7 +30,7 @@ struct Outcome {
 
 /// Iterates until the survey's `invert` says to stop, calling `keep` after each iteration. Logs the progress,
 /// and warns of what the picks leave open. Throws InputError if no pick has an arrival.
-Outcome descend(const Context& context, const survey::Survey& start, const Forward& forward,
-                                State& state, const std::function<void()>& keep);
+Outcome descend(const Context& context, const survey::Survey& start, const Forward& forward, State& state,
+                const std::function<void()>& keep);
 
 }  // namespace raytrace::invert

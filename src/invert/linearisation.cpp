@@ -8,13 +8,15 @@
 
 namespace raytrace::invert {
 
-Linearisation::Linearisation(const Context& context, const survey::Survey& survey, result::MemoryResult traced)
+Linearisation::Linearisation(const Context& context, const survey::Survey& survey,
+                             result::MemoryResult traced)
     : context_(&context), traced_(std::move(traced)), unknowns_(survey.inversion->unknowns()) {
   const auto ends = traced_.at("jacobian/indptr").as<std::int64_t>();
   const auto nodes = traced_.at("jacobian/indices").as<std::int32_t>();
   const auto values = traced_.at("jacobian/data").as<float>();
   for (std::size_t i = 0; i + 1 < ends.size(); ++i)
-    rows_.push_back({nodes.subspan(ends[i], ends[i + 1] - ends[i]), values.subspan(ends[i], ends[i + 1] - ends[i])});
+    rows_.push_back(
+        {nodes.subspan(ends[i], ends[i + 1] - ends[i]), values.subspan(ends[i], ends[i + 1] - ends[i])});
 
   const survey::Matcher matcher = match_picks(*survey.picks, traced_);
   for (const survey::Pick& pick : survey.picks->rows) {
@@ -49,7 +51,8 @@ Vector Linearisation::sum_over_rows(AddRow add_row) const {
 
 Vector Linearisation::gradient() const {
   return sum_over_rows([](const Row& row, double* sum) {
-    for (std::size_t i = 0; i < row.nodes.size(); ++i) sum[row.nodes[i]] += row.weighted_residual * row.values[i];
+    for (std::size_t i = 0; i < row.nodes.size(); ++i)
+      sum[row.nodes[i]] += row.weighted_residual * row.values[i];
   });
 }
 
@@ -70,7 +73,8 @@ Vector Linearisation::normal_times(const Vector& v) const {
 
 Vector Linearisation::normal_diagonal() const {
   return sum_over_rows([](const Row& row, double* sum) {
-    for (std::size_t i = 0; i < row.nodes.size(); ++i) sum[row.nodes[i]] += row.weight * square<double>(row.values[i]);
+    for (std::size_t i = 0; i < row.nodes.size(); ++i)
+      sum[row.nodes[i]] += row.weight * square<double>(row.values[i]);
   });
 }
 

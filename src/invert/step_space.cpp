@@ -22,8 +22,8 @@ StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness
   // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
   constexpr double ridge = 1e-8;
   SparseMatrix approximation = free_.asDiagonal() * (likely.of_roughness() * roughness) * free_.asDiagonal();
-  approximation.diagonal().array() +=
-      footing.normal_diagonal.array() + likely.of_length() + likely.of_roughness() * (1 - free_.array() + ridge);
+  approximation.diagonal().array() += footing.normal_diagonal.array() + likely.of_length() +
+                                      likely.of_roughness() * (1 - free_.array() + ridge);
   preconditioner_.compute(approximation);
 }
 
@@ -32,7 +32,8 @@ bool StepSpace::grow(const Linearisation& linearisation, const Weights& weights)
   const auto basis = basis_.leftCols(size_);
   const Vector known = coordinates(weights);
   const Vector so_far = basis * known;
-  const Vector lacking = gradient_ - weights.smoothing * roughness_gradient_ - normal_basis_.leftCols(size_) * known -
+  const Vector lacking = gradient_ - weights.smoothing * roughness_gradient_ -
+                         normal_basis_.leftCols(size_) * known -
                          weights.of_roughness() * (roughness_ * so_far) - weights.of_length() * so_far;
   Vector direction = preconditioner_.solve(lacking.cwiseProduct(free_));
   const double length = direction.norm();
@@ -64,7 +65,8 @@ Vector StepSpace::projected_pull(const Weights& weights) const {
 Vector StepSpace::coordinates(const Weights& weights) const {
   if (size_ == 0) return {};
   const Matrix system = projected_normal_.topLeftCorner(size_, size_) +
-                        weights.of_roughness() * projected_roughness_.topLeftCorner(size_, size_) + weights.of_length() * Matrix::Identity(size_, size_);
+                        weights.of_roughness() * projected_roughness_.topLeftCorner(size_, size_) +
+                        weights.of_length() * Matrix::Identity(size_, size_);
   return system.ldlt().solve(projected_pull(weights));
 }
 
@@ -74,6 +76,8 @@ double StepSpace::promised_chi2(const Weights& weights) const {
   return chi2_ + y.dot(bent - 2 * projected_gradient_.head(size_)) / matched_;
 }
 
-double StepSpace::gain(const Weights& weights) const { return coordinates(weights).dot(projected_pull(weights)); }
+double StepSpace::gain(const Weights& weights) const {
+  return coordinates(weights).dot(projected_pull(weights));
+}
 
 }  // namespace raytrace::invert

@@ -32,7 +32,8 @@ struct Footing {
 class StepSpace {
  public:
   /// It grows quickest for weights near `likely`.
-  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing, const Weights& likely);
+  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing,
+            const Weights& likely);
 
   int size() const { return size_; }
   /// Adds the direction that the step for these weights most lacks. False if there is none.
@@ -59,8 +60,8 @@ class StepSpace {
   Eigen::SimplicialLDLT<SparseMatrix> preconditioner_;
 
   int size_ = 0;
-  Matrix basis_;                                  ///< V, orthonormal
-  Matrix normal_basis_;                           ///< J' W J V
+  Matrix basis_;                                   ///< V, orthonormal
+  Matrix normal_basis_;                            ///< J' W J V
   Matrix projected_normal_, projected_roughness_;  ///< V' J' W J V and V' R V
   Vector projected_gradient_, projected_roughness_gradient_;
 };

@@ -130,7 +130,8 @@ struct RaySamples {
   std::vector<double> t, x, z;
 };
 
-RaySamples sample_rays(const run::Batch& batch, const kernels::RaySource<2>& rays, int count, double interval) {
+RaySamples sample_rays(const run::Batch& batch, const kernels::RaySource<2>& rays, int count,
+                       double interval) {
   const auto trace = [&](const kernels::SampleWriter<double, 2>& writer) {
     const kernels::EvenPathJob<double, 2> job = {rays, {}, {interval}, writer};
     batch.queue.trace(batch.run.scene.tracing(job, batch.run.survey.trace.max_time), count);
@@ -152,7 +153,8 @@ void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths)
   for (const LeastTimePath& whole : paths) {
     const std::vector<kernels::Waypoint<2>>& path = whole.found.path;
     for (std::size_t i = 1; i < path.size(); ++i)
-      rows.add_leg(path[i].formation, path[i - 1].position, path[i].position, path[i].time - path[i - 1].time);
+      rows.add_leg(path[i].formation, path[i - 1].position, path[i].position,
+                   path[i].time - path[i - 1].time);
     rows.end_row();
   }
   rows.put(batch);
@@ -164,7 +166,8 @@ void put_jacobian(const run::Batch& batch, const run::RaySet& arrivals) {
   const Vec<double, 2>& spacing = survey.inversion->spacing;
   // A leg is straight and evenly timed, so it must be short beside the model too.
   constexpr double least_legs_across = 100;
-  const double leg = std::min(std::min(spacing.x, spacing.z) / points_a_cell, model.size() / least_legs_across);
+  const double leg =
+      std::min(std::min(spacing.x, spacing.z) / points_a_cell, model.size() / least_legs_across);
   const double interval = leg / model.p_scales.fastest;
   constexpr double bytes_a_sample = 6 * sizeof(double);  // t, x and z, on the backend and on the host
   const int together = static_cast<int>(std::clamp<double>(

@@ -5,8 +5,9 @@
 #include "products/eikonal/paths.hpp"
 #include "run/ray_set.hpp"
 
-/// How arrivals' times depend on the unknowns of an inversion. If ln vp changes by a sum of B-splines c_k B_k,
-/// then by Fermat's principle the path may be held fixed, and dt/dc_k = -(the integral of B_k dt along it).
+/// How arrivals' times depend on the unknowns of an inversion. If ln vp changes by a sum of B-splines c_k
+/// B_k, then by Fermat's principle the path may be held fixed, and dt/dc_k = -(the integral of B_k dt along
+/// it).
 namespace raytrace::products {
 
 /// Appends a row of /jacobian for each path.

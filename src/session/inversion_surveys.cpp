@@ -20,19 +20,23 @@ std::string illumination_of(const survey::Survey& survey) {
   const model::Model& model = survey.model;
   constexpr double nodes_a_cell = 2;  // a ray constrains the nodes on either side of it
   const auto edges = [](double origin, double extent, double spacing) {
-    return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent, std::lround(std::ceil(extent / (nodes_a_cell * spacing))) + 1);
+    return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent,
+                       std::lround(std::ceil(extent / (nodes_a_cell * spacing))) + 1);
   };
-  return fmt::format("{{x: {}, z: {}, of: arrivals}}", edges(model.frame.x0, model.width, survey.inversion->spacing.x),
+  return fmt::format("{{x: {}, z: {}, of: arrivals}}",
+                     edges(model.frame.x0, model.width, survey.inversion->spacing.x),
                      edges(model.frame.z0, model.height, survey.inversion->spacing.z));
 }
 
 input::Draft with_defaults_of_inversion(const Context& context, input::Draft draft) {
   const auto fill_in = [&](std::string_view key, const std::string& yaml) {
-    if (draft.given(key) == nullptr) draft = draft.changed(context, key, input::parse_yaml(yaml, draft.source()));
+    if (draft.given(key) == nullptr)
+      draft = draft.changed(context, key, input::parse_yaml(yaml, draft.source()));
   };
   fill_in("invert", "{}");
   const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
-  const bool needs_rays = std::ranges::any_of(draft.survey().phases, has_events) || draft.survey().output.seismograms;
+  const bool needs_rays =
+      std::ranges::any_of(draft.survey().phases, has_events) || draft.survey().output.seismograms;
   fill_in("output.arrivals.method", needs_rays ? "rays" : "eikonal");
   fill_in("output.illumination", illumination_of(draft.survey()));
   if (draft.survey().picks->rows.size() <= most_picks_with_paths) fill_in("output.arrivals.paths", "true");
@@ -45,9 +49,7 @@ input::Draft with_defaults_of_inversion(const Context& context, input::Draft dra
 }  // namespace
 
 InversionSurveys::InversionSurveys(const Context& context, const input::Draft& draft)
-    : context_(context),
-      quiet_(context.with_log({})),
-      start_(with_defaults_of_inversion(quiet_, draft)) {}
+    : context_(context), quiet_(context.with_log({})), start_(with_defaults_of_inversion(quiet_, draft)) {}
 
 std::string InversionSurveys::fingerprint() const {
   return input::Digest().add(start().fingerprint).add("invert").text();
@@ -56,8 +58,8 @@ std::string InversionSurveys::fingerprint() const {
 input::Draft InversionSurveys::with_model(const Context& context, std::span<const double> unknowns) const {
   const survey::Inversion& inversion = *start().inversion;
   const model::Scales& speeds = start().model.p_scales;
-  const bool is_in_bounds =
-      !inversion.bounds || (inversion.bounds->low <= speeds.slowest && speeds.fastest <= inversion.bounds->high);
+  const bool is_in_bounds = !inversion.bounds || (inversion.bounds->low <= speeds.slowest &&
+                                                  speeds.fastest <= inversion.bounds->high);
   if (is_in_bounds && std::ranges::count(unknowns, 0.0) == std::ssize(unknowns)) return start_;
 
   input::Node list = {.kind = input::Node::Kind::list, .source = input::source_in_memory()};
@@ -74,9 +76,10 @@ input::Draft InversionSurveys::with_model(const Context& context, std::span<cons
 std::optional<survey::Survey> InversionSurveys::trial(std::span<const double> unknowns) const {
   try {
     survey::Survey survey = with_model(quiet_, unknowns).survey();
-    survey.output = {.model = false,
-                     .arrivals = survey::Arrivals{.first_only = true, .method = survey.output.arrivals->method},
-                     .jacobian = true};
+    survey.output = {
+        .model = false,
+        .arrivals = survey::Arrivals{.first_only = true, .method = survey.output.arrivals->method},
+        .jacobian = true};
     survey.inversion = start().inversion;
     return survey;
   } catch (const InputError& error) {
@@ -85,15 +88,18 @@ std::optional<survey::Survey> InversionSurveys::trial(std::span<const double> un
   }
 }
 
-survey::Survey InversionSurveys::outcome(std::span<const double> unknowns, survey::InversionReport report) const {
+survey::Survey InversionSurveys::outcome(std::span<const double> unknowns,
+                                         survey::InversionReport report) const {
   std::set<std::string, std::less<>> known;
-  const Context listening = context_.with_log([&](Log::Level /*level*/, std::string_view text) { known.emplace(text); });
+  const Context listening =
+      context_.with_log([&](Log::Level /*level*/, std::string_view text) { known.emplace(text); });
   start_.changed(listening, "invert", *start_.given("invert"));
   const Context telling = context_.with_log([&](Log::Level level, std::string_view text) {
     // The lattice's error has been measured against the picks', which is better than a rule of thumb.
     const std::string& lattice = start().trace.spacing.place;
     const bool is_of_lattice = !lattice.empty() && text.starts_with(lattice);
-    if (level == Log::Level::warning && !known.contains(text) && !is_of_lattice) context_.log.write(level, text);
+    if (level == Log::Level::warning && !known.contains(text) && !is_of_lattice)
+      context_.log.write(level, text);
   });
   survey::Survey survey = with_model(telling, unknowns).survey();
   survey.fingerprint = fingerprint();

@@ -7,8 +7,8 @@
 
 namespace raytrace::session {
 
-/// The surveys of an inversion: the user's with an inversion's defaults, and that one with each model in turn.
-/// All are made by the reader of any survey, so the last one's text runs again to the same times.
+/// The surveys of an inversion: the user's with an inversion's defaults, and that one with each model in
+/// turn. All are made by the reader of any survey, so the last one's text runs again to the same times.
 class InversionSurveys {
  public:
   /// Throws InputError if the survey cannot be inverted. The context must outlive this.

@@ -26,9 +26,10 @@ void log_plan(const Log& log, const survey::Survey& start) {
                ? "rays"
                : fmt::format("first breaks on a lattice of {} {}", start.trace.spacing.length, unit));
   const model::Scales& speeds = start.model.p_scales;
-  if (inversion.bounds && (speeds.slowest < inversion.bounds->low || speeds.fastest > inversion.bounds->high)) {
-    log.warning("invert.bounds: the starting vp runs from {:.6g} to {:.6g} {}/s, and is cut to the bounds", speeds.slowest,
-                speeds.fastest, unit);
+  if (inversion.bounds &&
+      (speeds.slowest < inversion.bounds->low || speeds.fastest > inversion.bounds->high)) {
+    log.warning("invert.bounds: the starting vp runs from {:.6g} to {:.6g} {}/s, and is cut to the bounds",
+                speeds.slowest, speeds.fastest, unit);
   }
 }
 
@@ -36,7 +37,8 @@ void log_plan(const Log& log, const survey::Survey& start) {
 Options prepare(const Context& context, Runner& runner, const survey::Survey& start, Options options) {
   check(options.backend, context.threads);
   survey::require_room_for_lattice(start, options.memory.bytes);
-  if (const double bytes = survey::likely_jacobian_bytes(start); bytes > static_cast<double>(machine_memory())) {
+  if (const double bytes = survey::likely_jacobian_bytes(start);
+      bytes > static_cast<double>(machine_memory())) {
     throw InputError(fmt::format(
         "invert.spacing: for these picks and nodes the Jacobian takes about {}, and this machine has {} of "
         "memory; make it larger",
@@ -56,18 +58,21 @@ void judge_lattice(const Log& log, const survey::Survey& start, const std::vecto
   const survey::Matcher matcher = invert::match_picks(*start.picks, coarse);
   survey::Misfit change;
   for (std::size_t i = 0; i < times.size(); ++i) {
-    if (!std::isnan(times[i])) change.add({.time = times[i], .error = start.picks->rows[i].error}, matcher.matches()[i]);
+    if (!std::isnan(times[i]))
+      change.add({.time = times[i], .error = start.picks->rows[i].error}, matcher.matches()[i]);
   }
-  const std::string error = fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
+  const std::string error =
+      fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
   if (change.chi2() / 4 <= harmless_chi2 * start.inversion->chi2) return log.info("{}", error);
   log.warning("{}, which is not small beside the picks' errors; invert again with trace.spacing: {}", error,
               down_to_two_digits(start.trace.spacing.length / 2));
 }
 
 /// The survey of the final model.
-survey::Survey iterate(const Context& context, Runner& runner, const InversionSurveys& surveys, const Options& options,
-                       invert::State& state, const std::function<void()>& keep) {
-  const invert::Forward forward = [&](std::span<const double> unknowns) -> std::optional<result::MemoryResult> {
+survey::Survey iterate(const Context& context, Runner& runner, const InversionSurveys& surveys,
+                       const Options& options, invert::State& state, const std::function<void()>& keep) {
+  const invert::Forward forward =
+      [&](std::span<const double> unknowns) -> std::optional<result::MemoryResult> {
     const std::optional<survey::Survey> trial = surveys.trial(unknowns);
     if (!trial) return std::nullopt;
     return runner.trace(surveys.quiet(), *trial, options);
@@ -77,14 +82,16 @@ survey::Survey iterate(const Context& context, Runner& runner, const InversionSu
     survey::Survey coarse = surveys.trial(state.unknowns).value();
     coarse.trace.spacing.length *= 2;
     coarse.output.jacobian = false;
-    judge_lattice(context.log, surveys.start(), outcome.times, runner.trace(surveys.quiet(), coarse, options));
+    judge_lattice(context.log, surveys.start(), outcome.times,
+                  runner.trace(surveys.quiet(), coarse, options));
   }
   return surveys.outcome(state.unknowns, std::move(outcome.report));
 }
 
 /// Holds the destination's lock meanwhile, so an unwritable or taken one is refused before the work.
 survey::Survey iterate_beside(const Context& context, Runner& runner, const InversionSurveys& surveys,
-                              const Options& options, const std::filesystem::path& file, const SavedInversion& saved) {
+                              const Options& options, const std::filesystem::path& file,
+                              const SavedInversion& saved) {
   store::StagedFile staged(context.log, file, store::StagedFile::Start::as_left, context.stop);
   invert::State state = saved.read(surveys.start().inversion->unknowns());
   // A result that was begun is that of the saved model, and of no other.
@@ -95,14 +102,16 @@ survey::Survey iterate_beside(const Context& context, Runner& runner, const Inve
       saved.write(state);
     });
   } catch (...) {
-    if (state.iterates.size() > 1) context.log.info("finished iterations are saved; run it again to go on from there");
+    if (state.iterates.size() > 1)
+      context.log.info("finished iterations are saved; run it again to go on from there");
     throw;
   }
 }
 
 }  // namespace
 
-result::MemoryResult invert_to_memory(const Context& context, Runner& runner, const input::Draft& draft, const Options& options) {
+result::MemoryResult invert_to_memory(const Context& context, Runner& runner, const input::Draft& draft,
+                                      const Options& options) {
   const InversionSurveys surveys(context, draft);
   const Options settled = prepare(context, runner, surveys.start(), options);
   invert::State state;
@@ -113,12 +122,14 @@ bool invert_to_file(const Context& context, Runner& runner, const input::Draft& 
                     const FileOptions& file) {
   const InversionSurveys surveys(context, draft);
   const SavedInversion saved(context, file.path, surveys.fingerprint());
-  if (store::already_done(context, {file.path, surveys.fingerprint(), {}, file.force, surveys.start().inputs})) {
+  if (store::already_done(context,
+                          {file.path, surveys.fingerprint(), {}, file.force, surveys.start().inputs})) {
     saved.remove();
     return false;
   }
   const Options settled = prepare(context, runner, surveys.start(), options);
-  runner.trace_to_file(context, iterate_beside(context, runner, surveys, settled, file.path, saved), settled, file);
+  runner.trace_to_file(context, iterate_beside(context, runner, surveys, settled, file.path, saved), settled,
+                       file);
   saved.remove();
   return true;
 }

@@ -7,7 +7,8 @@
 namespace raytrace::session {
 
 /// Touches no disk.
-result::MemoryResult invert_to_memory(const Context& context, Runner& runner, const input::Draft& draft, const Options& options);
+result::MemoryResult invert_to_memory(const Context& context, Runner& runner, const input::Draft& draft,
+                                      const Options& options);
 
 /// Saves each iteration beside the file, and goes on from any that was saved. False if the file already held
 /// this result.

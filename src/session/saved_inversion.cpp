@@ -15,7 +15,8 @@ std::vector<double> numbers_of(const invert::State& state) {
   std::vector<double> numbers = state.unknowns;
   numbers.insert(numbers.end(), {state.damping, state.is_stuck ? 1.0 : 0.0});
   for (const survey::Iterate& misfit : state.iterates)
-    numbers.insert(numbers.end(), {misfit.rms, misfit.chi2, static_cast<double>(misfit.unmatched), misfit.smoothing});
+    numbers.insert(numbers.end(),
+                   {misfit.rms, misfit.chi2, static_cast<double>(misfit.unmatched), misfit.smoothing});
   return numbers;
 }
 
@@ -24,7 +25,8 @@ invert::State state_of(const std::vector<double>& numbers, std::int64_t unknowns
                          .damping = numbers.at(unknowns),
                          .is_stuck = numbers.at(unknowns + 1) != 0};
   for (std::int64_t i = unknowns + 2; i + numbers_a_misfit <= std::ssize(numbers); i += numbers_a_misfit)
-    state.iterates.push_back({numbers[i], numbers[i + 1], static_cast<std::int64_t>(numbers[i + 2]), numbers[i + 3]});
+    state.iterates.push_back(
+        {numbers[i], numbers[i + 1], static_cast<std::int64_t>(numbers[i + 2]), numbers[i + 3]});
   return state;
 }
 
@@ -47,11 +49,13 @@ invert::State SavedInversion::read(std::int64_t unknowns) const {
   if (!exists()) return {};
   const store::File file(path_, path_);
   const std::string whole = file.read(0, file.size());
-  const std::string_view content(whole.data(), whole.size() - std::min(whole.size(), store::Checksum::digits));
+  const std::string_view content(whole.data(),
+                                 whole.size() - std::min(whole.size(), store::Checksum::digits));
   const bool is_whole = whole.substr(content.size()) == checksum_of(content);
   if (!is_whole || !content.starts_with(heading_)) {
-    context_.log.warning("{}: starting afresh, since it {}", path_.string(),
-                         is_whole ? "is from another survey, other input data or another raytrace" : "is damaged");
+    context_.log.warning(
+        "{}: starting afresh, since it {}", path_.string(),
+        is_whole ? "is from another survey, other input data or another raytrace" : "is damaged");
     return {};
   }
   std::vector<double> numbers((content.size() - heading_.size()) / sizeof(double));

@@ -73,10 +73,13 @@ void add_products(const ResultFile& result, Lines& lines) {
 void add_inversion(const ResultFile& result, Lines& lines) {
   const result::Column* iterates = result.layout().find("inversion/chi2");
   if (iterates == nullptr) return;
-  const auto attribute = [&](const char* name) { return result::value_of<double>(result.layout().attributes, name); };
-  lines.push_back(line("inversion", fmt::format("{} iterations toward a chi2 of {}; {:.3g}% of the model is not constrained",
-                                                iterates->rows() - 1, attribute("inversion/target_chi2"),
-                                                100 * attribute("inversion/unconstrained"))));
+  const auto attribute = [&](const char* name) {
+    return result::value_of<double>(result.layout().attributes, name);
+  };
+  lines.push_back(line(
+      "inversion", fmt::format("{} iterations toward a chi2 of {}; {:.3g}% of the model is not constrained",
+                               iterates->rows() - 1, attribute("inversion/target_chi2"),
+                               100 * attribute("inversion/unconstrained"))));
 }
 
 void add_doubts(const ResultFile& result, Lines& lines) {

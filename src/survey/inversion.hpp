@@ -38,7 +38,7 @@ struct Iterate {
 /// How an inversion went, for its result.
 struct InversionReport {
   std::vector<Iterate> iterates;  ///< of the start and each iteration
-  double unconstrained = 0;     ///< the share of the inverted ground that no ray passes
+  double unconstrained = 0;       ///< the share of the inverted ground that no ray passes
 };
 
 }  // namespace raytrace::survey

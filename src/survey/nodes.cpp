@@ -22,9 +22,11 @@ struct NodeSpan {
   model::Axis axis() const { return {static_cast<std::int64_t>(count), first * spacing, spacing}; }
 };
 
-std::pair<NodeSpan, NodeSpan> node_spans(const model::Model& model, int formation, const Vec<double, 2>& spacing) {
+std::pair<NodeSpan, NodeSpan> node_spans(const model::Model& model, int formation,
+                                         const Vec<double, 2>& spacing) {
   const Vec<model::Range, 2> box = model::bounding_box(model, formation);
-  return {{model.width, spacing.x, box.x, model.rounding()}, {model.height, spacing.z, box.z, model.rounding()}};
+  return {{model.width, spacing.x, box.x, model.rounding()},
+          {model.height, spacing.z, box.z, model.rounding()}};
 }
 
 /// The median distance from a point to the nearest other place that has one; huge if there is none.
@@ -38,7 +40,8 @@ double neighbour_distance(const Points& points, const std::vector<bool>& used, d
   for (std::int64_t i = 0; i < std::ssize(places); i += 1 + std::ssize(places) / most_asked) {
     double& nearest = distances.emplace_back(huge<double>);
     for (const Vec<double, 2>& other : places) {
-      if (const double distance = norm(other - places[i]); distance > rounding) nearest = std::min(nearest, distance);
+      if (const double distance = norm(other - places[i]); distance > rounding)
+        nearest = std::min(nearest, distance);
     }
   }
   std::sort(distances.begin(), distances.end());
@@ -57,7 +60,8 @@ std::vector<model::NodeGrid> node_grids(const model::Model& model, const std::ve
   return grids;
 }
 
-double count_nodes(const model::Model& model, const std::vector<int>& formations, const Vec<double, 2>& spacing) {
+double count_nodes(const model::Model& model, const std::vector<int>& formations,
+                   const Vec<double, 2>& spacing) {
   double count = 0;
   for (const int formation : formations) {
     const auto [x, z] = node_spans(model, formation, spacing);
@@ -69,13 +73,15 @@ double count_nodes(const model::Model& model, const std::vector<int>& formations
 double default_node_spacing(const Survey& survey, const std::vector<int>& formations) {
   constexpr double most_default_nodes = 10'000;  // a step for these takes about a second
   constexpr double least_cells_along = 8;
-  constexpr double nodes_a_station = 2;  // with fewer, the ground under one cannot differ from its neighbours'
+  constexpr double nodes_a_station =
+      2;  // with fewer, the ground under one cannot differ from its neighbours'
   const model::Model& model = survey.model;
   std::vector<bool> shots(survey.shots.size()), receivers(survey.receivers.size());
   for (const Pick& pick : survey.picks->rows) shots[pick.shot] = receivers[pick.receiver] = true;
   const double apart = std::min(neighbour_distance(survey.shots, shots, model.rounding()),
                                 neighbour_distance(survey.receivers, receivers, model.rounding()));
-  double spacing = up_to_two_digits(std::min(apart / nodes_a_station, std::min(model.width, model.height) / least_cells_along));
+  double spacing = up_to_two_digits(
+      std::min(apart / nodes_a_station, std::min(model.width, model.height) / least_cells_along));
   constexpr double growth = 1.05;
   while (spacing < model.size() && count_nodes(model, formations, {spacing, spacing}) > most_default_nodes)
     spacing = up_to_two_digits(growth * spacing);
@@ -93,9 +99,11 @@ double lattice_spacing_for_inversion(const Survey& start) {
   }
   const double error = std::sqrt(static_cast<double>(start.picks->rows.size()) / weights);
   const Spacing& usual = start.trace.spacing;
-  const double enough = std::min(usual.length * harmless_share * error / (error_of_default * longest), usual.safe);
+  const double enough =
+      std::min(usual.length * harmless_share * error / (error_of_default * longest), usual.safe);
   const Vec<double, 2>& nodes = start.inversion->spacing;
-  return up_to_two_digits(std::min(std::max(usual.length, enough), std::min(nodes.x, nodes.z) / cells_a_node));
+  return up_to_two_digits(
+      std::min(std::max(usual.length, enough), std::min(nodes.x, nodes.z) / cells_a_node));
 }
 
 double likely_jacobian_bytes(const Survey& start) {
@@ -105,8 +113,10 @@ double likely_jacobian_bytes(const Survey& start) {
   const Vec<double, 2>& spacing = start.inversion->spacing;
   double cells = 0;
   for (const auto& [shot, receiver] : *start.pairs) {
-    const double offset = std::abs(start.receivers.x[receiver] - (start.receivers.moving ? 0 : start.shots.x[shot]));
-    cells += nodes_across_a_path + offset / spacing.x + 2 * std::min(depth_per_offset * offset, start.model.height) / spacing.z;
+    const double offset =
+        std::abs(start.receivers.x[receiver] - (start.receivers.moving ? 0 : start.shots.x[shot]));
+    cells += nodes_across_a_path + offset / spacing.x +
+             2 * std::min(depth_per_offset * offset, start.model.height) / spacing.z;
   }
   return bytes_an_entry * nodes_across_a_path * cells * static_cast<double>(start.phases.size());
 }

@@ -12,9 +12,11 @@ std::vector<model::NodeGrid> node_grids(const model::Model& model, const std::ve
                                         const Vec<double, 2>& spacing);
 
 /// How many those would have.
-double count_nodes(const model::Model& model, const std::vector<int>& formations, const Vec<double, 2>& spacing);
+double count_nodes(const model::Model& model, const std::vector<int>& formations,
+                   const Vec<double, 2>& spacing);
 
-/// Half the distance between neighbouring stations of the picks, unless that makes very many nodes or very few.
+/// Half the distance between neighbouring stations of the picks, unless that makes very many nodes or very
+/// few.
 double default_node_spacing(const Survey& survey, const std::vector<int>& formations);
 
 /// The spacing of the eikonal solver's lattice for every model of an inversion.

@@ -145,7 +145,9 @@ struct Output {
   bool uses_solver() const { return is_by(Method::eikonal) || (tables && tables->fill); }
   bool illuminates_by_arrivals() const { return illumination && illumination->of_arrivals; }
   /// Whether something is made from the arrivals' paths.
-  bool follows_arrivals() const { return arrivals->paths || sensitivity || illuminates_by_arrivals() || jacobian; }
+  bool follows_arrivals() const {
+    return arrivals->paths || sensitivity || illuminates_by_arrivals() || jacobian;
+  }
   bool illuminates_by_rays() const { return illumination && !illumination->of_arrivals; }
 };
 

@@ -79,7 +79,9 @@ def test_a_field_line_is_inverted_from_its_file():
     x = np.arange(0, 25, 2.0)
     pairs = [(s, g) for s in (0, 6, 12) for g in range(len(x)) if g != s]
     rows = [f"{s + 1} {g + 1} {np.arcsinh(abs(x[s] - x[g]) / 8) / 50:.6f}" for s, g in pairs]  # 400 + 100 z
-    Path("line.sgt").write_text("\n".join([str(len(x)), "#x y", *(f"{at} 0" for at in x), str(len(rows)), "#s g t", *rows]))
+    Path("line.sgt").write_text(
+        "\n".join([str(len(x)), "#x y", *(f"{at} 0" for at in x), str(len(rows)), "#s g t", *rows])
+    )
     benchmark("--only", "field", "--picks", "line.sgt")
     row = saved_rows()["field"]
     assert row["work"] == len(rows)

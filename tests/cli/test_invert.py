@@ -11,7 +11,17 @@ import yaml
 from numpy.testing import assert_allclose
 
 import harness
-from harness import Result, assert_fails, assert_identical, command, evenly, raytrace, trace, unused_name, write_survey
+from harness import (
+    Result,
+    assert_fails,
+    assert_identical,
+    command,
+    evenly,
+    raytrace,
+    trace,
+    unused_name,
+    write_survey,
+)
 
 BOX = {"x": [0, 100], "z": [0, 200]}
 WELLS = {"shots": {"x": 0, "z": evenly(5, 195, 16)}, "receivers": {"x": 100, "z": evenly(5, 195, 16)}}
@@ -32,7 +42,13 @@ def picks_of(survey, noise, error=None):
     """The survey's arrivals, with noise, as a file of picks."""
     truth = trace(survey)
     t = truth["arrivals/t"] + np.random.default_rng(0).normal(0, noise, len(truth["arrivals/t"]))
-    rows = zip(truth["arrivals/shot"], truth["arrivals/receiver"], truth["phases/name"][truth["arrivals/phase"]], t, strict=True)
+    rows = zip(
+        truth["arrivals/shot"],
+        truth["arrivals/receiver"],
+        truth["phases/name"][truth["arrivals/phase"]],
+        t,
+        strict=True,
+    )
     file = unused_name("picks", ".csv")
     file.write_text("shot,receiver,phase,t\n" + "".join("{},{},{},{:.8f}\n".format(*row) for row in rows))
     return {"file": str(file), "error": error or noise}
@@ -52,12 +68,16 @@ def assert_descends_to_target(result):
     assert (np.diff(chi2) < 0).all()
     assert 0.8 < chi2[-1] <= 1 < chi2[-2]
     assert (np.diff(result["inversion/smoothing"][1:]) <= 0).all()
-    assert_allclose(result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=1e-9)
+    assert_allclose(
+        result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=1e-9
+    )
     assert "warning" not in result.log
 
 
 @pytest.mark.usefixtures("backend")
-@pytest.mark.parametrize(("method", "start"), [("eikonal", 2000), ("eikonal", 600), ("eikonal", 3500), ("rays", 2000)])
+@pytest.mark.parametrize(
+    ("method", "start"), [("eikonal", 2000), ("eikonal", 600), ("eikonal", 3500), ("rays", 2000)]
+)
 def test_a_slow_body_is_found(method, start):
     result = invert(crosswell(start=start) | {"output": {"arrivals": {"method": method}}})
     assert_descends_to_target(result)
@@ -69,16 +89,25 @@ def test_a_slow_body_is_found(method, start):
 @pytest.mark.usefixtures("backend")
 def test_reflections_and_head_waves_find_each_layer_and_leave_the_water():
     def line(sand, rock):
-        layers = [{"name": "water", "vp": 1500}, {"name": "sand", "top": 100, "vp": sand}, {"name": "rock", "top": 300, "vp": rock}]
+        layers = [
+            {"name": "water", "vp": 1500},
+            {"name": "sand", "top": 100, "vp": sand},
+            {"name": "rock", "top": 300, "vp": rock},
+        ]
         return {
             "model": {"x": [0, 3000], "z": [0, 500], "layers": layers},
             "shots": {"x": evenly(0, 3000, 5), "z": 0},
             "receivers": {"x": evenly(100, 2900, 15), "z": 0},
-            "phases": [{"name": "R", "events": [{"reflect": "rock"}]}, {"name": "H", "events": [{"head": "rock"}]}],
+            "phases": [
+                {"name": "R", "events": [{"reflect": "rock"}]},
+                {"name": "H", "events": [{"head": "rock"}]},
+            ],
         }
 
     picks = picks_of(line(2000, 4000) | {"output": {"arrivals": True}}, 5e-4)
-    result = invert(line(1900, 4300) | {"picks": picks, "invert": {"spacing": 500, "layers": ["sand", "rock"]}})
+    result = invert(
+        line(1900, 4300) | {"picks": picks, "invert": {"spacing": 500, "layers": ["sand", "rock"]}}
+    )
     assert result["inversion/chi2"][-1] <= 1
     assert vp_at(result, 1500, 50) == 1500
     assert_allclose([vp_at(result, 1500, 200), vp_at(result, 1500, 305)], [2000, 4000], rtol=0.01)
@@ -88,7 +117,12 @@ def test_reflections_and_head_waves_find_each_layer_and_leave_the_water():
 def test_reflections_find_a_lateral_gradient_over_a_floating_reflector():
     def line(vp):
         return {
-            "model": {"x": [0, 3000], "z": [0, 1000], "vp": vp, "reflectors": [{"name": "base", "depth": 800}]},
+            "model": {
+                "x": [0, 3000],
+                "z": [0, 1000],
+                "vp": vp,
+                "reflectors": [{"name": "base", "depth": 800}],
+            },
             "shots": {"x": evenly(0, 3000, 11), "z": 0},
             "receivers": {"offset": evenly(-1000, 1000, 9), "z": 0},
             "phases": [{"name": "R", "events": [{"reflect": "base"}]}],
@@ -126,7 +160,9 @@ def test_a_start_that_fits_is_left_as_it_is():
 
 @pytest.mark.parametrize("start", [2000, 2500])
 def test_bounds_hold_everywhere(start):
-    result = invert(crosswell(start={"value": start, "gradient": {"z": -5 * (start > 2000)}}, bounds=[1900, 2010]))
+    result = invert(
+        crosswell(start={"value": start, "gradient": {"z": -5 * (start > 2000)}}, bounds=[1900, 2010])
+    )
     assert 1900 <= result["model/vp"].min() < 1901
     assert 2009 < result["model/vp"].max() <= 2010
     assert ("cut to the bounds" in result.log) == (start > 2000)
@@ -170,7 +206,11 @@ def test_a_coarse_lattice_is_measured_and_warned_of():
 def test_threads_change_no_bit():
     stations = {"shots": {"x": 0, "z": evenly(5, 195, 70)}, "receivers": {"x": 100, "z": evenly(5, 195, 70)}}
     picks = picks_of(stations | {"model": BOX | {"vp": SLOW_BODY}, "output": FIRST_BREAKS}, 1e-4)
-    survey = stations | {"model": BOX | {"vp": 2000}, "picks": picks, "invert": {"spacing": 20, "iterations": 2}}
+    survey = stations | {
+        "model": BOX | {"vp": 2000},
+        "picks": picks,
+        "invert": {"spacing": 20, "iterations": 2},
+    }
     assert_identical(invert(survey, "--threads", "1"), invert(survey, "--threads", "3"))
 
 

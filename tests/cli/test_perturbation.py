@@ -12,7 +12,11 @@ FLAT = [[0.1, 0.1], [0.1, 0.1]]
 
 
 def vertical_times(model, wave="P"):
-    stations = {"shots": {"x": 2000, "z": 0}, "receivers": {"x": 2000, "z": [400, 900]}, "angles": evenly(-30, 30, 7)}
+    stations = {
+        "shots": {"x": 2000, "z": 0},
+        "receivers": {"x": 2000, "z": [400, 900]},
+        "angles": evenly(-30, 30, 7),
+    }
     survey = stations | {"model": EXTENT | model, "phases": [{"name": "direct", "wave": wave}]}
     return trace(survey)["arrivals/t"]
 
@@ -21,7 +25,11 @@ def vertical_times(model, wave="P"):
 def test_linear_coefficients_give_an_exponential():
     change = {"values": [[0, 0.2, 0.4]] * 2, "spacing": {"x": 2000, "z": 500}}
     depths, rate = np.array([400, 900]), 0.4 / 1000
-    assert_allclose(vertical_times({"vp": 2000, "perturbation": change}), (1 - np.exp(-rate * depths)) / (2000 * rate), rtol=1e-6)
+    assert_allclose(
+        vertical_times({"vp": 2000, "perturbation": change}),
+        (1 - np.exp(-rate * depths)) / (2000 * rate),
+        rtol=1e-6,
+    )
 
 
 def test_a_node_weighs_as_a_b_spline_and_a_grid_keeps_its_detail():
@@ -29,7 +37,10 @@ def test_a_node_weighs_as_a_b_spline_and_a_grid_keeps_its_detail():
     values[2, 2] = 0.09
     model = EXTENT | {"vp": {"formula": "2000 + 100*sin(x/40)*cos(z/30)", "spacing": 10}}
     change = {"values": values.tolist(), "spacing": {"x": 500, "z": 250}}
-    before, after = (trace({"model": model | more, "shots": {"x": 2000, "z": 0}, "angles": 0})["model/vp"] for more in ({}, {"perturbation": change}))
+    before, after = (
+        trace({"model": model | more, "shots": {"x": 2000, "z": 0}, "angles": 0})["model/vp"]
+        for more in ({}, {"perturbation": change})
+    )
     u = np.log(after / before)
     assert_allclose(u[::50, ::25], 0.09 * np.outer(*[np.array([0, 1, 4, 1, 0]) / 6] * 2), atol=1e-6)
 

@@ -15,7 +15,10 @@ WELLS = {"shots": {"x": 0, "z": DEPTHS}, "receivers": {"x": 100, "z": DEPTHS}}
 @pytest.fixture
 def survey():
     change = {"values": 0.1 * np.outer(np.hanning(7), np.hanning(7)), "spacing": 100 / 6}
-    truth = raytrace.run(WELLS | {"model": BOX | {"vp": 2000, "perturbation": change}, "output": {"arrivals": {"method": "eikonal"}}})
+    truth = raytrace.run(
+        WELLS
+        | {"model": BOX | {"vp": 2000, "perturbation": change}, "output": {"arrivals": {"method": "eikonal"}}}
+    )
     picks = {key: truth[f"arrivals/{key}"].tolist() for key in ("shot", "receiver", "t")}
     return WELLS | {"model": BOX | {"vp": 2000}, "picks": picks | {"error": 1e-4}}
 

@@ -68,7 +68,8 @@ void check_jacobian(const std::string& yaml, std::size_t arrivals) {
         scale += std::abs(values[i] * change[nodes[i]]);
         sum += values[i];
       }
-      const double difference = (faster.at("arrivals/t").as<double>()[row] - slower.at("arrivals/t").as<double>()[row]) / 2;
+      const double difference =
+          (faster.at("arrivals/t").as<double>()[row] - slower.at("arrivals/t").as<double>()[row]) / 2;
       CAPTURE(row);
       CHECK(std::abs(predicted - difference) < allowed_share * scale);
       // Scaling all of vp scales the time.
@@ -77,7 +78,9 @@ void check_jacobian(const std::string& yaml, std::size_t arrivals) {
   }
 }
 
-TEST_CASE("the Jacobian is the derivative of first breaks") { check_jacobian(two_layer_line("trace: {spacing: 4}"), 4); }
+TEST_CASE("the Jacobian is the derivative of first breaks") {
+  check_jacobian(two_layer_line("trace: {spacing: 4}"), 4);
+}
 
 TEST_CASE("the Jacobian is the derivative of reflections") {
   check_jacobian(two_layer_line("phases: [{name: R, events: [{reflect: rock}]}]\n") + "", 3);

@@ -11,7 +11,17 @@ from .errors import InputError, RaytraceWarning, RunError
 from .result import Dataset, Result
 from .result_file import open
 
-__all__ = ["Dataset", "InputError", "RaytraceWarning", "Result", "RunError", "Session", "invert", "open", "run"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "RaytraceWarning",
+    "Result",
+    "RunError",
+    "Session",
+    "invert",
+    "open",
+    "run",
+]
 
 # The extension is loaded at first use: reading and plotting a file work where it was never built.
 if TYPE_CHECKING:

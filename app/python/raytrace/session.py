@@ -158,7 +158,11 @@ def load(settings: _core.Settings, survey: Any, copy_arrays: bool) -> _core.Sess
 
 
 def trace(
-    settings: _core.Settings, session: _core.Session, output: FileName | None, force: bool, inverting: bool = False
+    settings: _core.Settings,
+    session: _core.Session,
+    output: FileName | None,
+    force: bool,
+    inverting: bool = False,
 ) -> Result:
     if output is None:
         return result_from(call_library(settings, session.invert if inverting else session.trace))
