@@ -74,7 +74,7 @@ bool meets_interfaces(const survey::Survey& survey) {
 void log_defaults_that_matter(const Log& log, const Earth& earth, const survey::Survey& survey) {
   const survey::Output& output = survey.output;
   const bool amplitudes =
-      output.has_arrivals_by(survey::Method::rays) || (output.tables && output.tables->strongest);
+      output.has_arrivals_by(survey::Method::rays) || (output.has_tables_by(survey::Method::rays) && (output.tables->strongest || output.tables->has("amplitude")));
   const bool s_waves = survey.travels_as(Wave::s);
   if (std::ranges::any_of(earth.defaults, &survey::Defaults::vs) &&
       (s_waves || (amplitudes && meets_interfaces(survey)))) {

@@ -104,10 +104,12 @@ void refuse_what_needs_rays(const Section& section, const survey::Tables& tables
   if (tables.strongest)
     section.blame("keep").fail("method: eikonal finds only first breaks; keep first, or use method: rays");
   for (const std::string_view field : {"spreading", "kmah"}) {
-    if (!contains(tables.fields, field)) continue;
+    if (!tables.has(field)) continue;
     section.blame("fields").fail(fmt::format(
         "method: eikonal gives t and angle, but no {}; leave it out, or use method: rays", field));
   }
+  if (tables.has("amplitude"))
+    section.blame("fields").warn("method: eikonal gives no amplitude, so that field is all NaN; use method: rays");
 }
 
 survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
@@ -116,14 +118,14 @@ survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
   survey::Tables tables = {read_mesh(section, Marks::nodes, survey.model),
                            contains(keep, "first"),
                            contains(keep, "strongest"),
-                           section.get_or("fields", "t").choices({"t", "angle", "spreading", "kmah"}),
+                           section.get_or("fields", "t").choices({"t", "angle", "spreading", "kmah", "amplitude"}),
                            section.get_or("fill", "false").flag(),
                            read_method(section, survey)};
   if (tables.method == survey::Method::eikonal) {
     refuse_what_needs_rays(section, tables);
     tables.fill = false;  // there is nothing left to fill
   }
-  if (tables.fill && !(tables.first && contains(tables.fields, "t"))) {
+  if (tables.fill && !(tables.first && tables.has("t"))) {
     section.blame("fill").fail("true completes first-arrival times; add first to keep and t to fields");
   }
   return tables;

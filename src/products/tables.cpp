@@ -7,8 +7,10 @@
 
 #include "kernels/passes.hpp"
 #include "model/interfaces.hpp"
+#include "model/junction.hpp"
 #include "products/arrival.hpp"
 #include "products/eikonal/tables.hpp"
+#include "run/scene.hpp"
 
 namespace raytrace::products {
 namespace {
@@ -42,6 +44,18 @@ std::vector<double> part_of(const std::vector<double>& all, const Strip& strip) 
   return {all.begin() + strip.first, all.begin() + strip.first + strip.count};
 }
 
+std::vector<kernels::TableAmplitudes::Ends> ends_of_tables(const run::Batch& batch, const search::FanRange& range) {
+  const survey::Survey& survey = batch.run.survey;
+  std::vector<kernels::TableAmplitudes::Ends> ends;
+  for (int table = range.first; table < range.first + range.count; ++table) {
+    const survey::Phase& phase = survey.phases[table % range.phases];
+    const survey::Station shot = survey.shot(batch.shot(table / range.phases));
+    const physics::Elastic rock = model::Junction(survey.model, shot.position, shot.layer).rock(shot.layer);
+    ends.push_back({rock.impedance(phase.wave), phase.wave_after(phase.events.size())});
+  }
+  return ends;
+}
+
 }  // namespace
 
 TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths,
@@ -54,11 +68,11 @@ TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_l
   x_probes = probes_of(mesh.x, model.width, offset.x, lengths.resolution, false);
   z_probes = probes_of(mesh.z, model.height, offset.z, lengths.resolution, model::has_interfaces(model));
 
-  constexpr const char* names[] = {"t", "angle", "spreading", "kmah"};
+  constexpr const char* names[] = {"t", "angle", "spreading", "kmah", "amplitude"};
   for (const bool strongest : {false, true}) {
     if (!(strongest ? wanted.strongest : wanted.first)) continue;
     for (int i = 0; i < std::ssize(names); ++i) {
-      if (std::count(wanted.fields.begin(), wanted.fields.end(), names[i]) == 0) continue;
+      if (!wanted.has(names[i])) continue;
       const auto field = static_cast<kernels::TableField>(i);
       tables.push_back(
           {std::string(strongest ? "tables/strongest/" : "tables/first/") + names[i], field, strongest});
@@ -86,6 +100,7 @@ Tables::Tables(const run::Batch& batch, const TablePlan& plan, const search::Fan
       counts_(run::zeros<unsigned>(batch.queue, places_)),
       entries_(batch.queue, places_ * std::ssize(plan.tables)) {
   entries_.fill_bytes(0xFF);  // TableEntry::empty
+  if (batch.run.survey.output.tables->has("amplitude")) ends_ = run::Buffer(batch.queue, ends_of_tables(batch, range));
 }
 
 void Tables::add(const search::FinalTubes& tubes) const {
@@ -98,9 +113,16 @@ void Tables::add(const search::FinalTubes& tubes) const {
     out.tables[out.table_count] = {entries_.data() + out.table_count * places_, table.field, table.strongest};
     ++out.table_count;
   }
-  batch_.queue.run({kernels::GridTubes{tubes.fans, tubes.tubes, plan_.lengths, out, survey.model.frame,
-                                       survey.trace.max_time}},
+  const auto grid = [&]<class Amplitudes>(const Amplitudes& amplitudes) {
+    batch_.queue.run({kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out, survey.model.frame,
+                                       survey.trace.max_time, amplitudes}},
                    tubes.count);
+  };
+  if (ends_.size() > 0) {
+    grid(kernels::TableAmplitudes{batch_.run.scene.earth(), ends_.data()});
+  } else {
+    grid(kernels::NoAmplitudes{});
+  }
 }
 
 void Tables::put() const {
@@ -113,14 +135,22 @@ void Tables::put() const {
             static_cast<int>(out.size()));
         narrow.read(0, out);
       });
+  std::vector<bool> by_solver;  // the times come before the other fields
   for (std::size_t i = 0; i < plan_.tables.size(); ++i) {
     const TablePlan::Table& table = plan_.tables[i];
-    if (batch_.run.survey.output.tables->fill && table.field == kernels::TableField::t && !table.strongest) {
-      put_filled(i);
-    } else {
-      batch_.out.put_pieces<float>(
-          table.path, places_, [&](std::int64_t first, std::span<float> out) { read_values(i, first, out); });
+    const bool filled = batch_.run.survey.output.tables->fill && !table.strongest;
+    if (filled && table.field == kernels::TableField::t) {
+      by_solver = put_filled(i);
+      continue;
     }
+    batch_.out.put_pieces<float>(table.path, places_, [&](std::int64_t first, std::span<float> out) {
+      read_values(i, first, out);
+      if (!filled || table.field != kernels::TableField::amplitude) return;
+      // A later ray's amplitude does not go with the solver's time.
+      for (std::int64_t k = 0; k < std::ssize(out); ++k) {
+        if (by_solver[first + k]) out[k] = not_a_number<float>;
+      }
+    });
   }
 }
 
@@ -150,8 +180,8 @@ void Tables::read_values(std::size_t table, std::int64_t first, std::span<float>
   stripped.read(0, values);
 }
 
-void Tables::put_filled(std::size_t table) const {
-  put_filled_times(batch_, plan_.solver,
+std::vector<bool> Tables::put_filled(std::size_t table) const {
+  return put_filled_times(batch_, plan_.solver,
                    range_.first * plan_.nodes() + strip_.first * std::ssize(plan_.mesh.z), places_,
                    [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
 }

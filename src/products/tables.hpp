@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/fan/table_amplitudes.hpp"
 #include "kernels/fan/table_entries.hpp"
 #include "products/eikonal/solver.hpp"
 #include "products/mesh.hpp"
@@ -50,7 +51,8 @@ class Tables {
  private:
   void mark_shots() const;
   void read_values(std::size_t table, std::int64_t first, std::span<float> values) const;
-  void put_filled(std::size_t table) const;
+  /// Returns, by place, whether the time is the solver's.
+  std::vector<bool> put_filled(std::size_t table) const;
 
   const run::Batch& batch_;
   const TablePlan& plan_;
@@ -61,6 +63,7 @@ class Tables {
   run::Buffer<double> x_, z_;
   run::Buffer<unsigned> counts_;
   run::Buffer<kernels::Word> entries_;
+  run::Buffer<kernels::TableAmplitudes::Ends> ends_;  ///< empty unless amplitudes are wanted
 };
 
 }  // namespace raytrace::products

@@ -186,7 +186,8 @@ class Schema {
         {"t", real_, "s", "traveltime"},
         {"angle", real_, "degree", "take-off angle from straight down"},
         {"spreading", real_, length_, "geometrical spreading of a point source"},
-        {"kmah", Type::f32, "1", "caustics passed"}};
+        {"kmah", Type::f32, "1", "caustics passed"},
+        {"amplitude", real_, "1/" + length_, "displacement for a source of 1 at unit distance"}};
     if (tables.method == survey::Method::rays)
       add("tables", node, {"count", Type::u16, "1", "rays that reach the node"});
     if (tables.first) add_chosen("tables/first", node, quantities, tables.fields);

@@ -52,6 +52,7 @@ void Scene::add_engines(const Log& log, const survey::Survey& survey) {
   }
   add(physics::LayeredMedium<Law, T>{placed.earth, longest_step, placed.has_grids, placed.has_wedges});
   if constexpr (std::is_same_v<T, double>) {
+    earth_ = placed.earth;
     if (placed.attenuates) attenuating_blocks_ = placed.earth.blocks;
   }
   log.debug("float{} medium: {}, {} blocks, {} grid cells as patches", 8 * sizeof(T), box ? "box" : "layered",

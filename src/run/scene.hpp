@@ -34,6 +34,8 @@ class Scene {
 
   /// The model's blocks in double, for their quality factors; null if nothing attenuates.
   const physics::Block<double>* attenuating_blocks() const { return attenuating_blocks_; }
+  /// The model, if the scene has it in double.
+  const physics::Layers<double>& earth() const { return earth_; }
 
  private:
   template <class T>
@@ -43,6 +45,7 @@ class Scene {
   double step_;
   std::vector<kernels::AnyEngine> engines_;  ///< the fastest first
   const physics::Block<double>* attenuating_blocks_ = nullptr;
+  physics::Layers<double> earth_ = {};
 };
 
 }  // namespace raytrace::run

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -110,6 +112,8 @@ struct Tables {
   std::vector<std::string> fields = {"t"};
   bool fill = false;
   Method method = Method::rays;
+
+  bool has(std::string_view field) const { return std::find(fields.begin(), fields.end(), field) != fields.end(); }
 };
 
 struct Illumination {

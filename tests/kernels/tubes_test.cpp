@@ -166,7 +166,7 @@ TEST_CASE("a tube gives its arrival once to each node in it, and to no other") {
       .counts = counts.data(),
       .tables = {{entries.data(), TableField::t}, {entries.data() + 2, TableField::angle}},
       .table_count = 2};
-  GridTubes{&traced.fan, &traced.tube, lengths, tables, {}, 0.8}(0);
+  GridTubes<>{&traced.fan, &traced.tube, lengths, tables, {}, 0.8}(0);
   CHECK(counts == std::array{1U, 0U});
   CHECK(TableEntry::value(entries[0]) == near(0.5, 1e-6));
   CHECK(std::isnan(TableEntry::value(entries[1])));

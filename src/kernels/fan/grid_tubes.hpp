@@ -1,5 +1,8 @@
 #pragma once
 
+#include <type_traits>
+
+#include "kernels/fan/table_amplitudes.hpp"
 #include "kernels/fan/table_entries.hpp"
 #include "kernels/fan/tube.hpp"
 #include "math/ruler.hpp"
@@ -21,7 +24,7 @@ struct TableSet {
     TableField field;
     bool strongest;
   };
-  static constexpr int most_tables = 8;  ///< each field of the first arrival and of the strongest
+  static constexpr int most_tables = 10;  ///< each field of the first arrival and of the strongest
 
   Vec<TableAxis, 2> axes;
   int phases;
@@ -95,6 +98,7 @@ struct RayCell {
 };
 
 /// Gives each table node inside a tube that tube's arrival.
+template <class Amplitudes = NoAmplitudes>
 struct GridTubes {
   const Fan* fans;
   const Tube* tubes;
@@ -102,6 +106,7 @@ struct GridTubes {
   TableSet out;
   physics::Frame frame;
   double max_time;
+  Amplitudes amplitudes = {};
 
   RT_INLINE void operator()(int index) const {
     const Tube& tube = tubes[index];
@@ -191,6 +196,12 @@ struct GridTubes {
       if (wanted.field == TableField::angle) value = fan.angle_at(parameter());
       if (wanted.field == TableField::spreading) value = spreading() * fan.refraction.spreading(parameter());
       if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
+      if constexpr (std::is_same_v<Amplitudes, TableAmplitudes>) {
+        if (wanted.field == TableField::amplitude) {
+          value = cell.mix(w, &RayPoint::coefficient) / spreading() *
+                  amplitudes.by_impedance(table, cell.a.formation, node, frame);
+        }
+      }
       // Head waves, which have no amplitude, rank by time.
       const double rank = wanted.strongest && !fan.of_head_waves()
                               ? min(spreading() / cell.mix(w, &RayPoint::coefficient), huge<double>)

@@ -28,6 +28,7 @@ struct JudgeTubes {
   bool from_wavefronts;  ///< new rays start on a wavefront, not at the shot
   Verdict* verdicts;
   Wavefront* wavefronts = nullptr;  ///< by tube: where its new rays start, if not at the shot
+  bool amplitudes = false;  ///< are tabulated
 
   /// More would waste rays where the excess comes from one small part of the tube.
   static constexpr int most_pieces = 4;
@@ -41,7 +42,7 @@ struct JudgeTubes {
     const Tube& tube = tubes[index];
     // Rays that start on a wavefront start before the tube first fails a test, so the rest is not looked at.
     const float greatest_excess = from_wavefronts ? 1 : most_pieces - 1;
-    const RayComparison rays = CompareRays{lengths, dynamic, greatest_excess}(tube, fans[tube.fan]);
+    const RayComparison rays = CompareRays{lengths, dynamic, greatest_excess, amplitudes}(tube, fans[tube.fan]);
     verdicts[index] = {
         .narrow_for = from_wavefronts ? rays.narrow_for : 0,
         .pieces = static_cast<std::uint8_t>(pieces_for(tube, rays)),

@@ -6,7 +6,7 @@
 
 namespace raytrace::kernels {
 
-enum class TableField : std::uint8_t { t, angle, spreading, kmah };
+enum class TableField : std::uint8_t { t, angle, spreading, kmah, amplitude };
 
 /// A table entry while arrivals compete for it: its rank above its value, so that the least word wins and
 /// brings its value along. Ranks are not negative, and such floats order as their bits do.

@@ -14,6 +14,7 @@ struct Elastic {
   double vp, vs, density;
 
   RT_INLINE double speed(Wave wave) const { return wave == Wave::p ? vp : vs; }
+  RT_INLINE double impedance(Wave wave) const { return density * speed(wave); }
 };
 
 /// Cosine of the angle from the normal. Past the critical angle it is positive imaginary, so that the

@@ -83,12 +83,14 @@ void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Sol
   batch.out.put_pieces<float>("tables/first/angle", places, [&](std::int64_t first, std::span<float> out) {
     read_angles(batch, solver, solutions, workers, first, out);
   });
+  batch.out.put_each("tables/first/amplitude", places, [](std::int64_t /*place*/) { return not_a_number<float>; });
 }
 
-void put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
+std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
                       const ReadTimes& read_rays) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t places = places_a_shot(survey);
+  std::vector<bool> by_solver(count);
   const auto first_shot = static_cast<int>(start / places);
   const auto end_shot = static_cast<int>((start + count - 1) / places) + 1;
   const Groups groups = solver.share_out(std::int64_t{end_shot - first_shot} * batch.run.capacity.workers);
@@ -107,12 +109,16 @@ void put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_
         if (!stretch.phase.events.empty()) return;
         const double error = error_in_cells * solver.lattice(stretch.phase.wave).seconds();
         for (std::int64_t i = stretch.offset; i < stretch.offset + stretch.count; ++i) {
-          if (std::isnan(times[i]) || times[i] > least[i] * (1 + error_in_time) + error) times[i] = least[i];
+          if (std::isnan(times[i]) || times[i] > least[i] * (1 + error_in_time) + error) {
+            times[i] = least[i];
+            by_solver[begin + done - start + i] = true;
+          }
         }
       });
     };
     batch.out.put_pieces<float>("tables/first/t", end - begin, fill);
   }
+  return by_solver;
 }
 
 }  // namespace raytrace::products

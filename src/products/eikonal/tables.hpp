@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "products/eikonal/solver.hpp"
 
@@ -16,7 +17,8 @@ using ReadTimes = std::function<void(std::int64_t first, std::span<float> times)
 /// Appends /tables/first/t for `fill`: the first ray's time where that is the least, else the solver's.
 /// It takes `count` of the batch's places, by shot, phase and node, from `start` on; `read_rays` counts from
 /// there.
-void put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
+/// Returns, by place, whether the time is the solver's.
+std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
                       const ReadTimes& read_rays);
 
 }  // namespace raytrace::products

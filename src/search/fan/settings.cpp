@@ -82,6 +82,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   const auto is_direct = [](const survey::Phase& phase) { return phase.events.empty(); };
   dynamic = needs_dynamics(survey.output);
   ranks_strength = survey.output.tables && survey.output.tables->strongest;
+  amplitudes = survey.output.has_tables_by(survey::Method::rays) && survey.output.tables->has("amplitude");
   from_wavefronts = !dynamic && trace.precision == survey::Precision::float32 && model.layers.size() == 1 &&
                     std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
                     point_interval >= trace.step;
