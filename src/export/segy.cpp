@@ -12,6 +12,7 @@
 #include "export/output_stream.hpp"
 #include "store/column_reader.hpp"
 #include "store/hdf5_objects.hpp"
+#include "survey/wavelet.hpp"
 
 namespace raytrace::exports {
 namespace {
@@ -155,11 +156,13 @@ Sampling sampling_of(const Log& log, const store::ResultFile& result) {
 
 std::string text_header(const store::ResultFile& result, const Sampling& sampling, const Geometry& geometry) {
   const result::Attributes& attributes = result.layout().attributes;
+  // Results before 1.3 do not name their wavelet, which is a Ricker.
+  const std::string ricker =
+      survey::Wavelet::ricker(result::value_of<double>(attributes, "seismograms/peak_frequency")).name;
   std::vector<std::string> lines = {
       "Ray synthetic shot gathers from raytrace " + result.record().version,
-      fmt::format("Component: {}; Ricker wavelet of {} Hz",
-                  result::value_of<std::string>(attributes, "seismograms/component"),
-                  result::value_of<double>(attributes, "seismograms/peak_frequency")),
+      fmt::format("Component: {}; {}", result::value_of<std::string>(attributes, "seismograms/component"),
+                  result::value_of(attributes, "seismograms/wavelet", ricker)),
       fmt::format("{} samples from time 0, {} microseconds apart, IEEE floats", sampling.samples,
                   sampling.microseconds),
       fmt::format("Lengths in {}; elevation is minus depth", geometry.in_feet() ? "feet" : "metres"),

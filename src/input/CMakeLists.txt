@@ -3,7 +3,7 @@ raytrace_library(input
           grid_source.cpp layers.cpp load.cpp output.cpp overrides.cpp pairs.cpp phase_names.cpp phases.cpp
           points.cpp profile_field.cpp rayinvr_model.cpp reflectors.cpp resolved.cpp section.cpp sequence.cpp
           look_up.cpp pick_lists.cpp pick_phases.cpp pick_source.cpp picks.cpp spacing.cpp station_top.cpp
-          inversion.cpp perturbation.cpp tops.cpp trace.cpp value.cpp yaml_quotes.cpp yaml_reader.cpp
+          inversion.cpp perturbation.cpp tops.cpp trace.cpp value.cpp wavelet.cpp yaml_quotes.cpp yaml_reader.cpp
   USES raytrace_survey raytrace_formats)
 
 target_include_directories(raytrace_input SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

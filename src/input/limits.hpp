@@ -34,6 +34,8 @@ inline constexpr std::int64_t mesh_along = 1'000'000;
 inline constexpr std::int64_t mesh_cells = 100'000'000;
 inline constexpr std::int64_t trace_samples = 10'000'000;
 inline constexpr std::int64_t gather_samples = 250'000'000;  ///< in one shot's seismograms
+inline constexpr std::int64_t wavelet_rows = 100'000;
+inline constexpr double wavelet_peak = 1e20;  ///< and the least is its reciprocal: traces are float32
 
 inline constexpr std::int64_t unknowns = 250'000;  ///< of an inversion, whose /survey holds them as text
 inline constexpr std::int64_t iterations = 1000;

@@ -73,8 +73,9 @@ bool meets_interfaces(const survey::Survey& survey) {
 
 void log_defaults_that_matter(const Log& log, const Earth& earth, const survey::Survey& survey) {
   const survey::Output& output = survey.output;
-  const bool amplitudes =
-      output.has_arrivals_by(survey::Method::rays) || (output.has_tables_by(survey::Method::rays) && (output.tables->strongest || output.tables->has("amplitude")));
+  const bool amplitudes = output.has_arrivals_by(survey::Method::rays) ||
+                          (output.has_tables_by(survey::Method::rays) &&
+                           (output.tables->strongest || output.tables->has("amplitude")));
   const bool s_waves = survey.travels_as(Wave::s);
   if (std::ranges::any_of(earth.defaults, &survey::Defaults::vs) &&
       (s_waves || (amplitudes && meets_interfaces(survey)))) {
@@ -95,7 +96,7 @@ void list_inputs(const Node& node, std::vector<std::filesystem::path>& inputs) {
   if (node.key == "file") inputs.emplace_back(node.text);
   inputs.insert(inputs.end(), node.files.begin(), node.files.end());
   for (const Node& child : node.children) {
-    if (child.key != "output") list_inputs(child, inputs);
+    if (node.key != "output" || child.key != "file") list_inputs(child, inputs);
   }
 }
 

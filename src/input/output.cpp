@@ -109,18 +109,20 @@ void refuse_what_needs_rays(const Section& section, const survey::Tables& tables
         "method: eikonal gives t and angle, but no {}; leave it out, or use method: rays", field));
   }
   if (tables.has("amplitude"))
-    section.blame("fields").warn("method: eikonal gives no amplitude, so that field is all NaN; use method: rays");
+    section.blame("fields").warn(
+        "method: eikonal gives no amplitude, so that field is all NaN; use method: rays");
 }
 
 survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
   const Section section = value.section({"x", "z", "keep", "fields", "fill", "method"});
   const std::vector<std::string> keep = section.get_or("keep", "first").choices({"first", "strongest"});
-  survey::Tables tables = {read_mesh(section, Marks::nodes, survey.model),
-                           contains(keep, "first"),
-                           contains(keep, "strongest"),
-                           section.get_or("fields", "t").choices({"t", "angle", "spreading", "kmah", "amplitude"}),
-                           section.get_or("fill", "false").flag(),
-                           read_method(section, survey)};
+  survey::Tables tables = {
+      read_mesh(section, Marks::nodes, survey.model),
+      contains(keep, "first"),
+      contains(keep, "strongest"),
+      section.get_or("fields", "t").choices({"t", "angle", "spreading", "kmah", "amplitude"}),
+      section.get_or("fill", "false").flag(),
+      read_method(section, survey)};
   if (tables.method == survey::Method::eikonal) {
     refuse_what_needs_rays(section, tables);
     tables.fill = false;  // there is nothing left to fill
@@ -137,11 +139,30 @@ survey::Illumination read_illumination(const Value& value, const model::Model& m
           section.get_or("of", "rays").choice({"rays", "arrivals"}) == 1};
 }
 
+void check_sampling(const Value& interval, const Value& source, const survey::Wavelet& wavelet) {
+  const bool is_ricker = wavelet.kind == survey::Wavelet::Kind::ricker;
+  if (const double longest = 1 / (2 * wavelet.highest_frequency); interval.number() > longest) {
+    interval.warn(fmt::format("{} s aliases a {}; use {:.3g} s or less", interval.number(),
+                              is_ricker
+                                  ? fmt::format("{} Hz wavelet", wavelet.peak_frequency)
+                                  : fmt::format("wavelet that reaches {:.3g} Hz", wavelet.highest_frequency),
+                              longest));
+  }
+  if (is_ricker) return;
+  const double samples = wavelet.reach(0) * std::max(1 / interval.number(), wavelet.top_frequency);
+  if (samples <= survey::Wavelet::longest_reach) return;
+  source.fail(fmt::format(
+      "its tails last {:.3g} s, or {:.3g} samples, past the limit of {:g}; lengthen the interval, or {}",
+      wavelet.reach(0), samples, survey::Wavelet::longest_reach,
+      wavelet.kind == survey::Wavelet::Kind::ormsby ? "widen the ramps from F1 to F2 and from F3 to F4"
+                                                    : "shorten the table or thin its rows"));
+}
+
 survey::Seismograms read_seismograms(const Value& value, const survey::Survey& survey) {
   const Section section = value.section({"interval", "duration", "wavelet", "component"});
   const Value interval = section.get("interval", "0.002");
   const Value duration = section.get_or("duration", survey.trace.max_time);
-  const Value ricker = section.get("wavelet", "{ricker: 25}").section({"ricker"}).get("ricker", "25");
+  const Value source = section.get("wavelet", "{ricker: 25}");
   const std::size_t component = section.get_or("component", "ray").choice({"ray", "x", "z", "pressure"});
 
   const double samples = whole_steps(duration.positive(), interval.positive()) + 1;
@@ -154,19 +175,13 @@ survey::Seismograms read_seismograms(const Value& value, const survey::Survey& s
         "{} a shot; lengthen it or shorten the duration",
         interval.number(), samples, survey.receivers.size(), limits::trace_samples, limits::gather_samples));
   }
-  // A Ricker wavelet has next to nothing above 2.5 times its peak frequency, and that needs two samples a
-  // period.
-  constexpr double least_samples_per_period = 5;
-  if (const double longest = 1 / (least_samples_per_period * ricker.positive());
-      interval.number() > longest) {
-    interval.warn(fmt::format("{} s aliases a {} Hz wavelet; use {:.3g} s or less", interval.number(),
-                              ricker.number(), longest));
-  }
+  survey::Wavelet wavelet = read_wavelet(source, std::max(duration.number(), survey.trace.max_time));
+  check_sampling(interval, source, wavelet);
   if (duration.number() > survey.trace.max_time) {
     duration.warn(
         fmt::format("arrivals after trace.max_time, {} s, are missing; raise it", survey.trace.max_time));
   }
-  return {interval.number(), static_cast<std::int64_t>(samples), ricker.number(),
+  return {interval.number(), static_cast<std::int64_t>(samples), std::move(wavelet),
           static_cast<survey::Component>(component)};
 }
 

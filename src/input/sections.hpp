@@ -22,6 +22,8 @@ std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth);
 bool lists_only_eikonal(const Value& output, bool has_picks);
 Section trace_section(const Value& value);
 survey::Trace read_trace(const Value& value, const survey::Survey& survey);
+/// `longest_time` is that of a trace or a ray, against which a file's times show their unit.
+survey::Wavelet read_wavelet(const Value& value, double longest_time);
 survey::Output read_output(const Value& value, const survey::Survey& survey);
 survey::Spacing read_spacing(const Section& trace, const survey::Survey& survey);
 

@@ -14,8 +14,9 @@ namespace raytrace::kernels {
 
 /// Every kernel that traces no rays. Each is called with the index of one item, in any order.
 struct Pass {
-  std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers, DoubtReceivers, ExpandPatches<float>,
-               ExpandPatches<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
+  std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers,
+               DoubtReceivers, ExpandPatches<float>, ExpandPatches<double>, SowSeeds,
+               ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
       kernel;
 };
 

@@ -1,24 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <span>
-#include <vector>
 
-#include "math/complex.hpp"
 #include "physics/phase.hpp"
 #include "physics/scatter/coefficients.hpp"
+#include "products/ricker_pulses.hpp"
+#include "products/spectral_pulses.hpp"
 #include "survey/survey.hpp"
 
 namespace raytrace::products {
 
-/// One arrival as a trace records it.
-struct Pulse {
-  double time = 0;
-  /// amplitude * exp(i phase_shift) * component_factor, with time as exp(-i w t): a caustic is a factor -i.
-  Complex<double> amplitude = {0, 0};
-  double t_star = 0;
-};
-
-/// Draws Ricker wavelets with their phase shift and causal constant-Q attenuation, in the time domain.
+/// Draws wavelets with their phase shift and causal constant-Q attenuation. Nothing wraps round.
 class Synthesizer {
  public:
   explicit Synthesizer(const survey::Seismograms& settings);
@@ -28,11 +21,8 @@ class Synthesizer {
   void add(std::span<const Pulse> pulses, std::span<float> trace) const;
 
  private:
-  void add(const Pulse& pulse, std::span<float> trace) const;
-
-  double interval_;
-  double peak_frequency_;
-  std::vector<Complex<float>> shapes_;  ///< the analytic wavelet, by attenuation and time
+  std::optional<RickerPulses> ricker_;
+  std::optional<SpectralPulses> spectral_;  ///< for any other wavelet
 };
 
 /// How a wave reaches a receiver.

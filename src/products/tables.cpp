@@ -44,7 +44,8 @@ std::vector<double> part_of(const std::vector<double>& all, const Strip& strip) 
   return {all.begin() + strip.first, all.begin() + strip.first + strip.count};
 }
 
-std::vector<kernels::TableAmplitudes::Ends> ends_of_tables(const run::Batch& batch, const search::FanRange& range) {
+std::vector<kernels::TableAmplitudes::Ends> ends_of_tables(const run::Batch& batch,
+                                                           const search::FanRange& range) {
   const survey::Survey& survey = batch.run.survey;
   std::vector<kernels::TableAmplitudes::Ends> ends;
   for (int table = range.first; table < range.first + range.count; ++table) {
@@ -100,7 +101,8 @@ Tables::Tables(const run::Batch& batch, const TablePlan& plan, const search::Fan
       counts_(run::zeros<unsigned>(batch.queue, places_)),
       entries_(batch.queue, places_ * std::ssize(plan.tables)) {
   entries_.fill_bytes(0xFF);  // TableEntry::empty
-  if (batch.run.survey.output.tables->has("amplitude")) ends_ = run::Buffer(batch.queue, ends_of_tables(batch, range));
+  if (batch.run.survey.output.tables->has("amplitude"))
+    ends_ = run::Buffer(batch.queue, ends_of_tables(batch, range));
 }
 
 void Tables::add(const search::FinalTubes& tubes) const {
@@ -114,9 +116,9 @@ void Tables::add(const search::FinalTubes& tubes) const {
     ++out.table_count;
   }
   const auto grid = [&]<class Amplitudes>(const Amplitudes& amplitudes) {
-    batch_.queue.run({kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out, survey.model.frame,
-                                       survey.trace.max_time, amplitudes}},
-                   tubes.count);
+    batch_.queue.run({kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out,
+                                                     survey.model.frame, survey.trace.max_time, amplitudes}},
+                     tubes.count);
   };
   if (ends_.size() > 0) {
     grid(kernels::TableAmplitudes{batch_.run.scene.earth(), ends_.data()});
@@ -182,8 +184,8 @@ void Tables::read_values(std::size_t table, std::int64_t first, std::span<float>
 
 std::vector<bool> Tables::put_filled(std::size_t table) const {
   return put_filled_times(batch_, plan_.solver,
-                   range_.first * plan_.nodes() + strip_.first * std::ssize(plan_.mesh.z), places_,
-                   [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
+                          range_.first * plan_.nodes() + strip_.first * std::ssize(plan_.mesh.z), places_,
+                          [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
 }
 
 }  // namespace raytrace::products

@@ -240,7 +240,8 @@ class Schema {
     layout_.attributes["seismograms/component"] =
         std::string(components[static_cast<int>(seismograms.component)]);
     layout_.attributes["seismograms/interval"] = seismograms.interval;
-    layout_.attributes["seismograms/peak_frequency"] = seismograms.peak_frequency;
+    layout_.attributes["seismograms/peak_frequency"] = seismograms.wavelet.peak_frequency;
+    layout_.attributes["seismograms/wavelet"] = seismograms.wavelet.name;
   }
 
   const survey::Survey& survey_;

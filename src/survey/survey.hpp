@@ -15,6 +15,7 @@
 #include "physics/phase.hpp"
 #include "survey/inversion.hpp"
 #include "survey/picks.hpp"
+#include "survey/wavelet.hpp"
 
 /// A survey with every default filled in and every check passed. Positions are as the user gave them.
 namespace raytrace::survey {
@@ -113,7 +114,9 @@ struct Tables {
   bool fill = false;
   Method method = Method::rays;
 
-  bool has(std::string_view field) const { return std::find(fields.begin(), fields.end(), field) != fields.end(); }
+  bool has(std::string_view field) const {
+    return std::find(fields.begin(), fields.end(), field) != fields.end();
+  }
 };
 
 struct Illumination {
@@ -125,8 +128,8 @@ enum class Component { ray, x, z, pressure };
 
 struct Seismograms {
   double interval = 0;
-  std::int64_t samples = 0;   ///< at 0, interval, ..., up to and including the duration
-  double peak_frequency = 0;  ///< of the Ricker wavelet, Hz
+  std::int64_t samples = 0;  ///< at 0, interval, ..., up to and including the duration
+  Wavelet wavelet;
   Component component = Component::ray;
 };
 

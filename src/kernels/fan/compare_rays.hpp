@@ -19,8 +19,8 @@ struct RayComparison {
 
 struct CompareRays {
   SearchLengths lengths;
-  bool dynamic;           ///< the points have Q
-  float greatest_excess;  ///< past this the walk stops, as nothing more could change the verdict
+  bool dynamic;             ///< the points have Q
+  float greatest_excess;    ///< past this the walk stops, as nothing more could change the verdict
   bool amplitudes = false;  ///< tables interpolate the points' coefficients
 
   /// Radians between the wavefront's normals. An arc that turns by this leaves its chord by 3% of its length.
@@ -36,7 +36,8 @@ struct CompareRays {
   /// run.
   static constexpr float narrow_excess = 0.75F;
   /// As a share of the coefficient. At a critical angle that goes as a square root, which a line misses by a
-  /// quarter of its change. No tube is narrow enough there, nor at a zero, so the test stops at these radians.
+  /// quarter of its change. No tube is narrow enough there, nor at a zero, so the test stops at these
+  /// radians.
   static constexpr float greatest_coefficient_change = 0.04F;
   static constexpr float finest_for_coefficients = 2e-4F;
 
@@ -48,7 +49,8 @@ struct CompareRays {
                            .b = tube.b};
     const bool by_coefficient = amplitudes && !fan.of_head_waves() && radians > finest_for_coefficients;
     const auto compare = [&](const RayPoint& a, const RayPoint& b, const RayPoint& /*next*/, bool /*on_a*/) {
-      if (by_coefficient && coefficients_differ(a, b)) found.excess = max(found.excess, float{halving_excess});
+      if (by_coefficient && coefficients_differ(a, b))
+        found.excess = max(found.excess, float{halving_excess});
       if (a.t != b.t) return true;
       const float excess = max(excess_between(a, b, radians), excess_at_tips(a, b, fan));
       if (excess < narrow_excess && !a.ends_leg && !b.ends_leg)
@@ -127,8 +129,9 @@ struct CompareRays {
  private:
   RT_INLINE static bool coefficients_differ(const RayPoint& a, const RayPoint& b) {
     constexpr float negligible = 1e-9F;  // what rounding leaves of a contact with no contrast is less
-    return a.events_left == 0 && abs(a.coefficient - b.coefficient) >
-                                     greatest_coefficient_change * max(a.coefficient, b.coefficient) + negligible;
+    return a.events_left == 0 &&
+           abs(a.coefficient - b.coefficient) >
+               greatest_coefficient_change * max(a.coefficient, b.coefficient) + negligible;
   }
 
   /// Tables probe a whole resolution inside a boundary, so tubes that keep within half of one cover them.

@@ -28,7 +28,7 @@ struct JudgeTubes {
   bool from_wavefronts;  ///< new rays start on a wavefront, not at the shot
   Verdict* verdicts;
   Wavefront* wavefronts = nullptr;  ///< by tube: where its new rays start, if not at the shot
-  bool amplitudes = false;  ///< are tabulated
+  bool amplitudes = false;          ///< are tabulated
 
   /// More would waste rays where the excess comes from one small part of the tube.
   static constexpr int most_pieces = 4;

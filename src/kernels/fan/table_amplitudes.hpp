@@ -22,7 +22,8 @@ struct TableAmplitudes {
   /// formation it is in, so that rounding cannot give a node beside an interface the other side's rock.
   RT_INLINE double by_impedance(std::int64_t table, int formation, const Vec<double, 2>& node,
                                 const physics::Frame& frame) const {
-    const physics::Block<double>& block = earth.blocks[earth.block_at(layer_in(formation, node), node.x, false)];
+    const physics::Block<double>& block =
+        earth.blocks[earth.block_at(layer_in(formation, node), node.x, false)];
     const double impedance = block.elastic_at(node).impedance(ends[table].received) * frame.shrink(node.z);
     return sqrt(ends[table].shot_impedance / impedance);
   }

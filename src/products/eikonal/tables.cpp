@@ -83,11 +83,12 @@ void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Sol
   batch.out.put_pieces<float>("tables/first/angle", places, [&](std::int64_t first, std::span<float> out) {
     read_angles(batch, solver, solutions, workers, first, out);
   });
-  batch.out.put_each("tables/first/amplitude", places, [](std::int64_t /*place*/) { return not_a_number<float>; });
+  batch.out.put_each("tables/first/amplitude", places,
+                     [](std::int64_t /*place*/) { return not_a_number<float>; });
 }
 
-std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
-                      const ReadTimes& read_rays) {
+std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start,
+                                   std::int64_t count, const ReadTimes& read_rays) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t places = places_a_shot(survey);
   std::vector<bool> by_solver(count);

@@ -18,7 +18,7 @@ using ReadTimes = std::function<void(std::int64_t first, std::span<float> times)
 /// It takes `count` of the batch's places, by shot, phase and node, from `start` on; `read_rays` counts from
 /// there.
 /// Returns, by place, whether the time is the solver's.
-std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start, std::int64_t count,
-                      const ReadTimes& read_rays);
+std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start,
+                                   std::int64_t count, const ReadTimes& read_rays);
 
 }  // namespace raytrace::products

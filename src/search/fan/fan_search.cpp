@@ -89,7 +89,8 @@ void FanSearch::give_tips(kernels::Fan& fan) {
 }
 
 int FanSearch::add_ray(kernels::FanRay ray) {
-  if (settings_.ranks_strength || settings_.amplitudes) ray.strength = strength_of(batch_.run.survey, fans_[ray.fan], ray.parameter);
+  if (settings_.ranks_strength || settings_.amplitudes)
+    ray.strength = strength_of(batch_.run.survey, fans_[ray.fan], ray.parameter);
   --rays_left_[ray.fan];
   next_.rays.push_back({ray});
   return static_cast<int>(next_.rays.size()) - 1;
@@ -162,9 +163,10 @@ void FanSearch::work_through(std::span<const OpenTube> part,
   const std::vector<kernels::Verdict> verdicts = [&] {
     const run::Buffer placed(batch_.queue, tubes);
     const auto found = run::zeros<kernels::Verdict>(batch_.queue, count);
-    batch_.queue.run({kernels::JudgeTubes{placed_fans(), placed.data(), settings_.lengths, settings_.dynamic,
-                                          settings_.from_wavefronts, found.data(), wavefronts, settings_.amplitudes}},
-                     count);
+    batch_.queue.run(
+        {kernels::JudgeTubes{placed_fans(), placed.data(), settings_.lengths, settings_.dynamic,
+                             settings_.from_wavefronts, found.data(), wavefronts, settings_.amplitudes}},
+        count);
     return found.read();
   }();
 
