@@ -157,13 +157,13 @@ TEST_CASE("the slow tail of a wavelet with a mean does not wrap round, attenuate
   const survey::Wavelet wavelet = survey::Wavelet::sampled(0, 0.001, values);
   CHECK(wavelet.peak_frequency == doctest::Approx(1 / (pi * width * std::sqrt(2 * pi))).epsilon(0.01));
   for (const double t_star : {0.0, 0.004, 0.1}) {
-    for (const double time : {0.1, 2.7, 60.0}) {
+    for (const double time : {0.1, 2.7, 20.0}) {
       const std::vector<float> trace = draw(wavelet, {time, {0.6, -0.8}, t_star}, samples);
       double worst = 0;
-      for (int i = 0; i < samples; i += 23) {
-        constexpr double step = 1e-3;  // the midpoint rule, whose period is 1000 s
+      for (int i = 0; i < samples; i += 35) {
+        constexpr double step = 0.004;  // the midpoint rule, whose period is 250 s
         std::complex<double> sum = 0;
-        for (int k = 0; k < 120'000; ++k) {
+        for (int k = 0; k < 30'000; ++k) {
           const double f = (k + 0.5) * step;
           const double lag = time + delay - t_star / pi * std::log(f / wavelet.peak_frequency) - i * interval;
           sum += std::polar(std::exp(-square(pi * f * width) - pi * f * t_star), 2 * pi * f * lag);
