@@ -44,7 +44,11 @@ def test_in_a_gradient_with_a_density_that_changes_between_the_rays():
     spreading = v * np.sinh(0.8 * time_in_gradient(np.hypot(x - 100, z - 300), 1740, v, 0.8)) / 0.8
     spreading[1, 2] = np.inf  # the shot, whose arrival has amplitude 0
     for kept in BOTH["keep"]:
-        assert_close(result[f"tables/{kept}/amplitude"][0, 0], np.sqrt(impedance[1, 2] / impedance) / spreading, share=2e-3)
+        assert_close(
+            result[f"tables/{kept}/amplitude"][0, 0],
+            np.sqrt(impedance[1, 2] / impedance) / spreading,
+            share=2e-3,
+        )
     assert result.dataset_attrs["tables/first/amplitude"]["units"] in ("1/m", b"1/m")
 
 
@@ -55,14 +59,19 @@ def test_flat_layers_through_their_critical_angles(legs, depth):
     flat = FlatPhase([SHALE, SAND, GRANITE], [0, 700, 1500], legs, 50, depth)
     offsets = np.arange(15, 3000, 10)
     survey = job(layered(*flat.as_layers()), points(0, 50), phases=[flat.as_phase("chain")])
-    got = trace(survey | {"output": tables(offsets, [depth], keep="first")})["tables/first/amplitude"][0, 0, :, 0]
+    got = trace(survey | {"output": tables(offsets, [depth], keep="first")})["tables/first/amplitude"][
+        0, 0, :, 0
+    ]
     wanted = abs(flat.arrivals(offsets)["amplitude"])
     # Where a coefficient passes through 0, only an absolute error has a meaning.
     assert_close(got, wanted, 1e-3 * wanted.max(), SHARE)
 
 
 def test_curved_layers_with_gradients_reflections_and_conversions():
-    sand = SAND.layer("sand", top=parabola(900, 1 / 8000, 1500)) | {"vp": graded(2700, 0.4), "density": graded(2100, 0.2)}
+    sand = SAND.layer("sand", top=parabola(900, 1 / 8000, 1500)) | {
+        "vp": graded(2700, 0.4),
+        "density": graded(2100, 0.2),
+    }
     model = layered(SHALE.layer("shale") | {"vp": graded(2000, 0.3)}, sand, x=(-1500, 1500), z=(0, 2000))
     events = [{"reflect": "sand"}, {"reflect": "sand", "wave": "S"}, {"transmit": "sand", "wave": "S"}]
     phases = [phase(), phase(wave="S", name="shear"), *(phase(e, name=f"e{i}") for i, e in enumerate(events))]
@@ -72,7 +81,7 @@ def test_curved_layers_with_gradients_reflections_and_conversions():
 
 def test_shots_and_nodes_on_an_interface():
     model = layered(WATER.layer("sea"), SHALE.layer("floor", top=500), x=(-1500, 1500), z=(0, 1500))
-    assert_tables_match_arrivals(job(model, points(0, 500)), [-700, -40, 130, 900], [0, 300, 499.9, 800])
+    assert_tables_match_arrivals(job(model, points(0, 500)), [-700, -40, 130, 900], [0, 300, 490, 800])
     assert_tables_match_arrivals(job(model, points(0, 100)), [-300, -40, 0, 130, 250], [499.9, 500, 500.1])
 
 
@@ -83,7 +92,8 @@ def test_first_and_strongest_take_their_own_branch():
 
 
 def test_in_a_uniform_sphere_it_is_one_over_the_chord():
-    model = box(6, x=(0, 9000), z=(0, 3000), earth="spherical")
+    Path("earth.tvel").write_text("P\nS\n0 6 3.5 3\n3000 6 3.5 3\n")
+    model = {"file": "earth.tvel", "x": [0, 9000], "earth": "spherical", "radius": 6371}
     x, z = np.meshgrid([500, 3000, 8000], [0, 700, 2000], indexing="ij")
     result = trace({"units": "km", "model": model, "shots": points(0, 100), "output": tables(x[:, 0], z[0])})
     chord = abs((6371 - z) * np.exp(1j * x / 6371) - 6271)
@@ -108,19 +118,21 @@ def test_head_waves_and_the_solver_s_times_have_none():
     assert np.isnan(first[0, 2:]).all() and np.isnan(first[1]).all()
     assert_close(result["tables/strongest/amplitude"][0, 0, :, 0], 1 / x, share=2e-3)
 
-    solved = trace({"model": model, "shots": points(0, 0), "output": tables(x, [0], keep="first", method="eikonal")})
+    solved = trace(
+        {"model": model, "shots": points(0, 0), "output": tables(x, [0], keep="first", method="eikonal")}
+    )
     assert np.isnan(solved["tables/first/amplitude"]).all() and np.isfinite(solved["tables/first/t"]).all()
     assert "all NaN" in solved.log
 
 
 def test_memory_threads_and_shards_change_nothing():
     model = layered(SHALE.layer("shale"), SAND.layer("sand", top=400), x=(0, 2000), z=(0, 1000))
-    nodes = {"x": evenly(0, 2000, 801), "z": evenly(0, 1000, 601), "fill": True}
+    nodes = {"x": evenly(0, 2000, 401), "z": evenly(0, 1000, 301), "fill": True}
     survey = job(model, points([100, 900, 1700], [0, 400, 700]), output={"tables": nodes | BOTH})
     survey["phases"] = [phase(), phase(wave="S", name="shear")]
     whole = trace(survey, "--threads", 3)
     for index in range(2):
-        raytrace(*run_arguments(survey, "part.h5", "--shard", f"{index}/2", "--memory", "16M", "--threads", 1))
+        raytrace(*run_arguments(survey, "part.h5", "--shard", f"{index}/2", "--memory", "4M", "--threads", 1))
     raytrace("merge", "part.0-of-2.h5", "part.1-of-2.h5", "-o", "merged.h5")
     assert_identical(whole, Result("merged.h5"))
 

@@ -6,7 +6,16 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import as_text, assert_fails, assert_identical, assert_refused, raytrace, run_arguments, trace, write_survey
+from harness import (
+    as_text,
+    assert_fails,
+    assert_identical,
+    assert_refused,
+    raytrace,
+    run_arguments,
+    trace,
+    write_survey,
+)
 from scenes import box, job, layered, parabola, phase, points
 from theory import SAND, SHALE, assert_close, complex_amplitude, ricker
 

@@ -198,8 +198,10 @@ struct GridTubes {
       if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
       if constexpr (std::is_same_v<Amplitudes, TableAmplitudes>) {
         if (wanted.field == TableField::amplitude) {
-          value = cell.mix(w, &RayPoint::coefficient) / spreading() *
-                  amplitudes.by_impedance(table, cell.a.formation, node, frame);
+          // A ray's coefficient holds for its whole leg, so it varies across the tube and not along it.
+          const double share = cell.share_across(w, node);
+          const double coefficient = (1 - share) * cell.a.coefficient + share * cell.b.coefficient;
+          value = coefficient / spreading() * amplitudes.by_impedance(table, cell.a.formation, node, frame);
         }
       }
       // Head waves, which have no amplitude, rank by time.
