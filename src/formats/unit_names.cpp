@@ -65,14 +65,6 @@ std::optional<LengthUnit> parse_length_unit(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<double> parse_time_unit(std::string_view name) {
-  const std::string plain = plain_spelling(name);
-  if (plain == "s") return 1;
-  if (plain == "ms" || plain == "millis") return 1e-3;
-  if (plain == "us") return 1e-6;
-  return std::nullopt;
-}
-
 void ValueUnit::convert(std::span<double> values) const {
   if (law == Law::squared_slowness) {
     for (double& value : values) value = factor / std::sqrt(value);

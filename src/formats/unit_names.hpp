@@ -14,9 +14,6 @@ namespace raytrace::formats {
 /// "m", "Metres", "km", "feet", ...
 std::optional<LengthUnit> parse_length_unit(std::string_view name);
 
-/// The seconds in "s", "msec", "Milliseconds", "µs", ...
-std::optional<double> parse_time_unit(std::string_view name);
-
 inline double convert_length(double length, LengthUnit from, LengthUnit to) {
   return from == to ? length : length * metres_in(from) / metres_in(to);
 }

@@ -79,6 +79,14 @@ def test_curved_layers_with_gradients_reflections_and_conversions():
     assert_tables_match_arrivals(survey, np.linspace(-700, 700, 8), [0, 500, 1300, 1900])
 
 
+def test_a_conversion_s_change_of_polarity_between_two_first_rays_is_a_zero():
+    slope = np.tan(np.radians(11))  # the ray at -11 degrees meets the top square on
+    top = {"x": [-1500, 1500], "z": [900 - 1500 * slope, 900 + 1500 * slope]}
+    model = layered(SHALE.layer("shale"), SAND.layer("sand", top=top), x=(-1500, 1500))
+    survey = job(model, phases=[phase({"reflect": "sand", "wave": "S"})])
+    assert_tables_match_arrivals(survey, [-30, -8, -2, 3, 10, 25], [0])
+
+
 def test_shots_and_nodes_on_an_interface():
     model = layered(WATER.layer("sea"), SHALE.layer("floor", top=500), x=(-1500, 1500), z=(0, 1500))
     assert_tables_match_arrivals(job(model, points(0, 500)), [-700, -40, 130, 900], [0, 300, 490, 800])

@@ -2,40 +2,12 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/cells.hpp"
+#include "formats/tables/time_units.hpp"
 
 namespace raytrace::formats {
 namespace {
-
-struct TimeUnit {
-  std::string_view name;
-  double per_second;
-  Cells spellings;
-};
-
-const std::vector<TimeUnit>& time_units() {
-  static const std::vector<TimeUnit> units = {
-      {"s", 1, {"s", "sec", "secs", "second", "seconds"}},
-      {"ms", 1e3, {"ms", "msec", "msecs", "millisecond", "milliseconds"}},
-      {"us", 1e6, {"us", "usec", "\u00B5s", "\u03BCs", "microsecond", "microseconds"}}};
-  return units;
-}
-
-const TimeUnit* time_unit_spelt(std::string_view spelling) {
-  for (const TimeUnit& unit : time_units()) {
-    if (std::ranges::count(unit.spellings, spelling) > 0) return &unit;
-  }
-  return nullptr;
-}
-
-/// The unit that ends a heading which starts with the word, as in "t_ms" or "time in ms".
-const TimeUnit* unit_after(std::string_view name, std::string_view word) {
-  if (!name.starts_with(word)) return nullptr;
-  name.remove_prefix(word.size());
-  return time_unit_spelt(name.starts_with("in") ? name.substr(2) : name);
-}
 
 struct NamedColumn {
   std::size_t index = 0;
@@ -83,15 +55,6 @@ std::size_t station_column(const Headings& headings, Role role, const std::files
   refuse_missing_column(headings, role == Role::shot ? "shot" : "receiver", file);
 }
 
-/// Null if the heading states none.
-const TimeUnit* stated_time_unit(const Heading& heading, const NamedColumn& column,
-                                 const std::filesystem::path& file) {
-  if (heading.unit.empty()) return column.unit;
-  if (const TimeUnit* unit = time_unit_spelt(heading.unit)) return unit;
-  refuse("file", file, "column '{}' is in '{}'; convert it to s or ms, and say so in its heading",
-         heading.written, text::excerpt(heading.unit));
-}
-
 }  // namespace
 
 bool PickColumns::is_header(const Headings& headings) {
@@ -119,7 +82,7 @@ PickColumns::PickColumns(const Headings& headings, const std::filesystem::path& 
   const std::optional<NamedColumn> times = column_named(headings, time_words, true, file);
   if (!times) refuse_missing_column(headings, "time", file);
   time = times->index;
-  const TimeUnit* stated = stated_time_unit(headings[time], *times, file);
+  const TimeUnit* stated = stated_time_unit(headings[time], times->unit, file);
   const TimeUnit& unit = stated != nullptr ? *stated : time_units().front();
   time_per_second_ = unit.per_second;
   description_ =
@@ -131,7 +94,7 @@ PickColumns::PickColumns(const Headings& headings, const std::filesystem::path& 
   error = errors->index;
   const Heading& heading = headings[errors->index];
   error_is_percent_ = heading.unit == "%" || heading.written.find('%') != std::string::npos;
-  const TimeUnit* own = error_is_percent_ ? nullptr : stated_time_unit(heading, *errors, file);
+  const TimeUnit* own = error_is_percent_ ? nullptr : stated_time_unit(heading, errors->unit, file);
   const TimeUnit& error_unit = own != nullptr ? *own : unit;
   error_per_second_ = error_unit.per_second;
   description_ += fmt::format(", errors from column {} ('{}') in {}", errors->index + 1, heading.written,

@@ -1,29 +1,29 @@
 #include "formats/tables/wavelet_table.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/text.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/table.hpp"
-#include "formats/unit_names.hpp"
+#include "formats/tables/time_units.hpp"
 
 namespace raytrace::formats {
 namespace {
 
-/// The unit of a heading such as "t", "Time (ms)", "twt_ms" or "ms"; none if it is no time.
-std::optional<std::string> wavelet_time_unit(const Heading& heading) {
-  for (const std::string_view word : {"time", "twt", "t", "lag", "delay", "tau", ""}) {
-    if (!heading.name.starts_with(word)) continue;
-    std::string rest = heading.name.substr(word.size());
-    if (rest.starts_with("in")) rest.erase(0, 2);
-    if (parse_time_unit(rest)) return heading.unit.empty() && heading.name != "times" ? rest : heading.unit;
-    if (rest.empty() && (!word.empty() || parse_time_unit(heading.unit))) return heading.unit;
+constexpr std::string_view wavelet_time_words[] = {"t", "time", "times", "twt", "lag", "delay", "tau"};
+
+/// As in "twt_ms", or just "ms".
+const TimeUnit* unit_in_time_heading(const Heading& heading) {
+  if (std::ranges::count(wavelet_time_words, heading.name) > 0) return nullptr;
+  for (const std::string_view word : wavelet_time_words) {
+    if (const TimeUnit* unit = unit_after(heading.name, word)) return unit;
   }
-  return std::nullopt;
+  return time_unit_spelt(heading.name.empty() ? heading.unit : heading.name);
 }
 
-bool is_wavelet_time(const Heading& heading) { return wavelet_time_unit(heading).has_value(); }
+bool is_wavelet_time(const Heading& heading) {
+  return std::ranges::count(wavelet_time_words, heading.name) > 0 || unit_in_time_heading(heading) != nullptr;
+}
 
 bool is_wavelet_amplitude(const Heading& heading) {
   return std::ranges::count(Cells{"amplitude", "amplitudes", "amp", "ampl", "a", "wavelet", "w", "value"},
@@ -79,16 +79,12 @@ WaveletTable read_wavelet_table(const std::filesystem::path& file, const std::ve
   const std::size_t time = wavelet_column(table, headings, is_wavelet_time, "t");
   const std::size_t amplitude =
       headings.size() == 2 ? 1 - time : wavelet_column(table, headings, is_wavelet_amplitude, "amplitude");
-  const std::string unit = wavelet_time_unit(headings[time]).value_or("");
-  const std::optional<double> seconds = unit.empty() ? 1 : parse_time_unit(unit);
-  if (!seconds) {
-    refuse("file", file, "column '{}' is in '{}'; convert it to s or ms, and say so in its heading",
-           headings[time].written, text::excerpt(unit));
-  }
+  const TimeUnit* stated = stated_time_unit(headings[time], unit_in_time_heading(headings[time]), file);
+  const TimeUnit& unit = stated != nullptr ? *stated : time_units().front();
 
-  WaveletTable wavelet = {.states_unit = !unit.empty()};
+  WaveletTable wavelet = {.states_unit = stated != nullptr};
   table.for_each_row([&](const Row& row) {
-    const double t = *seconds * table.finite_number(row, time);
+    const double t = table.finite_number(row, time) / unit.per_second;
     wavelet.amplitude.push_back(table.finite_number(row, amplitude));
     table.check_width(row, headings.size(), std::max(time, amplitude) == 1 ? 2 : 0);
     if (!wavelet.t.empty() && !(t > wavelet.t.back())) {
@@ -108,8 +104,8 @@ WaveletTable read_wavelet_table(const std::filesystem::path& file, const std::ve
   log.info(
       "read a wavelet of {} rows from {}, line {} on: t from column {} in {} ({}), {:g} to {:g} s; amplitude "
       "from column {}",
-      table.rows(), file.string(), table.layout().first_line, time + 1, unit.empty() ? "s" : unit,
-      unit.empty() ? "default" : "stated", wavelet.t.front(), wavelet.t.back(), amplitude + 1);
+      table.rows(), file.string(), table.layout().first_line, time + 1, unit.name,
+      stated == nullptr ? "default" : "stated", wavelet.t.front(), wavelet.t.back(), amplitude + 1);
   return wavelet;
 }
 

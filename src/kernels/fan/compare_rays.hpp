@@ -39,7 +39,7 @@ struct CompareRays {
   /// quarter of its change. No tube is narrow enough there, nor at a zero, so the test stops at these
   /// radians.
   static constexpr float greatest_coefficient_change = 0.04F;
-  static constexpr float finest_for_coefficients = 2e-4F;
+  static constexpr float finest_for_coefficients = 2e-5F;
 
   RT_INLINE RayComparison operator()(const Tube& tube, const Fan& fan) const {
     const auto radians = static_cast<float>((tube.to - tube.from) * fan.Q_scale());
@@ -129,9 +129,10 @@ struct CompareRays {
  private:
   RT_INLINE static bool coefficients_differ(const RayPoint& a, const RayPoint& b) {
     constexpr float negligible = 1e-9F;  // what rounding leaves of a contact with no contrast is less
-    return a.events_left == 0 &&
-           abs(a.coefficient - b.coefficient) >
-               greatest_coefficient_change * max(a.coefficient, b.coefficient) + negligible;
+    const float greater = max(a.coefficient, b.coefficient);
+    if (a.events_left > 0 || greater < negligible) return false;
+    return a.coefficient_signs != b.coefficient_signs ||
+           abs(a.coefficient - b.coefficient) > greatest_coefficient_change * greater;
   }
 
   /// Tables probe a whole resolution inside a boundary, so tubes that keep within half of one cover them.

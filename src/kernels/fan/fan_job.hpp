@@ -17,6 +17,7 @@ struct FanRay {
   const Wavefront* wavefront = nullptr;
   double share = 0;
   float strength = 1;  ///< of the shot in this direction, against its strength in its own layer
+  unsigned strength_signs = 0;
 };
 
 /// Moves a launch onto a wavefront: the arc that has both its ends' normals.
@@ -43,6 +44,7 @@ struct FanJob {
     RayPoint* points;
     int count;
     float strength;
+    unsigned strength_signs;
     physics::Kmah<T> kmah;
   };
 
@@ -69,7 +71,11 @@ struct FanJob {
     assert(capacity > 0);
     const auto first = static_cast<T>(rays[index].first_point);
     per_step.next = first + 1;
-    per_ray = {points + static_cast<std::int64_t>(index) * capacity, 0, rays[index].strength, {0, 0}};
+    per_ray = {points + static_cast<std::int64_t>(index) * capacity,
+               0,
+               rays[index].strength,
+               rays[index].strength_signs,
+               {0, 0}};
     if (ray.route.awaits_head_wave()) return;
     add_boundary(tracer, ray, false, per_ray);
     per_ray.points[0].t = static_cast<float>(first * interval);  // rounded as its neighbours' is
@@ -131,7 +137,9 @@ struct FanJob {
       point.Q = narrow(state.Q);
       point.dQ_ds = narrow(state.P / norm(state.slowness));
       point.out_of_plane = narrow(state.sigma / route.shot_velocity);
-      point.coefficient = per_ray.strength * narrow(modulus(route.scattering().product));
+      const Complex<double> product = route.scattering().product;
+      point.coefficient = per_ray.strength * narrow(modulus(product));
+      point.coefficient_signs = static_cast<std::uint8_t>(16 * per_ray.strength_signs + signs_of(product));
       point.kmah = static_cast<std::uint16_t>(per_ray.kmah.index);
     }
     point.boundary_slope = narrow(route.boundary_slope());

@@ -128,6 +128,7 @@ struct GridTubes {
   }
 
  private:
+  static constexpr bool has_amplitudes = std::is_same_v<Amplitudes, TableAmplitudes>;
   /// In ray spacings. A sound cell's diagonal is under 1.5; a tube that could not be split far enough counts
   /// only until its rays are twice that apart.
   static constexpr float widest_cell = 3;
@@ -190,20 +191,20 @@ struct GridTubes {
       return frame.spreading(Q, cell.mix(w, &RayPoint::out_of_plane), offset, node.z);
     };
     const auto parameter = [&] { return tube.from + cell.share_across(w, node) * (tube.to - tube.from); };
+    double amplitude = 0;
+    if constexpr (has_amplitudes) {
+      // A ray's coefficient holds for its whole leg, so it varies across the tube and not along it.
+      const double share = cell.share_across(w, node);
+      const double coefficient = (1 - share) * cell.a.coefficient + share * cell.b.coefficient;
+      amplitude = coefficient / spreading() * amplitudes.by_impedance(table, cell.a.formation, node, frame);
+    }
     for (int i = 0; i < out.table_count; ++i) {
       const TableSet::Table& wanted = out.tables[i];
       double value = time;
       if (wanted.field == TableField::angle) value = fan.angle_at(parameter());
       if (wanted.field == TableField::spreading) value = spreading() * fan.refraction.spreading(parameter());
       if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
-      if constexpr (std::is_same_v<Amplitudes, TableAmplitudes>) {
-        if (wanted.field == TableField::amplitude) {
-          // A ray's coefficient holds for its whole leg, so it varies across the tube and not along it.
-          const double share = cell.share_across(w, node);
-          const double coefficient = (1 - share) * cell.a.coefficient + share * cell.b.coefficient;
-          value = coefficient / spreading() * amplitudes.by_impedance(table, cell.a.formation, node, frame);
-        }
-      }
+      if (has_amplitudes && wanted.field == TableField::amplitude) value = amplitude;
       // Head waves, which have no amplitude, rank by time.
       const double rank = wanted.strongest && !fan.of_head_waves()
                               ? min(spreading() / cell.mix(w, &RayPoint::coefficient), huge<double>)

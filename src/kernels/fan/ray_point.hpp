@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "math/complex.hpp"
 #include "math/vec.hpp"
 #include "physics/status.hpp"
 
@@ -22,12 +23,20 @@ struct alignas(16) RayPoint {
   std::uint16_t formation, kmah;
   physics::Status status;  ///< `running` but for the ray's last point
   bool ends_leg;
-  std::uint8_t events_left;  ///< of the phase: 0, 1, or `unfinished`
+  std::uint8_t events_left;        ///< of the phase: 0, 1, or `unfinished`
+  std::uint8_t coefficient_signs;  ///< see signs_of; the shot's strength's are above those of the interfaces
 
   static constexpr int unfinished = 2;  ///< nothing arrives along this leg
 
   RT_INLINE bool ends_ray() const { return status != physics::Status::running; }
 };
+
+/// The signs of a coefficient's two parts, in four bits. They change where its modulus has a corner: at a
+/// zero, and at a critical angle.
+RT_INLINE unsigned signs_of(const Complex<double>& coefficient) {
+  const auto bits = [](double part) { return part > 0 ? 1U : part < 0 ? 2U : 0U; };
+  return 4 * bits(coefficient.re) + bits(coefficient.im);
+}
 
 RT_INLINE float distance(const RayPoint& a, const RayPoint& b) { return norm(a.position - b.position); }
 

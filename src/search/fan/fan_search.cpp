@@ -89,8 +89,7 @@ void FanSearch::give_tips(kernels::Fan& fan) {
 }
 
 int FanSearch::add_ray(kernels::FanRay ray) {
-  if (settings_.ranks_strength || settings_.amplitudes)
-    ray.strength = strength_of(batch_.run.survey, fans_[ray.fan], ray.parameter);
+  if (settings_.ranks_strength || settings_.amplitudes) set_strength(batch_.run.survey, fans_[ray.fan], ray);
   --rays_left_[ray.fan];
   next_.rays.push_back({ray});
   return static_cast<int>(next_.rays.size()) - 1;

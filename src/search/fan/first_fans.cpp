@@ -177,15 +177,16 @@ FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, doubl
   return {fan, spanning(0, longest, longest / first_head_waves)};
 }
 
-float strength_of(const survey::Survey& survey, const kernels::Fan& fan, double parameter) {
-  const physics::Launch<2> launch = fan.at(parameter);
+void set_strength(const survey::Survey& survey, const kernels::Fan& fan, kernels::FanRay& ray) {
+  const physics::Launch<2> launch = fan.at(ray.parameter);
   const int own_layer = survey.model.layer_at(launch.position);
-  if (launch.layer == own_layer) return 1;
+  if (launch.layer == own_layer) return;
   const survey::Phase& phase = survey.phases[launch.phase];
   const model::Junction shot(survey.model, launch.position, own_layer);
-  return static_cast<float>(Transmission(shot, phase.wave, launch.layer,
-                                         phase.wave_after(launch.events_taken), direction_of(launch))
-                                .strength());
+  const Transmission transmission(shot, phase.wave, launch.layer, phase.wave_after(launch.events_taken),
+                                  direction_of(launch));
+  ray.strength = static_cast<float>(transmission.strength());
+  ray.strength_signs = kernels::signs_of(transmission.radiation());
 }
 
 }  // namespace raytrace::search

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/fan/fan.hpp"
+#include "kernels/fan/fan_job.hpp"
 #include "survey/survey.hpp"
 
 /// The fans that a search starts from.
@@ -21,7 +21,7 @@ std::vector<FirstFan> fans_of_shot(const survey::Survey& survey, const physics::
 /// refractor.
 FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, double critical_angle);
 
-/// FanRay::strength.
-float strength_of(const survey::Survey& survey, const kernels::Fan& fan, double parameter);
+/// Sets FanRay::strength and its signs.
+void set_strength(const survey::Survey& survey, const kernels::Fan& fan, kernels::FanRay& ray);
 
 }  // namespace raytrace::search
