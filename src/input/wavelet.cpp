@@ -66,7 +66,8 @@ survey::Wavelet wavelet_through(const WaveletTable& table, const Value& file) {
     heights.push_back(table.amplitude[i] / peak);
   }
   const model::Top spline = model::top_through(shares, heights, model::Shape::spline, 1);
-  const double steps = std::ceil(length / std::min(least_step, mean_step / samples_a_row));
+  const double steps = std::min<double>(std::ceil(length / std::min(least_step, mean_step / samples_a_row)),
+                                        limits::wavelet_rows);
   std::vector<double> samples(static_cast<std::size_t>(steps) + 1);
   for (std::size_t i = 0; i < samples.size(); ++i)
     samples[i] = peak * model::depth_at(spline, static_cast<double>(i) / steps);

@@ -61,7 +61,10 @@ double peak_of(const std::vector<double>& sizes) {
     power += square(sizes[k]);
     moment += square(sizes[k]) * static_cast<double>(k);
   }
-  const auto top = std::max_element(sizes.begin(), sizes.end() - 1);
+  constexpr double rounding = 1e-9;  // must not pick a place on a flat top
+  const double greatest = std::ranges::max(sizes);
+  const auto top = std::find_if(sizes.begin(), sizes.end() - 2,
+                                [&](double size) { return size >= (1 - rounding) * greatest; });
   const auto place = static_cast<double>(top - sizes.begin());
   if (place < moment / power / 2) return moment / power;
   return place + (top[1] - top[-1]) / (2 * (2 * top[0] - top[1] - top[-1]));  // a parabola's vertex

@@ -45,6 +45,23 @@ def test_first_breaks_are_the_programs_and_follow_a_changed_model(backend):
     np.testing.assert_allclose(session.run()["arrivals/t"], before["arrivals/t"] / 2, rtol=1e-6)
 
 
+def test_wavelets_and_table_amplitudes_are_the_programs(backend):
+    t = np.arange(-40, 41) * 0.002
+    np.savetxt("w.txt", np.c_[t, np.exp(-((t / 0.02) ** 2)) * np.sin(150 * t)])
+    output = copy.deepcopy(EVERYTHING["output"])
+    output["tables"] |= {"keep": ["first", "strongest"], "fields": ["t", "amplitude"]}
+    session = raytrace.Session(EVERYTHING | {"output": output}, backend)
+    for plain, python in [
+        ({"ormsby": [5, 10, 40, 60]}, {"ormsby": np.array([5, 10, 40, 60])}),
+        ({"file": "w.txt"}, {"file": Path("w.txt")}),
+    ]:
+        output["seismograms"]["wavelet"] = plain
+        session.set("output.seismograms.wavelet", python)
+        ours = session.run()
+        assert_same_data(ours, raytrace.open(trace(EVERYTHING | {"output": output}).path))
+        assert ours["seismograms/data"].any() and np.nanmax(ours["tables/strongest/amplitude"]) > 0
+
+
 def test_labels_are_the_same_in_memory_and_in_a_file():
     memory, file = run(EVERYTHING), run(EVERYTHING, output=Path("out.h5"))
     assert (memory.path, file.path) == (None, Path("out.h5").resolve())
