@@ -8,8 +8,6 @@
 namespace raytrace::products {
 namespace {
 
-double impedance(const physics::Elastic& rock, physics::Wave wave) { return rock.density * rock.speed(wave); }
-
 /// A ray through a sphere's centre is as wide out of the plane as in it. Frame::spreading has 0 / 0 there.
 bool is_axial(const physics::Frame& frame, const physics::Launch<2>& launch, double offset) {
   constexpr double off_axis = 1e-3;  // radians; the two widths differ by the square of this
@@ -69,7 +67,7 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
   Complex<double>& amplitude = arrival.amplitude;
   const double by_impedance =
-      std::sqrt(impedance(start.rock(launch.layer), first_wave) / impedance(end.rock(last_layer), ray.wave));
+      std::sqrt(start.rock(launch.layer).impedance(first_wave) / end.rock(last_layer).impedance(ray.wave));
   amplitude = scattering.product * (by_impedance / spreading);
   if (launch.layer != start.own_layer()) {
     amplitude =

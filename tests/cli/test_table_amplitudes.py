@@ -80,7 +80,7 @@ def test_curved_layers_with_gradients_reflections_and_conversions():
 
 
 def test_a_conversion_s_change_of_polarity_between_two_first_rays_is_a_zero():
-    slope = np.tan(np.radians(11))  # the ray at -11 degrees meets the top square on
+    slope = float(np.tan(np.radians(11)))  # the ray at -11 degrees meets the top square on
     top = {"x": [-1500, 1500], "z": [900 - 1500 * slope, 900 + 1500 * slope]}
     model = layered(SHALE.layer("shale"), SAND.layer("sand", top=top), x=(-1500, 1500))
     survey = job(model, phases=[phase({"reflect": "sand", "wave": "S"})])
@@ -91,7 +91,9 @@ def test_a_conversion_s_change_of_polarity_between_two_first_rays_is_a_zero():
 def test_a_floating_reflector_s_coefficient_scales_its_image_source(coefficient):
     model = box(reflectors=[{"name": "bcu", "depth": 600, "coefficient": coefficient}])
     x, z = np.meshgrid([0, 480, 1300, 2000], [0, 250, 590], indexing="ij")
-    result = trace(job(model, points(500, 0), phases=[phase({"reflect": "bcu"})], output=tables(x[:, 0], z[0])))
+    result = trace(
+        job(model, points(500, 0), phases=[phase({"reflect": "bcu"})], output=tables(x[:, 0], z[0]))
+    )
     for kept in BOTH["keep"]:
         got = result[f"tables/{kept}/amplitude"][0, 0]
         assert_close(got, abs(coefficient) / np.hypot(x - 500, z - 1200), share=2e-3)
@@ -99,7 +101,7 @@ def test_a_floating_reflector_s_coefficient_scales_its_image_source(coefficient)
 
 def test_shots_and_nodes_on_an_interface():
     model = layered(WATER.layer("sea"), SHALE.layer("floor", top=500), x=(-1500, 1500), z=(0, 1500))
-    assert_tables_match_arrivals(job(model, points(0, 500)), [-700, -40, 130, 900], [0, 300, 490, 800])
+    assert_tables_match_arrivals(job(model, points(0, 500)), [-700, -80, 130, 900], [0, 300, 490, 800])
     assert_tables_match_arrivals(job(model, points(0, 100)), [-300, -40, 0, 130, 250], [499.9, 500, 500.1])
 
 

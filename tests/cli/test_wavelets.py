@@ -110,6 +110,7 @@ def test_a_causal_wavelet_starts_at_the_arrival(t, within):
         ("# t[µs] amp", 1e6, " ", {}),
         ("ms,value", 1e3, ",", {}),
         ("Far field\ntime,amplitude\n(msec),(bar m)", 1e3, ",", {}),
+        ("time,amplitude\nms,Pa", 1e3, ",", {}),
         ("", 1, " ", {}),
         ("", 1e3, " ", {"columns": ["t (ms)", "amplitude"]}),
     ],

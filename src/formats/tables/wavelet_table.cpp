@@ -72,7 +72,8 @@ WaveletTable read_wavelet_table(const std::filesystem::path& file, const std::ve
     return std::ranges::any_of(headings, is_wavelet_time) &&
            std::ranges::any_of(headings, is_wavelet_amplitude);
   };
-  const Table table(file, {.is_header = is_header});
+  const auto is_unit = [](std::string_view word) { return time_unit_spelt(word) != nullptr; };
+  const Table table(file, {.is_header = is_header, .is_unit = is_unit});
   if (table.rows() > most_rows)
     refuse("file", file, "has {} rows, past the limit of {}; thin or shorten it", table.rows(), most_rows);
   const Headings headings = wavelet_headings(table, columns, log);

@@ -42,7 +42,8 @@ struct JudgeTubes {
     const Tube& tube = tubes[index];
     // Rays that start on a wavefront start before the tube first fails a test, so the rest is not looked at.
     const float greatest_excess = from_wavefronts ? 1 : most_pieces - 1;
-    const RayComparison rays = CompareRays{lengths, dynamic, greatest_excess, amplitudes}(tube, fans[tube.fan]);
+    const RayComparison rays =
+        CompareRays{lengths, dynamic, greatest_excess, amplitudes}(tube, fans[tube.fan]);
     verdicts[index] = {
         .narrow_for = from_wavefronts ? rays.narrow_for : 0,
         .pieces = static_cast<std::uint8_t>(pieces_for(tube, rays)),
