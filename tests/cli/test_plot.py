@@ -13,7 +13,7 @@ from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import PROGRAM, ROOT, assert_fails, evenly, raytrace, small_survey, trace, write_script
-from pictures import ODD_NAME, cells, drawn_lines, panels
+from pictures import ODD_NAME, cells, drawn_lines, panels, points
 from raytrace import result_file
 from raytrace.plotting import command
 from raytrace.plotting.reader import Reader
@@ -45,7 +45,7 @@ def layered():
     return trace(FLAT_REFLECTOR)
 
 
-@pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"picks", "residuals", "misfit", "ava"}))
+@pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"picks", "residuals", "misfit"}))
 def test_every_picture_is_drawn(layered, what):
     assert command.main([str(layered.path), "--what", what, "--title", ODD_NAME, "-o", "picture.png"]) == 0
     pixels = imread("picture.png")
@@ -113,6 +113,28 @@ def test_full_fold_is_half_the_spread_over_the_shot_spacing(layered):
 def test_wiggles_swing_at_the_arrival_times(layered):
     lines = drawn_lines(panels(layered.path, "--what", "seismograms", "--tlim", 0.55, 1, "--clip", 100)[0])
     assert_allclose(lines[2][lines[2][:, 0].argmax(), 1], np.hypot(300, 2 * DEPTH) / VELOCITY, atol=0.002)
+
+
+def test_coefficients_are_drawn_against_incidence(layered):
+    (line,) = panels(layered.path, "--what", "ava", "--shots", 2)[0].lines
+    assert_allclose(line.get_xdata(), np.degrees(np.arctan(np.arange(100, 1300, 100) / 2 / DEPTH)), atol=0.01)
+    assert_array_equal(line.get_ydata(), layered.arrivals(shot=2, phase=1)["coefficient"])
+
+
+@pytest.mark.parametrize("what", ["paths", "model", "tables", "illumination", "fold", "tomogram"])
+def test_every_section_shows_a_reflector_between_its_tips(what):
+    mirror = {"name": "mirror", "depth": {"x": [1500, 2500], "z": [300, 400]}}
+    result = trace(FLAT_REFLECTOR | {"model": FLAT_REFLECTOR["model"] | {"reflectors": [mirror]}})
+    drawn = points(panels(result.path, "--what", what)[-1], "reflector")
+    assert_allclose(drawn[np.isfinite(drawn[:, 1])][[0, -1]], [[1500, 300], [2500, 400]])
+
+
+def test_amplitudes_have_a_logarithmic_scale():
+    result = trace(small_survey(output={"tables": CELLS | {"fields": ["t", "amplitude"]}}))
+    (mesh,) = panels(result.path, "--what", "tables", "--field", "amplitude", "--shots", 0)[0].collections
+    amplitude = result["tables/first/amplitude"][0, 0].T
+    assert_array_equal(cells(mesh)[1:], amplitude[1:])
+    assert_allclose(mesh.norm(np.sqrt(np.prod(mesh.get_clim()))), 0.5)
 
 
 def test_gathers_stand_side_by_side_on_one_scale():

@@ -32,13 +32,20 @@ def pixels(axes):
     return np.frombuffer(saved.getvalue(), np.uint8)
 
 
-@pytest.mark.parametrize("what", sorted(PICTURES.keys() - {"picks", "residuals", "misfit", "ava"}))
+@pytest.mark.parametrize("what", sorted(PICTURES.keys() - {"picks", "residuals", "misfit"}))
 def test_memory_and_file_give_the_same_picture(result, what):
     before = dict(matplotlib.rcParams)
     drawn = pixels(result.plot(what))
     np.testing.assert_array_equal(drawn, pixels(run(EVERYTHING, output="out.h5").plot(what)))
     assert (drawn < 230).mean() > 0.01
     assert dict(matplotlib.rcParams) == before
+
+
+def test_picks_are_the_usual_picture_of_a_result_that_has_them_and_no_paths():
+    picks = {"shot": 0, "receiver": [0, 1], "phase": "P", "t": [0.051, 0.161]}
+    fitted = run(EVERYTHING | {"picks": picks, "output": {"arrivals": True, "paths": False}})
+    assert fitted.plot().get_title() == "2 picks, 0 with no arrival; RMS = 1 ms, χ² = 1"
+    assert [axes.get_xlabel() for axes in fitted.plot("residuals")] == ["Offset (m)", "Receiver"]
 
 
 def test_the_users_axes_are_drawn_in_and_their_figure_keeps_its_size(result):

@@ -84,7 +84,7 @@ def draw_rays(axes: Axes, result: Reader, options: Options) -> None:
         # An even stride would fall into step with the receivers.
         rows = np.sort(np.random.default_rng(0).choice(rows, options.rays, replace=False))
     paths = result.paths("arrivals", list(rows), ["x", "z"], MOST_SAMPLES)
-    alpha = float(np.clip(5 / np.sqrt(len(paths) + 1), 0.05, 0.7))
+    alpha = float(np.clip(3.5 / np.sqrt(len(paths) + 1), 0.05, 0.7))
     axes.add_collection(LineCollection(paths, colors="k", linewidths=0.3, alpha=alpha), autolim=False)
 
 
