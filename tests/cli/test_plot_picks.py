@@ -115,6 +115,12 @@ def test_each_well_has_a_curve_of_its_own_against_depth():
     assert_array_equal(points(axes, "predicted")[:, 1], [10, 20, np.nan, 12, 22, np.nan])
 
 
+def test_a_section_shows_the_stations_that_have_picks_even_in_a_moving_spread():
+    moving = LINE | {"receivers": {"offset": [5, 10, 15], "z": 5}}
+    (axes,) = panels(trace(with_picks(moving, [0, 1], [2, 0], ODD_NAME, [0.01] * 2)).path, "--what", "model")
+    assert [points(axes, kind)[:, 0].tolist() for kind in ("shot", "receiver")] == [[0, 45], [15, 50]]
+
+
 def test_residuals_by_offset_and_by_station(direct):
     above, below = panels(direct, "--what", "residuals")
     offset, residual = points(above, "residuals").T

@@ -43,7 +43,9 @@ def test_memory_and_file_give_the_same_picture(result, what):
 
 def test_picks_are_the_usual_picture_of_a_result_that_has_them_and_no_paths():
     picks = {"shot": 0, "receiver": [0, 1], "phase": "P", "t": [0.051, 0.161]}
-    fitted = run(EVERYTHING | {"picks": picks, "output": {"arrivals": True, "paths": False}})
+    fitted = run(
+        EVERYTHING | {"picks": picks, "angles": [0, 100], "output": {"arrivals": True, "paths": False}}
+    )
     assert fitted.plot().get_title() == "2 picks, 0 with no arrival; RMS = 1 ms, χ² = 1"
     assert [axes.get_xlabel() for axes in fitted.plot("residuals")] == ["Offset (m)", "Receiver"]
 

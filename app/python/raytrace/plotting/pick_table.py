@@ -54,12 +54,8 @@ def of_chosen_shots(result: Reader, options: Options, picks: Picks, usual: int, 
         some = ", ".join(map(str, picked[:8])) + (", ..." if len(picked) > 8 else "")
         raise InputError(f"--shots {options.shots}: these have no picks; shots {some} do")
     picks = subset(picks, np.isin(picks["shot"], shots))
-    shot, receiver = picks["shot"], picks["receiver"]
-    shot_x = result["shots/x"][shot]
-    moving = "receivers/offset" in result
-    x = shot_x + result["receivers/offset"][receiver] if moving else result["receivers/x"][receiver]
-    z = result["spread/z"][shot, receiver] if "spread/z" in result else result["receivers/z"][receiver]
-    return picks | {"x": x, "z": z, "offset": x - shot_x}
+    x, z = result.pair_positions(picks["shot"], picks["receiver"])
+    return picks | {"x": x, "z": z, "offset": x - result["shots/x"][picks["shot"]]}
 
 
 def places(picks: Picks, against: str) -> Array:

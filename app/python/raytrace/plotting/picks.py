@@ -54,7 +54,7 @@ def draw_predicted(axes: Axes, lines: list[Array], colour: str) -> None:
     # A time with no neighbour makes no line.
     timed = np.isfinite(joined).all(axis=1)
     alone = timed & ~np.roll(timed, 1) & ~np.roll(timed, -1)
-    axes.plot(*joined[alone].T, "D", color=shade, ms=1.4, mew=0, zorder=3, label="_alone")
+    axes.plot(*joined[alone].T, "D", color=shade, ms=2.2, mew=0, zorder=3, label="_alone")
 
 
 def draw_picks(axes: Axes, options: Options, picks: Picks, against: str, hues: Array) -> None:

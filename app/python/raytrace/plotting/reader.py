@@ -73,6 +73,13 @@ class Reader:
         z = self.unread("spread/z")[shot] if "spread/z" in self else self["receivers/z"]
         return self.shot_position(shot)[0] + self["receivers/offset"], z
 
+    def pair_positions(self, shots: Array, receivers: Array) -> tuple[Array, Array]:
+        """Where the receiver of each of these pairs stands."""
+        z = self["spread/z"][shots, receivers] if "spread/z" in self else self["receivers/z"][receivers]
+        if "receivers/x" in self:
+            return self["receivers/x"][receivers], z
+        return self["shots/x"][shots] + self["receivers/offset"][receivers], z
+
     def rows(self, table: str, shot: int) -> range:
         """A shot's rows in /rays or /arrivals. Both are sorted by shot, so bisection finds them."""
         column = self.unread(f"{table}/shot")

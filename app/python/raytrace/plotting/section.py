@@ -115,22 +115,28 @@ class Section:
     def draw_stations(self, axes: Axes, shots: Sequence[int], bold: bool = False) -> None:
         """These shots as stars, the others as dots, and receivers as triangles. Bold suits strong colours."""
         result = self.result
-        if "receivers/z" in result:
-            moving = "receivers/offset" in result
-            used = self._in_use("receiver")
-            for shot in spread(shots, 5) if moving else [0]:
-                x, z = result.receiver_positions(shot)
-                self._mark(axes, x[used], z[used], bold, marker="v", ms=3, mfc=RECEIVER_COLOUR, mew=0)
-        x, z, used = result["shots/x"], result["shots/z"], self._in_use("shot")
-        self._mark(axes, x[used], z[used], bold, marker="o", ms=2, mfc=SHOT_COLOUR, mew=0)
+        for x, z in self._receivers(shots):
+            self._mark(axes, x, z, bold, marker="v", ms=3, mfc=RECEIVER_COLOUR, mew=0, label="_receiver")
+        x, z = result["shots/x"], result["shots/z"]
+        # A file of picks may call every sensor both a shot and a receiver.
+        used = np.unique(result["residuals/shot"]) if "residuals" in result else slice(None)
+        self._mark(axes, x[used], z[used], bold, marker="o", ms=2, mfc=SHOT_COLOUR, mew=0, label="_shot")
         if len(shots) <= 50:
             self._mark(
                 axes, x[list(shots)], z[list(shots)], marker="*", ms=9, mfc="#ee3322", mec="k", mew=0.4
             )
 
-    def _in_use(self, station: str) -> Array | slice:
-        """A file of picks may call every sensor both a shot and a receiver."""
-        return np.unique(self.result[f"residuals/{station}"]) if "residuals" in self.result else slice(None)
+    def _receivers(self, shots: Sequence[int]) -> list[tuple[Array, Array]]:
+        """A moving spread is shown for a few of these shots. Else picks say which receivers count."""
+        result = self.result
+        moving = "receivers/offset" in result
+        if "residuals" in result and not (moving and shots):
+            x, z = result.pair_positions(result["residuals/shot"], result["residuals/receiver"])
+            distinct = np.unique(x + 1j * z)
+            return [(distinct.real, distinct.imag)]
+        if "receivers/z" not in result:
+            return []
+        return [result.receiver_positions(shot) for shot in (spread(shots, 5) if moving else [0])]
 
     def shows(self, x: Array, z: Array) -> Array:
         slack = 1e-6 * (self.x[1] - self.x[0])

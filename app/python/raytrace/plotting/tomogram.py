@@ -93,7 +93,9 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("illumination", "put `illumination: {x: ..., z: ..., of: arrivals}` under `output`")
     section = Section(result, options)
     (axes,) = section.add_panels(canvas)
-    legend = {"shot": style.swatch(SHOT_COLOUR, "o"), "receiver": style.swatch(RECEIVER_COLOUR, "v")}
+    legend = {"shot": style.swatch(SHOT_COLOUR, "o")}
+    if "receivers/x" in result or "residuals" in result:
+        legend["receiver"] = style.swatch(RECEIVER_COLOUR, "v")
     if draw_model(axes, section):
         legend["faded: no ray passes"] = Patch(
             color=axes.images[-1].get_cmap()(0.6), alpha=FADED, linewidth=0
