@@ -80,6 +80,24 @@ def test_a_changed_session_gives_what_a_new_run_would(backend):
     assert_same_data(first, raytrace.run(small_survey(model={"vp": GRID | {"values": VP}}), backend))
 
 
+def test_a_session_keeps_its_reflectors_when_a_field_changes_and_moves_them_when_asked(backend):
+    def survey(vp, z):
+        reflectors = [{"name": "m", "depth": {"x": np.array([500, 2000, 3500]), "z": z}, "smooth": 100}]
+        model = {"x": [0, 4000], "z": [0, 1500], "vp": vp, "reflectors": reflectors}
+        return small_survey(
+            model=model, phases=[{"events": [{"reflect": "m"}]}], receivers={"x": 1800, "z": 0}
+        )
+
+    bent, flat = np.array([900, 1100, 800]), np.full(3, 600)
+    session = raytrace.Session(survey(2000, bent), backend)
+    session.set("model.vp", 2500)
+    assert_same_data(session.run(), raytrace.run(survey(2500, bent), backend))
+    session.set("model.reflectors.m.depth.z", flat)
+    result = session.run()
+    np.testing.assert_allclose(result["arrivals/t"], np.hypot([800, 700], 1200) / 2500, atol=1e-7)
+    assert np.nanmax(result.to_xarray("model/reflectors")["z"].sel(reflector=0)) == 600
+
+
 def test_a_session_is_not_touched_by_a_refusal_or_by_the_callers_array():
     values = VP.copy()
     session = raytrace.Session(small_survey(model={"vp": GRID | {"values": values}}), "cpu")
