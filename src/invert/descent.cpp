@@ -24,8 +24,7 @@ constexpr double least_smoothing = 0.1;
 /// Levenberg and Marquardt's rule. A step that keeps most of its promise eases the damping, and one that
 /// keeps little, or fits worse, has the next one shortened. Promises are counted in the logarithm of chi2.
 constexpr double kept_promise = 0.6, broken_promise = 0.25;
-double knob(const char* n, double v) { return getenv(n) ? atof(getenv(n)) : v; }
-const double easing = knob("E", 3), share_after_broken = knob("B", 0.5), share_after_worse = knob("W", 0.3);
+constexpr double easing = 3, share_after_broken = 0.6, share_after_worse = 0.4;
 constexpr int most_tries = 5;
 
 /// An inversion is stuck when so many iterations together gain less than this share of chi2, unless it

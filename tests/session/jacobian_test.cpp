@@ -83,7 +83,7 @@ TEST_CASE("the Jacobian is the derivative of first breaks") {
 }
 
 TEST_CASE("the Jacobian is the derivative of reflections") {
-  check_jacobian(two_layer_line("phases: [{name: R, events: [{reflect: rock}]}]\n") + "", 3);
+  check_jacobian(two_layer_line("phases: [{name: R, events: [{reflect: rock}]}]"), 4);
 }
 
 TEST_CASE("the Jacobian is the derivative of head waves, on the refractor's side") {

@@ -122,7 +122,7 @@ def invert(
 ) -> Result:
     """Changes a survey's vp until it fits the survey's picks, and gives the result of that model.
 
-    The arguments are those of `run`. With an `output`, a call that was stopped goes on from its last iteration.
+    The arguments are those of `run`. With an `output`, a stopped call goes on from its last iteration.
     """
     settings = settings_from(backend, threads, memory, device)
     return trace(settings, load(settings, survey, copy_arrays=False), output, force, inverting=True)
