@@ -35,7 +35,7 @@ constexpr double slow_gain = 0.01;
 /// Until a few more directions hardly help the step that reaches the goal.
 void fill(StepSpace& space, const Linearisation& linearisation, const WeightScale& scale, double goal) {
   constexpr int directions_a_round = 6;
-  constexpr double settled_share = 0.005;  // of the step's gain
+  const double settled_share = atof(getenv("SET"));  // of the step's gain
   for (;;) {
     const Weights weights = scale.reaching(space, goal);
     const double before = space.gain(weights);
@@ -82,7 +82,7 @@ class Descent {
     const Vector from = unknowns(), change = from - origin_, gradient = here_->gradient();
     const Vector diagonal = here_->normal_diagonal();
     WeightScale scale = weight_scale(diagonal);
-    const Weights likely = state_.iterates.size() == 1 ? scale.boldest() : scale.last;
+    const Weights likely = scale.last;
     const Vector pull = gradient - likely.smoothing * (roughness_ * change);
     StepSpace space(here_->misfit(), roughness_,
                     {gradient, diagonal, change, limits_.free_to_move(from, pull)}, likely);

@@ -20,8 +20,9 @@ inline SplineWeights spline_weights(const Axis& axis, double position) {
   const double at = std::clamp((position - axis.origin) / axis.spacing, 0.0, last);
   const std::int64_t cell = std::min(static_cast<std::int64_t>(at), axis.count - 2);
   const double u = at - static_cast<double>(cell), v = 1 - u;
-  std::array<double, 4> w = {v * v * v / 6, 2.0 / 3 - u * u * (1 - u / 2), 2.0 / 3 - v * v * (1 - v / 2),
-                             u * u * u / 6};
+  const auto outer = [](double s) { return s * s * s * (1.0 / 6); };
+  const auto inner = [](double s) { return 2.0 / 3 - s * s * (1 - s / 2); };
+  std::array<double, 4> w = {outer(v), inner(u), inner(v), outer(u)};
   if (cell == 0) w = {0, w[1] + 2 * w[0], w[2] - w[0], w[3]};
   if (cell == axis.count - 2) w = {w[0], w[1] - w[3], w[2] + 2 * w[3], 0};
   return {{std::max<std::int64_t>(cell - 1, 0), cell, cell + 1, std::min(cell + 2, axis.count - 1)}, w};

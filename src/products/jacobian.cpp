@@ -11,7 +11,7 @@ namespace raytrace::products {
 namespace {
 
 /// The midpoint rule integrates a B-spline to about a percent with this many points in each of its cells.
-constexpr double points_a_cell = 3;
+constexpr double points_a_cell = 2;
 
 /// Rows of the matrix, each summed leg by leg along a path.
 class JacobianRows {

@@ -265,6 +265,16 @@ bool has_rays_corrected_in_1_2(const survey::Survey& survey) {
                                   (searches && model::has_interfaces(survey.model)));
 }
 
+/// Earlier versions have no head waves that come or go by grazing, where the upper side is the faster.
+bool has_rays_corrected_in_1_3(const survey::Survey& survey) {
+  return std::ranges::any_of(survey.phases, [&](const survey::Phase& phase) {
+    return std::ranges::any_of(phase.events, [&](const physics::Event& event) {
+      return event.action == physics::Action::head &&
+             model::has_inversion(survey.model, event.formation, event.wave);
+    });
+  });
+}
+
 }  // namespace
 
 Layout layout_of(const survey::Survey& survey, const Shard& shard) {
@@ -272,6 +282,7 @@ Layout layout_of(const survey::Survey& survey, const Shard& shard) {
   if (survey.output.jacobian) add_jacobian(layout, *survey.inversion);
   if (survey.report) add_report(layout, *survey.inversion, *survey.report);
   if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
+  if (has_rays_corrected_in_1_3(survey)) layout.same_since = "1.3.0";
   return layout;
 }
 

@@ -63,7 +63,7 @@ void judge_lattice(const Log& log, const survey::Survey& start, const std::vecto
   }
   const std::string error =
       fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
-  if (change.chi2() / 4 <= harmless_chi2 * start.inversion->chi2) return log.info("{}", error);
+  if (change.chi2() / 4 <= harmless_chi2 * std::max(1.0, start.inversion->chi2)) return log.info("{}", error);
   log.warning("{}, which is not small beside the picks' errors; invert again with trace.spacing: {}", error,
               down_to_two_digits(start.trace.spacing.length / 2));
 }

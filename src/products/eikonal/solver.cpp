@@ -58,7 +58,12 @@ double Solver::memory_for(std::int64_t sources) const {
 }
 
 double Solver::scratch_bytes(int workers) const {
-  return (1 - survey::solver_share) / 2 * static_cast<double>(run_.memory.bytes) / workers;
+  const auto bytes = static_cast<double>(run_.memory.bytes);
+  if (run_.on_host()) return (1 - survey::solver_share) / 2 * bytes / workers;
+  // A GPU holds the times itself, and needs thousands of paths to follow at once. So by default each of its
+  // streams has what a CPU's whole run has, as in a search.
+  const bool follows_paths = run_.survey.output.arrivals && run_.survey.output.follows_arrivals();
+  return bytes / 2 / (run_.memory.is_default && follows_paths ? 1 : workers);
 }
 
 void Solver::solve(std::span<const survey::Station> sources, const Groups& groups,

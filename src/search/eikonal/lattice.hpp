@@ -46,7 +46,8 @@ class Lattice {
 
   /// Of a point on a path. Kernels name it only in cut cells.
   int formation_of(const Point& point, int named) const {
-    return named >= 0 ? named : strata_.touching(to_cells(point)).begin;
+    if (named >= 0) return named;
+    return speed_.model().formations.size() == 1 ? 0 : strata_.touching(to_cells(point)).begin;
   }
   double slowness(int formation, const Point& point) const {
     return speed_.slowness(formation, to_model(point));
