@@ -35,7 +35,7 @@ constexpr double slow_gain = 0.01;
 /// Until a few more directions hardly help the step that reaches the goal.
 void fill(StepSpace& space, const Linearisation& linearisation, const WeightScale& scale, double goal) {
   constexpr int directions_a_round = 6;
-  const double settled_share = atof(getenv("SET"));  // of the step's gain
+  constexpr double settled_share = 0.03;  // of the step's gain
   for (;;) {
     const Weights weights = scale.reaching(space, goal);
     const double before = space.gain(weights);

@@ -22,8 +22,7 @@ StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness
   // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
   constexpr double ridge = 1e-8;
   SparseMatrix approximation = free_.asDiagonal() * (likely.of_roughness() * roughness) * free_.asDiagonal();
-  approximation.diagonal().array() += atof(getenv("PD")) * footing.normal_diagonal.array() +
-                                      likely.of_length() +
+  approximation.diagonal().array() += footing.normal_diagonal.array() + likely.of_length() +
                                       likely.of_roughness() * (1 - free_.array() + ridge);
   preconditioner_.compute(approximation);
 }
