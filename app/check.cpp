@@ -10,6 +10,7 @@
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
+#include "survey/nodes.hpp"
 #include "survey_file.hpp"
 
 namespace raytrace::app {
@@ -49,6 +50,12 @@ void check(const RunOptions& options) {
   if (survey.picks && survey.pairs)
     fmt::print("# {} picks of {} pairs of shot and receiver\n", survey.picks->rows.size(),
                survey.pairs->size());
+  if (survey.inversion) {
+    fmt::print(
+        "# invert solves for {} nodes, and holds a Jacobian of about {}; the rest is for a plain run\n",
+        survey.inversion->unknowns(),
+        size_text(static_cast<std::int64_t>(survey::likely_jacobian_bytes(survey))));
+  }
   fmt::print("{}", lattice);
   const result::Layout layout = result::layout_of(survey, {});
   fmt::print("{}", memory_line(survey, layout, context.threads, memory));

@@ -19,6 +19,8 @@ class Draft {
   /// What the survey itself says for a key of maps within maps, such as output.arrivals.method; null if
   /// nothing.
   const Node* given(std::string_view key) const;
+  /// Whether its model has `top: stations`.
+  bool follows_stations() const { return memo_.model_follows_stations; }
   const std::shared_ptr<const Source>& source() const { return tree_.source; }
 
   /// The survey with one key set (overrides.hpp) or removed. No other field, top or table of points is read

@@ -8,6 +8,7 @@
 #include "input/limits.hpp"
 #include "input/perturbation.hpp"
 #include "input/resolved.hpp"
+#include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
 #include "model/perturbation.hpp"
 #include "survey/nodes.hpp"
@@ -17,7 +18,8 @@ namespace {
 
 void refuse_what_is_not_inverted(const Value& value, const survey::Survey& survey) {
   if (!survey.picks)
-    value.fail("there are no observed times to fit; add them, as in picks: {file: picks.csv}");
+    value.fail(
+        "there are no observed times to fit; add them, as in picks: {file: picks.csv}, or remove invert");
   if (survey.model.frame.radius != 0) value.fail("only a flat earth is inverted; set model.earth: flat");
   for (const std::vector<int>& group : survey.picks->groups) {
     for (const int index : group) {
@@ -63,13 +65,19 @@ void read_nodes(const Section& section, const survey::Survey& survey, const std:
   inversion.spacing = {inversion.grids.front().x.spacing, inversion.grids.front().z.spacing};
 }
 
-void check_bounds(const Value& value, const model::Range& bounds, const survey::Survey& survey) {
-  const model::Scales& start = survey.model.p_scales;
-  if (bounds.low > start.fastest || bounds.high < start.slowest) {
+void read_vp_bounds(const Value& value, const survey::Survey& survey, survey::Inversion& inversion) {
+  const model::Range bounds = read_bounds(value);
+  model::Range start;
+  for (const model::NodeGrid& grid : inversion.grids)
+    start.take(model::ranges_of(survey.model, grid.formation, grid.formation + 1).vp);
+  if (start.within(bounds).empty()) {
     value.fail(fmt::format(
-        "they leave out all of the model, whose vp runs from {:.6g} to {:.6g} {}/s; check their units",
-        start.slowest, start.fastest, name_of(survey.units)));
+        "they leave out all of the starting vp, which runs from {:.6g} to {:.6g} {}/s; check their units",
+        start.low, start.high, name_of(survey.units)));
   }
+  constexpr double rounding = 1e-9;  // of a spline that was cut to these same bounds
+  inversion.bounds = bounds;
+  inversion.cuts_start = start.low < bounds.low * (1 - rounding) || start.high > bounds.high * (1 + rounding);
 }
 
 }  // namespace
@@ -83,10 +91,7 @@ survey::Inversion read_inversion(const Value& value, const Earth& earth, const s
     inversion.smoothing = smoothing->positive();
   inversion.chi2 = section.get_or("chi2", 1).positive();
   inversion.iterations = static_cast<int>(section.get_or("iterations", 20).integer(0, limits::iterations));
-  if (const std::optional<Value> bounds = section.find("bounds")) {
-    inversion.bounds = read_bounds(*bounds);
-    check_bounds(*bounds, *inversion.bounds, survey);
-  }
+  if (const std::optional<Value> bounds = section.find("bounds")) read_vp_bounds(*bounds, survey, inversion);
   return inversion;
 }
 

@@ -122,6 +122,7 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
   const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
   survey.model = earth.model;
+  survey.is_perturbed = model.has("perturbation");
   survey.defaults = earth.defaults;
   survey.usual_names = earth.usual_names();
   read_geometry(root, earth, picks.get(), survey);

@@ -60,10 +60,12 @@ survey::Arrivals read_arrivals(const Value& value, const survey::Survey& survey)
   const survey::Method method = read_method(section, survey);
   const bool eikonal = method == survey::Method::eikonal;
   const Value keep = section.get_or("keep", eikonal ? "first" : "all");
-  const bool first_only = keep.choice({"all", "first"}) == 1;
+  const bool first_only = keep.choice({"all", "first", "picked"}) != 0;
+  if (keep.is("picked") && !survey.picks) keep.fail("there are no picks; add them, or keep first or all");
   if (eikonal && !first_only)
     keep.warn("method: eikonal finds only first breaks; method: rays finds later arrivals");
-  return {first_only || eikonal, section.get_or("paths", "false").flag(), method};
+  return {first_only || eikonal, section.get_or("paths", "false").flag(), method,
+          keep.is("picked") ? std::make_shared<const survey::PickedPairs>(*survey.picks) : nullptr};
 }
 
 enum class Marks { nodes, edges };

@@ -7,6 +7,7 @@
 #include "model/interfaces.hpp"
 #include "model/scales.hpp"
 #include "survey/lattice.hpp"
+#include "survey/nodes.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -102,7 +103,9 @@ survey::Spacing read_spacing(const Section& trace, const survey::Survey& survey)
   const Value value = trace.get_or("spacing", chosen);
   const survey::Spacing spacing = {value.positive(), value.number() == chosen, needs.safe, value.located("")};
   if (spacing.is_default) value.identify("");  // as in the results of versions that had no such key
-  warn_of_missed_detail(value, survey, spacing.length, needs.safe);
+  // An inversion measures the error of its lattice, which is better than this rule of thumb.
+  if (!survey::is_lattice_of_inversion(survey, spacing.length))
+    warn_of_missed_detail(value, survey, spacing.length, needs.safe);
   return spacing;
 }
 

@@ -6,14 +6,14 @@
 
 namespace raytrace::invert {
 
-Coverage coverage_of(const survey::Survey& start, const Vector& unknowns,
+Coverage coverage_of(const survey::Survey& start, const Vector& unknowns, const UnknownLimits& limits,
                      const Linearisation& linearisation) {
   // A ray that passes one spacing from a node weighs on it with a sixth of a cell's time.
   constexpr double least_cells_crossed = 1.0 / 6;
   const Vec<double, 2>& spacing = start.inversion->spacing;
   const Vector spent = linearisation.time_spent();
   Coverage coverage;
-  double nodes = 0, missed = 0;
+  double nodes = 0, missed = 0, held = 0;
   for_each_node(start, [&](std::int64_t node, const NodeSite& site) {
     if (!site.is_inside) return;
     ++nodes;
@@ -22,10 +22,12 @@ Coverage coverage_of(const survey::Survey& start, const Vector& unknowns,
       ++missed;
       return;
     }
+    if (limits.holds(node, unknowns[node])) ++held;
     coverage.x.take(site.position.x);
     coverage.z.take(site.position.z);
   });
   coverage.unconstrained = missed / std::max(nodes, 1.0);
+  coverage.at_limit = held / std::max(nodes - missed, 1.0);
   return coverage;
 }
 

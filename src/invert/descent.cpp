@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "invert/roughness.hpp"
+#include "invert/uniform_step.hpp"
 #include "invert/unknown_limits.hpp"
 #include "invert/verdict.hpp"
 #include "invert/weight_scale.hpp"
@@ -20,12 +21,17 @@ constexpr double share_of_best_gain = 0.9;
 constexpr double longest_step = 1;
 /// Per unit of chi2. Less would let neighbouring nodes differ by more than any two rocks do.
 constexpr double least_smoothing = 0.1;
+/// Rays part without bound in a model whose neighbouring nodes differ by more than about a fifth, and a
+/// search for them then takes hours.
+constexpr double least_smoothing_for_rays = 20;
 
 /// Levenberg and Marquardt's rule. A step that keeps most of its promise eases the damping, and one that
 /// keeps little, or fits worse, has the next one shortened. Promises are counted in the logarithm of chi2.
 constexpr double kept_promise = 0.6, broken_promise = 0.25;
 constexpr double easing = 3, share_after_broken = 0.6, share_after_worse = 0.4;
 constexpr int most_tries = 5;
+/// For rays, a uniform step is tried once so many others have failed.
+constexpr int tries_before_uniform = 2;
 
 /// An inversion is stuck when so many iterations together gain less than this share of chi2, unless it
 /// is the damping that holds them back.
@@ -58,7 +64,8 @@ class Descent {
         limits_(start),
         origin_(limits_.nearest_to(Vector::Zero(settings_.unknowns()))) {
     const Vector first = state.unknowns.empty() ? origin_ : unknowns();
-    if (!trace(first)) {
+    trace(first);
+    if (here_->misfit().matched() == 0) {
       throw InputError(
           "no pick has an arrival in the starting model; check the picks' phases, and that vp rises with "
           "depth "
@@ -69,8 +76,7 @@ class Descent {
     if (state.iterates.empty()) record(not_a_number<double>);
   }
 
-  const Coverage& coverage() const { return coverage_; }
-  const std::vector<double>& times() const { return times_; }
+  const Findings& findings() const { return findings_; }
 
   bool is_over() const {
     return state_.is_stuck || std::ssize(state_.iterates) > settings_.iterations ||
@@ -82,13 +88,18 @@ class Descent {
     const Vector from = unknowns(), change = from - origin_, gradient = here_->gradient();
     const Vector diagonal = here_->normal_diagonal();
     WeightScale scale = weight_scale(diagonal);
-    const Weights likely = scale.last;
-    const Vector pull = gradient - likely.smoothing * (roughness_ * change);
+    const Vector pull = gradient - scale.last.smoothing * (roughness_ * change);
     StepSpace space(here_->misfit(), roughness_,
-                    {gradient, diagonal, change, limits_.free_to_move(from, pull)}, likely);
+                    {gradient, diagonal, change, limits_.free_to_move(from, pull)}, scale.last);
     fill(space, *here_, scale, goal());
 
+    const Vector uniform = by_rays() ? uniform_step(settings_, *here_, gradient) : Vector();
+    const double damping = state_.damping;
     for (int tries = 0; tries < most_tries; ++tries) {
+      if (by_rays() && tries == tries_before_uniform && try_uniform(from, uniform, scale.last.smoothing)) {
+        state_.damping = damping;
+        return true;
+      }
       scale.last.damping = state_.damping;
       if (try_step(from, space, choose(space, scale))) return true;
     }
@@ -101,18 +112,49 @@ class Descent {
     return Eigen::Map<const Vector>(state_.unknowns.data(), std::ssize(state_.unknowns));
   }
 
-  /// False unless some pick has an arrival. The last Jacobian goes first, as it may fill much of the memory.
-  bool trace(const Vector& values) {
+  bool by_rays() const { return start_.output.has_arrivals_by(survey::Method::rays); }
+
+  /// The last Jacobian goes first, as it may fill much of the memory.
+  void trace(const Vector& values) {
     here_.reset();
-    std::optional<result::MemoryResult> traced = forward_(std::span(values.data(), values.size()));
-    if (traced) here_.emplace(context_, start_, std::move(*traced));
-    return here_ && here_->misfit().matched() > 0;
+    here_.emplace(context_, start_, forward_(std::span(values.data(), values.size())));
+  }
+
+  Vector end_of(const Vector& from, const Vector& step) const {
+    return limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
+  }
+
+  /// Traces a model, and gives the chi2 by which it is judged; huge if there can be no such model.
+  double judge(const Vector& values) {
+    findings_.refusal.clear();
+    findings_.picks_lost = 0;
+    try {
+      trace(values);
+    } catch (const InputError& error) {
+      findings_.refusal = error.what();
+      return huge<double>;
+    }
+    findings_.picks_lost =
+        std::max<std::int64_t>(0, here_->misfit().unmatched() - state_.iterates.back().unmatched);
+    return here_->misfit().matched() == 0 ? huge<double>
+                                          : std::max(here_->misfit().chi2(), chi2_of_same_picks());
+  }
+
+  bool try_uniform(const Vector& from, const Vector& step, double smoothing) {
+    const Vector to = end_of(from, step);
+    const double reached = judge(to);
+    context_.log.debug("a uniform step gives a chi2 of {:.4g}", reached);
+    if (!(reached < (1 - slow_gain) * state_.iterates.back().chi2)) return false;
+    adopt(to);
+    record(smoothing);
+    return true;
   }
 
   void adopt(const Vector& traced) {
     state_.unknowns.assign(traced.begin(), traced.end());
-    times_ = here_->times();
-    coverage_ = coverage_of(start_, traced, *here_);
+    findings_ = {.times = here_->times(),
+                 .coverage = coverage_of(start_, traced, limits_, *here_),
+                 .paths_on_floor = here_->paths_on_floor()};
   }
 
   void record(double smoothing) {
@@ -129,7 +171,7 @@ class Descent {
   WeightScale weight_scale(const Vector& normal_diagonal) const {
     if (settings_.smoothing) return {*settings_.smoothing, {*settings_.smoothing, state_.damping}};
     const survey::Iterate& last = state_.iterates.back();
-    const double least = least_smoothing * last.chi2;
+    const double least = (by_rays() ? least_smoothing_for_rays : least_smoothing) * last.chi2;
     // The first leaves the picks a say in little but a constant.
     const double smoothing =
         std::isnan(last.smoothing)
@@ -142,7 +184,7 @@ class Descent {
   double goal() const {
     constexpr double most_past_target = 0.05;
     const survey::Iterate& last = state_.iterates.back();
-    const double past = std::sqrt(2 / static_cast<double>(std::ssize(times_) - last.unmatched));
+    const double past = std::sqrt(2 / static_cast<double>(std::ssize(findings_.times) - last.unmatched));
     return std::max(boldest_goal * last.chi2,
                     settings_.smoothing ? 0 : settings_.chi2 * (1 - std::min(past, most_past_target)));
   }
@@ -155,11 +197,9 @@ class Descent {
   }
 
   bool try_step(const Vector& from, const StepSpace& space, const Weights& weights) {
-    const Vector step = space.step(weights);
-    const Vector to =
-        limits_.nearest_to(from + step / std::max(1.0, step.lpNorm<Eigen::Infinity>() / longest_step));
+    const Vector to = end_of(from, space.step(weights));
     const double chi2 = state_.iterates.back().chi2, promised = space.promised_chi2(weights);
-    const double reached = trace(to) ? std::max(here_->misfit().chi2(), chi2_of_same_picks()) : huge<double>;
+    const double reached = judge(to);
     context_.log.debug(
         "smoothing {:.3g} and damping {:.3g} promise a chi2 of {:.4g} in {} directions, and give {:.4g}",
         weights.smoothing, weights.damping, promised, space.size(), reached);
@@ -184,14 +224,14 @@ class Descent {
   double chi2_of_same_picks() const {
     const survey::Iterate& last = state_.iterates.back();
     double sum = 0;
-    for (std::size_t i = 0; i < times_.size(); ++i) {
-      if (std::isnan(times_[i])) continue;
+    for (std::size_t i = 0; i < findings_.times.size(); ++i) {
+      if (std::isnan(findings_.times[i])) continue;
       const survey::Pick& pick = start_.picks->rows[i];
       const auto misfit = [&](double time) { return square((pick.time - time) / pick.error); };
       const double now = here_->times()[i];
-      sum += std::isnan(now) ? 2 * std::max(misfit(times_[i]), last.chi2) : misfit(now);
+      sum += std::isnan(now) ? 2 * std::max(misfit(findings_.times[i]), last.chi2) : misfit(now);
     }
-    return sum / static_cast<double>(std::ssize(times_) - last.unmatched);
+    return sum / static_cast<double>(std::ssize(findings_.times) - last.unmatched);
   }
 
   const Context& context_;
@@ -203,8 +243,7 @@ class Descent {
   UnknownLimits limits_;
   Vector origin_;                      ///< zeros, unless the starting model is out of bounds
   std::optional<Linearisation> here_;  ///< of the model that was last traced
-  std::vector<double> times_;          ///< of the picks in the model that was last accepted
-  Coverage coverage_;                  ///< likewise
+  Findings findings_;                  ///< of the model that was last accepted
 };
 
 }  // namespace
@@ -218,9 +257,9 @@ Outcome descend(const Context& context, const survey::Survey& start, const Forwa
     keep();
     if (has_stepped) log_last_iterate(context.log, state);
   }
-  warn_if_not_fitted(context.log, *start.inversion, state);
-  log_coverage(context.log, start, descent.coverage());
-  return {{state.iterates, descent.coverage().unconstrained}, descent.times()};
+  const Findings& findings = descent.findings();
+  give_verdict(context.log, start, state, findings);
+  return {{state.iterates, findings.coverage.unconstrained}, findings.times};
 }
 
 }  // namespace raytrace::invert

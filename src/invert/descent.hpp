@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "base/context.hpp"
@@ -19,9 +18,9 @@ struct State {
   bool is_stuck = false;  ///< steps no longer fit better
 };
 
-/// Traces the model that some values of the unknowns make, into /arrivals and /jacobian. None if no such
-/// model can exist.
-using Forward = std::function<std::optional<result::MemoryResult>(std::span<const double> unknowns)>;
+/// Traces the model that some values of the unknowns make, into /arrivals and /jacobian. Throws InputError if
+/// no such model can exist.
+using Forward = std::function<result::MemoryResult(std::span<const double> unknowns)>;
 
 struct Outcome {
   survey::InversionReport report;

@@ -20,6 +20,11 @@ class Linearisation {
   /// For each pick; NaN if it has no arrival.
   const std::vector<double>& times() const { return times_; }
 
+  /// How many least-time paths run along the model's bottom edge.
+  std::int64_t paths_on_floor() const {
+    return result::value_of<std::int64_t>(traced_.layout.attributes, "paths_on_floor");
+  }
+
   /// J' W r.
   Vector gradient() const;
   /// J' W J v.

@@ -12,6 +12,10 @@ class UnknownLimits {
 
   Vector nearest_to(const Vector& unknowns) const { return unknowns.cwiseMax(least_).cwiseMin(greatest_); }
 
+  bool holds(std::int64_t node, double value) const {
+    return value <= least_[node] || value >= greatest_[node];
+  }
+
   /// 0 for each unknown that is at a limit which `pull` would take it past, else 1.
   Vector free_to_move(const Vector& unknowns, const Vector& pull) const;
 

@@ -91,6 +91,24 @@ std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRan
   return arrivals;
 }
 
+std::vector<bool> are_picked(const survey::Survey& survey, const std::vector<Arrival>& arrivals) {
+  std::vector<bool> picked(arrivals.size());
+  for (std::size_t first = 0, end = 0; first < arrivals.size(); first = end) {
+    const int shot = arrivals[first].shot, receiver = arrivals[first].receiver;
+    while (end < arrivals.size() && arrivals[end].shot == shot && arrivals[end].receiver == receiver) ++end;
+    for (const survey::PickedPairs::Entry& entry : survey.output.arrivals->picked->of(shot, receiver)) {
+      std::size_t earliest = end;
+      for (std::size_t i = first; i < end; ++i) {
+        const physics::Launch<2>& launch = arrivals[i].launch;
+        if (!std::ranges::binary_search(survey.picks->groups[entry.group], launch.phase)) continue;
+        if (earliest == end || launch.stop_time < arrivals[earliest].launch.stop_time) earliest = i;
+      }
+      if (earliest < end) picked[earliest] = true;
+    }
+  }
+  return picked;
+}
+
 void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arrivals) {
   const auto put = [&](const char* name, auto value_of) {
     batch.out.put_each(std::string("arrivals/") + name, std::ssize(arrivals),
@@ -153,6 +171,7 @@ void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receiver
   std::sort(arrivals.begin(), arrivals.end(),
             [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
   if (output.arrivals->first_only) keep_first(arrivals);
+  if (output.arrivals->picked) arrivals = chosen_of(arrivals, are_picked(batch.run.survey, arrivals));
   put_arrival_rows(batch, arrivals);
   if (receivers.first == 0) count_pairs(batch, 0);
   batch.add_to("arrivals/empty_pairs", -pairs_reached(arrivals));

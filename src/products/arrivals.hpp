@@ -13,6 +13,18 @@ namespace raytrace::products {
 std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
                                    const search::FanSearch& fans, search::TwoPointSearch& two_point);
 
+/// For `keep: picked`: whether a pick is compared with each of these sorted arrivals.
+std::vector<bool> are_picked(const survey::Survey& survey, const std::vector<Arrival>& arrivals);
+
+template <class T>
+std::vector<T> chosen_of(const std::vector<T>& all, const std::vector<bool>& is_chosen) {
+  std::vector<T> chosen;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (is_chosen[i]) chosen.push_back(all[i]);
+  }
+  return chosen;
+}
+
 /// Appends rows of /arrivals.
 void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arrivals);
 

@@ -124,6 +124,15 @@ int formation_of_leg(const model::Model& model, const Vec<double, 2>& from, cons
   return best;
 }
 
+/// Whether the model's bottom edge holds a path up, though neither of its ends lies there.
+bool runs_on_floor(const model::Model& model, const std::vector<kernels::Waypoint<2>>& path) {
+  const auto is_on_floor = [&](const auto& point) {
+    return point.position.z >= model.height - model.rounding();
+  };
+  return !is_on_floor(path.front()) && !is_on_floor(path.back()) &&
+         std::ranges::count_if(path, is_on_floor) > 1;
+}
+
 /// The samples of some rays, end to end.
 struct RaySamples {
   std::vector<std::int64_t> starts;
@@ -156,6 +165,7 @@ void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths)
       rows.add_leg(path[i].formation, path[i - 1].position, path[i].position,
                    path[i].time - path[i - 1].time);
     rows.end_row();
+    if (runs_on_floor(batch.run.survey.model, path)) batch.add_to("paths_on_floor", 1);
   }
   rows.put(batch);
 }

@@ -28,17 +28,37 @@ std::string illumination_of(const survey::Survey& survey) {
                      edges(model.frame.z0, model.height, survey.inversion->spacing.z));
 }
 
+/// The surface as nodes.
+std::string topography_of(const model::Model& model) {
+  const std::vector<model::CurvePiece>& pieces = model.layers.front().top.pieces;
+  std::string x, z;
+  for (const model::CurvePiece& piece : pieces) {
+    x += fmt::format("{}, ", model.frame.survey_x(piece.left));
+    z += fmt::format("{}, ", model.frame.survey_z(piece.c0));
+  }
+  return fmt::format("{{x: [{}{}], z: [{}{}], shape: linear}}", x, model.frame.survey_x(model.width), z,
+                     model.frame.survey_z(model::value_at(pieces.back(), model.width)));
+}
+
 input::Draft with_defaults_of_inversion(const Context& context, input::Draft draft) {
   const auto fill_in = [&](std::string_view key, const std::string& yaml) {
     if (draft.given(key) == nullptr)
       draft = draft.changed(context, key, input::parse_yaml(yaml, draft.source()));
   };
+  // The model must stay as it is when its survey is given other stations.
+  if (draft.follows_stations()) {
+    draft = draft.changed(context, "model.layers.0.top",
+                          input::parse_yaml(topography_of(draft.survey().model), draft.source()));
+  }
   fill_in("invert", "{}");
   const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
   const bool needs_rays =
       std::ranges::any_of(draft.survey().phases, has_events) || draft.survey().output.seismograms;
   fill_in("output.arrivals.method", needs_rays ? "rays" : "eikonal");
+  // Arrivals that no pick is compared with constrain nothing, and must not light up the model.
+  if (!draft.survey().output.seismograms) fill_in("output.arrivals.keep", "picked");
   fill_in("output.illumination", illumination_of(draft.survey()));
+  if (draft.survey().output.illumination) fill_in("output.illumination.of", "arrivals");
   if (draft.survey().picks->rows.size() <= most_picks_with_paths) fill_in("output.arrivals.paths", "true");
   // One lattice serves every model, or its own error would pass for a change in the fit.
   if (!needs_rays && draft.survey().output.has_arrivals_by(survey::Method::eikonal))
@@ -57,10 +77,7 @@ std::string InversionSurveys::fingerprint() const {
 
 input::Draft InversionSurveys::with_model(const Context& context, std::span<const double> unknowns) const {
   const survey::Inversion& inversion = *start().inversion;
-  const model::Scales& speeds = start().model.p_scales;
-  const bool is_in_bounds = !inversion.bounds || (inversion.bounds->low <= speeds.slowest &&
-                                                  speeds.fastest <= inversion.bounds->high);
-  if (is_in_bounds && std::ranges::count(unknowns, 0.0) == std::ssize(unknowns)) return start_;
+  if (!inversion.cuts_start && std::ranges::count(unknowns, 0.0) == std::ssize(unknowns)) return start_;
 
   input::Node list = {.kind = input::Node::Kind::list, .source = input::source_in_memory()};
   if (const input::Node* given = start_.given("model.perturbation"))
@@ -73,19 +90,14 @@ input::Draft InversionSurveys::with_model(const Context& context, std::span<cons
   return start_.changed(context, "model.perturbation", std::move(list));
 }
 
-std::optional<survey::Survey> InversionSurveys::trial(std::span<const double> unknowns) const {
-  try {
-    survey::Survey survey = with_model(quiet_, unknowns).survey();
-    survey.output = {
-        .model = false,
-        .arrivals = survey::Arrivals{.first_only = true, .method = survey.output.arrivals->method},
-        .jacobian = true};
-    survey.inversion = start().inversion;
-    return survey;
-  } catch (const InputError& error) {
-    context_.log.debug("a trial model is refused: {}", error.what());
-    return std::nullopt;
-  }
+survey::Survey InversionSurveys::trial(std::span<const double> unknowns) const {
+  survey::Survey survey = with_model(quiet_, unknowns).survey();
+  survey::Arrivals arrivals = *survey.output.arrivals;
+  arrivals.first_only = true;
+  arrivals.paths = false;
+  survey.output = {.model = false, .arrivals = arrivals, .jacobian = true};
+  survey.inversion = start().inversion;
+  return survey;
 }
 
 survey::Survey InversionSurveys::outcome(std::span<const double> unknowns,
@@ -95,11 +107,7 @@ survey::Survey InversionSurveys::outcome(std::span<const double> unknowns,
       context_.with_log([&](Log::Level /*level*/, std::string_view text) { known.emplace(text); });
   start_.changed(listening, "invert", *start_.given("invert"));
   const Context telling = context_.with_log([&](Log::Level level, std::string_view text) {
-    // The lattice's error has been measured against the picks', which is better than a rule of thumb.
-    const std::string& lattice = start().trace.spacing.place;
-    const bool is_of_lattice = !lattice.empty() && text.starts_with(lattice);
-    if (level == Log::Level::warning && !known.contains(text) && !is_of_lattice)
-      context_.log.write(level, text);
+    if (level == Log::Level::warning && !known.contains(text)) context_.log.write(level, text);
   });
   survey::Survey survey = with_model(telling, unknowns).survey();
   survey.fingerprint = fingerprint();

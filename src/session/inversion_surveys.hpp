@@ -20,8 +20,8 @@ class InversionSurveys {
   /// For work on trial models, whose messages are only details.
   const Context& quiet() const { return quiet_; }
 
-  /// Asks only for first arrivals and their Jacobian. None if there can be no such model.
-  std::optional<survey::Survey> trial(std::span<const double> unknowns) const;
+  /// Asks only for first arrivals and their Jacobian. Throws InputError if there can be no such model.
+  survey::Survey trial(std::span<const double> unknowns) const;
 
   /// Asks for all that the result holds. Gives those of its warnings that the start did not draw.
   survey::Survey outcome(std::span<const double> unknowns, survey::InversionReport report) const;

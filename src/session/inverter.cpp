@@ -20,17 +20,14 @@ namespace {
 void log_plan(const Log& log, const survey::Survey& start) {
   const survey::Inversion& inversion = *start.inversion;
   const std::string_view unit = name_of(start.units);
-  log.info("inverting {} picks for {} nodes, {:.4g} by {:.4g} {} apart, with {}", start.picks->rows.size(),
-           inversion.unknowns(), inversion.spacing.x, inversion.spacing.z, unit,
+  log.info("inverting {} pick{} for {} nodes, {:.4g} by {:.4g} {} apart, with {}", start.picks->rows.size(),
+           start.picks->rows.size() == 1 ? "" : "s", inversion.unknowns(), inversion.spacing.x,
+           inversion.spacing.z, unit,
            start.output.has_arrivals_by(survey::Method::rays)
                ? "rays"
                : fmt::format("first breaks on a lattice of {} {}", start.trace.spacing.length, unit));
-  const model::Scales& speeds = start.model.p_scales;
-  if (inversion.bounds &&
-      (speeds.slowest < inversion.bounds->low || speeds.fastest > inversion.bounds->high)) {
-    log.warning("invert.bounds: the starting vp runs from {:.6g} to {:.6g} {}/s, and is cut to the bounds",
-                speeds.slowest, speeds.fastest, unit);
-  }
+  if (inversion.cuts_start)
+    log.warning("invert.bounds: the starting vp reaches past them, and is cut to the bounds");
 }
 
 /// The options with one backend for all the models, as the two round differently.
@@ -71,15 +68,12 @@ void judge_lattice(const Log& log, const survey::Survey& start, const std::vecto
 /// The survey of the final model.
 survey::Survey iterate(const Context& context, Runner& runner, const InversionSurveys& surveys,
                        const Options& options, invert::State& state, const std::function<void()>& keep) {
-  const invert::Forward forward =
-      [&](std::span<const double> unknowns) -> std::optional<result::MemoryResult> {
-    const std::optional<survey::Survey> trial = surveys.trial(unknowns);
-    if (!trial) return std::nullopt;
-    return runner.trace(surveys.quiet(), *trial, options);
+  const invert::Forward forward = [&](std::span<const double> unknowns) {
+    return runner.trace(surveys.quiet(), surveys.trial(unknowns), options);
   };
   invert::Outcome outcome = invert::descend(context, surveys.start(), forward, state, keep);
   if (surveys.start().output.has_arrivals_by(survey::Method::eikonal)) {
-    survey::Survey coarse = surveys.trial(state.unknowns).value();
+    survey::Survey coarse = surveys.trial(state.unknowns);
     coarse.trace.spacing.length *= 2;
     coarse.output.jacobian = false;
     judge_lattice(context.log, surveys.start(), outcome.times,

@@ -19,6 +19,7 @@ struct Inversion {
   double chi2 = 0;
   int iterations = 0;
   std::optional<model::Range> bounds;
+  bool cuts_start = false;  ///< the survey's vp reaches past the bounds, in the formations that are inverted
 
   std::int64_t unknowns() const {
     std::int64_t count = 0;

@@ -48,6 +48,11 @@ double neighbour_distance(const Points& points, const std::vector<bool>& used, d
   return distances[distances.size() / 2];
 }
 
+double coarsest_lattice(const Inversion& inversion) {
+  constexpr double cells_a_node = 2;
+  return up_to_two_digits(std::min(inversion.spacing.x, inversion.spacing.z) / cells_a_node);
+}
+
 }  // namespace
 
 std::vector<model::NodeGrid> node_grids(const model::Model& model, const std::vector<int>& formations,
@@ -91,7 +96,6 @@ double default_node_spacing(const Survey& survey, const std::vector<int>& format
 double lattice_spacing_for_inversion(const Survey& start) {
   // The default lattice errs by about 1e-4 of the longest time, and a tenth of a pick's error is harmless.
   constexpr double error_of_default = 1e-4, harmless_share = 0.1;
-  constexpr double cells_a_node = 2;
   double longest = 0, weights = 0;
   for (const Pick& pick : start.picks->rows) {
     longest = std::max(longest, pick.time);
@@ -101,9 +105,11 @@ double lattice_spacing_for_inversion(const Survey& start) {
   const Spacing& usual = start.trace.spacing;
   const double enough =
       std::min(usual.length * harmless_share * error / (error_of_default * longest), usual.safe);
-  const Vec<double, 2>& nodes = start.inversion->spacing;
-  return up_to_two_digits(
-      std::min(std::max(usual.length, enough), std::min(nodes.x, nodes.z) / cells_a_node));
+  return std::min(up_to_two_digits(std::max(usual.length, enough)), coarsest_lattice(*start.inversion));
+}
+
+bool is_lattice_of_inversion(const Survey& survey, double spacing) {
+  return survey.inversion && survey.is_perturbed && spacing <= coarsest_lattice(*survey.inversion);
 }
 
 double likely_jacobian_bytes(const Survey& start) {
@@ -118,7 +124,8 @@ double likely_jacobian_bytes(const Survey& start) {
     cells += nodes_across_a_path + offset / spacing.x +
              2 * std::min(depth_per_offset * offset, start.model.height) / spacing.z;
   }
-  return bytes_an_entry * nodes_across_a_path * cells * static_cast<double>(start.phases.size());
+  return bytes_an_entry * nodes_across_a_path * cells * static_cast<double>(start.picks->rows.size()) /
+         static_cast<double>(start.pairs->size());
 }
 
 }  // namespace raytrace::survey

@@ -22,6 +22,9 @@ double default_node_spacing(const Survey& survey, const std::vector<int>& format
 /// The spacing of the eikonal solver's lattice for every model of an inversion.
 double lattice_spacing_for_inversion(const Survey& start);
 
+/// Whether the survey's model is the outcome of its `invert`, which a lattice of this spacing could serve.
+bool is_lattice_of_inversion(const Survey& survey, double spacing);
+
 double likely_jacobian_bytes(const Survey& start);
 
 }  // namespace raytrace::survey

@@ -14,6 +14,7 @@
 #include "model/model.hpp"
 #include "physics/phase.hpp"
 #include "survey/inversion.hpp"
+#include "survey/picked_pairs.hpp"
 #include "survey/picks.hpp"
 #include "survey/wavelet.hpp"
 
@@ -99,6 +100,7 @@ struct Arrivals {
   bool first_only = false;
   bool paths = false;
   Method method = Method::rays;
+  std::shared_ptr<const PickedPairs> picked;  ///< if set, only arrivals that picks are compared with are kept
 };
 
 /// Both sequences rise strictly.
@@ -178,6 +180,7 @@ struct Survey {
   Sequence angles;                     ///< empty if the solver makes all that is asked for
   Trace trace;
   Output output;
+  bool is_perturbed = false;  ///< the model has a `perturbation`
   std::optional<Inversion> inversion;
   std::optional<InversionReport> report;  ///< if the model is an inversion's outcome
 

@@ -137,12 +137,112 @@ def test_reflections_find_a_lateral_gradient_over_a_floating_reflector():
     assert not result["illumination/hits"][:, result["illumination/z_edges"][:-1] > 800].any()
 
 
+def test_only_picked_arrivals_light_up_the_model():
+    model = {
+        "x": [0, 1000],
+        "z": [0, 600],
+        "vp": {"value": 2000, "gradient": {"z": 1}},
+        "reflectors": [{"name": "base", "depth": 500}],
+    }
+    picks = {
+        "shot": 0,
+        "receiver": [0, 0, 1, 2],
+        "phase": ["R", "P", "P", "P"],
+        "t": [0.45, 0.05, 0.25, 0.45],
+        "error": 0.1,
+    }
+    result = invert(
+        {
+            "model": model,
+            "shots": {"x": 0, "z": 0},
+            "receivers": {"x": [100, 500, 900], "z": 0},
+            "phases": [{"name": "P"}, {"name": "R", "events": [{"reflect": "base"}]}],
+            "picks": picks,
+        }
+    )
+    assert list(zip(result["arrivals/receiver"], result["arrivals/phase"], strict=True)) == [
+        (0, 0),
+        (0, 1),
+        (1, 0),
+        (2, 0),
+    ]
+    assert not result["illumination/hits"][
+        np.ix_(result["illumination/x"] > 250, result["illumination/z"] > 200)
+    ].any()
+
+
+def test_constant_layers_are_found_without_losing_the_direct_wave():
+    def line(soil, rock):
+        layers = [{"name": "soil", "vp": soil}, {"name": "rock", "top": 10, "vp": rock}]
+        return {
+            "model": {"x": [0, 120], "z": [0, 30], "layers": layers},
+            "shots": {"x": [0, 60, 120], "z": 0},
+            "receivers": {"x": evenly(5, 115, 12), "z": 0},
+            "phases": [
+                {"name": event, "events": [{event: layer}]}
+                for event, layer in (("turn", "soil"), ("head", "rock"), ("reflect", "rock"))
+            ],
+        }
+
+    picks = picks_of(line(800, 2500) | {"output": {"arrivals": True}}, 2e-4, error=2.5e-4)
+    result = invert(line(750, 2700) | {"picks": picks})
+    assert result["inversion/chi2"][-1] <= 1
+    assert not result["inversion/unmatched"].any()
+    assert_allclose([vp_at(result, 60, 5), vp_at(result, 60, 11)], [800, 2500], rtol=0.01)
+
+
+def gradient_line(depth):
+    """Picks of 1000 + 20 z on a slope, whose deepest path turns near 60."""
+    x = np.arange(0, 201, 20.0)
+    stations = {"x": x.tolist(), "z": (-x / 100).tolist()}
+    line = {"shots": stations, "receivers": stations}
+    ground = {"top": "stations", "vp": {"value": 1000, "gradient": {"z": 20}, "at": "top"}}
+    picks = picks_of(
+        line | {"model": {"x": [0, 200], "z": [-2, 100], "layers": [ground]}, "output": FIRST_BREAKS}, 0, 5e-4
+    )
+    ground["vp"]["value"] = 1100
+    return line | {"model": {"x": [0, 200], "z": [-2, depth], "layers": [ground]}, "picks": picks}
+
+
+@pytest.mark.parametrize("depth", [30, 100])
+def test_a_model_that_is_too_shallow_is_told(depth):
+    assert ("deepen model.z" in invert(gradient_line(depth)).log) == (depth < 60)
+
+
+def test_the_model_does_not_follow_other_stations():
+    result = invert(gradient_line(100))
+    survey = {"model": yaml.safe_load(result["survey"])["model"], "shots": {"x": 50, "z": 40}, "angles": 0}
+    np.testing.assert_array_equal(trace(survey)["model/vp"], result["model/vp"])
+
+
+def test_a_mispick_is_named():
+    survey = crosswell(spacing=50, iterations=3)
+    file = Path(survey["picks"]["file"])
+    file.write_text(file.read_text() + "3,5,P,0.5\n")
+    assert "the worst is row 256 of the residuals (shot 3, receiver 5)" in invert(survey).log
+
+
+def test_bounds_are_for_the_inverted_layers():
+    survey = crosswell(bounds=[1700, 2100], layers="rock", iterations=1)
+    survey["model"] = BOX | {
+        "layers": [{"name": "water", "vp": 1500}, {"name": "rock", "top": 2, "vp": 2000}]
+    }
+    assert "cut to the bounds" not in invert(survey).log
+
+
+def test_a_start_that_cannot_exist_is_refused_for_its_own_fault():
+    survey = crosswell(start={"value": 1000, "gradient": {"z": 10}}, bounds=[500, 1100])
+    survey["model"]["vs"] = {"value": 500, "gradient": {"z": 5}}
+    assert_fails(invert_arguments(survey, "out.h5"), "below vs")
+
+
 def test_the_result_runs_again_from_another_folder_and_can_be_inverted_further():
     first = invert(crosswell(iterations=1))
     assert "raise invert.iterations" in first.log
     Path("elsewhere").mkdir()
     survey = write_survey(first["survey"], "elsewhere/final.yaml")
     again = trace(survey)
+    assert "warning" not in again.log
     for name in ("residuals/t", "model/vp", "illumination/length"):
         np.testing.assert_array_equal(again[name], first[name])
 
@@ -172,7 +272,9 @@ def test_bounds_hold_everywhere(start):
 def test_a_given_vs_stays_under_vp():
     survey = crosswell()
     survey["model"]["vs"] = 1650
-    assert invert(survey)["model/vp"].min() > 1650 * np.sqrt(4 / 3) * 0.999
+    result = invert(survey)
+    assert result["model/vp"].min() > 1650 * np.sqrt(4 / 3) * 0.999
+    assert "times the given vs" in result.log
 
 
 def test_more_smoothing_gives_a_flatter_model_and_a_worse_fit():

@@ -41,7 +41,7 @@ void check_jacobian(const std::string& yaml, std::size_t arrivals) {
   const InversionSurveys surveys(context, input::Draft(context, input::tree_of(yaml)));
   Runner runner;
   const auto trace = [&](const std::vector<double>& unknowns) {
-    return runner.trace(context, surveys.trial(unknowns).value(), {.backend = {BackendKind::cpu}});
+    return runner.trace(context, surveys.trial(unknowns), {.backend = {BackendKind::cpu}});
   };
   const std::int64_t count = surveys.start().inversion->unknowns();
   const std::vector<double> middle = random_values(count, 0.003, 1);

@@ -39,8 +39,13 @@ std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<
     rows.push_back(row_of(survey.model, pair, attenuates ? t_star_along(paths.back()) : 0));
     if (pair.found.is_lost) batch.add_to("lost_paths", 1);
   }
-  put_arrival_rows(batch, rows);
   const survey::Output& output = survey.output;
+  if (output.arrivals->picked) {
+    const std::vector<bool> picked = are_picked(survey, rows);
+    rows = chosen_of(rows, picked);
+    paths = chosen_of(paths, picked);
+  }
+  put_arrival_rows(batch, rows);
   if (output.arrivals->paths) put_least_time_paths(batch, paths);
   if (output.sensitivity || output.illuminates_by_arrivals()) {
     std::vector<Polyline> lines(paths.size());
