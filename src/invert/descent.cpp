@@ -30,7 +30,7 @@ constexpr double least_smoothing_for_rays = 20;
 constexpr double kept_promise = 0.6, broken_promise = 0.25;
 constexpr double easing = 3, share_after_broken = 0.6, share_after_worse = 0.4;
 constexpr int most_tries = 5;
-/// For rays, a uniform step is tried once so many others have failed.
+/// For rays, a uniform step is tried first if it promises enough, and else once so many others have failed.
 constexpr int tries_before_uniform = 2;
 
 /// An inversion is stuck when so many iterations together gain less than this share of chi2, unless it
@@ -94,9 +94,13 @@ class Descent {
     fill(space, *here_, scale, goal());
 
     const Vector uniform = by_rays() ? uniform_step(settings_, *here_, gradient) : Vector();
+    const auto matched = static_cast<double>(here_->misfit().matched());
+    const bool uniform_suffices =
+        by_rays() && here_->misfit().chi2() - gradient.dot(uniform) / matched <= goal();
+    const int uniform_turn = uniform_suffices ? 0 : tries_before_uniform;
     const double damping = state_.damping;
     for (int tries = 0; tries < most_tries; ++tries) {
-      if (by_rays() && tries == tries_before_uniform && try_uniform(from, uniform, scale.last.smoothing)) {
+      if (by_rays() && tries == uniform_turn && try_uniform(from, uniform, scale.last.smoothing)) {
         state_.damping = damping;
         return true;
       }

@@ -70,6 +70,13 @@ void warn_if_not_fitted(const Log& log, const survey::Survey& start, const State
   const survey::Inversion& settings = *start.inversion;
   const double chi2 = state.iterates.back().chi2;
   if (chi2 <= settings.chi2) return;
+  // Noise of just the stated size gives a chi2 whose standard error is sqrt(2 / picks).
+  const auto matched = static_cast<double>(std::ssize(findings.times) - state.iterates.back().unmatched);
+  if (state.is_stuck && chi2 <= settings.chi2 * (1 + std::sqrt(2 / matched))) {
+    log.info("chi2 stays at {:.4g}, which is within its own standard error of the target, {}", chi2,
+             settings.chi2);
+    return;
+  }
   const std::string causes = blame_on_few_picks(*start.picks, findings.times) +
                              blame_on_limits(start, findings.coverage) + blame_on_failed_steps(findings);
   if (state.is_stuck) {

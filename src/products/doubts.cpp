@@ -28,7 +28,7 @@ void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {
     log.warning("tables/first holds {}: for first breaks, give the tables method: eikonal or fill: true",
                 risk);
   }
-  if (output.has_arrivals_by(survey::Method::rays) && output.arrivals->first_only)
+  if (output.has_arrivals_by(survey::Method::rays) && output.arrivals->first_only && !output.arrivals->picked)
     log.warning("keep: first keeps {}: for first breaks, give the arrivals method: eikonal", risk);
 }
 

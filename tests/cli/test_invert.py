@@ -271,9 +271,9 @@ def test_bounds_hold_everywhere(start):
 
 def test_a_given_vs_stays_under_vp():
     survey = crosswell()
-    survey["model"]["vs"] = 1650
+    survey["model"]["vs"] = 1700
     result = invert(survey)
-    assert result["model/vp"].min() > 1650 * np.sqrt(4 / 3) * 0.999
+    assert result["model/vp"].min() > 1700 * np.sqrt(4 / 3) * 0.999
     assert "times the given vs" in result.log
 
 
@@ -312,6 +312,7 @@ def test_threads_change_no_bit():
         "model": BOX | {"vp": 2000},
         "picks": picks,
         "invert": {"spacing": 20, "iterations": 2},
+        "trace": {"spacing": 4},
     }
     assert_identical(invert(survey, "--threads", "1"), invert(survey, "--threads", "3"))
 
