@@ -125,7 +125,10 @@ def test_coefficients_are_drawn_against_incidence(layered):
 def test_every_section_shows_a_reflector_between_its_tips(what):
     mirror = {"name": "mirror", "depth": {"x": [1500, 2500], "z": [300, 400]}}
     result = trace(FLAT_REFLECTOR | {"model": FLAT_REFLECTOR["model"] | {"reflectors": [mirror]}})
-    drawn = points(panels(result.path, "--what", what)[-1], "reflector")
+    axes = panels(result.path, "--what", what)[-1]
+    drawn = points(axes, "reflector")
+    (label,) = (text for text in axes.texts if text.get_text() == "mirror")
+    assert_allclose(label.xy, [2000, 350], rtol=0.01)
     assert_allclose(drawn[np.isfinite(drawn[:, 1])][[0, -1]], [[1500, 300], [2500, 400]])
 
 
@@ -135,6 +138,25 @@ def test_amplitudes_have_a_logarithmic_scale():
     amplitude = result["tables/first/amplitude"][0, 0].T
     assert_array_equal(cells(mesh)[1:], amplitude[1:])
     assert_allclose(mesh.norm(np.sqrt(np.prod(mesh.get_clim()))), 0.5)
+
+
+def test_an_amplitude_of_zero_has_a_colour_and_no_arrival_has_none():
+    converted = [{"name": "PS", "events": [{"reflect": "base", "wave": "S"}]}]
+    output = {"tables": CELLS | {"fields": ["t", "amplitude"]}}
+    result = trace(FLAT_REFLECTOR | {"phases": converted, "output": output})
+    amplitude = result["tables/first/amplitude"][0, 0].T
+    assert (amplitude == 0).any() and np.isnan(amplitude).any()
+    (mesh,) = panels(result.path, "--what", "tables", "--field", "amplitude", "--shots", 0)[0].collections
+    assert_array_equal(mesh.to_rgba(np.ma.masked_invalid(cells(mesh)))[..., 3] == 0, np.isnan(amplitude))
+
+
+@pytest.mark.parametrize("wavelet", [{"ricker": 25}, {"ormsby": [5, 10, 30, 40]}], ids=["ricker", "ormsby"])
+def test_a_wavelet_s_tails_do_not_set_the_scale(wavelet):
+    output = {"seismograms": {"interval": 0.002, "duration": 3, "wavelet": wavelet}}
+    result = trace(FLAT_REFLECTOR | {"phases": FLAT_REFLECTOR["phases"][1:], "output": output})
+    (image,) = panels(result.path, "--what", "seismograms", "--shots", 0, "--style", "image")[0].collections
+    peaks = abs(result["seismograms/data"][0]).max(axis=1)
+    assert peaks.min() / 4 < image.get_clim()[1] < peaks.max()
 
 
 def test_gathers_stand_side_by_side_on_one_scale():

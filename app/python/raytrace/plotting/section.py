@@ -21,6 +21,15 @@ Span = tuple[float, float]
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
 SHOT_COLOUR, RECEIVER_COLOUR = "#cc3311", "#0055aa"
+MOST_NAMED_REFLECTORS = 12
+NAME_ROOM = (0.15, 0.08)  # what a name takes of the panel's width and height
+NAME_LOOK: dict[str, Any] = {
+    "textcoords": "offset points",
+    "ha": "center",
+    "va": "top",
+    "fontsize": 7,
+    "bbox": {"boxstyle": "round,pad=0.15", "facecolor": "w", "linewidth": 0, "alpha": 0.8},
+}
 FLATTEST, TALLEST = 0.2, 0.75  # the panel's height over its width
 
 
@@ -111,6 +120,25 @@ class Section:
             x, depths = self.result["model/reflectors/x"], self.result["model/reflectors/z"]
             halo = [withStroke(linewidth=2.4, foreground="w")]
             axes.plot(x, depths.T, color="k", linewidth=1.3, path_effects=halo, label="_reflector")
+            self._name_reflectors(axes, x, depths)
+
+    def _name_reflectors(self, axes: Axes, x: Array, depths: Array) -> None:
+        """Under each, as rays mostly come from above. A name that finds no clear place is left out."""
+        if len(depths) > MOST_NAMED_REFLECTORS:
+            return
+        spans = np.array([self.x[1] - self.x[0], self.z[1] - self.z[0]])
+        taken: list[Array] = []
+        for name, z in zip(self.result["model/reflectors/name"], depths, strict=True):
+            places = np.column_stack([x, z])[self.shows(x, z) & (z < self.z[1] - NAME_ROOM[1] * spans[1])]
+            if not len(places):
+                continue
+            for share in (0.5, 0.25, 0.75):
+                place = places[int(share * len(places))]
+                if all((abs(place - other) / spans > NAME_ROOM).any() for other in taken):
+                    taken.append(place)
+                    label = axes.annotate(style.plain(name), tuple(place), (0, -4), **NAME_LOOK)
+                    label.set_in_layout(False)
+                    break
 
     def draw_stations(self, axes: Axes, shots: Sequence[int], bold: bool = False) -> None:
         """These shots as stars, the others as dots, and receivers as triangles. Bold suits strong colours."""

@@ -1,5 +1,6 @@
 """Shot gathers side by side on one scale, as wiggles or images, with time down."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,8 @@ MOST_COLUMNS = 4
 MOST_WIGGLES = 120  # across the picture
 MOST_TRACES = 1500  # likewise
 MOST_SAMPLES = 4000
+TAILS = 1e-2  # of a trace's peak: a band-limited wavelet rings below this for many periods
+SILENCE = 1e-4  # of the loudest samples: a trace under this holds only the tails of arrivals out of view
 
 
 @dataclass(frozen=True)
@@ -74,13 +77,17 @@ def read(result: Reader, options: Options, shot: int, most: int) -> Gather:
     return Gather(label, places[receivers], times[::step], np.array(traces))
 
 
-def full_scale(traces: Array, percentile: float) -> float:
-    """Most of a synthetic gather is silence, which must not count."""
-    sizes = np.abs(traces[np.isfinite(traces)])
-    if not sizes.any():
+def full_scale(gathers: Sequence[Array], percentile: float) -> float:
+    """Most of a synthetic gather is silence, or the tails of wavelets, and neither must count."""
+    loud = []
+    for traces in gathers:
+        sizes = np.where(np.isfinite(traces), np.abs(traces), 0)
+        loud.append(sizes[sizes > TAILS * sizes.max(axis=-1, keepdims=True)])
+    sizes = np.concatenate(loud)
+    if not len(sizes):
         log.info("the gathers are silent: no arrival falls in them")
         return 1
-    return float(np.percentile(sizes[sizes > 1e-4 * np.percentile(sizes[sizes > 0], 99.9)], percentile))
+    return float(np.percentile(sizes[sizes > SILENCE * np.percentile(sizes, 99.9)], percentile))
 
 
 def draw_wiggles(axes: Axes, gather: Gather, scale: float) -> None:
@@ -117,7 +124,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     rows = stride(len(shots), MOST_COLUMNS)
     columns = stride(len(shots), rows)
     gathers = [read(result, options, shot, MOST_TRACES // columns) for shot in shots]
-    scale = full_scale(np.concatenate([gather.traces.ravel() for gather in gathers]), options.clip)
+    scale = full_scale([gather.traces for gather in gathers], options.clip)
     few = columns * max(len(gather.places) for gather in gathers) <= MOST_WIGGLES
     times = max(gather.times[-1] for gather in gathers), min(gather.times[0] for gather in gathers)
 

@@ -82,11 +82,13 @@ def draw_contours(axes: Axes, section: Section, name: str, at: tuple[int, int]) 
 
 def draw_amplitudes(axes: Axes, section: Section, name: str, at: tuple[int, int]) -> None:
     mesh = section.draw_nodes(axes, name, at, cmap=style.colormap(section.options, "viridis"))
-    values: Array = np.ma.asarray(mesh.get_array()).compressed()
-    values = values[values > 0]
+    drawn: Array = np.ma.asarray(mesh.get_array()).filled(np.nan)
+    values = drawn[drawn > 0]
     # Amplitudes grow without bound at the shot and at caustics, which must not stretch the scale.
     low, high = np.percentile(values, [1, 99.5]) if len(values) else (0.1, 1)
     mesh.set_norm(LogNorm(low, max(high, 10 * low)))
+    # A logarithmic scale would leave 0 blank, like a node with no arrival.
+    mesh.set_array(np.where(drawn == 0, low, drawn))
     style.add_colour_bar(axes, mesh, label_of(section.result, name))
     section.draw_interfaces(axes)
 
@@ -104,7 +106,7 @@ def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, t
         xlabel=f"{'x' if along == 'x' else 'Depth'} ({result.length_unit})", ylabel=label_of(result, name)
     )
     if name.endswith("/amplitude"):
-        axes.set_yscale("log", nonpositive="mask")
+        axes.set_yscale("log", nonpositive="clip")
     style.add_legend(axes, {title: style.swatch(style.colour(i)) for i, title in enumerate(tables)})
 
 
