@@ -192,7 +192,6 @@ class Schema {
       add("tables", node, {"count", Type::u16, "1", "rays that reach the node"});
     if (tables.first) add_chosen("tables/first", node, quantities, tables.fields);
     if (tables.strongest) add_chosen("tables/strongest", node, quantities, tables.fields);
-    if (tables.fill) layout_.same_since = "1.1.0";  // 1.0 kept a ray's time where another wave is earlier
   }
 
   void add_illumination(const survey::Mesh& edges) {
@@ -283,6 +282,8 @@ Layout layout_of(const survey::Survey& survey, const Shard& shard) {
   if (survey.report) add_report(layout, *survey.inversion, *survey.report);
   if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
   if (has_rays_corrected_in_1_3(survey)) layout.same_since = "1.3.0";
+  // Earlier versions let the solver's own error replace a ray's time.
+  if (survey.output.tables && survey.output.tables->fill) layout.same_since = "1.3.0";
   return layout;
 }
 

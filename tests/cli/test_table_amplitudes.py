@@ -145,6 +145,20 @@ def test_head_waves_and_the_solver_s_times_have_none():
     assert "all NaN" in solved.log
 
 
+def test_fill_keeps_the_rays_where_fronts_focus_and_the_solver_is_early():
+    formula = "1800 + 0.5*z + 1500*exp(-((x - 5500)/900)^2 - ((z - 2200)/1000)^2)"
+    cloud = "600*exp(-((x - 2600)/450)^2 - ((z - 1000)/300)^2)"
+    model = box({"formula": f"{formula} - {cloud}", "spacing": 25}, x=(0, 8000), z=(0, 3000))
+    survey = {"model": model, "shots": points([4000, 7000], 0)}
+    bare, filled, solved = (
+        trace(survey | {"output": tables(evenly(2200, 2400, 6), evenly(720, 1240, 14), keep="first", **way)})
+        for way in ({}, {"fill": True}, {"method": "eikonal"})
+    )
+    assert (bare["tables/first/t"] - solved["tables/first/t"]).max() > 1e-3
+    for field in ("t", "amplitude"):
+        np.testing.assert_array_equal(filled[f"tables/first/{field}"], bare[f"tables/first/{field}"])
+
+
 def test_memory_threads_and_shards_change_nothing():
     model = layered(SHALE.layer("shale"), SAND.layer("sand", top=400), x=(0, 2000), z=(0, 1000))
     nodes = {"x": evenly(0, 2000, 401), "z": evenly(0, 1000, 301), "fill": True}

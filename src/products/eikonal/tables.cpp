@@ -9,10 +9,13 @@
 namespace raytrace::products {
 namespace {
 
-/// A ray is the least-time path unless the solver is earlier by more than it may err: by this share of the
-/// time that the slowest wave takes for a cell, and this share of the time itself.
+/// A ray is the least-time path unless the solver is earlier by more than it usually errs: by this share of
+/// the time that the slowest wave takes for a cell, and this share of the time itself.
 constexpr double error_in_cells = 0.05;
 constexpr double error_in_time = 1e-4;
+/// Where fronts focus or meet, the solver errs by up to a third of a cell's time. Up to this share, its lead
+/// is checked against its path.
+constexpr double worst_error_in_cells = 0.5;
 
 /// Consecutive nodes of one table.
 struct Stretch {
@@ -72,6 +75,48 @@ void read_angles(const run::Batch& batch, const Solver& solver, const Solutions&
   });
 }
 
+/// Whether the solver's lead over a ray is its own error, as its path is no quicker.
+bool lead_is_error(const search::FirstBreak& found, const search::WaveSpeed& speed, double ray_time) {
+  return !found.is_lost && time_along(found.path, speed) * (1 + error_in_time) >= ray_time;
+}
+
+/// The nodes of a stretch, counted from its start, at which the solver's time takes the place of the ray's.
+std::vector<int> nodes_won_by_solver(const run::Batch& batch, const Solver& solver,
+                                     const Solutions& solutions, const Stretch& stretch, const float* by_ray,
+                                     const float* least) {
+  const physics::Wave wave = stretch.phase.wave;
+  const search::Lattice& lattice = solver.lattice(wave);
+  const model::Model& model = batch.run.survey.model;
+  // Just past a head wave's crossover the path may follow the direct wave, and would deny a true lead.
+  const double certain_lead = model.formations.size() == 1 ? worst_error_in_cells : error_in_cells;
+  std::vector<int> won, doubtful;
+  for (int i = 0; i < stretch.count; ++i) {
+    const double lead = (by_ray[i] - least[i] * (1 + error_in_time)) / lattice.seconds();
+    if (std::isnan(by_ray[i]) || lead > certain_lead) {
+      won.push_back(i);
+    } else if (lead > error_in_cells) {
+      doubtful.push_back(i);
+    }
+  }
+
+  const kernels::TableNodes<2>& nodes = solver.table_sites(wave).on_host();
+  // A path has about a point for each cell of the model's size, which is held as it comes and as it goes.
+  const double points = model.size() / lattice.length();
+  const double bytes_a_path = search::bytes_a_first_break + 2 * sizeof(kernels::Waypoint<2>) * points;
+  const auto at_once =
+      1 + static_cast<std::size_t>(solver.scratch_bytes(batch.run.capacity.workers) / bytes_a_path);
+  for (std::size_t done = 0; done < doubtful.size();) {
+    std::vector<search::Goal> goals(std::min(at_once, doubtful.size() - done));
+    for (std::size_t k = 0; k < goals.size(); ++k)
+      goals[k] = {{nodes[stretch.first_node + doubtful[done + k]]}, stretch.source};
+    for (const search::FirstBreak& found : first_breaks(batch.queue, solutions[wave], goals, true)) {
+      const int i = doubtful[done++];
+      if (!lead_is_error(found, lattice.speed(), by_ray[i])) won.push_back(i);
+    }
+  }
+  return won;
+}
+
 }  // namespace
 
 void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions& solutions,
@@ -108,12 +153,11 @@ std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver
       read_times(batch, solver, solutions, first, least);
       for_each_stretch(survey, first, std::ssize(times), std::ssize(times), [&](const Stretch& stretch) {
         if (!stretch.phase.events.empty()) return;
-        const double error = error_in_cells * solver.lattice(stretch.phase.wave).seconds();
-        for (std::int64_t i = stretch.offset; i < stretch.offset + stretch.count; ++i) {
-          if (std::isnan(times[i]) || times[i] > least[i] * (1 + error_in_time) + error) {
-            times[i] = least[i];
-            by_solver[begin + done - start + i] = true;
-          }
+        for (const int node : nodes_won_by_solver(batch, solver, solutions, stretch, &times[stretch.offset],
+                                                  &least[stretch.offset])) {
+          const std::int64_t i = stretch.offset + node;
+          times[i] = least[i];
+          by_solver[begin + done - start + i] = true;
         }
       });
     };

@@ -83,4 +83,16 @@ std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solu
   return breaks;
 }
 
+double time_along(const std::vector<kernels::Waypoint<2>>& path, const WaveSpeed& speed) {
+  double time = 0;
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const Vec<double, 2> start = path[i - 1].position, leg = path[i].position - start;
+    const auto slowness = [&](double share) {
+      return speed.slowness(path[i].formation, start + share * leg);
+    };
+    time += norm(leg) * (slowness(0) + 4 * slowness(0.5) + slowness(1)) / 6;  // Simpson's rule
+  }
+  return time;
+}
+
 }  // namespace raytrace::search

@@ -34,4 +34,8 @@ inline constexpr double bytes_a_first_break =
 std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solution,
                                      const std::vector<Goal>& goals, bool with_paths);
 
+/// The time that the wave takes along a path, by the model itself and not by the lattice. No path is quicker
+/// than the first break, so this bounds its time from above, whatever the solver's error.
+double time_along(const std::vector<kernels::Waypoint<2>>& path, const WaveSpeed& speed);
+
 }  // namespace raytrace::search
