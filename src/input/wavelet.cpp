@@ -35,6 +35,23 @@ double greatest_amplitude(const WaveletTable& table) {
   return std::max(-low, high);
 }
 
+/// The not-a-knot cubic spline through the rows, at `steps` + 1 even times from the first row to the last.
+/// It is the curve of a layer's top, with time for x and amplitude for depth. A top's tolerances are shares
+/// of its width, so both are scaled to 1.
+std::vector<double> spline_samples(const WaveletTable& table, double steps) {
+  const double length = table.t.back() - table.t.front(), peak = greatest_amplitude(table);
+  std::vector<double> times, amplitudes;
+  for (std::size_t i = 0; i < table.t.size(); ++i) {
+    times.push_back((table.t[i] - table.t.front()) / length);
+    amplitudes.push_back(table.amplitude[i] / peak);
+  }
+  const model::Top spline = model::top_through(times, amplitudes, model::Shape::spline, /*width=*/1);
+  std::vector<double> samples(static_cast<std::size_t>(steps) + 1);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    samples[i] = peak * model::depth_at(spline, static_cast<double>(i) / steps);
+  return samples;
+}
+
 /// Uneven rows are joined by a spline, and that is sampled finely enough to show every row.
 survey::Wavelet wavelet_through(const WaveletTable& table, const Value& file) {
   constexpr double rounded_time = 1e-3;  // of a step: even times, printed with few digits
@@ -54,25 +71,13 @@ survey::Wavelet wavelet_through(const WaveletTable& table, const Value& file) {
   if (length > least_step * limits::wavelet_rows) {
     file.fail(
         fmt::format("{}:{}: this row is {:.3g} s after the last, under the limit of 1/{} of the table's "
-                    "length; remove one of "
-                    "the two",
+                    "length; remove one of the two",
                     file.text(), table.lines[nearest], least_step, limits::wavelet_rows));
   }
-  // A top's tolerances are shares of its width, so both axes are scaled to 1.
-  const double peak = greatest_amplitude(table);
-  std::vector<double> shares, heights;
-  for (std::size_t i = 0; i < t.size(); ++i) {
-    shares.push_back((t[i] - t.front()) / length);
-    heights.push_back(table.amplitude[i] / peak);
-  }
-  const model::Top spline = model::top_through(shares, heights, model::Shape::spline, 1);
   const double steps = std::min<double>(std::ceil(length / std::min(least_step, mean_step / samples_a_row)),
                                         limits::wavelet_rows);
-  std::vector<double> samples(static_cast<std::size_t>(steps) + 1);
-  for (std::size_t i = 0; i < samples.size(); ++i)
-    samples[i] = peak * model::depth_at(spline, static_cast<double>(i) / steps);
   file.log().info("{}: the times are uneven, so a cubic spline joins the rows", file.text());
-  return survey::Wavelet::sampled(t.front(), length / steps, std::move(samples));
+  return survey::Wavelet::sampled(t.front(), length / steps, spline_samples(table, steps));
 }
 
 void warn_of_cut_ends(const WaveletTable& table, const Value& file) {
@@ -99,8 +104,7 @@ survey::Wavelet read_wavelet_file(const Section& section, double longest_time) {
   if (!table.states_unit && last - first > 2 * longest_time) {
     file.fail(
         fmt::format("{}: t runs from {:g} to {:g}, which in seconds is far longer than the traces; give its "
-                    "unit in the heading, "
-                    "or as in columns: [t (ms), amplitude]",
+                    "unit in the heading, or as in columns: [t (ms), amplitude]",
                     path.string(), first, last));
   }
   if (std::max(-first, last) > limits::magnitude || last - first < limits::least_positive)
