@@ -15,8 +15,9 @@ class Directory {
 
   explicit Directory(const survey::Points& points) : count_(points.size()) {
     for (int i = 0; i < std::ssize(points.names); ++i) {
-      const auto [entry, is_new] = indices_.emplace(points.names[i], i);
-      if (!is_new) entry->second = none;
+      enter(indices_, points.names[i], i);
+      if (const std::optional<std::int64_t> number = text::parse_integer(points.names[i]))
+        enter(numbered_, *number, i);
     }
   }
 
@@ -25,15 +26,25 @@ class Directory {
     return index && *index >= 0 && *index < count_ ? static_cast<int>(*index) : none;
   }
 
-  /// A name that two points share finds neither.
+  /// A name that two points share finds neither. Programs rewrite names that are numbers, so 1.0 and 01 find
+  /// the name 1, unless they are names themselves.
   int by_name(const std::string& cell) const {
-    const auto entry = indices_.find(cell);
-    return entry == indices_.end() ? none : entry->second;
+    if (const auto entry = indices_.find(cell); entry != indices_.end()) return entry->second;
+    const std::optional<std::int64_t> number = text::parse_integer(cell);
+    const auto entry = number ? numbered_.find(*number) : numbered_.end();
+    return entry == numbered_.end() ? none : entry->second;
   }
 
  private:
+  template <class Map>
+  static void enter(Map& map, const typename Map::key_type& key, int index) {
+    const auto [entry, is_new] = map.emplace(key, index);
+    if (!is_new) entry->second = none;
+  }
+
   std::int64_t count_;
   std::unordered_map<std::string_view, int> indices_;
+  std::unordered_map<std::int64_t, int> numbered_;
 };
 
 /// What a column's cells are. `either` is indices if they all can be, and else names.
@@ -84,7 +95,7 @@ std::vector<int> look_up(const Section& section, const formats::LabelColumn& col
                fmt::format("there is no {} '{}'; {}", noun, text::excerpt(label.text),
                            look_up_remedy(by, points, noun)));
   }
-  if (found(indexed) == all && found(named) == all && named != indexed) {
+  if (ambiguity != Ambiguity::accept && found(indexed) == all && found(named) == all && named != indexed) {
     const Value key = section.blame(section.has("file") ? "file" : noun);
     constexpr std::string_view remedy = "say which they are with by: index or by: name";
     if (ambiguity == Ambiguity::refuse)
@@ -96,6 +107,30 @@ std::vector<int> look_up(const Section& section, const formats::LabelColumn& col
   std::vector<int> of_row(column.rows.size());
   std::transform(column.rows.begin(), column.rows.end(), of_row.begin(),
                  [&](int label) { return of_label[label]; });
+  return of_row;
+}
+
+std::vector<int> look_up(const Section& section, const formats::LabelColumn& column,
+                         const formats::LabelColumn& names, const std::vector<std::int64_t>& lines,
+                         const survey::Points& points, std::string_view noun) {
+  if (names.labels.empty()) return look_up(section, column, points, noun, Ambiguity::refuse);
+  const Directory directory(points);
+  std::vector<int> named;
+  named.reserve(names.labels.size());
+  for (const formats::Label& label : names.labels) named.push_back(directory.by_name(label.text));
+  const bool are_all_known = std::ranges::count(named, Directory::none) == 0;
+  std::vector<int> of_row =
+      look_up(section, column, points, noun, are_all_known ? Ambiguity::accept : Ambiguity::refuse);
+  for (std::size_t row = 0; row < of_row.size(); ++row) {
+    const int point = named[names.rows[row]];
+    if (point == Directory::none || point == of_row[row]) continue;
+    refuse_row(
+        section, noun, lines[row],
+        fmt::format(
+            "the {0} column gives {0} {1}, but '{2}' is the name of {0} {3}; remove the column that is "
+            "wrong, or use by: name if both hold names",
+            noun, of_row[row], text::excerpt(points.names[point]), point));
+  }
   return of_row;
 }
 

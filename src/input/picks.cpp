@@ -92,6 +92,18 @@ void warn_of_instant_picks(const Section& section, const survey::Survey& survey,
                   std::ranges::count_if(picks, is_instant), first->shot, first->receiver));
 }
 
+/// Usually milliseconds that were read as seconds. Picks beside their shots may rightly have such errors.
+void warn_of_large_errors(const Section& section, const std::vector<Pick>& picks) {
+  const auto is_swamped = [](const Pick& pick) { return pick.time > 0 && pick.error > pick.time; };
+  const auto swamped = std::ranges::count_if(picks, is_swamped);
+  if (2 * swamped <= std::ranges::count_if(picks, [](const Pick& pick) { return pick.time > 0; })) return;
+  const Pick& first = *std::ranges::find_if(picks, is_swamped);
+  section.warn(fmt::format(
+      "{} of {} picks have an error larger than their time, first {:g} s for {:g} s; give picks.error "
+      "in seconds, or a column's unit in its heading, as in 'error (ms)'",
+      swamped, picks.size(), first.error, first.time));
+}
+
 std::string digest_of_picks(const survey::Picks& picks, const formats::PickFile& file) {
   Digest digest;
   std::vector<double> column(picks.rows.size());
@@ -125,12 +137,12 @@ std::vector<std::pair<int, int>> pairs_of_picks(const std::vector<Pick>& picks) 
 survey::Picks resolve_picks(const Section& section, const formats::PickFile& file,
                             const survey::Survey& survey) {
   if (survey.receivers.size() == 0) section.fail("there are no receivers for the picks; add receivers");
-  const auto points_in = [&](const formats::LabelColumn& column, const survey::Points& points,
-                             std::string_view noun) {
-    return file.stations ? column.rows : look_up(section, column, points, noun, Ambiguity::refuse);
-  };
-  const std::vector<int> shots = points_in(file.shots, survey.shots, "shot");
-  const std::vector<int> receivers = points_in(file.receivers, survey.receivers, "receiver");
+  const std::vector<int> shots =
+      file.stations ? file.shots.rows
+                    : look_up(section, file.shots, file.shot_names, file.lines, survey.shots, "shot");
+  const std::vector<int> receivers = file.stations ? file.receivers.rows
+                                                   : look_up(section, file.receivers, file.receiver_names,
+                                                             file.lines, survey.receivers, "receiver");
   PickPhases phases = read_pick_phases(section, file.phases, survey.phases);
   const PickErrors errors(section, file);
 
@@ -144,6 +156,7 @@ survey::Picks resolve_picks(const Section& section, const formats::PickFile& fil
     check_pick(section, picks.rows.back(), file.lines[row], errors);
   }
   warn_of_instant_picks(section, survey, picks.rows);
+  warn_of_large_errors(section, picks.rows);
   return picks;
 }
 

@@ -19,12 +19,18 @@ namespace raytrace::input {
 class Section;
 using Words = std::vector<std::string_view>;
 
+/// Where a shot or a receiver stands.
+struct StationPlace {
+  double x, z;
+  bool records = false;  ///< a receiver is there
+};
+
 /// What all the values of a survey share while it is read.
 struct Reading {
   const Context& context;
   Memo* memo = nullptr;  ///< null if the survey is read only once
-  /// The x and z of the shots and receivers that give their own depths, for a top that is drawn through them.
-  std::function<std::vector<std::array<double, 2>>()> stations;
+  /// The shots and receivers that give their own depths, for a top that is drawn through them.
+  std::function<std::vector<StationPlace>()> stations;
 };
 
 /// A value in the survey and the path of keys to it. Each reader checks the value, throwing an InputError

@@ -156,6 +156,53 @@ def test_a_bad_row_is_refused_with_its_line(row, phrase):
     assert_refused(LINE | picks(table), "picks.csv:3", phrase)
 
 
+@pytest.mark.parametrize("row", ["A near 0.O5", "A near n/a", "B near", "B near missing", "A far O.45"])
+@pytest.mark.parametrize(
+    ("above", "keys"),
+    [("Line seven", {}), ("Line seven", {"columns": ["shot", "receiver", "t"]}), ("# shot receiver t", {})],
+)
+def test_a_bad_first_row_is_no_title(row, above, keys):
+    table = f"{above}\n{row}\nB mid 0\nB far 0.2\n"
+    assert_refused(LINE | picks(table, **keys), "picks.csv:2", "not a number")
+
+
+def test_a_line_that_could_be_a_title_or_a_row_draws_a_warning():
+    named = {"columns": ["shot", "receiver", "t"]}
+    assert "picks.csv:1: taken for a title" in trace(LINE | picks("A near lost\nB far 0.2\n", **named)).log
+    assert "warning" not in trace(LINE | picks("from to time\nB far 0.2\n", **named)).log
+    Path("line.txt").write_text("g1 1OO\ng2 200\n")
+    r = trace(LINE | {"receivers": {"file": "line.txt", "columns": ["name", "x"], "z": "surface"}})
+    assert "line.txt:1: taken for a title" in r.log
+
+
+def test_a_table_s_invalid_rows_are_no_picks():
+    r = trace(LINE | picks("shot,receiver,t,valid\nA,near,,0\nA,mid,0.25,1\nA,far,9,False\nB,far,0.2,TRUE\n"))
+    assert rows(r, "shot", "receiver", "observed") == [(0, 1, 0.25), (1, 2, 0.2)]
+    assert "2 of its 4 rows have valid = 0" in r.log
+    assert_refused(LINE | picks("shot,receiver,t,valid\nA,near,0.1,0\n"), "not valid")
+    assert_refused(LINE | picks("shot,receiver,t,valid\nA,near,0.1,\n"), "picks.csv:2", "is empty")
+
+
+@pytest.mark.parametrize("heading", ["phase_type", "wave"])
+def test_other_headings_of_the_phase(heading):
+    table = picks(f"shot,receiver,t,{heading}\nA,near,0.09,S\n")
+    assert_refused(LINE | table, "picks.csv:2", "no phase is called 'S'")
+    both = {"phases": [{"name": "P"}, {"name": "S", "wave": "S"}]}
+    assert trace(LINE | both | table)["residuals/phase"].tolist() == [1]
+
+
+def test_two_columns_of_times_are_not_chosen_between_in_silence():
+    assert_refused(LINE | picks("shot,receiver,time,traveltime\nA,near,0.5,0.05\n"), "could each be")
+    r = trace(LINE | picks("pick,shot,receiver,traveltime,delay\n1,A,near,0.05,0\n"))
+    assert rows(r, "observed") == [(0.05,)] and "from column 'traveltime', not 'pick'" in r.log
+
+
+def test_errors_larger_than_most_times_draw_a_warning():
+    table = "shot,receiver,t (ms)\nA,near,50\nA,far,450\nB,far,200\nB,mid,0\n"
+    assert "3 of 4 picks have an error larger than their time" in trace(LINE | picks(table, error=2)).log
+    assert "warning" not in trace(LINE | picks(table, error=0.06)).log
+
+
 def test_what_cannot_be_meant_is_refused():
     table = "shot,receiver,t\n0,1,0.1\n"
     assert_refused(LINE | picks(table) | {"pairs": {"file": "picks.csv"}}, "place of pairs")
@@ -174,6 +221,27 @@ def test_numbers_that_are_names_too_need_by():
     assert_refused(survey | picks(table), "by: index or by: name")
     assert trace(survey | picks(table, by="index"))["residuals/receiver"].tolist() == [1, 2]
     assert trace(survey | picks(table, by={"receiver": "name"}))["residuals/receiver"].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("form", ["{}.0", "0{}"])
+def test_names_that_are_numbers_may_be_written_otherwise(form):
+    survey = LINE | {"shots": {"x": [0, 300, 600], "z": 0, "name": ["1", "2", "3"]}}
+    one, two, three = map(form.format, (1, 2, 3))
+    table = f"shot,receiver,t\n{one},far,0.4\n{two},far,0.3\n"
+    assert_refused(survey | picks(table), "by: index or by: name")
+    assert rows(trace(survey | picks(table, by="name")), "shot") == [(0,), (1,)]
+    assert rows(trace(survey | picks(f"{table}{three},far,0.15\n")), "shot") == [(0,), (1,), (2,)]
+    paired = trace(survey | {"pairs": picks(table)["picks"]})
+    assert paired["arrivals/shot"].tolist() == [1, 2] and "read as indices" in paired.log
+
+
+def test_an_export_s_names_say_what_its_numbers_are():
+    shots = {"x": [0, 500], "z": 0, "name": ["1", "0"]}
+    r = trace(LINE | {"shots": shots} | picks("shot,receiver,t\n0,far,0.45\n", by={"shot": "index"}))
+    raytrace("export", r.path, "--what", "residuals", "-o", "residuals.csv")
+    exported = LINE | {"picks": {"file": "residuals.csv"}}
+    assert_identical(trace(exported | {"shots": shots}), r)
+    assert_refused(exported | {"shots": shots | {"name": ["0", "1"]}}, "residuals.csv:2", "name of shot 1")
 
 
 def test_doubtful_times_draw_warnings():
@@ -252,6 +320,20 @@ def test_the_top_runs_through_the_surveys_own_stations():
     assert_refused({"model": SLOPE} | stations | {"receivers": {"offset": 5, "z": 0}}, "z: surface")
     second = SLOPE | {"layers": [{"vp": 500}, {"top": "stations", "vp": 1000}]}
     assert_refused({"model": second} | stations, "only the first layer")
+
+
+def test_shots_in_holes_that_notch_the_top_draw_a_warning():
+    def log(shot_x, shot_z):
+        receivers = {"x": [0, 10, 20, 30], "z": [0, 2, 4, 6]}
+        return trace(
+            {"model": SLOPE, "shots": {"x": shot_x, "z": shot_z}, "receivers": receivers} | EIKONAL
+        ).log
+
+    assert "dips to reach 3 of the 3 shots" in log([5, 15, 25], [2, 4, 6])
+    assert "warning" not in log([5, 15, 25], [1, 3.5, 4.8])  # rough ground
+    assert "warning" not in log([10, 20], [5, 7])  # under receivers
+    buried = "3\n#x y\n0 12\n20 9\n40 12\n2\n#s g t\n2 1 0.02\n2 3 0.02\n"
+    assert "dips to reach 1 of the 1 shots" in trace(sgt(buried)).log
 
 
 TX = [(0.9, -1, 0, 0), (0.5, 0.2, 0.01, 1), (0, 0.46, 0.02, 2), (0.7, 0.3, 0.01, 9)]

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -14,6 +15,8 @@ class PickColumns {
  public:
   /// Whether the headings name a shot and a receiver.
   static bool is_header(const Headings& headings);
+  /// Whether a heading can be that of the picks' times.
+  static bool is_time(const Heading& heading);
   /// Whether a lower-case word is a unit of times or errors.
   static bool is_unit(std::string_view word);
 
@@ -22,6 +25,8 @@ class PickColumns {
 
   std::size_t shot, receiver, time;
   std::optional<std::size_t> phase, error;
+  std::optional<std::size_t> valid;                     ///< a row with 0 there is no pick
+  std::optional<std::size_t> shot_name, receiver_name;  ///< beside `shot` and `receiver`, as in an export
 
   double seconds(double written) const { return written / time_per_second_; }
   /// An error may be a percentage of its pick's time, which is in seconds.
@@ -36,5 +41,9 @@ class PickColumns {
   bool error_is_percent_ = false;
   std::string description_;
 };
+
+/// Warns of the rows that a `valid` column left out, and refuses a file that has no others.
+void report_invalid_rows(const std::filesystem::path& file, std::int64_t picks, std::int64_t rows,
+                         const Log& log);
 
 }  // namespace raytrace::formats

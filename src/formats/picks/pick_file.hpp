@@ -31,8 +31,9 @@ struct PickFile {
   std::optional<PickStations> stations;  ///< if the file gives them
   /// If the file gives the stations, these have no labels, and their rows are the stations' numbers.
   LabelColumn shots, receivers;
-  LabelColumn phases;               ///< empty if the file gives none
-  std::vector<double> times;        ///< seconds, finite
+  LabelColumn shot_names, receiver_names;  ///< of a table that has them beside those; else empty
+  LabelColumn phases;                      ///< empty if the file gives none
+  std::vector<double> times;               ///< seconds, finite
   std::vector<double> errors;       ///< seconds, or NaN for an empty cell; empty if the file gives none
   std::vector<std::int64_t> lines;  ///< of each pick, from 1
 };

@@ -201,12 +201,11 @@ void read_sgt_data(SgtRows& rows, std::int64_t count, std::int64_t sensors, cons
   rows.advance("picks", 0, count);
   const Headings headings = data_headings(rows);
   const PickColumns columns(headings, request.file, request.log);
-  const std::size_t valid = std::ranges::find(headings, "valid", &Heading::name) - headings.begin();
   LabelCollector phases;
   for (std::int64_t i = 0; i < count; ++i) {
     if (i > 0) rows.advance("picks", i, count);
     rows.check_width(headings);
-    if (valid < headings.size() && rows.finite_number(valid) == 0) continue;
+    if (columns.valid && rows.finite_number(*columns.valid) == 0) continue;
     picks.shots.rows.push_back(sensor_number(rows, columns.shot, sensors));
     picks.receivers.rows.push_back(sensor_number(rows, columns.receiver, sensors));
     picks.times.push_back(columns.seconds(rows.finite_number(columns.time)));
@@ -218,12 +217,9 @@ void read_sgt_data(SgtRows& rows, std::int64_t count, std::int64_t sensors, cons
   picks.phases = std::move(phases).take();
   // pyGIMLi saves errors that were never set as 0.
   if (std::ranges::count(picks.errors, 0.0) == std::ssize(picks.errors)) picks.errors.clear();
-  if (picks.times.empty()) refuse("file", request.file, "marks all its picks as not valid; set valid to 1");
+  report_invalid_rows(request.file, std::ssize(picks.times), count, request.log);
   request.log.info("read {} sensors and {} picks from {}: {}", sensors, picks.times.size(),
                    request.file.string(), columns.description());
-  if (const std::int64_t invalid = count - std::ssize(picks.times); invalid > 0)
-    request.log.warning("{}: {} of its {} rows have valid = 0, and are no picks", request.file.string(),
-                        invalid, count);
 }
 
 /// Reads to the end, so that rows which the counts leave over are never lost unseen.

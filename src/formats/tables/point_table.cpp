@@ -24,6 +24,10 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
   const TableLayout& layout = table.layout();
   if (table.rows() > max_table_rows)
     refuse("file", table.file(), "has {} rows; the limit is {}", table.rows(), max_table_rows);
+  if (layout.doubtful_title > 0) {
+    log.warning("{}:{}: taken for a title, though it is like the rows below; mend it, or put # before it",
+                table.file().string(), layout.doubtful_title);
+  }
   if (!columns.empty()) return given_headings(table, columns);
   const auto tells = [](const Heading& heading) { return !heading.unit.empty() || is_coordinate(heading); };
   if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), tells))

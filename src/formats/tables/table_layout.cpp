@@ -204,6 +204,41 @@ bool looks_damaged(const SampleLine& line, const SampleLine& data, char separato
   return cells.size() == width && !(word && width == 2 && separator == blanks && !rules.only_numbers);
 }
 
+/// "0.O5", or a mark for no value.
+bool is_garbled_number(std::string_view cell) {
+  return cell.find_first_of("0123456789+-.?") == 0 ||
+         std::ranges::count(Cells{"na", "n/a", "null", "none"}, text::lower(cell)) > 0;
+}
+
+/// Alike but for their digits, as g1 and g12 are.
+bool are_of_one_series(std::string_view a, std::string_view b) {
+  const auto stem = [](std::string_view name) { return name.substr(0, name.find_first_of("0123456789")); };
+  return !a.empty() && (a == b || (stem(a) != a && stem(b) != b && stem(a) == stem(b)));
+}
+
+/// Whether a line that holds no number has a garbled one where a row of names has its number, or a name like
+/// that row's.
+bool resembles_named_row(const Cells& cells, const Cells& row) {
+  if (cells.size() > row.size() || count_numbers(cells) > 0 || count_numbers(row) == row.size()) return false;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (read_number(row[i]) ? is_garbled_number(cells[i]) : are_of_one_series(cells[i], row[i])) return true;
+  }
+  return false;
+}
+
+void note_titles(SampleLines titles, SampleLines data, TableLayout& layout) {
+  for (const SampleLine& title : titles) {
+    if (layout.header_known && title.number < layout.header_line) continue;
+    layout.last_title = title.number;
+    const Cells cells = title.split(layout.separator);
+    const auto is_like = [&](const SampleLine& row) {
+      return resembles_named_row(cells, row.split(layout.separator));
+    };
+    if (layout.doubtful_title == 0 && std::ranges::any_of(data, is_like))
+      layout.doubtful_title = title.number;
+  }
+}
+
 /// Failing one that keeps the rules, the first with a number, or just the first: reading it shows what is
 /// wrong.
 std::size_t find_data_row(SampleLines rows, char separator, const TableRules& rules) {
@@ -262,6 +297,8 @@ TableLayout layout_without_header(const Sample& sample, const TableRules& rules,
     layout.header = headings_in(sample.rows[first - 1], layout.separator);
     layout.header_line = sample.rows[first - 1].number;
   }
+  if (!rules.only_numbers)
+    note_titles(SampleLines(sample.rows).first(first), SampleLines(sample.rows).subspan(first), layout);
   return layout;
 }
 

@@ -30,6 +30,9 @@ struct TableLayout {
   std::int64_t header_line = 0;
   bool header_known = false;          ///< it passed `is_header`
   std::int64_t doubtful_comment = 0;  ///< the line of one that names only x first, or depth second
+  /// With no known header between them and the data: the last line taken for a title, and the first that is
+  /// like a row of names whose number is garbled or missing ("A g1 0.O5"). 0 for none.
+  std::int64_t last_title = 0, doubtful_title = 0;
   /// What the first line of the data would say if it were a count of the rest: "48", "48 shots", or in a
   /// table of only numbers the two sides of a grid.
   std::optional<std::int64_t> count;

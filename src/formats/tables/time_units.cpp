@@ -22,15 +22,27 @@ const TimeUnit* time_unit_spelt(std::string_view spelling) {
   return nullptr;
 }
 
-const TimeUnit* unit_after(std::string_view name, std::string_view word) {
-  if (!name.starts_with(word)) return nullptr;
-  name.remove_prefix(word.size());
-  return time_unit_spelt(name.starts_with("in") ? name.substr(2) : name);
+TimeWords TimeWords::usual_and(Cells more) {
+  more.insert(more.end(), {"t", "time", "times", "traveltime", "tt", "twt"});
+  return TimeWords(std::move(more));
 }
 
-const TimeUnit* stated_time_unit(const Heading& heading, const TimeUnit* in_name,
-                                 const std::filesystem::path& file) {
-  if (heading.unit.empty()) return in_name;
+bool TimeWords::match(const Heading& heading) const {
+  return std::ranges::count(words_, heading.name) > 0 || unit_in_name(heading.name) != nullptr;
+}
+
+const TimeUnit* TimeWords::unit_in_name(std::string_view name) const {
+  if (std::ranges::count(words_, name) > 0) return nullptr;  // "times" is not "time" in s
+  for (const std::string_view word : words_) {
+    if (!name.starts_with(word)) continue;
+    const std::string_view rest = name.substr(word.size());
+    if (const TimeUnit* unit = time_unit_spelt(rest.starts_with("in") ? rest.substr(2) : rest)) return unit;
+  }
+  return nullptr;
+}
+
+const TimeUnit* TimeWords::stated_unit(const Heading& heading, const std::filesystem::path& file) const {
+  if (heading.unit.empty()) return unit_in_name(heading.name);
   if (const TimeUnit* unit = time_unit_spelt(heading.unit)) return unit;
   refuse("file", file, "column '{}' is in '{}'; convert it to s or ms, and say so in its heading",
          heading.written, text::excerpt(heading.unit));

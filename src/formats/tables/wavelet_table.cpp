@@ -10,19 +10,12 @@
 namespace raytrace::formats {
 namespace {
 
-constexpr std::string_view wavelet_time_words[] = {"t", "time", "times", "twt", "lag", "delay", "tau"};
-
-/// As in "twt_ms", or just "ms".
-const TimeUnit* unit_in_time_heading(const Heading& heading) {
-  if (std::ranges::count(wavelet_time_words, heading.name) > 0) return nullptr;
-  for (const std::string_view word : wavelet_time_words) {
-    if (const TimeUnit* unit = unit_after(heading.name, word)) return unit;
-  }
-  return time_unit_spelt(heading.name.empty() ? heading.unit : heading.name);
-}
+/// The empty word lets a unit stand alone, as in "ms".
+TimeWords wavelet_time_words() { return TimeWords::usual_and({"lag", "delay", "tau", ""}); }
 
 bool is_wavelet_time(const Heading& heading) {
-  return std::ranges::count(wavelet_time_words, heading.name) > 0 || unit_in_time_heading(heading) != nullptr;
+  return heading.name.empty() ? time_unit_spelt(heading.unit) != nullptr
+                              : wavelet_time_words().match(heading);
 }
 
 bool is_wavelet_amplitude(const Heading& heading) {
@@ -80,7 +73,7 @@ WaveletTable read_wavelet_table(const std::filesystem::path& file, const std::ve
   const std::size_t time = wavelet_column(table, headings, is_wavelet_time, "t");
   const std::size_t amplitude =
       headings.size() == 2 ? 1 - time : wavelet_column(table, headings, is_wavelet_amplitude, "amplitude");
-  const TimeUnit* stated = stated_time_unit(headings[time], unit_in_time_heading(headings[time]), file);
+  const TimeUnit* stated = wavelet_time_words().stated_unit(headings[time], file);
   const TimeUnit& unit = stated != nullptr ? *stated : time_units().front();
 
   WaveletTable wavelet = {.states_unit = stated != nullptr};
