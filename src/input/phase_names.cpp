@@ -57,8 +57,7 @@ class StandardPhase {
   std::ptrdiff_t events(Action action, std::string_view layer = "") const {
     const std::optional<int> formation = layer == "surface" ? 0 : earth_.find_formation(layer);
     return std::count_if(phase_.events.begin(), phase_.events.end(), [&](const physics::Event& event) {
-      return event.action == action &&
-             (!formation || (event.formation == *formation && !event.names_reflector()));
+      return event.action == action && (!formation || event.formation == *formation);
     });
   }
 
@@ -87,8 +86,9 @@ class StandardPhase {
 
   bool stays_in_crust() const {
     const int moho = earth_.find_formation("moho").value_or(Earth::cropped);
-    return moho <= 0 || std::any_of(phase_.events.begin(), phase_.events.end(),
-                                    [&](const physics::Event& event) { return event.formation < moho; });
+    return moho <= 0 ||
+           std::any_of(phase_.events.begin(), phase_.events.end(),
+                       [&](const physics::Event& event) { return event.deepest_formation() < moho; });
   }
 
   const survey::Phase& phase_;

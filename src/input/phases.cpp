@@ -30,9 +30,13 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
   const auto action = static_cast<Action>(key - actions.begin());
   const auto leaving = [&] { return read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S")); };
   if (const std::optional<int> reflector = earth.reflector_named(name);
-      reflector && action == Action::reflect)
-    return {action, *model::deepest_formation(earth.model, earth.model.reflectors[*reflector]), leaving(),
-            *reflector};
+      reflector && action == Action::reflect) {
+    return {.action = action,
+            .formation = -1,
+            .wave = leaving(),
+            .reflector = *reflector,
+            .reflector_reaches = *model::deepest_formation(earth.model, earth.model.reflectors[*reflector])};
+  }
   Event event = {action, earth.formation_named(name), wave};
 
   if (event.action == Action::turn) {

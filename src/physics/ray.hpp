@@ -38,12 +38,13 @@ enum class LegStart : std::uint8_t {
   out_of_core
 };
 
-/// A ray's first reflection; NaN with none.
-template <int D>
+/// A ray's first reflection; NaN with none. A route holds it in its own precision, to spare a GPU's
+/// registers.
+template <int D, class T = double>
 struct Bounce {
-  Vec<double, D> position = double{not_a_number<double>} * Vec<double, D>();
-  double tan_incidence = not_a_number<double>;  ///< of the incident ray's angle from the normal
-  double coefficient = not_a_number<double>;    ///< the modulus of that of displacement
+  Vec<T, D> position = T{not_a_number<T>} * Vec<T, D>();
+  T tan_incidence = not_a_number<T>;  ///< of the incident ray's angle from the normal
+  T coefficient = not_a_number<T>;    ///< the modulus of that of displacement
 
   RT_INLINE bool happened() const { return !std::isnan(position.x); }
 };

@@ -124,15 +124,11 @@ def faults_of(seed, on_surface=3):
             t < least.arrivals(shot=shot, receiver=receiver)["t"] * (1 - 2e-3) - 1e-3
         )
         if kind < FIRST_TURN or on_ground:
-            # One-way rays are set aside first: one may be so near another in time as to take its partner.
-            may_be_one_way = kind in (REFLECTED, HEAD)
-            two_way = [
-                i
-                for i, row in enumerate(rows)
-                if not (may_be_one_way and meets_again(earth, result, row, kind))
+            lone = unmatched(t, result.arrivals(shot=receiver, receiver=shot, phase=kind)["t"])
+            one_way = kind in (REFLECTED, HEAD)
+            found["reciprocity"] = [
+                i for i in lone if not (one_way and meets_again(earth, result, rows[i], kind))
             ]
-            back = result.arrivals(shot=receiver, receiver=shot, phase=kind)["t"]
-            found["reciprocity"] = [two_way[i] for i in unmatched(t[two_way], back)]
         if kind == DIRECT and on_ground:
             pair = result.arrivals(shot=shot, receiver=receiver)
             turned = pair["t"][pair["phase"] >= FIRST_TURN]

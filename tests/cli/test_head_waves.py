@@ -137,3 +137,30 @@ def test_it_passes_both_ways_from_where_one_side_is_the_faster_to_where_the_othe
     model = refractor(1000, {"value": 3000, "gradient": {"x": 0.1}}, cover=graded(2000, 1))
     ends = points([-4000, 4000], 0)
     assert_close(trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], 1e-6)
+
+
+def test_a_grazing_wave_that_cuts_back_through_its_refractor_ends_as_its_reverse_does():
+    top = points([-5000, -2500, 0, 2500, 5000], [500, 800, 450, 850, 500])
+    stations = points([-4800, -3200, -1600, 0, 1600, 4800], 0)
+    model = refractor(top, 2650, cover=graded(2000, 1))
+    got = trace(job(model, stations, receivers=stations, phases=HEAD)).arrivals()
+    back = np.lexsort((got["t"], got["shot"], got["receiver"]))
+    assert got["shot"].tolist() == got["receiver"][back].tolist()
+    assert_close(got["t"], got["t"][back], 1e-6)
+    assert np.count_nonzero((got["shot"] == 5) & (got["receiver"] == 1)) == 1
+
+
+@pytest.mark.parametrize(
+    ("cover", "needed"), [(2000, False), (graded(1400, 0.8), True)], ids=["critical", "grazing"]
+)
+def test_only_a_grazing_wave_needs_events_to_go_through_a_ridge_in_its_refractor(cover, needed):
+    ridge = points([-5000, 500, 700, 900, 5000], [1000, 1000, 700, 1000, 1000]) | {"shape": "linear"}
+    through = phase({"head": "rock"}, {"transmit": "rock"}, {"transmit": "rock"}, name="through")
+    receivers = points(np.arange(1500, 5000, 250), 0)
+    survey = job(
+        refractor(ridge, 2100, cover), points(-4500, 0), receivers=receivers, phases=[*HEAD, through]
+    )
+    result = trace(survey)
+    plain, named = (result.arrivals(phase=i)["t"] for i in range(2))
+    assert len(named) > 0
+    assert (abs(named[:, None] - plain) < 1e-6).any(axis=1).tolist() == [not needed] * len(named)

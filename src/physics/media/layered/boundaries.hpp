@@ -102,6 +102,10 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
     route.status = Status::no_turn;
     return false;
   }
+  if (!asked.is_event && recrosses_refractor(earth, point, ray, route, far)) {
+    route.status = Status::subcritical;
+    return false;
+  }
 
   const Wave wave = asked.is_event ? route.event->wave : route.as_wave;
   const int far_block = far < 0 ? -1 : earth.block_at(far, x, ray.slowness.x < 0);

@@ -20,6 +20,12 @@ RT_INLINE bool is_faster_above(T above, T below) {
   return above > below * (1 + same_speed);
 }
 
+/// The same for a ray's own side of an interface, against the far one.
+template <class T>
+RT_INLINE bool is_own_side_faster(T own, T far, bool from_above) {
+  return from_above ? is_faster_above(own, far) : !is_faster_above(far, own);
+}
+
 /// The search finds the critical ray to the last digit, which leaves its sine this near 1 where rays part
 /// fast.
 inline constexpr double critical_sine_error = 1e-6;
@@ -34,10 +40,23 @@ RT_INLINE T sine_in_refractor(const Layers<T>& earth, const InterfacePoint<T>& p
   const T own = earth.speed_in(route.layer, route.event->wave, ray.position, along < 0);
   const T drifted = norm(ray.slowness) * route.velocity_at(earth, ray.position).value;  // 1 on an exact ray
   const bool from_above = far > route.layer;
-  if (from_above != is_faster_above(from_above ? own : speed, from_above ? speed : own))
-    return abs(along) / drifted * speed;
+  if (!is_own_side_faster(own, speed, from_above)) return abs(along) / drifted * speed;
   const T sine = abs(along) / drifted * own;
   return from_above && route.awaits_head_wave() && abs(sine - 1) <= T(critical_sine_error) ? sine : -1;
+}
+
+/// Whether a head wave that grazed its refractor, and has left, now goes through it from the faster side. Its
+/// reverse would end here, having met the refractor from the slower side, so it must end too.
+template <class T, class State>
+RT_INLINE bool recrosses_refractor(const Layers<T>& earth, const InterfacePoint<T>& point, const State& ray,
+                                   const LayeredRoute<T>& route, int far) {
+  if (!route.grazed) return false;
+  const Event& head = route.event[-1];
+  const auto speed = [&](int layer) {
+    return earth.speed_in(layer, head.wave, ray.position, ray.slowness.x < 0);
+  };
+  return head.names_top_between(earth.formation_of(point.upper), earth.formation_of(point.lower)) &&
+         is_own_side_faster(speed(route.layer), speed(far), far > route.layer);
 }
 
 /// Puts a ray that is on its refractor in the layer on the faster side.
@@ -80,8 +99,10 @@ RT_INLINE bool meet_refractor(const Layers<T>& earth, const InterfacePoint<T>& p
     route.status = sine > 1 ? Status::critical : Status::subcritical;
     return false;
   }
+  const bool from_above = route.layer < point.lower;
   start_along_refractor(earth, point.lower, ray.position, point.basis.along(ray.slowness) < 0 ? -1 : 1,
                         route);
+  route.grazed = from_above && route.refractor_side() < 0;
   route.begin_leg(LegStart::onto_refractor, point.facet);
   return true;
 }
@@ -194,6 +215,7 @@ RT_INLINE void leave_grazing(const Layers<T>& earth, const InterfacePoint<T>& po
   }
   route.refractor = {};
   if (leaves) {
+    route.grazed = true;
     route.take_event();
   } else {
     route.status = Status::no_turn;

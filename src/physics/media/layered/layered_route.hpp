@@ -86,12 +86,13 @@ struct LayeredRoute : Route<T> {
   Wave as_wave = Wave::p;
   std::uint32_t legs = 0;
   LegStart began_by = LegStart::shot;
+  bool grazed = false;  ///< its present or last event is a head wave that came or left by grazing
   T slope_met = 0;
   RefractorRun<T> refractor;
   CoreCrossing<T> core;
   CrossingCount<T> crossed;
   Scattering scattered;
-  Bounce<2> first_bounce;
+  Bounce<2, T> first_bounce;
 
   RT_INLINE Wave wave() const { return as_wave; }
   RT_INLINE int formation() const { return in_formation; }
@@ -107,7 +108,7 @@ struct LayeredRoute : Route<T> {
   RT_INLINE T boundary_slope() const { return slope_met; }
   RT_INLINE void set_boundary_slope(T slope) { slope_met = slope; }
   RT_INLINE Scattering scattering() const { return scattered; }
-  RT_INLINE Bounce<2> bounce() const { return first_bounce; }
+  RT_INLINE Bounce<2, T> bounce() const { return first_bounce; }
 
   RT_INLINE bool next_is(Action action) const { return events_left > 0 && event->action == action; }
   RT_INLINE bool seeks_reflector() const { return events_left > 0 && event->names_reflector(); }
@@ -117,12 +118,13 @@ struct LayeredRoute : Route<T> {
   /// after the turn too, unless the next event lies deeper.
   RT_INLINE bool is_too_deep(int next_formation) const {
     if (next_is(Action::turn) && in_formation <= event->formation) return next_formation > event->formation;
-    return next_formation > turned_in && !(events_left > 0 && event->formation > turned_in);
+    return next_formation > turned_in && !(events_left > 0 && event->deepest_formation() > turned_in);
   }
 
   RT_INLINE void take_event() {
     assert(events_left > 0);
     turned_in = event->action == Action::turn ? event->formation : INT_MAX;
+    grazed = grazed && event->action == Action::head;
     ++event;
     --events_left;
     crossed.top_returns = 0;
