@@ -9,8 +9,8 @@ raytrace_library(formats
     picks/pick_columns.cpp picks/pick_table.cpp picks/rayinvr_picks.cpp picks/sgt.cpp
     profiles/curves.cpp profiles/depth_table.cpp profiles/las.cpp profiles/profile.cpp
     segy/segy.cpp segy/segy_layout.cpp segy/segy_line.cpp segy/su.cpp segy/traces.cpp
-    tables/cells.cpp tables/headings.cpp tables/point_table.cpp tables/table.cpp tables/table_layout.cpp
-    tables/time_units.cpp tables/wavelet_table.cpp
+    tables/cells.cpp tables/headings.cpp tables/nulls.cpp tables/point_table.cpp tables/table.cpp
+    tables/table_layout.cpp tables/time_units.cpp tables/wavelet_table.cpp
   USES raytrace_model raytrace_base raytrace_hdf5 hdf5::hdf5_hl ${MATIO_LIBRARY} ${NETCDF_LIBRARY} ${MUPARSER_LIBRARY})
 target_include_directories(raytrace_formats SYSTEM PUBLIC ${NETCDF_INCLUDE_DIR}
                                                    PRIVATE ${MATIO_INCLUDE_DIR} ${MUPARSER_INCLUDE_DIR})

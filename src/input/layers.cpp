@@ -72,15 +72,34 @@ void refuse_crossing(const Value& top, const Model& model, std::size_t layer) {
       model.formations[layer], -gap.size, model.formations[layer - 1], model.frame.survey_x(gap.x)));
 }
 
+void warn_of_lens(const Value& top, const Model& model, const std::vector<model::SmoothedTop>& tops) {
+  const std::size_t layer = tops.size() - 1;
+  const std::optional<double> x = model::find_lens(tops[layer - 1], tops[layer], model.rounding());
+  if (!x) return;
+  top.warn(fmt::format(
+      "the tops of '{}' and '{}' touch at x = {:.6g}, but have a smooth of {:g} and {:g}, which would open a "
+      "lens. Both follow one of the two there; give tops that touch the same smooth",
+      model.formations[layer - 1], model.formations[layer], model.frame.survey_x(*x), tops[layer - 1].sigma,
+      tops[layer].sigma));
+}
+
 void read_tops(const std::vector<LayerInput>& layers, LengthUnit units, Model& model) {
+  std::vector<model::SmoothedTop> tops;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Section& section = layers[i].section;
     model.layers.push_back({.top = model::flat_top(0, model.width), .formation = static_cast<int>(i)});
-    if (i == 0 && !section.has("top")) continue;
+    if (i == 0 && !section.has("top")) {
+      tops.emplace_back(model.layers[i].top, 0);
+      continue;
+    }
     const Value top = section.get("top", "500");
-    model.layers[i].top = top.read_once([&] { return read_top(top, model, units); });
+    tops.push_back(top.read_once([&] { return read_top(top, model, units); }));
+    model.layers[i].top = tops.back().smooth;
     const double highest = model::depths_of(model.layers[i].top).low;
-    if (i > 0) refuse_crossing(top, model, i);
+    if (i > 0) {
+      refuse_crossing(top, model, i);
+      warn_of_lens(top, model, tops);
+    }
     if (i == 0 && highest < -model.rounding()) {
       top.warn(
           fmt::format("the surface rises to z = {:.6g} and is cut off at the model's top edge; start model.z "
@@ -90,6 +109,8 @@ void read_tops(const std::vector<LayerInput>& layers, LengthUnit units, Model& m
     if (highest >= model.height)
       top.warn("this lies wholly at or below the model's bottom edge; no ray enters the layer");
   }
+  std::vector<model::Top> shut = model::with_pinch_outs_shut(tops, model.rounding());
+  for (std::size_t i = 0; i < shut.size(); ++i) model.layers[i].top = std::move(shut[i]);
   clip_to_top_edge(model);
 }
 

@@ -14,6 +14,8 @@ inline constexpr std::int64_t name_bytes = 200;
 
 inline constexpr std::int64_t layers = 50'000;
 inline constexpr std::int64_t top_nodes = 1'000'000;
+/// How far above or below the model a node may lie: far past any crop, and short of a null or a wrong unit.
+inline constexpr double node_distance_per_size = 100;
 inline constexpr double smoothing_per_size = 100;  ///< far past where any model has become flat
 /// A smoothed boundary has a piece for each half of its `smooth`.
 inline constexpr double least_boundary_smoothing_per_size = 1e-5;

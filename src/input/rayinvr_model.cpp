@@ -7,7 +7,7 @@
 #include "input/input_file.hpp"
 #include "input/tops.hpp"
 #include "model/fields.hpp"
-#include "model/smooth_top.hpp"
+#include "model/pinch_outs.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -43,8 +43,9 @@ class RayinvrBuilder {
 
   model::Model build() {
     read_extent();
-    const std::vector<Top> tops = boundaries();
-    smooth_ = read_boundary_smoothing(section_, model_);
+    const double smooth = read_boundary_smoothing(section_, model_);
+    for (Top& top : boundaries()) boundaries_.emplace_back(std::move(top), smooth);
+    tops_ = model::with_pinch_outs_shut(boundaries_, model_.rounding());
     Top lower;
     for (std::size_t i = 0; i < file_.layers.size(); ++i) {
       const formats::RayinvrLayer& layer = file_.layers[i];
@@ -53,13 +54,13 @@ class RayinvrBuilder {
       const Top upper = is_zero(layer.upper_velocity) ? lower : curve(layer.upper_velocity, 0);
       lower = is_zero(layer.lower_velocity) ? upper : curve(layer.lower_velocity, 0);
       model_.formations.push_back(fmt::format("layer{}", i + 1));
-      add_layer(tops[i], tops[i + 1], upper, lower);
+      add_layer(i, i + 1, upper, lower);
     }
-    if (model::depths_of(tops.back()).low < model_.height - model_.rounding()) {
+    if (model::depths_of(boundaries_.back().drawn).low < model_.height - model_.rounding()) {
       section_.log().info(
           "model: the bottom of {} is not flat; below it, the last layer's lower velocity holds",
           path_.string());
-      add_layer(tops.back(), tops.back(), lower, lower);
+      add_layer(tops_.size() - 1, tops_.size() - 1, lower, lower);
     }
     clip_to_top_edge(model_);
     return std::move(model_);
@@ -125,40 +126,39 @@ class RayinvrBuilder {
   }
 
   /// The least thickness of a smoothed layer wherever the file gives it any, up to the tips of its wedges.
-  /// Beyond those, smoothing draws it out into a film, in which the file's rule would have no finite
-  /// gradient.
-  double thickness_at_tips(const Top& top, const Top& bottom, const Top& smooth_top,
-                           const Top& smooth_bottom) const {
+  /// Those are then shut as cusps, in which the file's rule would have no finite gradient.
+  double thickness_at_tips(const model::SmoothedTop& top, const model::SmoothedTop& bottom) const {
     const auto between = [](const Top& upper, const Top& lower, double x) {
       return model::depth_at(lower, x) - model::depth_at(upper, x);
     };
-    const std::vector<double> joins = model::joins_of({&top, &bottom, &smooth_top, &smooth_bottom});
+    const std::vector<double> joins =
+        model::joins_of({&top.drawn, &bottom.drawn, &top.smooth, &bottom.smooth});
     Range thickness;
     for (std::size_t i = 1; i < joins.size(); ++i) {
-      if (between(top, bottom, (joins[i - 1] + joins[i]) / 2) <= model_.rounding()) continue;
+      if (between(top.drawn, bottom.drawn, (joins[i - 1] + joins[i]) / 2) <= model_.rounding()) continue;
       for (const double x : {joins[i - 1], joins[i]}) {
         // A tip on the model's side stays where it is.
-        if (const double size = between(smooth_top, smooth_bottom, x); size > model_.rounding())
+        if (const double size = between(top.smooth, bottom.smooth, x); size > model_.rounding())
           thickness.take(size);
       }
     }
     return thickness.empty() ? 0 : thickness.low;
   }
 
-  void add_layer(const Top& top, const Top& bottom, const Top& upper, const Top& lower) {
-    model::Layer layer = {.top = model::smoothed(top, smooth_),
-                          .formation = static_cast<int>(model_.formations.size()) - 1};
-    const Top base = model::smoothed(bottom, smooth_);
+  /// Between the boundaries of two indices.
+  void add_layer(std::size_t top, std::size_t bottom, const Top& upper, const Top& lower) {
+    const bool curved = boundaries_[top].sigma > 0;
+    model::Layer layer = {.top = tops_[top], .formation = static_cast<int>(model_.formations.size()) - 1};
+    const Top& base = tops_[bottom];
     const model::Field density = model::constant_field(default_density);
     const std::vector<double> walls = model::joins_of({&layer.top, &base, &upper, &lower});
-    const double thinnest = smooth_ > 0 ? thickness_at_tips(top, bottom, layer.top, base) : 0;
+    const double thinnest = curved ? thickness_at_tips(boundaries_[top], boundaries_[bottom]) : 0;
     for (std::size_t i = 1; i < walls.size(); ++i) {
       const auto piece = [&](const Top& whole) { return model::piece_over(whole, walls[i - 1], walls[i]); };
-      const model::Field vp =
-          smooth_ > 0
-              ? model::curved_wedge_field(piece(layer.top), piece(base), piece(upper), piece(lower), thinnest,
-                                          model_.rounding())
-              : model::wedge_field(piece(top), piece(bottom), piece(upper), piece(lower), model_.rounding());
+      const model::Field vp = curved ? model::curved_wedge_field(piece(layer.top), piece(base), piece(upper),
+                                                                 piece(lower), thinnest, model_.rounding())
+                                     : model::wedge_field(piece(layer.top), piece(base), piece(upper),
+                                                          piece(lower), model_.rounding());
       layer.blocks.push_back({walls[i], vp, model::scaled_field(vp, default_vs_per_vp), density, {}});
     }
     model_.layers.push_back(std::move(layer));
@@ -168,7 +168,8 @@ class RayinvrBuilder {
   Value key_;
   std::filesystem::path path_;
   double per_km_;
-  double smooth_ = 0;
+  std::vector<model::SmoothedTop> boundaries_;
+  std::vector<Top> tops_;  ///< of those, as they are traced
   RayinvrModel file_;
   model::Model model_;
 };

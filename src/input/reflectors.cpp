@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "formats/earths/rayinvr.hpp"
@@ -12,6 +13,17 @@
 
 namespace raytrace::input {
 namespace {
+
+/// A horizon in km that is read as m spans a thousandth of what it should.
+void warn_if_tiny(const std::string& name, const TopNodes& nodes, const model::Model& model) {
+  constexpr double tiny_share = 0.005;  // of the model's width, which the horizon may well have overshot
+  const auto [shallowest, deepest] = std::ranges::minmax(nodes.z);
+  const double extent = std::hypot(nodes.x.back() - nodes.x.front(), deepest - shallowest);
+  if (extent >= tiny_share * model.width) return;
+  nodes.source.warn(
+      fmt::format("'{}' spans only {:.6g} of the model's {:.6g}; if that is not meant, check its units", name,
+                  extent, model.width));
+}
 
 /// Between the model's sides; none if it lies beyond one.
 std::optional<model::Top> reflector_curve(const std::string& name, TopNodes nodes,
@@ -27,6 +39,7 @@ std::optional<model::Top> reflector_curve(const std::string& name, TopNodes node
   const model::Range span =
       model::Range{frame.model_x(nodes.x.front()), frame.model_x(nodes.x.back())}.within({0, model.width});
   if (span.length() <= model.rounding()) return std::nullopt;
+  warn_if_tiny(name, nodes, model);
   for (double& x : nodes.x) x = frame.model_x(x) - span.low;
   const model::Top drawn =
       model::smoothed(model::top_through(nodes.x, nodes.z, nodes.shape, span.length()), nodes.smooth);
@@ -58,9 +71,9 @@ double read_coefficient(const Section& section) {
   return coefficient.number();
 }
 
-TopNodes read_reflector_nodes(const Section& section, const model::Model& model, LengthUnit units) {
+TopNodes read_reflector_nodes(const Section& section, double smooth, const model::Model& model,
+                              LengthUnit units) {
   const Value depth = section.get("depth", "500");
-  const double smooth = read_boundary_smoothing(section, model);
   if (depth.is_number()) {
     return {{model.frame.x0, model.frame.survey_x(model.width)},
             {depth.number(), depth.number()},
@@ -70,7 +83,8 @@ TopNodes read_reflector_nodes(const Section& section, const model::Model& model,
   }
   if (depth.has("smooth") && section.has("smooth"))
     section.blame("smooth").fail("its depth has a smooth too; keep one of the two");
-  TopNodes nodes = read_top_nodes(depth, model, units);
+  TopNodes nodes =
+      read_top_nodes(depth, model, units, "split the file there, and give one reflector for each piece");
   nodes.smooth = std::max(nodes.smooth, smooth);
   return nodes;
 }
@@ -85,9 +99,9 @@ void read_listed_reflectors(const Value& list, LengthUnit units, Earth& earth) {
     if (name == "surface" || earth.find_formation(name))
       named.refuse("different from the names of the model's layers and interfaces");
     const Value depth = section.get("depth", "500");
-    read_boundary_smoothing(section, earth.model);  // respells it, even if the depth is not read again
+    const double smooth = read_boundary_smoothing(section, earth.model);
     std::optional<model::Top> curve = depth.read_once([&] {
-      return reflector_curve(name, read_reflector_nodes(section, earth.model, units), earth.model);
+      return reflector_curve(name, read_reflector_nodes(section, smooth, earth.model, units), earth.model);
     });
     add_reflector(depth, name, std::move(curve), read_coefficient(section), earth);
   }

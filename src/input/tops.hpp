@@ -2,7 +2,7 @@
 
 #include "base/units.hpp"
 #include "input/value.hpp"
-#include "model/top.hpp"
+#include "model/pinch_outs.hpp"
 
 namespace raytrace::input {
 
@@ -14,14 +14,15 @@ struct TopNodes {
   Value source;  ///< what to blame for the nodes
 };
 
-/// Listed, or from a file.
-TopNodes read_top_nodes(const Value& value, const model::Model& model, LengthUnit units);
+/// Listed, or from a file. Nulls between a file's depths are refused, with `gap_remedy` as the advice.
+TopNodes read_top_nodes(const Value& value, const model::Model& model, LengthUnit units,
+                        std::string_view gap_remedy);
 
 /// The `smooth` of a top, a reflector or a rayinvr model; 0 if there is none.
 double read_boundary_smoothing(const Section& section, const model::Model& model);
 
 /// A depth, nodes or a file of them, as a curve in the model's coordinates. Needs the model's extent.
-model::Top read_top(const Value& value, const model::Model& model, LengthUnit units);
+model::SmoothedTop read_top(const Value& value, const model::Model& model, LengthUnit units);
 
 /// Cuts off whatever rises above the model's top edge.
 void clip_to_top_edge(model::Model& model);

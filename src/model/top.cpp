@@ -91,17 +91,6 @@ std::vector<CurvePiece> spline_pieces(const std::vector<HermiteEnd>& nodes, doub
   return pieces;
 }
 
-/// lower - upper, piece by piece.
-std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower) {
-  const std::vector<double> joins = joins_of({&upper, &lower});
-  std::vector<CurvePiece> gaps;
-  for (std::size_t i = 1; i < joins.size(); ++i) {
-    gaps.push_back(
-        difference(piece_over(lower, joins[i - 1], joins[i]), piece_over(upper, joins[i - 1], joins[i])));
-  }
-  return gaps;
-}
-
 }  // namespace
 
 Top top_from(const std::vector<CurvePiece>& pieces, double width) {
@@ -190,6 +179,16 @@ std::vector<double> joins_of(const std::vector<const Top*>& tops, std::vector<do
   }
   joins.back() = width;
   return joins;
+}
+
+std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower) {
+  const std::vector<double> joins = joins_of({&upper, &lower});
+  std::vector<CurvePiece> gaps;
+  for (std::size_t i = 1; i < joins.size(); ++i) {
+    gaps.push_back(
+        difference(piece_over(lower, joins[i - 1], joins[i]), piece_over(upper, joins[i - 1], joins[i])));
+  }
+  return gaps;
 }
 
 Thickness least_thickness(const Top& upper, const Top& lower) {

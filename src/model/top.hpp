@@ -34,6 +34,9 @@ Range depths_of(const Top& top);
 /// Those that differ only by rounding count once.
 std::vector<double> joins_of(const std::vector<const Top*>& tops, std::vector<double> more = {});
 
+/// lower - upper, piece by piece.
+std::vector<CurvePiece> gaps_between(const Top& upper, const Top& lower);
+
 /// Where `lower` is least far below `upper`. A negative gap means that they cross.
 struct Thickness {
   double x, size;

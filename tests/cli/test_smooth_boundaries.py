@@ -74,9 +74,66 @@ def wedge(upper_smooth, lower_smooth):
 
 def test_tops_that_are_smoothed_alike_do_not_cross_and_a_pinch_out_stays_shut():
     x, (_, upper, lower) = drawn(wedge(100, 100))
-    assert_close(lower - upper, 0.3 * ramp(x, 100), 0.01)
+    opened = np.clip(x / 200, 0, 1)
+    assert_close(lower - upper, 0.3 * ramp(x, 100) * opened**2 * (3 - 2 * opened), 0.01)
     assert (lower - upper).min() > -1e-5
-    assert_close((lower - upper)[x < -700], 0, 1e-5)
+    assert_close((lower - upper)[x <= 0], 0, 1e-5)
+
+
+def pinching(far_depth):
+    """At 800 for x > 0."""
+    return {"x": [-5000, 0, 5000], "z": [far_depth, 800, 800], "shape": "linear", "smooth": 100}
+
+
+@pytest.mark.usefixtures("backend")
+@pytest.mark.parametrize(
+    "tops",
+    [(pinching(300), 800), (800, pinching(1300)), (pinching(300), pinching(500), 800, pinching(1300))],
+    ids=["onlap", "truncation", "three wedges"],
+)
+def test_beyond_its_tip_a_smoothed_wedge_leaves_no_film(tops):
+    wedges = [{"top": top, "vp": 5000} for top in tops[:-1]]
+    model = layered({"vp": 2000}, *wedges, {"name": "it", "top": tops[-1], "vp": 2200})
+    shots = points(np.arange(5, 700, 50), 0)
+    result = trace(job(model, shots, receivers={"offset": 0, "z": 0}, phases=OFF_IT))
+    assert "lens" not in result.log
+    flat = result["arrivals/bounce_x"] > 0
+    assert result["arrivals/shot"][flat].tolist() == list(range(14))
+    assert_close(result["arrivals/t"][flat], 0.8, 1e-7)
+    assert_close(result["arrivals/coefficient"][flat], 200 / 4200, 1e-7)
+
+    # These cross at 30 degrees, which a film at 5000 m/s would not let them.
+    below = points(np.arange(5, 400, 50) - 100 * np.tan(np.arcsin(0.55)), 900)
+    through = trace(job(model, points(200 + 800 * np.tan(np.pi / 6), 0), receivers=below))
+    assert set(through["arrivals/receiver"]) >= set(range(1, 8))
+
+
+@pytest.mark.usefixtures("backend")
+def test_the_tip_of_a_smoothed_wedge_is_no_corner():
+    model = layered({"vp": 2000}, {"name": "it", "top": pinching(300), "vp": 2500})
+    model["layers"].append({"top": 800, "vp": 3000})
+    shots = points(np.linspace(-300, 300, 61), 0)
+    result = trace(job(model, shots, receivers={"offset": 0, "z": 0}, phases=OFF_IT))
+    assert set(result["arrivals/shot"]) == set(range(61))
+
+
+def test_the_surface_keeps_its_shape_over_an_outcrop():
+    surface = {"x": [-5000, 0, 5000], "z": [300, 800, 800], "shape": "linear", "smooth": 100}
+    x, (ground, bedrock) = drawn(
+        layered({"top": surface, "vp": 2000}, {"top": 800, "vp": 3000}), shots={"x": 0, "z": "surface"}
+    )
+    assert_close(ground, 800 - 0.1 * ramp(-x, 100), 0.01)
+    assert_close((bedrock - ground)[x >= 0], 0, 1e-5)
+
+
+def test_touching_tops_that_are_smoothed_differently_draw_a_warning_and_open_no_lens():
+    valley = RIDGE | {"z": [1000, 2000, 1000]}
+    model = layered({"vp": 2000}, {"top": valley | {"smooth": 200}, "vp": 5000}, {"top": valley, "vp": 3000})
+    result = trace(job(model, angles=0, output={}))
+    assert "layers[2].top: the tops of 'layer2' and 'layer3' touch at x = " in result.log
+    assert "the same smooth" in result.log
+    _, upper, lower = result["model/interfaces/z"]
+    assert_close(upper, lower, 1e-5)
 
 
 def test_tops_that_smoothing_makes_cross_are_refused():
@@ -112,7 +169,7 @@ def test_a_smoothed_rayinvr_layer_keeps_its_velocities_on_its_top_and_bottom():
 
 
 @pytest.mark.usefixtures("backend")
-def test_the_film_at_the_tip_of_a_smoothed_rayinvr_wedge_needs_no_tiny_step():
+def test_the_cusp_at_the_tip_of_a_smoothed_rayinvr_wedge_needs_no_tiny_step():
     top = {0: 2, 10: 3, 20: 2.5, 40: 2}
     layers = [({40: 0}, {40: 3}, {40: 3}), (top, {40: 4}, {40: 5}), (top | {40: 6}, {40: 6}, {40: 6})]
     model, stations = rayinvr_model(layers, {40: 10}), points(np.arange(12, 27), 0)

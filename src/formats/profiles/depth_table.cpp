@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "formats/profiles/curves.hpp"
 #include "formats/refuse.hpp"
+#include "formats/tables/nulls.hpp"
 #include "formats/text_lines.hpp"
 #include "formats/unit_names.hpp"
 
@@ -25,12 +26,6 @@ bool is_depth_header(const Headings& headings) {
 }
 
 TableRules depth_table_rules() { return {.least_numbers = 2, .is_header = is_depth_header}; }
-
-bool is_null_word(std::string_view cell) {
-  const std::string word = text::lower(cell);
-  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null" ||
-         word == "none" || word == "-";
-}
 
 /// A depth, or something that is known and is no other position.
 bool belongs_in_profile(const Heading& heading) {

@@ -8,6 +8,7 @@
 #include "formats/grids/grid_format.hpp"
 #include "formats/grids/plausibility.hpp"
 #include "formats/refuse.hpp"
+#include "formats/tables/nulls.hpp"
 #include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
@@ -16,12 +17,6 @@ namespace {
 /// A damaged number, such as 1OO, is no name.
 bool is_name_row(const Row& row) {
   return row.cells.size() == 1 && !read_number(row[0]) && row[0].find_first_of("0123456789+-.#") > 0;
-}
-
-/// NaN, or one of the marks that stand for no data: -999.25, -9999, -1e30, ...
-bool is_null(double value) {
-  constexpr double greatest_mark = -999;
-  return !(value > greatest_mark);
 }
 
 Curves open_curves(const ProfileRequest& request) {

@@ -6,6 +6,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "formats/refuse.hpp"
+#include "formats/tables/nulls.hpp"
 #include "formats/tables/table.hpp"
 #include "formats/unit_names.hpp"
 
@@ -72,9 +73,12 @@ struct LengthColumn {
                               sign < 0 ? ", negated" : "", name_of(unit), stated ? "stated" : "default");
   }
 
+  double converted(double written, LengthUnit survey_units) const {
+    return sign * convert_length(written, unit, survey_units) + 0.0;  // no -0
+  }
+
   double read(const Table& table, const Row& row, LengthUnit survey_units) const {
-    const double length =
-        sign * convert_length(table.finite_number(row, index), unit, survey_units) + 0.0;  // no -0
+    const double length = converted(table.finite_number(row, index), survey_units);
     if (!std::isfinite(length))
       refuse_line(table.file(), row.line, "'{}' is too large", text::excerpt(row[index]));
     return length;
@@ -123,15 +127,23 @@ PointTable read_points(const PointRequest& request) {
   const std::size_t last_read =
       std::max({x.index, z ? z->index : 0, name.value_or(0), y.column().value_or(0)});
   const std::size_t unshifted = last_read < (z ? 2U : 1U) ? last_read + 1 : 0;
+  const bool takes_nulls = z && request.kind == PointKind::top;
+  std::vector<double> written_z;
   table.for_each_row([&](const Row& row) {
     if (!points.x.empty() && std::ssize(points.x) + 1 == table.rows()) refuse_total(table, row);
     points.x.push_back(x.read(table, row, request.survey_units));
-    if (z) points.z.push_back(z->read(table, row, request.survey_units));
+    if (takes_nulls) {
+      written_z.push_back(is_null_word(row[z->index]) ? std::nan("") : table.number(row, z->index));
+      points.z.push_back(z->converted(written_z.back(), request.survey_units));
+    } else if (z) {
+      points.z.push_back(z->read(table, row, request.survey_units));
+    }
     table.check_width(row, headings.size(), unshifted);
     y.check(row);
     if (name) points.names.push_back(cell_text(row[*name]));
     points.lines.push_back(row.line);
   });
+  if (takes_nulls) blank_null_depths(points.z, written_z, request.top_edge);
   warn_of_escapes(points, request);
   if (table.layout().count == table.rows() - 1) {
     request.log.warning(

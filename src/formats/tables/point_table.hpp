@@ -20,9 +20,11 @@ struct PointRequest {
   std::vector<std::string> columns;  ///< the survey's `columns`, which override a header; or empty
   bool needs_z = true;               ///< false when the survey gives z itself; the file's is then ignored
   Log log;
+  double top_edge = 0;  ///< the model's least z, by which a top's nulls are known
 };
 
-/// At least one point, in the file's order and the survey's units. Every number is finite.
+/// At least one point, in the file's order and the survey's units. Every number is finite, but
+/// for the null depths of a top, which are NaN.
 struct PointTable {
   std::vector<double> x;
   std::vector<double> z;            ///< downward, elevations having been negated; empty unless `needs_z`
