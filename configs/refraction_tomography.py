@@ -7,6 +7,7 @@ It needs the raytrace module. The inversion starts from a plain gradient, and kn
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -15,7 +16,7 @@ from matplotlib.figure import Figure
 import raytrace
 
 NOISE = 0.0005  # s
-VELOCITIES = (400, 4500)  # m/s: the range of the colours
+STYLE: dict[str, Any] = {"vlim": (400, 4500), "colormap": "viridis_r", "exaggeration": 1}
 
 
 def main(picture: str) -> None:
@@ -28,7 +29,7 @@ def main(picture: str) -> None:
     picks["t"] = abs(picks["t"] + np.random.default_rng(1).normal(0, NOISE, len(picks["t"])))
     ground = {
         "top": survey["model"]["layers"][0]["top"],
-        "vp": {"value": 500, "gradient": {"z": 100}, "at": "top"},
+        "vp": {"value": 500, "gradient": {"z": 80}, "at": "top"},
     }
     start = survey["model"] | {"layers": [ground]}
     found = raytrace.invert(
@@ -39,8 +40,10 @@ def main(picture: str) -> None:
 
     figure = Figure(figsize=(9, 5.6), constrained_layout=True)
     above, below = figure.subplots(2)
-    truth.plot("model", ax=above, vlim=VELOCITIES, exaggeration=1, title="True")
-    found.plot("tomogram", ax=below, vlim=VELOCITIES, exaggeration=1, rays=0, title="Recovered")
+    truth.plot("model", ax=above, **STYLE)
+    found.plot("tomogram", ax=below, rays=0, **STYLE)
+    above.set_title("True", loc="left")
+    below.set_title("Recovered", loc="left")
     figure.savefig(picture, dpi=120)
 
 

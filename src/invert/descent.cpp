@@ -30,7 +30,9 @@ constexpr double least_smoothing_for_rays = 20;
 constexpr double kept_promise = 0.6, broken_promise = 0.25;
 constexpr double easing = 3, share_after_broken = 0.6, share_after_worse = 0.4;
 constexpr int most_tries = 5;
-/// For rays, a uniform step is tried first if it promises enough, and else once so many others have failed.
+/// For rays, a uniform step is tried first if it promises this share of the way to the goal, and else once so
+/// many others have failed.
+constexpr double enough_for_uniform = 0.7;
 constexpr int tries_before_uniform = 2;
 
 /// An inversion is stuck when so many iterations together gain less than this share of chi2, unless it
@@ -95,8 +97,8 @@ class Descent {
 
     const Vector uniform = by_rays() ? uniform_step(settings_, *here_, gradient) : Vector();
     const auto matched = static_cast<double>(here_->misfit().matched());
-    const bool uniform_suffices =
-        by_rays() && here_->misfit().chi2() - gradient.dot(uniform) / matched <= goal();
+    const bool uniform_suffices = by_rays() && gradient.dot(uniform) / matched >=
+                                                   enough_for_uniform * (here_->misfit().chi2() - goal());
     const int uniform_turn = uniform_suffices ? 0 : tries_before_uniform;
     const double damping = state_.damping;
     for (int tries = 0; tries < most_tries; ++tries) {
