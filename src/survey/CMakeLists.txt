@@ -1,2 +1,2 @@
-raytrace_library(survey SOURCES lattice.cpp nodes.cpp residuals.cpp scales.cpp stations.cpp survey.cpp wavelet.cpp
+raytrace_library(survey SOURCES lattice.cpp nodes.cpp picked_pairs.cpp residuals.cpp scales.cpp stations.cpp survey.cpp wavelet.cpp
                  USES raytrace_model)

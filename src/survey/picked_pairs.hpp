@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -13,21 +12,12 @@ class PickedPairs {
  public:
   struct Entry {
     int shot, receiver, group;
-
-    auto operator<=>(const Entry&) const = default;
   };
 
-  explicit PickedPairs(const Picks& picks) {
-    for (const Pick& pick : picks.rows) entries_.push_back({pick.shot, pick.receiver, pick.group});
-    std::sort(entries_.begin(), entries_.end());
-    entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());
-  }
+  explicit PickedPairs(const Picks& picks);
 
-  std::span<const Entry> of(int shot, int receiver) const {
-    const auto pair_of = [](const Entry& entry) { return std::pair(entry.shot, entry.receiver); };
-    const auto found = std::ranges::equal_range(entries_, std::pair(shot, receiver), {}, pair_of);
-    return {found.begin(), found.end()};
-  }
+  /// One for each pick of the pair.
+  std::span<const Entry> of(int shot, int receiver) const;
 
  private:
   std::vector<Entry> entries_;
