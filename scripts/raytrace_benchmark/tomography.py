@@ -81,8 +81,8 @@ def field_line(bench: Bench) -> Iterator[Row]:
     if not bench.options.picks:
         yield Row("field", note=NO_PICKS)
         return
-    bench = bench.on_cpu(threads=1)
     picks = {"file": str(bench.options.picks.resolve()), "error": FIELD_ERROR}
+    bench = bench.on_cpu(threads=1)
     everywhere = {"x": [-1e4, 1e4], "z": [-1e4, 1e4], "vp": 1000}
     with bench.untimed(
         {"model": everywhere, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}

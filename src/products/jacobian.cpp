@@ -48,6 +48,12 @@ class JacobianRows {
     ends_.push_back(std::ssize(nodes_));
   }
 
+  void add_row(const std::vector<kernels::Waypoint<2>>& path) {
+    for (std::size_t i = 1; i < path.size(); ++i)
+      add_leg(path[i].formation, path[i - 1].position, path[i].position, path[i].time - path[i - 1].time);
+    end_row();
+  }
+
   void put(const run::Batch& batch) const {
     batch.out.put("jacobian/indptr", ends_);
     batch.out.put("jacobian/indices", nodes_);
@@ -158,16 +164,18 @@ RaySamples sample_rays(const run::Batch& batch, const kernels::RaySource<2>& ray
 }  // namespace
 
 void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths) {
-  JacobianRows rows(batch.run.survey);
-  for (const LeastTimePath& whole : paths) {
-    const std::vector<kernels::Waypoint<2>>& path = whole.found.path;
-    for (std::size_t i = 1; i < path.size(); ++i)
-      rows.add_leg(path[i].formation, path[i - 1].position, path[i].position,
-                   path[i].time - path[i - 1].time);
-    rows.end_row();
-    if (runs_on_floor(batch.run.survey.model, path)) batch.add_to("paths_on_floor", 1);
-  }
-  rows.put(batch);
+  const survey::Survey& survey = batch.run.survey;
+  // A GPU has fewer workers than there are cores, and this is most of what they do.
+  const int shares = std::max(1, batch.run.context.threads / batch.run.capacity.workers);
+  std::vector<JacobianRows> rows(shares, JacobianRows(survey));
+  parallel_for(shares, shares, 1, [&](std::int64_t share, std::int64_t /*end*/) {
+    for (std::size_t i = paths.size() * share / shares; i < paths.size() * (share + 1) / shares; ++i)
+      rows[share].add_row(paths[i].found.path);
+  });
+  for (const JacobianRows& part : rows) part.put(batch);
+  batch.add_to("paths_on_floor", std::ranges::count_if(paths, [&](const LeastTimePath& path) {
+                 return runs_on_floor(survey.model, path.found.path);
+               }));
 }
 
 void put_jacobian(const run::Batch& batch, const run::RaySet& arrivals) {
