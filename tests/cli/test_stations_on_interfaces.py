@@ -216,3 +216,16 @@ def test_a_limited_fan_from_the_seabed_keeps_to_its_angles():
     wanted = (whole["angle"] % 360 >= 100) & (whole["angle"] % 360 <= 200)
     assert 0 < wanted.sum() < 25
     assert_close(limited["t"], whole["t"][wanted], 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("seed", "x", "faster"), [(104, [2735, 2983], 1), (119, [2967, 3000], 2)], ids=["flat", "corner"]
+)
+def test_a_station_on_a_grazed_refractor_has_its_head_wave_once(seed, x, faster):
+    earth = junctions.Earth(seed)
+    places = np.c_[x, earth.depth(2, x)]
+    got = junctions.search(earth.model(), places, [junctions.PHASES[junctions.HEAD]]).arrivals()
+    assert got["shot"].tolist() == [0, 1]
+    rock = earth.rocks[faster]
+    speed = rock["value"] + rock["gradient"]["z"] * places[:, 1].mean()
+    assert_close(got["t"], np.linalg.norm(places[1] - places[0]) / speed, 1e-7)

@@ -63,7 +63,8 @@ bool reaches_boundary(const survey::Survey& survey, const kernels::Fan& fan, con
   if (ray.events_left == 0) {
     const bool on_refractor =
         runs_by(model, ray) && phase.events.back().names_top_between(receiver.formation_above(), own);
-    return on_refractor || is_incident(model, receiver, fan, ray);
+    // The wave that leaves into the slower side is there too, and unlike a grazing one can be aimed.
+    return on_refractor ? !fan.launch.leaves_grazing : is_incident(model, receiver, fan, ray);
   }
   const physics::Event& last = phase.events.back();
   const bool taken = last.action == Action::turn
