@@ -98,8 +98,8 @@ Wavelet Wavelet::sampled(double start, double step, std::vector<double> samples)
                      .top_frequency = (1 + roll_off) / (2 * step),
                      .tails = tails_of_samples(start, step, samples),
                      .start = start,
-                     .step = step,
-                     .samples = std::move(samples)};
+                     .step = step};
+  wavelet.samples = std::move(samples);
   constexpr double padding = 16;  // frequencies to the narrowest lobe that the spectrum can have
   const double spacing = 1 / (padding * 2 * wavelet.tails.half_length);
   std::vector<double> sizes;
