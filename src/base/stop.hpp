@@ -13,7 +13,10 @@ class StopRequest {
 
   void make() noexcept { made_.store(true, std::memory_order_relaxed); }
   bool made() const noexcept {
-    return made_.load(std::memory_order_relaxed) || (outer_ != nullptr && outer_->made());
+    for (const StopRequest* request = this; request != nullptr; request = request->outer_) {
+      if (request->made_.load(std::memory_order_relaxed)) return true;
+    }
+    return false;
   }
 
   /// Throws Interrupted.
