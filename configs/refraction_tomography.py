@@ -29,9 +29,9 @@ def main(picture: str) -> None:
     picks["t"] = abs(picks["t"] + np.random.default_rng(1).normal(0, NOISE, len(picks["t"])))
     ground = {
         "top": survey["model"]["layers"][0]["top"],
-        "vp": {"value": 500, "gradient": {"z": 80}, "at": "top"},
+        "vp": {"value": 500, "gradient": {"z": 55}, "at": "top"},
     }
-    start = survey["model"] | {"layers": [ground]}
+    start = survey["model"] | {"z": [-5, 90], "layers": [ground]}  # deep enough for the longest rays
     found = raytrace.invert(
         survey | {"model": start, "picks": picks | {"error": NOISE}, "invert": {"bounds": [200, 6000]}}
     )
@@ -41,7 +41,7 @@ def main(picture: str) -> None:
     figure = Figure(figsize=(9, 5.6), constrained_layout=True)
     above, below = figure.subplots(2)
     truth.plot("model", ax=above, **STYLE)
-    found.plot("tomogram", ax=below, rays=0, **STYLE)
+    found.plot("tomogram", ax=below, rays=0, zlim=(-5, 60), **STYLE)
     above.set_title("True", loc="left")
     below.set_title("Recovered", loc="left")
     figure.savefig(picture, dpi=120)

@@ -1,6 +1,6 @@
 """python3 with_pygimli.py PICKS ERROR ANSWER inverts a .sgt file with pyGIMLi.
 
-The settings are those that pyGIMLi's gallery uses for the Koenigsee line.
+The mesh and the start suit a line of some 50 m, such as Koenigsee.
 """
 
 import sys

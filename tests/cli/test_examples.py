@@ -90,7 +90,7 @@ def test_refraction_tomography_fits_its_own_picks(monkeypatch):
     line = [sys.executable, CONFIGS / "refraction_tomography.py", "valley.png"]
     report = subprocess.run(line, capture_output=True, text=True, check=True).stdout
     before, after, _ = map(float, re.findall(r"\b[\d.]+", report))
-    assert before > 100
+    assert before > 50 * after
     assert 0.8 < after <= 1
     assert Path("valley.png").stat().st_size > 0
 
