@@ -41,8 +41,7 @@ void warn_of_notches(const Value& value, const std::vector<StationPlace>& nodes)
   if (2 * notches <= between) return;
   value.warn(
       fmt::format("the surface dips to reach {} of the {} shots between receivers; if those are in holes, "
-                  "give this top a depth, or "
-                  "the receivers' places as nodes or a file",
+                  "give this top a depth, or the receivers' places as nodes or a file",
                   notches, between));
 }
 

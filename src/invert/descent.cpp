@@ -70,8 +70,7 @@ class Descent {
     if (here_->misfit().matched() == 0) {
       throw InputError(
           "no pick has an arrival in the starting model; check the picks' phases, and that vp rises with "
-          "depth "
-          "if the stations are on the surface. First breaks always have one by output.arrivals.method: "
+          "depth if the stations are on the surface. First breaks always have one by output.arrivals.method: "
           "eikonal");
     }
     adopt(first);

@@ -24,8 +24,7 @@ std::string blame_on_few_picks(const survey::Picks& picks, const std::vector<dou
   const survey::Pick& worst = picks.rows[squares.front().second];
   return fmt::format(
       " Half of it comes from {} of them, and the worst is row {} of the residuals (shot {}, receiver {}); "
-      "mend or "
-      "remove any mispicks, and check their errors.",
+      "mend or remove any mispicks, and check their errors.",
       count, squares.front().second, worst.shot, worst.receiver);
 }
 
@@ -46,8 +45,8 @@ std::string blame_on_failed_steps(const Findings& findings) {
   if (findings.picks_lost == 0) return "";
   return fmt::format(
       " Even a short step leaves {} more of them with no ray. Give a direct wave along the surface a "
-      "gradient to "
-      "turn in, and a turn event; or invert first breaks alone, by output.arrivals.method: eikonal.",
+      "gradient to turn in, and a turn event; or invert first breaks alone, by output.arrivals.method: "
+      "eikonal.",
       findings.picks_lost);
 }
 
@@ -57,8 +56,7 @@ std::string blame_on_errors(const survey::Survey& start, double chi2) {
       !settings.smoothing && start.output.has_arrivals_by(survey::Method::rays);
   return fmt::format(
       " If they scatter more than picks.error says, raise that {:.3g} times or more, lest the model hold "
-      "their "
-      "noise. Else try {}{}a finer invert.spacing or another start.",
+      "their noise. Else try {}{}a finer invert.spacing or another start.",
       std::sqrt(chi2 / settings.chi2), settings.smoothing ? "less invert.smoothing, " : "",
       is_kept_smooth_for_rays
           ? "output.arrivals.method: eikonal for first breaks, which allows a rougher model, "
@@ -120,8 +118,7 @@ void give_verdict(const Log& log, const survey::Survey& start, const State& stat
   if (findings.paths_on_floor > 0) {
     log.warning(
         "the model's bottom edge holds up {} of the picks' paths, which would go deeper, so vp near it is "
-        "too "
-        "high; deepen model.z",
+        "too high; deepen model.z",
         findings.paths_on_floor);
   }
   log_coverage(log, start, findings.coverage);
