@@ -17,6 +17,12 @@
 namespace raytrace::formats {
 namespace {
 
+Headings sgt_headings(const Cells& words) {
+  Headings headings;
+  for (const std::string_view word : words) headings.push_back(parse_heading(word));
+  return headings;
+}
+
 /// The rows of the file, and the comments that stand before each.
 class SgtRows {
  public:
@@ -53,8 +59,7 @@ class SgtRows {
     Cells words;
     for (auto comment = comments_.rbegin(); comment != comments_.rend(); ++comment) {
       split_cells(*comment, blanks, words);
-      Headings found;
-      for (const std::string_view word : words) found.push_back(parse_heading(word));
+      Headings found = sgt_headings(words);
       if (is_header(found)) return found;
     }
     return {};
@@ -102,12 +107,6 @@ class SgtRows {
   Cells cells_;
   std::vector<std::string> comments_;
 };
-
-Headings sgt_headings(const Cells& words) {
-  Headings headings;
-  for (const std::string_view word : words) headings.push_back(parse_heading(word));
-  return headings;
-}
 
 /// x, y and z in the survey's units; 0 where the file has no such column.
 struct Sensors {
