@@ -78,6 +78,36 @@ RT_INLINE N cross(const Vec<N, 2>& a, const Vec<N, 2>& b) {
   return a.x * b.z - a.z * b.x;
 }
 
+template <class N>
+RT_INLINE Vec<N, 3> cross(const Vec<N, 3>& a, const Vec<N, 3>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/// The x and y of a vector in space, as a point of a map.
+template <class N>
+RT_INLINE Vec<N, 2> on_map(const Vec<N, 3>& a) {
+  return {a.x, a.y};
+}
+
+/// A vector of dimension D from one in space, and back. The plane is that of y = 0.
+template <int D, class N>
+RT_INLINE Vec<N, D> from_space(const Vec<N, 3>& a) {
+  if constexpr (D == 2) {
+    return {a.x, a.z};
+  } else {
+    return a;
+  }
+}
+
+template <class N, int D>
+RT_INLINE Vec<N, 3> in_space(const Vec<N, D>& a) {
+  if constexpr (D == 2) {
+    return {a.x, N(0), a.z};
+  } else {
+    return a;
+  }
+}
+
 template <class N, int D>
 RT_INLINE N squared_norm(const Vec<N, D>& a) {
   return dot(a, a);

@@ -7,7 +7,7 @@
 /// A model taken formation by formation, whatever layers each is made of.
 namespace raytrace::model {
 
-inline int formation_count(const Model& model) { return model.layers.back().formation + 1; }
+inline int formation_count(const Model& model) { return model.formation_of(model.layer_count() - 1) + 1; }
 
 /// The number of layers, for a formation past the last.
 inline int first_layer_of(const Model& model, int formation) {
@@ -30,6 +30,14 @@ inline Range depths_of(const Model& model, int formation, double x) {
   return {top, std::max(top, depth(formation + 1))};
 }
 
+inline Range depths_of(const Model& model, int formation, double x, double y) {
+  const auto depth = [&](int of) {
+    return of < formation_count(model) ? std::min(model.top_at(of, x, y), model.height) : model.height;
+  };
+  const double top = depth(formation);
+  return {top, std::max(top, depth(formation + 1))};
+}
+
 /// The formation's block that holds a point, or is nearest above or below it.
 inline const Block& block_in(const Model& model, int formation, const Vec<double, 2>& point) {
   const auto first = model.layers.begin() + first_layer_of(model, formation);
@@ -42,6 +50,11 @@ inline const Block& block_in(const Model& model, int formation, const Vec<double
 inline Sample<double, 2> velocity_in(const Model& model, physics::Wave wave, int formation,
                                      const Vec<double, 2>& point) {
   return physics::sample(block_in(model, formation, point).velocity(wave).view, point);
+}
+
+inline Sample<double, 3> velocity_in(const Model& model, physics::Wave wave, int formation,
+                                     const Vec<double, 3>& point) {
+  return physics::sample(model.layers3d[formation].velocity(wave).view, point);
 }
 
 }  // namespace raytrace::model

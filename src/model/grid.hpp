@@ -16,8 +16,9 @@ struct Axis {
   double last() const { return at(count - 1); }
 };
 
-/// Values at the nodes of a grid, depth fastest. A border of one node all round (indices -1 and count)
-/// lets smoothing and spline fitting work in place, so a large grid is only ever held once.
+/// Values at the nodes of a grid or a volume, depth fastest and x slowest. A border of one node all round
+/// (indices -1 and count) lets smoothing and spline fitting work in place, so a large grid is only ever held
+/// once.
 class Grid {
  public:
   static constexpr std::int64_t max_nodes = 4'000'000'000;
@@ -26,13 +27,29 @@ class Grid {
 
   /// Zeros. Held as double when the grid is small or its source is float64, else as float.
   /// Throws InputError, before allocating, past the limits or the machine's memory.
-  Grid(const Axis& x_axis, const Axis& z_axis, bool float64_source);
+  Grid(const Axis& x_axis, const Axis& y_axis, const Axis& z_axis, bool float64_source);
+  Grid(const Axis& x_axis, const Axis& z_axis, bool float64_source)
+      : Grid(x_axis, {}, z_axis, float64_source) {}
 
+  bool is_volume() const { return y.count > 0; }
+  std::int64_t nodes() const { return x.count * (is_volume() ? y.count : 1) * z.count; }
   /// Small enough for its memory not to matter.
-  bool small() const { return x.count * z.count <= max_small_nodes; }
+  bool small() const { return nodes() <= max_small_nodes; }
+  /// From one column to the next, and from one x to the next.
   std::int64_t stride() const { return z.count + 2; }
-  std::int64_t index(std::int64_t ix, std::int64_t iz) const { return (ix + 1) * stride() + iz + 1; }
+  std::int64_t x_stride() const { return (is_volume() ? y.count + 2 : 1) * stride(); }
 
+  /// A grid that is no volume takes two indices, or an iy of 0.
+  std::int64_t index(std::int64_t ix, std::int64_t iz) const { return (ix + 1) * stride() + iz + 1; }
+  std::int64_t index(std::int64_t ix, std::int64_t iy, std::int64_t iz) const {
+    return (ix + 1) * x_stride() + (is_volume() ? iy + 1 : 0) * stride() + iz + 1;
+  }
+  double at(std::int64_t ix, std::int64_t iy, std::int64_t iz) const {
+    return std::visit([&](const auto& all) -> double { return all[index(ix, iy, iz)]; }, values);
+  }
+  void set(std::int64_t ix, std::int64_t iy, std::int64_t iz, double value) {
+    std::visit([&](auto& all) { all[index(ix, iy, iz)] = value; }, values);
+  }
   double at(std::int64_t ix, std::int64_t iz) const {
     return std::visit([&](const auto& all) -> double { return all[index(ix, iz)]; }, values);
   }
@@ -41,6 +58,7 @@ class Grid {
   }
 
   Axis x;
+  Axis y;  ///< has no nodes unless the grid is a volume
   Axis z;
   std::variant<std::vector<float>, std::vector<double>> values;
 };

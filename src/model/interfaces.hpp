@@ -6,8 +6,9 @@
 
 namespace raytrace::model {
 
-/// Whether a ray can meet anything but the model's four edges.
+/// Whether a ray can meet anything but the model's edges.
 inline bool has_interfaces(const Model& model) {
+  if (model.is_3d()) return model.layers3d.size() > 1 || model.layers3d.front().top.deepest > 0;
   const Top& surface = model.layers.front().top;
   return model.formations.size() > 1 || surface.steepest > 0 || surface.pieces.front().c0 != 0;
 }

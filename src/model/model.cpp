@@ -24,7 +24,27 @@ double Model::velocity(physics::Wave wave, int layer, const Vec<double, 2>& poin
   return physics::sample(block_at(layer, point.x).velocity(wave).view, point).value;
 }
 
+int Model::layer_at(const Vec<double, 3>& point) const {
+  const double deepest = std::min(point.z + rounding(), height - rounding());
+  int layer = 0;
+  while (layer + 1 < layer_count() && layers3d[layer + 1].top.at(point.x, point.y) <= deepest) ++layer;
+  return layer;
+}
+
+double Model::velocity(physics::Wave wave, int layer, const Vec<double, 3>& point) const {
+  return layers3d[layer].velocity(wave).at(point);
+}
+
+double Model::top_at(int layer, double x, double y) const {
+  double depth = 0;
+  for (int rival = layers3d[layer].first_rival; rival <= layer; ++rival)
+    depth = std::max(depth, layers3d[rival].top.at(x, y));
+  return depth;
+}
+
 bool Model::attenuates() const {
+  if (is_3d())
+    return std::ranges::any_of(layers3d, [](const Layer3d& layer) { return layer.quality.grid != nullptr; });
   return std::any_of(layers.begin(), layers.end(),
                      [](const Layer& layer) { return layer.blocks.front().quality.view.data != nullptr; });
 }

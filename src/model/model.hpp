@@ -10,6 +10,8 @@
 #include "physics/frame.hpp"
 #include "physics/media/curve.hpp"
 #include "physics/media/field.hpp"
+#include "physics/media/surface.hpp"
+#include "physics/media/volume.hpp"
 #include "physics/phase.hpp"
 
 /// The earth model, validated and ready to trace. Everything is in the model's own coordinates
@@ -59,11 +61,45 @@ struct Layer {
   int formation = 0;
 };
 
+/// A field in space, and the B-spline coefficients that it views. Their axes are in the model's coordinates.
+struct Volume {
+  physics::Volume<double> view;
+  std::shared_ptr<const Grid> grid;  ///< null for a quality factor that is not given
+  bool is_linear = false;            ///< in x, y and z; the grid then has one cell
+
+  double at(const Vec<double, 3>& point) const { return physics::sample(view, point).value; }
+};
+
+/// A top or a reflector in space. The second axis of its field is y. physics::Surface has the bounds'
+/// meaning.
+struct Surface {
+  Field depth;
+  double shallowest = 0, deepest = 0;
+  double steepest = 0;
+  double bend = 0;  ///< about the largest second derivative
+
+  Sample<double, 2> sample(double x, double y) const { return physics::sample(depth.view, {x, y}); }
+  double at(double x, double y) const { return sample(x, y).value; }
+};
+
+/// A formation of a 3-D model. Splines of tops that touch overshoot each other, so a layer starts at the
+/// deepest of its own top, those before it and the model's top edge. It ends at the next layer's top.
+struct Layer3d {
+  Surface top;
+  int first_rival = 0;  ///< the first layer whose top may somewhere lie below this one's; else its own number
+  Volume vp, vs, density, quality;
+
+  const Volume& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
+};
+
 /// A mirror that changes no velocity, and that only an event which names it sees.
 struct Reflector {
   std::string name;
   Top curve;  ///< from tip to tip, within the model's sides
   double coefficient = 1;
+  /// In 3-D, in the place of the curve: its depth, and the corners of its rectangle on the map.
+  Surface surface = {};
+  Vec<double, 2> low = {}, high = {};
 };
 
 /// How fast and how rough the model is for one wave. Steps and ray spacings are chosen from it.
@@ -83,16 +119,20 @@ class Picture {
  public:
   virtual ~Picture() = default;
   virtual Axis x() const = 0;
+  virtual Axis y() const { return {}; }  ///< has no nodes in 2-D
   virtual Axis z() const = 0;
-  /// Fills the values below node `ix`; NaN above the topography.
+  /// Fills the values at node `ix`, by y and then depth; NaN above the topography.
   virtual void read_column(std::int64_t ix, std::span<double> values) const = 0;
 };
 
 struct Model {
   physics::Frame frame;
   double width = 0;
+  double breadth = 0;  ///< along y; 0 in 2-D
   double height = 0;
-  std::vector<Layer> layers;            ///< at least one; the first one's top is the surface
+  /// A model has one of these two lists, with at least one layer. The first one's top is the surface.
+  std::vector<Layer> layers;
+  std::vector<Layer3d> layers3d;
   std::vector<std::string> formations;  ///< their names, from the top down
   std::vector<Reflector> reflectors;
   Scales p_scales;
@@ -100,8 +140,14 @@ struct Model {
   std::shared_ptr<const Picture> picture;
 
   const Scales& scales(physics::Wave wave) const { return wave == physics::Wave::p ? p_scales : s_scales; }
-  Vec<double, 2> extent() const { return {width, height}; }
-  double size() const { return width > height ? width : height; }
+  bool is_3d() const { return breadth > 0; }
+  template <int D = 2>
+  Vec<double, D> extent() const {
+    return from_space<D>(Vec<double, 3>(width, breadth, height));
+  }
+  double size() const { return max(max(width, breadth), height); }
+  int layer_count() const { return static_cast<int>(is_3d() ? layers3d.size() : layers.size()); }
+  int formation_of(int layer) const { return is_3d() ? layer : layers[layer].formation; }
   /// Tops closer than this touch, and a point this near an edge or a top is on it.
   double rounding() const { return 1e-9 * size(); }
   /// A spline rings about 0 in a gridded fluid, so first breaks take an S velocity up to this for none.
@@ -112,6 +158,13 @@ struct Model {
   int layer_at(const Vec<double, 2>& point) const;
   const Block& block_at(int layer, double x) const;
   double velocity(physics::Wave wave, int layer, const Vec<double, 2>& point) const;
+
+  /// The same in 3-D.
+  int layer_at(const Vec<double, 3>& point) const;
+  double velocity(physics::Wave wave, int layer, const Vec<double, 3>& point) const;
+  /// Where a layer starts, as Layer3d has it; perhaps below the bottom edge.
+  double top_at(int layer, double x, double y) const;
+
   bool attenuates() const;
 };
 

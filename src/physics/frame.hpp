@@ -15,7 +15,10 @@ struct Frame {
   double x0 = 0;      ///< the survey's x at the left edge
   double z0 = 0;      ///< the survey's z at the top edge
   double radius = 0;  ///< of the earth at z = 0; 0 for a flat one
+  double y0 = 0;      ///< the survey's y at the front edge of a 3-D model
 
+  RT_INLINE double model_y(double y) const { return y - y0; }
+  RT_INLINE double survey_y(double y) const { return y + y0; }
   RT_INLINE double model_x(double x) const { return x - x0; }
   RT_INLINE double survey_x(double x) const { return x + x0; }
   RT_INLINE double model_z(double z) const {

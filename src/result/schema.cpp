@@ -117,7 +117,9 @@ class Schema {
              {"drift", real_, "1", "abs(v abs(p) - 1) at the end"}});
     add_all("rays", row, ray_state(" at the end"));
     add("rays", row, {"status", Type::u8, "1", "why the ray ended"})
-        .flags.assign(std::begin(physics::status_names), std::end(physics::status_names));
+        .flags.assign(physics::status_names, survey_.model.is_3d()
+                                                 ? std::end(physics::status_names)
+                                                 : physics::status_names + physics::statuses_in_2d);
     const auto count = static_cast<double>(rays);
     if (survey_.output.paths)
       add_paths("rays", row, {count, count}, "paths", "sample", *survey_.output.paths);

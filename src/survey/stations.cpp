@@ -7,6 +7,22 @@
 
 namespace raytrace::survey {
 
+namespace {
+
+/// An extent from a file's header may have been through float32.
+double edge_slack(const model::Model& model) {
+  constexpr double float32_rounding = 1e-7;
+  return float32_rounding * model.size();
+}
+
+/// A distance from one side of the model, exactly on either side if it is within rounding of it.
+std::optional<double> within_sides(const model::Model& model, double at, double far_side) {
+  if (at < -edge_slack(model) || at > far_side + edge_slack(model)) return std::nullopt;
+  return at >= far_side - model.rounding() ? far_side : at <= model.rounding() ? 0 : at;
+}
+
+}  // namespace
+
 double depth_following(const model::Model& model, const Following& following, double x) {
   const double top = model::depth_at(model::top_of(model, following.formation),
                                      std::clamp(model.frame.model_x(x), 0.0, model.width));
@@ -15,15 +31,11 @@ double depth_following(const model::Model& model, const Following& following, do
 
 std::optional<Station> station_at(const model::Model& model, double x, double z, std::int64_t index) {
   const double rounding = model.rounding();
-  // An extent from a file's header may have been through float32.
-  constexpr double float32_rounding = 1e-7;
-  const double slack = float32_rounding * model.size();
-  x = model.frame.model_x(x);
+  const double slack = edge_slack(model);
+  const std::optional<double> along = within_sides(model, model.frame.model_x(x), model.width);
+  if (!along) return std::nullopt;
+  x = *along;
   z = model.frame.model_z(z);
-  if (x < -slack || x > model.width + slack) return std::nullopt;
-  if (x <= rounding) x = 0;
-  if (x >= model.width - rounding) x = model.width;
-
   const double surface = model::depth_at(model.layers.front().top, x);
   const bool inside = z >= surface - slack && z <= model.height + slack;
   if (!inside) return std::nullopt;
@@ -36,9 +48,33 @@ std::optional<Station> station_at(const model::Model& model, double x, double z,
   return Station{{x, z}, layer, static_cast<int>(index)};
 }
 
-Station Survey::shot(std::int64_t index) const {
-  return station_at(model, shots.x[index], shots.z[index], index).value();
+double depth_following(const model::Model& model, const Following& following, double x, double y) {
+  const physics::Frame& frame = model.frame;
+  return frame.survey_z(model.top_at(following.formation, std::clamp(frame.model_x(x), 0.0, model.width),
+                                     std::clamp(frame.model_y(y), 0.0, model.breadth))) +
+         following.below;
 }
+
+std::optional<Station> station_at(const model::Model& model, const Vec<double, 3>& point,
+                                  std::int64_t index) {
+  const std::optional<double> x = within_sides(model, model.frame.model_x(point.x), model.width);
+  const std::optional<double> y = within_sides(model, model.frame.model_y(point.y), model.breadth);
+  if (!x || !y) return std::nullopt;
+  double z = model.frame.model_z(point.z);
+  const double surface = model.top_at(0, *x, *y);
+  if (!(z >= surface - edge_slack(model) && z <= model.height + edge_slack(model))) return std::nullopt;
+  const int layer = model.layer_at(Vec<double, 3>(*x, *y, std::max(z, surface)));
+  if (const double top = model.top_at(layer, *x, *y); z <= top + model.rounding()) z = top;
+  if (z >= model.height - model.rounding()) z = model.height;
+  return Station{{*x, z}, layer, static_cast<int>(index), *y};
+}
+
+std::optional<Station> station_of(const model::Model& model, const Points& points, std::int64_t index) {
+  return model.is_3d() ? station_at(model, {points.x[index], points.y[index], points.z[index]}, index)
+                       : station_at(model, points.x[index], points.z[index], index);
+}
+
+Station Survey::shot(std::int64_t index) const { return station_of(model, shots, index).value(); }
 
 bool Survey::is_idle(std::int64_t shot) const {
   return pairs && !output.tables &&
@@ -50,8 +86,17 @@ std::vector<Station> Survey::receivers_of(std::int64_t shot, std::int64_t first,
   const auto add = [&](std::int64_t index) {
     const double x = receivers.x[index] + (receivers.moving ? shots.x[shot] : 0);
     const bool follows = receivers.moving && receivers.following;
-    const double z = follows ? depth_following(model, *receivers.following, x) : receivers.z[index];
-    if (const std::optional<Station> station = station_at(model, x, z, index)) stations.push_back(*station);
+    std::optional<Station> station;
+    if (model.is_3d()) {
+      const double y = receivers.y[index] + (receivers.moving ? shots.y[shot] : 0);
+      station = station_at(
+          model, {x, y, follows ? depth_following(model, *receivers.following, x, y) : receivers.z[index]},
+          index);
+    } else {
+      station = station_at(
+          model, x, follows ? depth_following(model, *receivers.following, x) : receivers.z[index], index);
+    }
+    if (station) stations.push_back(*station);
   };
   if (pairs) {
     auto pair = std::lower_bound(pairs->begin(), pairs->end(),

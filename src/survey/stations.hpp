@@ -13,4 +13,11 @@ double depth_following(const model::Model& model, const Following& following, do
 /// None if the point is outside the model.
 std::optional<Station> station_at(const model::Model& model, double x, double z, std::int64_t index);
 
+/// The same two in 3-D.
+double depth_following(const model::Model& model, const Following& following, double x, double y);
+std::optional<Station> station_at(const model::Model& model, const Vec<double, 3>& point, std::int64_t index);
+
+/// One of the points that are not a moving spread, in either dimension.
+std::optional<Station> station_of(const model::Model& model, const Points& points, std::int64_t index);
+
 }  // namespace raytrace::survey

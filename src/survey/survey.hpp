@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -50,6 +51,7 @@ struct Points {
   std::vector<std::string> names;  ///< empty, or one a point
   bool moving = false;
   std::optional<Following> following;
+  std::vector<double> y = {};  ///< as x; empty in 2-D
 
   std::int64_t size() const { return static_cast<std::int64_t>(x.size()); }
 };
@@ -59,6 +61,12 @@ struct Station {
   Vec<double, 2> position = {};
   int layer = 0;
   int index = 0;  ///< its number in the survey
+  double y = 0;   ///< beside the x and z of `position`, in 3-D
+
+  template <int D>
+  Vec<double, D> at() const {
+    return from_space<D>(Vec<double, 3>(position.x, y, position.z));
+  }
 };
 
 struct Phase {
@@ -103,9 +111,15 @@ struct Arrivals {
   std::shared_ptr<const PickedPairs> picked;  ///< if set, only arrivals that picks are compared with are kept
 };
 
-/// Both sequences rise strictly.
+/// The sequences rise strictly.
 struct Mesh {
   Sequence x, z;
+  Sequence y = {};  ///< empty in 2-D
+
+  std::int64_t nodes() const { return x.count * std::max<std::int64_t>(y.count, 1) * z.count; }
+  std::int64_t cells() const {
+    return (x.count - 1) * std::max<std::int64_t>(y.count - 1, 1) * (z.count - 1);
+  }
 };
 
 struct Tables {
@@ -126,7 +140,7 @@ struct Illumination {
   bool of_arrivals = false;
 };
 
-enum class Component { ray, x, z, pressure };
+enum class Component { ray, x, z, pressure, y };
 
 struct Seismograms {
   double interval = 0;
@@ -178,6 +192,10 @@ struct Survey {
   std::vector<Phase> phases;
   std::shared_ptr<const Picks> picks;  ///< null if there are none; else `pairs` are theirs
   Sequence angles;                     ///< empty if the solver makes all that is asked for
+  Sequence azimuths;                   ///< the same, and empty in 2-D
+  /// Takes the survey's (x, y, 1) to a map's coordinates, row by row, if a SEG-Y volume gave the model's
+  /// frame.
+  std::optional<std::array<double, 6>> to_map;
   Trace trace;
   Output output;
   bool is_perturbed = false;  ///< the model has a `perturbation`
@@ -188,7 +206,8 @@ struct Survey {
   std::string fingerprint;                    ///< of all that decides the data, input files' content included
   std::vector<std::filesystem::path> inputs;  ///< the survey and the files that it names
 
-  std::int64_t rays_per_shot() const { return static_cast<std::int64_t>(phases.size()) * angles.count; }
+  std::int64_t rays_per_phase() const { return angles.count * std::max<std::int64_t>(azimuths.count, 1); }
+  std::int64_t rays_per_shot() const { return std::ssize(phases) * rays_per_phase(); }
   bool traces_rays() const { return angles.count > 0; }
   /// On average.
   double receivers_a_shot() const {
