@@ -2,7 +2,6 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "errors.hpp"
@@ -36,6 +35,14 @@ nb::tuple copy_text(const result::Text& text) {
   return nb::make_tuple(text.path, values, text.dimension);
 }
 
+struct AttributeCopier {
+  nb::object operator()(const auto& value) const { return nb::cast(value); }
+  nb::object operator()(const result::Matrix& matrix) const {
+    return nb::module_::import_("numpy").attr("reshape")(matrix.values,
+                                                         nb::make_tuple(matrix.rows(), matrix.columns));
+  }
+};
+
 }  // namespace
 
 nb::tuple to_python(result::MemoryResult result) {
@@ -45,7 +52,8 @@ nb::tuple to_python(result::MemoryResult result) {
   for (std::size_t i = 0; i < result.values.size(); ++i)
     columns.append(take_column(result.layout.columns[i], result.values[i]));
   for (const result::Text& text : result.layout.texts) texts.append(copy_text(text));
-  for (const auto& [path, value] : result.layout.attributes) attributes[path.c_str()] = value;
+  for (const auto& [path, value] : result.layout.attributes)
+    attributes[path.c_str()] = std::visit(AttributeCopier(), value);
   return nb::make_tuple(columns, texts, attributes);
 }
 

@@ -8,8 +8,17 @@
 
 namespace raytrace::result {
 
+/// Row by row.
+struct Matrix {
+  std::size_t columns = 1;
+  std::vector<double> values;
+
+  std::size_t rows() const { return values.size() / columns; }
+  bool operator==(const Matrix&) const = default;
+};
+
 using Attribute =
-    std::variant<std::int64_t, double, std::string, std::vector<std::int64_t>, std::vector<double>>;
+    std::variant<std::int64_t, double, std::string, std::vector<std::int64_t>, std::vector<double>, Matrix>;
 
 /// "tables/x" names attribute x of group /tables.
 using Attributes = std::map<std::string, Attribute>;

@@ -21,7 +21,17 @@ struct Quantity {
   Type type;
   std::string units;
   std::string meaning;
+  bool is_3d_only = false;
 };
+
+Quantity in_3d(Quantity quantity) {
+  quantity.is_3d_only = true;
+  return quantity;
+}
+
+Quantity azimuth_as(Type type) {
+  return in_3d({"azimuth", type, "degree", "take-off azimuth from +y toward +x"});
+}
 
 /// What the columns of such a group share.
 Column shape(Role role, std::vector<Dimension> dimensions, std::string key = {}, const RowGuess& rows = {}) {
@@ -41,7 +51,8 @@ class Schema {
         shard_(shard),
         shots_(shard.shots_among(survey.shots.size())),
         real_(real_type(survey)),
-        length_(name_of(survey.units)),
+        length_(length_unit(survey)),
+        is_3d_(survey.model.is_3d()),
         layout_(setting_of(survey)) {}
 
   Layout build() && {
@@ -66,13 +77,15 @@ class Schema {
   }
 
   void add_all(const std::string& group, const Column& like, const std::vector<Quantity>& quantities) {
-    for (const Quantity& quantity : quantities) add(group, like, quantity);
+    for (const Quantity& quantity : quantities) {
+      if (is_3d_ || !quantity.is_3d_only) add(group, like, quantity);
+    }
   }
 
   void add_chosen(const std::string& group, const Column& like, const std::vector<Quantity>& quantities,
                   const std::vector<std::string>& chosen) {
     for (const Quantity& quantity : quantities) {
-      if (std::count(chosen.begin(), chosen.end(), quantity.name) > 0) add(group, like, quantity);
+      if (std::count(chosen.begin(), chosen.end(), quantity.name) > 0) add_all(group, like, {quantity});
     }
   }
 
@@ -80,18 +93,25 @@ class Schema {
   /// model's size that is promised.
   Type position_type(double first, double last) const {
     const physics::Frame& frame = survey_.model.frame;
-    const double size = std::max(survey_.model.width, frame.survey_z(survey_.model.height) - frame.z0);
+    const double size = std::max(
+        {survey_.model.width, survey_.model.breadth, frame.survey_z(survey_.model.height) - frame.z0});
     constexpr double float32_rounding = 0x1p-24;
     constexpr double allowed = 0.25e-6;
     return float32_rounding * std::max(std::abs(first), std::abs(last)) <= allowed * size ? real_ : Type::f64;
   }
 
+  std::string px_meaning() const { return is_3d_ ? "slowness along x" : "horizontal slowness"; }
+
   std::vector<Quantity> ray_state(const std::string& where) const {
     const physics::Frame& frame = survey_.model.frame;
     return {{"t", real_, "s", "time" + where},
-            {"x", position_type(frame.x0, frame.survey_x(survey_.model.width)), length_, "distance" + where},
+            {"x", position_type(frame.x0, frame.survey_x(survey_.model.width)), length_,
+             x_meaning(survey_) + where},
+            in_3d({"y", position_type(frame.y0, frame.survey_y(survey_.model.breadth)), length_,
+                   y_meaning + where}),
             {"z", position_type(frame.z0, frame.survey_z(survey_.model.height)), length_, "depth" + where},
-            {"px", real_, "s/" + length_, "horizontal slowness" + where},
+            {"px", real_, "s/" + length_, px_meaning() + where},
+            in_3d({"py", real_, "s/" + length_, "slowness along y" + where}),
             {"pz", real_, "s/" + length_, "downward slowness" + where}};
   }
 
@@ -114,12 +134,12 @@ class Schema {
             {{"shot", Type::i32, "1", "shot number"},
              {"phase", Type::u16, "1", "phase number"},
              {"angle", Type::f64, "degree", "take-off angle from straight down"},
+             azimuth_as(Type::f64),
              {"drift", real_, "1", "abs(v abs(p) - 1) at the end"}});
     add_all("rays", row, ray_state(" at the end"));
     add("rays", row, {"status", Type::u8, "1", "why the ray ended"})
-        .flags.assign(physics::status_names, survey_.model.is_3d()
-                                                 ? std::end(physics::status_names)
-                                                 : physics::status_names + physics::statuses_in_2d);
+        .flags.assign(physics::status_names, is_3d_ ? std::end(physics::status_names)
+                                                    : physics::status_names + physics::statuses_in_2d);
     const auto count = static_cast<double>(rays);
     if (survey_.output.paths)
       add_paths("rays", row, {count, count}, "paths", "sample", *survey_.output.paths);
@@ -134,7 +154,9 @@ class Schema {
              {"phase", Type::u16, "1", "phase number"},
              {"t", Type::f64, "s", "traveltime"},
              {"angle", Type::f64, "degree", "take-off angle from straight down"},
-             {"px", Type::f64, "s/" + length_, "horizontal slowness at the receiver"},
+             azimuth_as(Type::f64),
+             {"px", Type::f64, "s/" + length_, px_meaning() + " at the receiver"},
+             in_3d({"py", Type::f64, "s/" + length_, "slowness along y at the receiver"}),
              {"pz", Type::f64, "s/" + length_, "downward slowness at the receiver"},
              {"miss", Type::f64, length_, "distance from the ray to the receiver"},
              {"spreading", Type::f64, length_, "geometrical spreading of a point source"},
@@ -142,7 +164,8 @@ class Schema {
              {"amplitude", Type::f64, "1/" + length_, "displacement for a source of 1 at unit distance"},
              {"phase_shift", Type::f64, "degree", "phase of the displacement"},
              {"t_star", Type::f64, "s", "integral of dt / q"},
-             {"bounce_x", Type::f64, length_, "distance of the first reflection point"},
+             {"bounce_x", Type::f64, length_, x_meaning(survey_) + " of the first reflection point"},
+             in_3d({"bounce_y", Type::f64, length_, "y coordinate of the first reflection point"}),
              {"bounce_z", Type::f64, length_, "depth of the first reflection point"},
              {"incidence", Type::f64, "degree", "angle from the normal at the first reflection"},
              {"coefficient", Type::f64, "1", "modulus of the first reflection's coefficient"}});
@@ -177,16 +200,24 @@ class Schema {
                                 [&edges](auto i) { return (edges[i] + edges[i + 1]) / 2; }));
   }
 
+  std::vector<Dimension> add_cells(const std::string& group, const survey::Mesh& edges) {
+    std::vector<Dimension> axes = {add_cells(group + "/x", x_meaning(survey_), edges.x)};
+    if (is_3d_) axes.push_back(add_cells(group + "/y", y_meaning, edges.y));
+    axes.push_back(add_cells(group + "/z", "depth", edges.z));
+    return axes;
+  }
+
   void add_tables(const survey::Tables& tables) {
-    const Column node =
-        shape(Role::by_shot,
-              {add_shot_axis("tables"), add_axis(index_column("tables/phase", std::ssize(survey_.phases))),
-               add_length_axis("tables/x", "distance", tables.nodes.x),
-               add_length_axis("tables/z", "depth", tables.nodes.z)},
-              "tables/shot");
+    std::vector<Dimension> axes = {add_shot_axis("tables"),
+                                   add_axis(index_column("tables/phase", std::ssize(survey_.phases))),
+                                   add_length_axis("tables/x", x_meaning(survey_), tables.nodes.x)};
+    if (is_3d_) axes.push_back(add_length_axis("tables/y", y_meaning, tables.nodes.y));
+    axes.push_back(add_length_axis("tables/z", "depth", tables.nodes.z));
+    const Column node = shape(Role::by_shot, axes, "tables/shot");
     const std::vector<Quantity> quantities = {
         {"t", real_, "s", "traveltime"},
         {"angle", real_, "degree", "take-off angle from straight down"},
+        azimuth_as(real_),
         {"spreading", real_, length_, "geometrical spreading of a point source"},
         {"kmah", Type::f32, "1", "caustics passed"},
         {"amplitude", real_, "1/" + length_, "displacement for a source of 1 at unit distance"}};
@@ -197,8 +228,7 @@ class Schema {
   }
 
   void add_illumination(const survey::Mesh& edges) {
-    const Column cell = shape(Role::sum, {add_cells("illumination/x", "distance", edges.x),
-                                          add_cells("illumination/z", "depth", edges.z)});
+    const Column cell = shape(Role::sum, add_cells("illumination", edges));
     add_all("illumination", cell,
             {{"hits", Type::i64, "1", "entries of rays into the cell"},
              {"length_quanta", Type::i64, "1", "length as an exact sum of quanta"}});
@@ -213,22 +243,22 @@ class Schema {
   }
 
   void add_sensitivity(const survey::Mesh& edges) {
-    const std::int64_t nx = add_cells("sensitivity/x", "distance", edges.x).size;
-    const std::int64_t nz = add_cells("sensitivity/z", "depth", edges.z).size;
+    add_cells("sensitivity", edges);
     const RowGuess rows = guess_arrivals(survey_, shots_);
     Column& ends =
         add("sensitivity", shape(Role::ends, {{"matrix_bound", Dimension::growing}}, "arrivals/shot", rows),
             {"indptr", Type::i64, "1", "where each arrival's entries start and end"});
     ends.of = "matrix_entry";
-    ends.width = nx * nz;
+    ends.width = edges.cells();
     add_all("sensitivity",
             shape(Role::slices, {{"matrix_entry", Dimension::growing}}, {}, guess_crossings(edges, rows)),
-            {{"indices", Type::i32, "1", "cell number, ix * nz + iz"},
+            {{"indices", Type::i32, "1",
+              is_3d_ ? "cell number, (ix * ny + iy) * nz + iz" : "cell number, ix * nz + iz"},
              {"data", real_, length_, "length of the ray in the cell"}});
   }
 
   void add_seismograms(const survey::Seismograms& seismograms) {
-    constexpr const char* components[] = {"ray", "x", "z", "pressure"};
+    constexpr const char* components[] = {"ray", "x", "z", "pressure", "y"};
     const bool pressure = seismograms.component == survey::Component::pressure;
     const auto time = [step = seismograms.interval](std::int64_t i) { return step * static_cast<double>(i); };
     const Column sample =
@@ -250,6 +280,7 @@ class Schema {
   std::int64_t shots_;
   Type real_;
   std::string length_;
+  bool is_3d_;
   Layout layout_;
 };
 
@@ -282,6 +313,7 @@ Layout layout_of(const survey::Survey& survey, const Shard& shard) {
   Layout layout = Schema(survey, shard).build();
   if (survey.output.jacobian) add_jacobian(layout, *survey.inversion);
   if (survey.report) add_report(layout, *survey.inversion, *survey.report);
+  if (survey.model.is_3d()) return layout;  // the versions that these corrected had no 3-D
   if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
   if (has_rays_corrected_in_1_3(survey)) layout.same_since = "1.3.0";
   // Earlier versions let the solver's own error replace a ray's time.

@@ -9,6 +9,12 @@
 /// The part of a result that is known before tracing: the survey, the model and the geometry.
 namespace raytrace::result {
 
+std::string length_unit(const survey::Survey& survey);
+
+/// What a long name calls the horizontal axes.
+std::string x_meaning(const survey::Survey& survey);
+inline constexpr const char* y_meaning = "y coordinate";
+
 /// float32 under single precision, else float64.
 Type real_type(const survey::Survey& survey);
 

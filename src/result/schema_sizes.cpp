@@ -28,7 +28,7 @@ RowGuess guess_samples(const survey::Survey& survey, const survey::Paths& paths,
 }
 
 RowGuess guess_crossings(const survey::Mesh& edges, const RowGuess& rays) {
-  const auto across = static_cast<double>(edges.x.count + edges.z.count);
+  const auto across = static_cast<double>(edges.x.count + edges.y.count + edges.z.count);
   return {rays.likely * across / 2, rays.most * across};
 }
 

@@ -33,6 +33,10 @@ struct AttributeWriter {
   void operator()(const std::vector<T>& numbers) const {
     write_attribute(object, name, number_type<T>(), make_space({numbers.size()}), numbers.data());
   }
+  void operator()(const result::Matrix& matrix) const {
+    write_attribute(object, name, H5T_NATIVE_DOUBLE, make_space({matrix.rows(), matrix.columns}),
+                    matrix.values.data());
+  }
   void operator()(const std::string& text) const {
     const char* characters = text.c_str();
     write_attribute(object, name, string_type(), make_space({}), &characters);
@@ -44,6 +48,12 @@ result::Attribute read_numbers(hid_t attribute, hid_t space) {
   std::vector<T> numbers(checked(H5Sget_simple_extent_npoints(space)));
   if (!numbers.empty()) checked(H5Aread(attribute, number_type<T>(), numbers.data()));
   if (H5Sget_simple_extent_type(space) == H5S_SCALAR) return numbers.front();
+  if constexpr (std::is_floating_point_v<T>) {
+    if (hsize_t sizes[2] = {}; H5Sget_simple_extent_ndims(space) == 2 && !numbers.empty()) {
+      checked(H5Sget_simple_extent_dims(space, sizes, nullptr));
+      return result::Matrix{sizes[1], std::move(numbers)};
+    }
+  }
   return numbers;
 }
 
@@ -65,6 +75,7 @@ std::optional<result::Attribute> read_attribute(hid_t attribute) {
 }
 
 template <class Info>
+#include <utility>
 herr_t collect_name(hid_t /*object*/, const char* name, const Info* /*info*/, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(name);
   return 0;
