@@ -59,7 +59,7 @@ void bind_labels(nb::module_& core) {
       .def("valid_range_only", &Packing::valid_range_only)
       .def("unpack", unpack, nb::arg("values").noconvert());
   nb::class_<Axis>(core, "Axis")
-      .def_prop_ro("vertical", [](const Axis& axis) { return axis.label.vertical; })
+      .def_prop_ro("vertical", [](const Axis& axis) { return axis.label.direction == 'z'; })
       .def_prop_ro("upward", [](const Axis& axis) { return axis.label.upward; })
       .def_prop_ro("units", [](const Axis& axis) { return axis.label.units; })
       .def_prop_ro("coordinates", [](const Axis& axis) { return axis.stored.coordinates; })

@@ -77,6 +77,11 @@ void ValueUnit::convert(std::span<double> values) const {
 
 std::optional<ValueUnit> parse_value_unit(std::string_view name, Quantity quantity, LengthUnit survey_units) {
   if (quantity == Quantity::q) return name == "1" ? std::optional(ValueUnit{"1"}) : std::nullopt;
+  if (quantity == Quantity::depth) {
+    const std::optional<LengthUnit> unit = parse_length_unit(name);
+    if (!unit) return std::nullopt;
+    return ValueUnit{std::string(name_of(*unit)), Law::proportional, convert_length(1, *unit, survey_units)};
+  }
   const bool density = quantity == Quantity::density;
   const std::string plain = plain_spelling(name);
   for (const KnownUnit& unit : density ? std::span<const KnownUnit>(density_units) : velocity_units) {
@@ -88,11 +93,13 @@ std::optional<ValueUnit> parse_value_unit(std::string_view name, Quantity quanti
 
 ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units) {
   if (quantity == Quantity::q) return {"1"};
+  if (quantity == Quantity::depth) return {std::string(name_of(survey_units))};
   return {quantity == Quantity::density ? "kg/m3" : std::string(name_of(survey_units)) + "/s"};
 }
 
 std::string_view value_unit_choices(Quantity quantity) {
   if (quantity == Quantity::q) return "1, as q has no unit";
+  if (quantity == Quantity::depth) return "m, km or ft";
   return quantity == Quantity::density ? "kg/m3 or g/cm3"
                                        : "m/s, km/s, ft/s, s/m, s/km, us/m, us/ft or s2/km2";
 }

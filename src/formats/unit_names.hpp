@@ -18,7 +18,7 @@ inline double convert_length(double length, LengthUnit from, LengthUnit to) {
   return from == to ? length : length * metres_in(from) / metres_in(to);
 }
 
-/// How stored values become velocities in the survey's units, or densities in kg/m3.
+/// How stored values become velocities or depths in the survey's units, or densities in kg/m3.
 struct ValueUnit {
   enum class Law { proportional, slowness, squared_slowness };
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "base/text.hpp"
 #include "input/field.hpp"
@@ -59,21 +60,36 @@ Node as_lists(const Node& whole, std::size_t axis = 0, std::int64_t offset = 0) 
   return node;
 }
 
-std::shared_ptr<const Array> read_rows(const Value& values) {
-  const auto numbers = std::make_shared<std::vector<double>>();
-  const std::vector<Value> rows = values.items(limits::survey_values);
-  const std::int64_t columns = std::ssize(rows.front().node().children);
-  for (const Value& row : rows) {
-    if (!row.is_list()) row.refuse("a row of the grid, such as [1500, 1600]");
-    if (std::ssize(row.node().children) != columns)
-      row.refuse(fmt::format("as long as the first row, which has {}", columns));
-    for (const Value& item : row.items(limits::survey_values)) numbers->push_back(read_node_value(item));
+/// Lists within lists, each as long as the first at its level.
+void read_level(const Value& list, std::span<const std::int64_t> shape, std::vector<double>& numbers) {
+  for (const Value& item : list.items(limits::survey_values)) {
+    if (shape.size() == 1) {
+      numbers.push_back(read_node_value(item));
+      continue;
+    }
+    const bool is_row = shape.size() == 2;
+    if (!item.is_list())
+      item.refuse(is_row ? "a row of the grid, such as [1500, 1600]"
+                         : "a plane of the volume: a list of rows");
+    if (std::ssize(item.node().children) != shape[1])
+      item.refuse(fmt::format("as long as the first {}, which has {}", is_row ? "row" : "plane", shape[1]));
+    read_level(item, shape.subspan(1), numbers);
   }
-  constexpr auto size = std::int64_t{sizeof(double)};
-  return std::make_shared<const Array>(Array{.data = numbers->data(),
-                                             .shape = {std::ssize(rows), columns},
-                                             .strides = {columns * size, size},
-                                             .owner = numbers});
+}
+
+std::shared_ptr<const Array> read_rows(const Value& values) {
+  const Node& first = values.items(limits::survey_values).front().node();
+  Array array = {.shape = {std::ssize(values.node().children), std::ssize(first.children)}};
+  if (!first.children.empty() && first.children.front().kind == Node::Kind::list)
+    array.shape.push_back(std::ssize(first.children.front().children));
+  const auto numbers = std::make_shared<std::vector<double>>();
+  read_level(values, array.shape, *numbers);
+  array.strides.assign(array.shape.size(), sizeof(double));
+  for (std::size_t i = array.shape.size() - 1; i > 0; --i)
+    array.strides[i - 1] = array.strides[i] * array.shape[i];
+  array.data = numbers->data();
+  array.owner = numbers;
+  return std::make_shared<const Array>(std::move(array));
 }
 
 }  // namespace
@@ -116,7 +132,7 @@ std::shared_ptr<const Array> read_array(const Value& values) {
         "this survey was resolved from an array too large to be written into it; give the array again, or "
         "save it as .npy and put `file` in the place of `values`");
   }
-  if (!values.is_list()) values.refuse("a 2-D array, such as [[1500, 1600], [1500, 1700]]");
+  if (!values.is_list()) values.refuse("a 2-D array, such as [[1500, 1600], [1500, 1700]], or a 3-D one");
   return read_rows(values);
 }
 

@@ -1,5 +1,10 @@
 #include "input/grid_source.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "input/arrays.hpp"
 #include "input/digest.hpp"
 #include "input/input_file.hpp"
@@ -9,36 +14,83 @@
 namespace raytrace::input {
 namespace {
 
+using formats::AxisRequest;
+using formats::GridRequest;
 using model::Grid;
 
-/// Reads the parts x and z, where they are there.
+std::vector<model::Axis> axes_of(const Grid& grid) {
+  return grid.is_volume() ? std::vector{grid.x, grid.y, grid.z} : std::vector{grid.x, grid.z};
+}
+
+/// The keys of a map that has a part for each direction, among "xyz", "xy" and "xz".
+Words keys_of(std::string_view directions) {
+  Words keys;
+  for (std::size_t i = 0; i < directions.size(); ++i) keys.push_back(directions.substr(i, 1));
+  return keys;
+}
+
+/// Reads a member of each axis for which the map has a part.
 template <class T, class Read>
-void read_parts_of(const Section& parts, T& x, T& z, Read read) {
-  if (const auto part = parts.find("x")) x = read(*part);
-  if (const auto part = parts.find("z")) z = read(*part);
+void read_parts_of(const Section& parts, GridRequest& request, T AxisRequest::*member, Read read) {
+  for (const std::string_view key : keys_of("xyz")) {
+    if (const auto part = parts.find(key)) request.along(key[0]).*member = read(*part);
+  }
+}
+
+std::string_view allowed_directions(const GridRequest& request) {
+  return request.is_surface() ? "xy" : "xyz";
 }
 
 /// The same for {x: ..., z: ...}, if it is there.
 template <class T, class Read>
-void read_parts(const std::optional<Value>& value, T& x, T& z, Read read) {
-  if (value) read_parts_of(value->section({"x", "z"}), x, z, read);
+void read_parts(const std::optional<Value>& value, GridRequest& request, T AxisRequest::*member, Read read) {
+  if (value) read_parts_of(value->section(keys_of(allowed_directions(request))), request, member, read);
 }
 
-void read_lengths(const std::optional<Value>& value, std::optional<double>& x, std::optional<double>& z) {
-  if (value && value->is_list()) value->refuse("one number, or a map such as {x: 10, z: 5}");
-  if (value && !value->is_map()) {
-    x = z = value->positive();
-  } else {
-    read_parts(value, x, z, [](const Value& part) { return part.positive(); });
-  }
+/// The same, or one value for every axis.
+template <class T, class Read>
+void read_one_or_parts(const std::optional<Value>& value, GridRequest& request, T AxisRequest::*member,
+                       Read read) {
+  if (!value || value->is_map()) return read_parts(value, request, member, read);
+  request.x.*member = request.y.*member = request.z.*member = read(*value);
 }
 
-bool read_depth_fastest(const Value& axes) {
-  const std::vector<Value> names = axes.is_list() ? axes.items(limits::survey_values) : std::vector<Value>{};
-  if (names.size() != 2 || names[0].choice({"x", "z"}) == names[1].choice({"x", "z"})) {
-    axes.refuse("[x, z] or [z, x]: the array's index order, with the fastest last");
+double read_length(const Value& value) { return value.positive(); }
+
+void refuse_list_of_lengths(const Value& value, std::string_view directions) {
+  if (value.is_list())
+    value.refuse(fmt::format("one number, or a map such as {{x: 10, {}: 5}}", directions.back()));
+}
+
+/// One for each direction.
+std::vector<double> read_lengths(const Value& value, std::string_view directions) {
+  refuse_list_of_lengths(value, directions);
+  std::vector<double> lengths;
+  if (!value.is_map()) {
+    lengths.assign(directions.size(), value.positive());
+    return lengths;
   }
-  return names[0].is("x");
+  const Section parts = value.section(keys_of(directions));
+  for (const std::string_view key : keys_of(directions)) {
+    if (const auto part = parts.find(key)) lengths.push_back(part->positive());
+  }
+  if (lengths.size() == directions.size()) return lengths;
+  value.fail(directions.size() == 3
+                 ? "give x, y and z, or one number for the three"
+                 : fmt::format("give both x and {}, or one number for the two", directions.back()));
+}
+
+std::string read_axes(const Value& axes, const GridRequest& request) {
+  const std::string_view directions = allowed_directions(request);
+  std::string order;
+  for (const Value& name : axes.is_list() ? axes.items(limits::survey_values) : std::vector<Value>{})
+    order += directions[name.choice(keys_of(directions))];
+  if (std::ranges::is_permutation(order, directions) ||
+      std::ranges::is_permutation(order, request.directions(2)))
+    return order;
+  axes.refuse(fmt::format(
+      "{}: the array's index order, with the fastest last",
+      request.is_surface() ? "[x, y] or [y, x]" : "[x, z] or [z, x], or x, y and z in any order"));
 }
 
 std::optional<std::string> read_word(const Section& section, std::string_view key, const Words& words) {
@@ -47,24 +99,23 @@ std::optional<std::string> read_word(const Section& section, std::string_view ke
   return std::string(words[value->choice(words)]);
 }
 
-void read_coordinates(const Value& value, formats::GridRequest& request) {
-  const Section parts = value.section({"x", "z", "units", "resolution"});
-  read_parts_of(parts, request.coordinates_x, request.coordinates_z,
+void read_coordinates(const Value& value, GridRequest& request) {
+  Words keys = keys_of(allowed_directions(request));
+  keys.insert(keys.end(), {"units", "resolution"});
+  const Section parts = value.section(keys);
+  read_parts_of(parts, request, &AxisRequest::coordinates,
                 [](const Value& part) { return values_of(read_sequence(part, Grid::max_nodes_along)); });
-  read_lengths(parts.find("resolution"), request.resolution_x, request.resolution_z);
-  const std::optional<Value> units = parts.find("units");
-  if (units && !units->is_map()) {
-    request.coordinate_units_x = request.coordinate_units_z = units->name();
-  } else {
-    read_parts(units, request.coordinate_units_x, request.coordinate_units_z,
-               [](const Value& part) { return part.name(); });
-  }
+  read_one_or_parts(parts.find("resolution"), request, &AxisRequest::resolution, read_length);
+  read_one_or_parts(parts.find("units"), request, &AxisRequest::coordinate_units,
+                    [](const Value& part) { return part.name(); });
 }
 
-formats::GridRequest read_request(const Section& section) {
-  formats::GridRequest request = {
-      .file = section.has("values") ? "the array" : section.get("file", "vp.sgy").file(),
-      .log = section.log()};
+GridRequest read_request(const Section& section, formats::Quantity quantity, LengthUnit survey_units) {
+  GridRequest request = {.file = section.has("values") ? "the array" : section.get("file", "vp.sgy").file(),
+                         .quantity = quantity,
+                         .survey_units = survey_units,
+                         .columns = read_column_names(section),
+                         .log = section.log()};
   request.format =
       read_word(section, "format", {"raw", "text", "npy", "hdf5", "netcdf", "matlab", "rsf", "segy", "su"});
   request.endian = read_word(section, "endian", {"little", "big"});
@@ -72,45 +123,57 @@ formats::GridRequest read_request(const Section& section) {
   if (const auto dtype = section.find("dtype")) request.dtype = dtype->name();
   if (const auto units = section.find("units")) request.units = units->name();
   if (const auto dataset = section.find("dataset")) request.dataset = dataset->text();
-  if (const auto axes = section.find("axes")) request.depth_fastest = read_depth_fastest(*axes);
+  if (const auto axes = section.find("axes")) request.axes = read_axes(*axes, request);
+  if (const auto positive = read_word(section, "positive", {"down", "up"})) request.upward = positive == "up";
   if (const auto line = section.find("inline")) request.inline_number = line->integer(INT32_MIN, INT32_MAX);
   if (const auto line = section.find("crossline"))
     request.crossline_number = line->integer(INT32_MIN, INT32_MAX);
-  read_parts(section.find("shape"), request.count_x, request.count_z,
+  read_parts(section.find("shape"), request, &AxisRequest::count,
              [](const Value& part) { return part.integer(2, Grid::max_nodes_along); });
-  read_parts(section.find("origin"), request.origin_x, request.origin_z,
+  read_parts(section.find("origin"), request, &AxisRequest::origin,
              [](const Value& part) { return part.number(); });
-  read_lengths(section.find("spacing"), request.spacing_x, request.spacing_z);
+  if (const auto spacing = section.find("spacing")) {
+    refuse_list_of_lengths(*spacing, allowed_directions(request));
+    if (spacing->is_map()) {
+      read_parts(spacing, request, &AxisRequest::spacing, read_length);
+    } else {
+      request.spacing = spacing->positive();
+    }
+  }
   if (const auto coordinates = section.find("coordinates")) read_coordinates(*coordinates, request);
   return request;
 }
 
 /// The nodes as they were read stand for the file or array, and for all the keys that say how to read it.
-void identify_by_nodes(const Section& section, const Grid& grid) {
-  for (const std::string_view key : {"format", "dataset", "inline", "crossline", "shape", "spacing", "origin",
-                                     "axes", "dtype", "endian", "units", "coordinates"}) {
+void identify_by_nodes(const Section& section, const formats::GridFile& file) {
+  const Grid& grid = file.grid;
+  for (const std::string_view key :
+       {"format", "dataset", "inline", "crossline", "shape", "spacing", "origin", "axes", "dtype", "endian",
+        "units", "coordinates", "columns", "positive"}) {
     if (const std::optional<Value> value = section.find(key)) value->identify("");
   }
   Digest digest;
-  for (const model::Axis& axis : {grid.x, grid.z}) {
+  for (const model::Axis& axis : axes_of(grid)) {
     digest.add(static_cast<double>(axis.count)).add(axis.origin).add(axis.spacing);
   }
+  if (file.to_map) digest.add(std::as_bytes(std::span(*file.to_map)));
   std::visit([&](const auto& all) { digest.add(std::as_bytes(std::span(all))); }, grid.values);
   const Value source = section.blame(section.has("values") ? "values" : "file");
   resolve_array(source, digest.text());
   source.identify(digest.text());
 }
 
-void check_cells(const Section& section, const model::Axis& x, const model::Axis& z) {
-  if (x.count < 2 || z.count < 2) {
-    section.fail(fmt::format("the grid has {} x {} nodes, and needs at least 2 each way", x.count, z.count));
-  }
-  for (const double size : {x.spacing, z.spacing, x.spacing * z.spacing}) {
-    if (size <= limits::most_cell_area && size >= 1 / limits::most_cell_area) continue;
-    section.blame("spacing").fail(fmt::format(
-        "cells of {:g} by {:g} are past the limits: their sides and area must lie between {:g} and "
-        "{:g}; check the spacing, or use other units",
-        x.spacing, z.spacing, 1 / limits::most_cell_area, limits::most_cell_area));
+void check_cells(const Section& section, const std::vector<model::Axis>& axes) {
+  std::vector<double> sides(axes.size());
+  std::ranges::transform(axes, sides.begin(), &model::Axis::spacing);
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    for (const double size : {sides[i], sides[i] * sides[(i + 1) % sides.size()]}) {
+      if (size <= limits::most_cell_area && size >= 1 / limits::most_cell_area) continue;
+      section.blame("spacing").fail(
+          fmt::format("cells of {:g} are past the limits: their sides and area must lie between {:g} and "
+                      "{:g}; check the spacing, or use other units",
+                      fmt::join(sides, " by "), 1 / limits::most_cell_area, limits::most_cell_area));
+    }
   }
 }
 
@@ -121,6 +184,19 @@ model::Axis axis_over(const Value& key, const model::Range& span, double spacing
                          spacing, cells + 1, Grid::max_nodes_along));
   }
   return {static_cast<std::int64_t>(cells) + 1, span.low, span.length() / cells};
+}
+
+Grid sample_over(const Section& section, std::string_view directions,
+                 const std::vector<model::Range>& spans) {
+  const std::string formula =
+      section.get("formula", directions == "xy" ? "\"1000 + 0.1*x\"" : "\"1500 + 0.6*z\"").text();
+  const Value spacing = section.get("spacing", "10");
+  const std::vector<double> lengths = read_lengths(spacing, directions);
+  std::vector<model::Axis> axes(spans.size());
+  for (std::size_t i = 0; i < spans.size(); ++i) axes[i] = axis_over(spacing, spans[i], lengths[i]);
+  check_cells(section, axes);
+  return read_input(section,
+                    [&] { return formats::sample_formula(formula, directions, axes, section.context()); });
 }
 
 }  // namespace
@@ -135,36 +211,56 @@ Section grid_section(const Value& field) {
                         "axes", "dtype", "endian", "units", "smooth", "interpolation"});
 }
 
-Grid read_grid(const Section& section, formats::Quantity quantity, LengthUnit units) {
-  formats::GridRequest request = read_request(section);
-  request.quantity = quantity;
-  request.survey_units = units;
+Section surface_section(const Value& surface) {
+  if (surface.has("formula")) return grid_section(surface);
+  if (surface.has("values")) {
+    return surface.section({"values", "axes", "spacing", "origin", "coordinates", "units", "positive",
+                            "smooth", "interpolation"});
+  }
+  return surface.section({"file", "format", "dataset", "columns", "shape", "spacing", "origin", "axes",
+                          "dtype", "endian", "units", "positive", "smooth", "interpolation"});
+}
+
+formats::GridFile read_grid_file(const Section& section, formats::Quantity quantity, LengthUnit units) {
+  GridRequest request = read_request(section, quantity, units);
   const auto array = section.has("values") ? read_array(section.blame("values")) : nullptr;
   request.array = array.get();
   formats::GridFile file = read_input(section, [&] { return formats::read_grid(request); });
   section.blame("file").note_files(file.sources);
-  Grid grid = std::move(file.grid);
-  check_cells(section, grid.x, grid.z);
-  identify_by_nodes(section, grid);
-  return grid;
+  check_cells(section, axes_of(file.grid));
+  identify_by_nodes(section, file);
+  return file;
+}
+
+Grid read_grid(const Section& section, formats::Quantity quantity, LengthUnit units) {
+  return read_grid_file(section, quantity, units).grid;
+}
+
+formats::GridFile read_surface_grid(const Section& section, LengthUnit units) {
+  return read_grid_file(section, formats::Quantity::depth, units);
 }
 
 Vec<double, 2> read_spacings(const Value& value) {
-  std::optional<double> x, z;
-  read_lengths(value, x, z);
-  if (!x || !z) value.fail("give both x and z, or one number for the two");
-  return {*x, *z};
+  const std::vector<double> lengths = read_lengths(value, "xz");
+  return {lengths[0], lengths[1]};
+}
+
+Vec<double, 3> read_spacings_3d(const Value& value) {
+  const std::vector<double> lengths = read_lengths(value, "xyz");
+  return {lengths[0], lengths[1], lengths[2]};
 }
 
 Grid read_formula(const Section& section, const model::Range& x, const model::Range& z) {
-  const std::string formula = section.get("formula", "\"1500 + 0.6*z\"").text();
-  const Value spacing = section.get("spacing", "10");
-  const Vec<double, 2> lengths = read_spacings(spacing);
-  const model::Axis x_axis = axis_over(spacing, x, lengths.x);
-  const model::Axis z_axis = axis_over(spacing, z, lengths.z);
-  check_cells(section, x_axis, z_axis);
-  return read_input(section,
-                    [&] { return formats::sample_formula(formula, x_axis, z_axis, section.context().stop); });
+  return sample_over(section, "xz", {x, z});
+}
+
+Grid read_formula(const Section& section, const model::Range& x, const model::Range& y,
+                  const model::Range& z) {
+  return sample_over(section, "xyz", {x, y, z});
+}
+
+Grid read_surface_formula(const Section& section, const model::Range& x, const model::Range& y) {
+  return sample_over(section, "xy", {x, y});
 }
 
 }  // namespace raytrace::input

@@ -41,8 +41,8 @@ TEST_CASE_FIXTURE(FileFixture, "a raw grid is read in either order, precision an
                      .quantity = Quantity::q,
                      .dtype = "float64",
                      .endian = "big",
-                     .origin_x = 5e5,
-                     .depth_fastest = false},
+                     .x = {.origin = 5e5},
+                     .axes = "zx"},
                     4200, 70),
              {4200, 5e5, 20}, {70, 0, 10});
   CHECK_FALSE(logged("warning"));
@@ -54,7 +54,8 @@ TEST_CASE_FIXTURE(FileFixture, "what a raw file leaves open is asked for by key"
   check_refused(shaped({file}), "dtype", "float64");
   check_refused(shaped({file}, 7, 6), "shape", "10 x 6 would fit");
   check_refused(shaped({file}, 2'000'000'000, 2'000'000'000), "shape", "limit");
-  check_refused({.file = file, .dtype = "float64", .count_x = 5, .count_z = 6}, "spacing", "along x");
+  check_refused({.file = file, .dtype = "float64", .x = {.count = 5}, .z = {.count = 6}}, "spacing",
+                "along x");
   check_refused(shaped({.file = file, .dataset = "vp"}), "dataset", "does not apply");
   check_refused(shaped({.file = file, .format = "sgy"}), "format", "segy");
   check_refused(shaped({folder.path()}), "file", "folder");
@@ -113,10 +114,10 @@ TEST_CASE_FIXTURE(FileFixture, "NumPy arrays are read in C and Fortran order") {
   const auto c_order = write(
       "v.npy", npy(">f8", "(6, 1, 5)", false, packed<double>(ramp_values(5, 6, false), std::endian::big)));
   check_refused(spaced({c_order}), "axes", "6 x 5");
-  check_ramp(spaced({.file = c_order, .depth_fastest = false}), five_x, six_z);
-  check_refused(shaped({.file = c_order, .depth_fastest = true}), "shape", "6 nodes along x");
+  check_ramp(spaced({.file = c_order, .axes = "zx"}), five_x, six_z);
+  check_refused(shaped({.file = c_order, .axes = "xz"}), "shape", "6 nodes along x");
   const auto fortran = write("unnamed", npy("<i2", "(6, 5)", true, packed<std::int16_t>(ramp_values(5, 6))));
-  check_ramp(spaced({.file = fortran, .depth_fastest = false}), five_x, six_z);
+  check_ramp(spaced({.file = fortran, .axes = "zx"}), five_x, six_z);
   check_ramp(shaped({write("v.npy", npy("<f4", "(30,)", false, packed<float>(ramp_values(5, 6))))}), five_x,
              six_z);
   check_refused({write("v.npy", npy("<f4", "(60000, 60000)", false, "1234"))}, "file", "4 bytes");
@@ -141,7 +142,7 @@ TEST_CASE_FIXTURE(FileFixture, "RSF headers") {
 
   const std::string whole = axes + "in=\"my data@\" ";
   check_refused({write("v.rsf", whole + "n2=50000")}, "file", "120 bytes");
-  check_ramp({.file = folder.path() / "v.rsf", .count_x = 5}, five_x, six_z);
+  check_ramp({.file = folder.path() / "v.rsf", .x = {.count = 5}}, five_x, six_z);
   check_refused({write("v.rsf", whole + "n3=2")}, "shape", "3 axes");
   check_refused({write("v.rsf", whole + "unit1=s")}, "spacing", "'s'");
   check_refused({write("v.rsf", whole + "unit1=\"\"")}, "spacing", "0.01 m");
@@ -155,7 +156,7 @@ TEST_CASE_FIXTURE(FileFixture, "descending axes are turned round") {
   const auto file = write(
       "v.rsf", "n1=5 o1=80 d1=-20 n2=6 o2=50 d2=-10 label2=Depth\n\x0C\x0C\x04" + packed<float>(values));
   check_ramp({file}, five_x, six_z);
-  check_ramp({.file = file, .spacing_x = 3, .origin_z = 7}, {5, 0, 3}, {6, 7, 10});
+  check_ramp({.file = file, .x = {.spacing = 3}, .z = {.origin = 7}}, {5, 0, 3}, {6, 7, 10});
   CHECK(logged("turned round"));
 }
 
@@ -170,13 +171,12 @@ TEST_CASE_FIXTURE(FileFixture, "text lists and matrices") {
   const auto matrix = write("v.csv", listed(ramp_values(5, 6, false), 5, ","));
   check_refused(spaced({matrix}), "axes", "6 x 5");
   check_refused(shaped({matrix}), "axes", "6 x 5");
-  check_ramp(spaced({.file = matrix, .depth_fastest = false}), five_x, six_z);
-  check_ramp(spaced({.file = write("v.txt", listed(ramp_values(5, 3), 3)), .depth_fastest = true}), five_x,
+  check_ramp(spaced({.file = matrix, .axes = "zx"}), five_x, six_z);
+  check_ramp(spaced({.file = write("v.txt", listed(ramp_values(5, 3), 3)), .axes = "xz"}), five_x,
              {3, 0, 10});
   check_refused(spaced({write("v.txt", listed(values, 8))}), "file", "v.txt:4");
-  check_refused(
-      spaced({.file = write("v.txt", "z 0 10 20\n" + listed(ramp_values(4, 4), 4)), .depth_fastest = true}),
-      "file", "v.txt:1");
+  check_refused(spaced({.file = write("v.txt", "z 0 10 20\n" + listed(ramp_values(4, 4), 4)), .axes = "xz"}),
+                "file", "v.txt:1");
 }
 
 TEST_CASE_FIXTURE(FileFixture, "a text file longer than the read buffer loses no line") {
@@ -192,7 +192,7 @@ TEST_CASE_FIXTURE(FileFixture, "a text file longer than the read buffer loses no
 TEST_CASE_FIXTURE(FileFixture, "text with a node a row") {
   check_ramp({write("v.xyz", node_rows("{} {} {}"))}, five_x, six_z);
   check_ramp({write("v.xyz", "# z x vp\n" + node_rows("{1} {0} {2}"))}, five_x, six_z);
-  check_ramp({.file = write("v.xyz", node_rows("{1} {0} {2}")), .depth_fastest = false}, five_x, six_z);
+  check_ramp({.file = write("v.xyz", node_rows("{1} {0} {2}")), .axes = "zx"}, five_x, six_z);
   const auto named = write("v.csv", "vs;Vp (ft/s);X [km];y;Elevation\n" + node_rows("0;{2};{0};5;-{1}"));
   check_ramp({named}, {5, 0, 20000}, six_z, 0.3048);
   CHECK(read_grid({.file = named, .quantity = Quantity::vs}).grid.at(2, 2) == 0);
@@ -212,17 +212,18 @@ TEST_CASE_FIXTURE(FileFixture, "uneven axes are resampled") {
 }
 
 TEST_CASE("formulas") {
-  CHECK(sample_formula("2000 - 500*exp(-(x - 20)^2/40**2) + z", five_x, six_z, {}).at(3, 2) ==
+  CHECK(sample_formula("2000 - 500*exp(-(x - 20)^2/40**2) + z", "xz", {five_x, six_z}, {}).at(3, 2) ==
         doctest::Approx(2020 - 500 / std::exp(1)));
-  CHECK(sample_formula("z >= 20 ? log(x) : pi", five_x, six_z, {}).at(1, 2) == doctest::Approx(std::log(20)));
+  CHECK(sample_formula("z >= 20 ? log(x) : pi", "xz", {five_x, six_z}, {}).at(1, 2) ==
+        doctest::Approx(std::log(20)));
   const auto refused = [](const char* formula, const char* words) {
-    check_refused([&] { sample_formula(formula, five_x, six_z, {}); }, "formula", words);
+    check_refused([&] { sample_formula(formula, "xz", {five_x, six_z}, {}); }, "formula", words);
   };
   refused("2000 + depht", "'depht' is unknown");
   refused("1500 + 0,5*z", "comma");
   refused("z = 20 ? 1 : 2", "==");
   refused("(z", "parenthesis");
-  check_refused([] { sample_formula("1", {2'000'000, 0, 1}, six_z, {}); }, "spacing", "limit");
+  check_refused([] { sample_formula("1", "xz", {{2'000'000, 0, 1}, six_z}, {}); }, "spacing", "limit");
 }
 
 }  // namespace

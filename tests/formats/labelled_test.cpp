@@ -40,9 +40,9 @@ TEST_CASE_FIXTURE(Hdf5Fixture, "plain HDF5 arrays") {
   check_refused({path}, "dataset", "a, b or unwritten");
   check_refused({.file = path, .dataset = "c"}, "dataset", "'c'");
   check_refused(spaced({.file = path, .dataset = "a"}), "axes", "6 x 5");
-  check_ramp(spaced({.file = path, .dataset = "/a", .depth_fastest = false}), five_x, six_z);
-  check_ramp(spaced({.file = path, .dataset = "b", .depth_fastest = true}), {100, 0, 20}, {1500, 0, 10});
-  check_refused(spaced({.file = path, .dataset = "unwritten", .depth_fastest = true}), "file", "could hold");
+  check_ramp(spaced({.file = path, .dataset = "/a", .axes = "zx"}), five_x, six_z);
+  check_ramp(spaced({.file = path, .dataset = "b", .axes = "xz"}), {100, 0, 20}, {1500, 0, 10});
+  check_refused(spaced({.file = path, .dataset = "unwritten", .axes = "xz"}), "file", "could hold");
   std::filesystem::resize_file(path, 2000);
   check_refused({path}, "file", "cut short");
 }

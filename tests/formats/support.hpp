@@ -121,14 +121,14 @@ inline void check_ramp(const GridRequest& request, const model::Axis& x, const m
 }
 
 inline GridRequest spaced(GridRequest request) {
-  request.spacing_x = 20;
-  request.spacing_z = 10;
+  request.x.spacing = 20;
+  request.z.spacing = 10;
   return request;
 }
 
 inline GridRequest shaped(GridRequest request, int nx = 5, int nz = 6) {
-  request.count_x = nx;
-  request.count_z = nz;
+  request.x.count = nx;
+  request.z.count = nz;
   return spaced(std::move(request));
 }
 

@@ -139,7 +139,7 @@ TEST_CASE_FIXTURE(FileFixture, "SEG-Y headers that lie") {
     return write("v.sgy", writer.bytes());
   };
   check_refused({with(3217, 10)}, "spacing", "10 thousandths");
-  check_ramp({.file = with(3217, 10), .spacing_z = 10}, five_x, six_z);
+  check_ramp({.file = with(3217, 10), .z = {.spacing = 10}}, five_x, six_z);
   check_refused({with(3225, 0)}, "dtype", "code, 0");
   check_ramp({.file = with(3225, 0), .dtype = "float32"}, five_x, six_z);
   check_refused({with(3225, 3)}, "file", "int16");
@@ -215,7 +215,8 @@ TEST_CASE_FIXTURE(FileFixture, "a line from a SEG-Y volume") {
   check_refused({.file = file, .inline_number = 101}, "inline", "no inline 101");
   check_ramp({.file = file, .crossline_number = 9}, {5, 0, 30}, six_z);
   check_ramp({.file = file, .inline_number = 104}, five_x, six_z);
-  check_ramp({.file = file, .inline_number = 104, .spacing_x = 5}, {5, 0, 5}, six_z);  // the gap stays a gap
+  check_ramp({.file = file, .inline_number = 104, .x = {.spacing = 5}}, {5, 0, 5},
+             six_z);  // the gap stays a gap
 }
 
 TEST_CASE_FIXTURE(FileFixture, "Seismic Unix") {

@@ -13,9 +13,9 @@ constexpr std::string_view target = FUZZ_TARGET;
 GridRequest request_for(unsigned options, const std::filesystem::path& file) {
   GridRequest request{.file = file};
   if (target != "detect") request.format = target;
-  if ((options & 1) != 0) request.count_x = 3, request.count_z = 4;
-  if ((options & 2) != 0) request.spacing_x = request.spacing_z = 10;
-  if ((options & 4) != 0) request.depth_fastest = (options & 8) != 0;
+  if ((options & 1) != 0) request.x.count = 3, request.z.count = 4;
+  if ((options & 2) != 0) request.x.spacing = request.z.spacing = 10;
+  if ((options & 4) != 0) request.axes = (options & 8) != 0 ? "xz" : "zx";
   if ((options & 16) != 0) request.units = "s2/km2";
   if ((options & 32) != 0) request.dtype = "int16";
   if ((options & 64) != 0) request.inline_number = 1;

@@ -4,39 +4,52 @@
 namespace raytrace::formats {
 namespace {
 
-StoredAxis array_axis(const GridRequest& request, std::int64_t count, bool is_depth) {
-  StoredAxis axis = {.count = count, .coordinates = is_depth ? request.coordinates_z : request.coordinates_x};
-  axis.resolution = (is_depth ? request.resolution_z : request.resolution_x).value_or(0);
-  axis.set_unit(is_depth ? request.coordinate_units_z : request.coordinate_units_x);
+StoredAxis array_axis(const GridRequest& request, std::int64_t count, char direction) {
+  const AxisRequest& given = request.along(direction);
+  StoredAxis axis = {
+      .count = count, .coordinates = given.coordinates, .resolution = given.resolution.value_or(0)};
+  axis.set_unit(given.coordinate_units);
   if (axis.coordinates.empty()) axis.doubt = "no `coordinates` are given";
-  // Without `axes` the array is refused for that.
-  if (!request.depth_fastest || axis.coordinates.empty() || std::ssize(axis.coordinates) == count)
-    return axis;
+  if (axis.coordinates.empty() || std::ssize(axis.coordinates) == count) return axis;
   refuse("coordinates", request.file,
-         "has {} nodes along {}, and {} coordinates; give one a node, or check `axes`", count,
-         is_depth ? "z" : "x", axis.coordinates.size());
+         "has {} nodes along {}, and {} coordinates; give one a node, or check `axes`", count, direction,
+         axis.coordinates.size());
 }
 
 }  // namespace
 
 StoredGrid open_array(const GridRequest& request) {
   const Array& array = *request.array;
-  if (array.shape.size() != 2)
-    refuse("values", request.file, "is {}-D; give a 2-D section", array.shape.size());
-  const bool depth_fastest = request.depth_fastest.value_or(true);
+  const std::size_t rank = array.shape.size();
+  if (rank != 2 && rank != 3) {
+    refuse("values", request.file, "is {}-D; give a 2-D {}", rank,
+           request.is_surface() ? "array in x and y" : "section or a 3-D volume");
+  }
   StoredGrid grid = {.description = array.float64 ? "float64" : "float32",
-                     .slow = array_axis(request, array.shape[0], !depth_fastest),
-                     .fast = array_axis(request, array.shape[1], depth_fastest),
+                     .axes = counted_axes(array.shape),
                      .float64 = array.float64};
-  const auto read = [&array](const Tile& tile, std::span<double> values) {
+  // Without fitting `axes` the array is refused for that.
+  for (std::size_t i = 0; i < rank && request.axes.size() == rank; ++i)
+    grid.axes[i] = array_axis(request, array.shape[i], request.axes[i]);
+  // It is walked in the order of its memory.
+  std::vector<std::int64_t> strides = array.strides;
+  grid.fortran_order = std::abs(strides.front()) < std::abs(strides.back());
+  if (grid.fortran_order) {
+    std::ranges::reverse(strides);
+    std::ranges::reverse(grid.axes);
+  }
+  const auto read = [&array, steps = as_sides(strides, 0)](const Tile& tile, std::span<double> values) {
     auto value = values.begin();
-    for (std::int64_t row = tile.row; row < tile.row + tile.rows; ++row) {
-      for (std::int64_t column = tile.column; column < tile.column + tile.columns; ++column)
-        *value++ = array.at_byte(row * array.strides[0] + column * array.strides[1]);
+    for (std::int64_t plane = tile.start[0]; plane < tile.start[0] + tile.count[0]; ++plane) {
+      for (std::int64_t row = tile.start[1]; row < tile.start[1] + tile.count[1]; ++row) {
+        for (std::int64_t column = tile.start[2]; column < tile.start[2] + tile.count[2]; ++column)
+          *value++ = array.at_byte(plane * steps[0] + row * steps[1] + column * steps[2]);
+      }
     }
   };
-  grid.stream = [read, whole = Tile{.rows = array.shape[0], .columns = array.shape[1]}](
-                    const TileSink& sink) { stream_tiles(whole, {.rows = 1, .columns = 1}, read, sink); };
+  grid.stream = [read, whole = as_sides(grid.counts())](const TileSink& sink) {
+    stream_tiles(whole, {1, 1, 1}, read, sink);
+  };
   return grid;
 }
 

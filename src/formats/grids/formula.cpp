@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <muParser.h>
 
 #include <cmath>
@@ -52,52 +53,80 @@ bool chains_comparisons(std::string_view formula) {
   return false;
 }
 
-std::string explain(const mu::ParserError& error) {
+std::string explain(const mu::ParserError& error, std::string_view directions) {
   if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN) return text::excerpt(error.GetMsg(), long_excerpt);
+  const std::string token(text::trim(error.GetToken()));
+  if (token == "y") return "'y' is unknown in a 2-D model; add model.y, as in y: [0, 3000], to make it 3-D";
   return fmt::format(
-      "'{}' is unknown; use x, z, pi, + - * / ^, a ? b : c, and functions such as exp, sqrt, sin and min",
-      text::excerpt(text::trim(error.GetToken())));
+      "'{}' is unknown; use {}, pi, + - * / ^, a ? b : c, and functions such as exp, sqrt, sin and min",
+      text::excerpt(token), fmt::join(directions, ", "));
+}
+
+/// A parsed formula with its variables, so each thread needs its own.
+class Formula {
+ public:
+  Formula(const std::string& formula, std::string_view directions) {
+    for (std::size_t i = 0; i < directions.size(); ++i) parser_.DefineVar({directions[i]}, &at[i]);
+    parser_.DefineConst("pi", std::numbers::pi);
+    parser_.DefineFun(
+        "log", +[](double value) { return std::log(value); });  // base 10 in some versions
+    parser_.SetExpr(in_parser_spelling(formula));
+    parser_.Eval();
+    if (parser_.GetNumResults() != 1)
+      refuse_formula(formula, "a comma splits it in two; write decimals with a point");
+  }
+  Formula(const Formula&) = delete;
+  Formula& operator=(const Formula&) = delete;
+
+  double value() const { return parser_.Eval(); }
+
+  std::array<double, 3> at{};  ///< in the order of the directions
+
+ private:
+  mu::Parser parser_;
+};
+
+/// Columns are counted with y fastest.
+void sample_columns(Formula& formula, model::Grid& grid, std::int64_t begin, std::int64_t end,
+                    const StopRequest& stop) {
+  const std::int64_t across = std::max<std::int64_t>(grid.y.count, 1);
+  double& fastest = formula.at[grid.is_volume() ? 2 : 1];
+  std::visit(
+      [&](auto& nodes) {
+        for (std::int64_t column = begin; column < end; ++column) {
+          stop.throw_if_made();
+          formula.at = {grid.x.at(column / across), grid.y.at(column % across)};
+          const std::int64_t first = grid.index(column / across, column % across, 0);
+          for (std::int64_t iz = 0; iz < grid.z.count; ++iz) {
+            fastest = grid.z.at(iz);
+            nodes[first + iz] = formula.value();
+          }
+        }
+      },
+      grid.values);
 }
 
 }  // namespace
 
-model::Grid sample_formula(const std::string& formula, const model::Axis& x, const model::Axis& z,
-                           const StopRequest& stop) {
+model::Grid sample_formula(const std::string& formula, std::string_view directions,
+                           const std::vector<model::Axis>& axes, const Context& context) {
   if (assigns(formula)) refuse_formula(formula, "give only the right-hand side, and compare with ==");
   if (chains_comparisons(formula)) {
     refuse_formula(formula,
                    "one comparison follows another; join them with && or ||, as in 100 < z && z < 200");
   }
   try {
-    double here_x = x.origin;
-    double here_z = z.origin;
-    mu::Parser parser;
-    parser.DefineVar("x", &here_x);
-    parser.DefineVar("z", &here_z);
-    parser.DefineConst("pi", std::numbers::pi);
-    parser.DefineFun(
-        "log", +[](double value) { return std::log(value); });  // base 10 in some versions
-    parser.SetExpr(in_parser_spelling(formula));
-    parser.Eval();
-    if (parser.GetNumResults() != 1)
-      refuse_formula(formula, "a comma splits it in two; write decimals with a point");
-
-    model::Grid grid(x, z, false);
-    std::visit(
-        [&](auto& nodes) {
-          for (std::int64_t ix = 0; ix < x.count; ++ix) {
-            stop.throw_if_made();
-            here_x = x.at(ix);
-            for (std::int64_t iz = 0; iz < z.count; ++iz) {
-              here_z = z.at(iz);
-              nodes[grid.index(ix, iz)] = parser.Eval();
-            }
-          }
-        },
-        grid.values);
+    const Formula parsed(formula, directions);  // a fault in it is found before any allocation
+    model::Grid grid(axes.front(), axes.size() == 3 ? axes[1] : model::Axis(), axes.back(), false);
+    constexpr std::int64_t least_nodes = 1 << 15;  // of a thread, to outweigh its start and its parsing
+    parallel_for(context.threads, grid.nodes() / grid.z.count, 1 + least_nodes / grid.z.count,
+                 [&](std::int64_t begin, std::int64_t end) {
+                   Formula own(formula, directions);
+                   sample_columns(own, grid, begin, end, context.stop);
+                 });
     return grid;
   } catch (const mu::ParserError& error) {
-    refuse_formula(formula, explain(error));
+    refuse_formula(formula, explain(error, directions));
   } catch (const KeyError&) {
     throw;
   } catch (const InputError& too_large) {

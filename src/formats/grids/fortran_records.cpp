@@ -1,6 +1,7 @@
 #include "formats/grids/fortran_records.hpp"
 
 #include <array>
+#include <cstdlib>
 
 #include "formats/grids/samples.hpp"
 
@@ -16,15 +17,24 @@ std::optional<FortranRecords> walk_records(const BinaryFile& file, std::endian o
     return load<Marker>(bytes.data(), order);
   };
   FortranRecords records{marker_bytes, order};
-  for (std::int64_t at = 0; at < file.size(); ++records.count) {
+  bool continued = false;
+  bool split = false;
+  for (std::int64_t at = 0; at < file.size();) {
     const std::int64_t room = file.size() - at - 2 * marker_bytes;
-    const std::int64_t length = room > 0 ? marker_at(at) : 0;
-    if (length <= 0 || length > room || marker_at(at + marker_bytes + length) != length) return std::nullopt;
-    if (records.count == 0) records.length = length;
-    records.equal = records.equal && length == records.length;
+    const std::int64_t marker = room > 0 ? marker_at(at) : 0;
+    if (marker == 0 || marker > room || marker < -room) return std::nullopt;
+    const std::int64_t length = std::abs(marker);
+    if (marker_at(at + marker_bytes + length) != (continued ? -length : length)) return std::nullopt;
+    if (at == 0) records.length = length;
+    records.equal &= length == records.length || (continued && marker > 0 && length < records.length);
+    continued = marker < 0;
+    split |= continued;
+    records.count += continued ? 0 : 1;
+    records.bytes += length;
     at += length + 2 * marker_bytes;
   }
-  return records.count > 0 ? std::optional(records) : std::nullopt;
+  records.equal &= !split || records.count == 1;
+  return records.count > 0 && !continued ? std::optional(records) : std::nullopt;
 }
 
 }  // namespace
@@ -33,6 +43,7 @@ std::optional<FortranRecords> find_fortran_records(const BinaryFile& file) {
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     if (const auto records = walk_records<std::int64_t>(file, order)) return records;
     if (const auto records = walk_records<std::uint32_t>(file, order)) return records;
+    if (const auto records = walk_records<std::int32_t>(file, order)) return records;
   }
   return std::nullopt;
 }

@@ -9,15 +9,20 @@
 namespace raytrace::formats {
 
 /// Fortran's unformatted sequential output: each record lies between two markers that hold its length.
+/// Past 2 GiB it is split into parts. The marker before a part is negative if another follows, and the one
+/// after it if another went before.
 struct FortranRecords {
   std::int64_t marker_bytes = 0;
   std::endian order = std::endian::little;
   std::int64_t count = 0;
-  std::int64_t length = 0;  ///< of the first, in bytes
-  bool equal = true;        ///< whether all have that length
+  std::int64_t length = 0;  ///< of the first, or of each part but the last if it is split
+  std::int64_t bytes = 0;   ///< of data in all
+  bool equal = true;        ///< whether offset_of holds
 
-  /// Where a byte of the data lies in a file of equal records.
-  std::int64_t offset_of(std::int64_t byte) const { return byte + (2 * (byte / length) + 1) * marker_bytes; }
+  /// Where the data of a record, or of a part of the only one, start.
+  std::int64_t offset_of(std::int64_t record) const {
+    return record * length + (2 * record + 1) * marker_bytes;
+  }
 };
 
 /// None unless records, with markers of 4 or 8 bytes in either order, fill the file exactly.

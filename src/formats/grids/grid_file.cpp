@@ -1,5 +1,7 @@
 #include "formats/grids/grid_file.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -11,6 +13,8 @@
 #include "formats/grids/placement.hpp"
 #include "formats/grids/plausibility.hpp"
 #include "formats/refuse.hpp"
+#include "formats/tables/headings.hpp"
+#include "formats/tables/nulls.hpp"
 #include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
@@ -24,8 +28,8 @@ std::mutex netcdf_mutex;
 
 /// How a stored array becomes a grid.
 struct Reading {
-  bool depth_fastest = true;
-  Placement x, z;
+  std::string order;                  ///< of the stored indices, the slowest first
+  std::vector<Placement> placements;  ///< in the grid's order
   ValueUnit unit;
   std::string_view unit_source;
 };
@@ -42,15 +46,73 @@ struct ValueRange {
   }
 };
 
-bool choose_depth_fastest(const StoredGrid& stored, const GridRequest& request) {
-  if (request.depth_fastest) return *request.depth_fastest != stored.fortran_order;
-  if (stored.depth_fastest || stored.bare) return stored.depth_fastest.value_or(true);
-  const std::int64_t first = stored.fortran_order ? stored.fast.count : stored.slow.count;
-  const std::int64_t second = stored.fortran_order ? stored.slow.count : stored.fast.count;
+/// Between the order of an array's indices and the order in which it is stored.
+template <class Order>
+Order as_indexed(Order order, const StoredGrid& stored) {
+  if (stored.fortran_order) std::ranges::reverse(order);
+  return order;
+}
+
+void check_rank(const StoredGrid& stored, const GridRequest& request) {
+  const std::string shape = shape_text(as_indexed(stored.counts(), stored));
+  if (stored.axes.size() == 3 && request.is_surface())
+    refuse("shape", request.file, "holds a volume of {} nodes; a surface is a 2-D array in x and y", shape);
+  if (!request.axes.empty() && request.axes.size() != stored.axes.size()) {
+    refuse("axes", request.file, "the {} array has {} indices, and `axes` names {}; {}", shape,
+           stored.axes.size(), request.axes.size(),
+           stored.axes.size() == 3 ? "give x, y and z in their order, or save a 2-D section"
+                                   : "give [x, z] or [z, x], or save a volume");
+  }
+  if (stored.axes.size() == 2 && request.names_volume()) {
+    refuse(request.y.count     ? "shape"
+           : request.y.spacing ? "spacing"
+           : request.y.origin  ? "origin"
+                               : "coordinates",
+           request.file, "the {} array is a section in x and z; remove y, or give a volume", shape);
+  }
+}
+
+std::string choose_order(const StoredGrid& stored, const GridRequest& request) {
+  if (!request.axes.empty()) return as_indexed(request.axes, stored);
+  if (!stored.order.empty()) return stored.order;
+  const std::vector<std::int64_t> counts = as_indexed(stored.counts(), stored);
+  if (counts.size() == 3) {
+    refuse("axes", request.file,
+           "the {} array does not say which index is which; add `axes` in their order, as in `axes: [x, y, "
+           "z]` if "
+           "it has {} depths, or `axes: [z, y, x]` if it has {}",
+           shape_text(counts), counts[2], counts[0]);
+  }
   refuse("axes", request.file,
-         "the {0} x {1} array does not say which index is depth; add `axes: [z, x]` if it has {0} depths, or "
-         "`axes: [x, z]` if it has {1}",
-         first, second);
+         "the {0} x {1} array does not say which index is {2}; add `axes: [{3}, x]` if it has {0} {4}, or "
+         "`axes: [x, {3}]` if it has {1}",
+         counts[0], counts[1], request.is_surface() ? "y" : "depth", request.directions(2)[1],
+         request.is_surface() ? "nodes along y" : "depths");
+}
+
+void check_shape(const StoredGrid& stored, const std::string& order, const GridRequest& request) {
+  std::vector<std::string> held;
+  std::vector<std::int64_t> asked;
+  bool agrees = true;
+  for (const char direction : request.directions(order.size())) {
+    const std::int64_t count = stored.axes[order.find(direction)].count;
+    held.push_back(fmt::format("{} {}along {}", count, held.empty() ? "nodes " : "", direction));
+    agrees &= asked.emplace_back(request.along(direction).count.value_or(count)) == count;
+  }
+  if (agrees) return;
+  refuse("shape", request.file, "holds {}, not {}; leave `shape` out, or check `axes`",
+         fmt::join(held, " and "), fmt::join(asked, " and "));
+}
+
+/// Whether a surface's values are elevations.
+bool choose_upward(const StoredGrid& stored, const GridRequest& request) {
+  if (request.upward) return *request.upward;
+  if (stored.upward) return *stored.upward;
+  const Heading heading = parse_heading(stored.name);
+  if (names(heading, Role::z) || !is_known(heading)) return points_up(heading);
+  refuse("positive", request.file,
+         "'{}' may not be a depth; add `positive: up` if it is an elevation, or `positive: down`",
+         heading.written);
 }
 
 void choose_unit(Reading& reading, const StoredGrid& stored, const GridRequest& request) {
@@ -72,64 +134,108 @@ void choose_unit(Reading& reading, const StoredGrid& stored, const GridRequest& 
 }
 
 Reading plan_reading(const StoredGrid& stored, const GridRequest& request) {
-  check_counts(request.file, stored.slow.count, stored.fast.count);
-  Reading reading{.depth_fastest = choose_depth_fastest(stored, request)};
-  const StoredAxis& x = reading.depth_fastest ? stored.slow : stored.fast;
-  const StoredAxis& z = reading.depth_fastest ? stored.fast : stored.slow;
-  if (request.count_x.value_or(x.count) != x.count || request.count_z.value_or(z.count) != z.count) {
-    refuse("shape", request.file,
-           "holds {} nodes along x and {} along z, not {} and {}; leave `shape` out, or check `axes`",
-           x.count, z.count, request.count_x.value_or(x.count), request.count_z.value_or(z.count));
-  }
-  reading.x = place(x, Direction::x, request);
-  reading.z = place(z, Direction::z, request);
+  check_counts(request.file, stored.counts());
+  check_rank(stored, request);
+  Reading reading{.order = choose_order(stored, request)};
+  check_shape(stored, reading.order, request);
+  const std::string directions = request.directions(stored.axes.size());
+  for (const char direction : directions)
+    reading.placements.push_back(
+        place(stored.axes[reading.order.find(direction)], direction, directions, request));
   choose_unit(reading, stored, request);
+  if (request.is_surface() && choose_upward(stored, request)) reading.unit.factor *= -1;
   return reading;
 }
 
 model::Grid allocate(const Reading& reading, const StoredGrid& stored, const GridRequest& request) {
+  const std::vector<Placement>& placed = reading.placements;
   try {
-    return {reading.x.axis, reading.z.axis, stored.float64};
+    // A surface's null marks must outlast the change of unit.
+    return {placed.front().axis, placed.size() == 3 ? placed[1].axis : model::Axis(), placed.back().axis,
+            stored.float64 || request.is_surface()};
   } catch (const InputError& error) {
     refuse("shape", request.file, "{}", error.what());
   }
 }
 
-/// Copies a tile into the grid, transposing it and turning its axes round as needed.
-template <class T>
-void store_tile(const model::Grid& grid, std::vector<T>& nodes, const Reading& reading, const Tile& tile,
-                std::span<const double> values) {
-  const bool plain = reading.depth_fastest;
-  const auto node = [](const Placement& placed, std::int64_t i) {
-    return placed.reversed ? placed.stored_count - 1 - i : i;
-  };
-  const std::int64_t first_x = plain ? tile.row : tile.column;
-  const std::int64_t first_z = node(reading.z, plain ? tile.column : tile.row);
-  const std::int64_t count_z = plain ? tile.columns : tile.rows;
-  const std::int64_t source_step = plain ? 1 : tile.columns;
-  const std::int64_t target_step = reading.z.reversed ? -1 : 1;
-  for (std::int64_t i = 0; i < (plain ? tile.rows : tile.columns); ++i) {
-    const double* source = &values[plain ? i * tile.columns : i];
-    T* target = &nodes[grid.index(node(reading.x, first_x + i), first_z)];
-    for (std::int64_t k = 0; k < count_z; ++k)
-      target[k * target_step] = static_cast<T>(source[k * source_step]);
+/// Where the stored array's values go among the grid's, transposed and with axes turned round as needed.
+struct Scatter {
+  std::int64_t first = 0;
+  Sides steps{};
+  int depth = 2;  ///< the stored index along which the grid's values follow each other
+
+  Scatter(const model::Grid& grid, const Reading& reading) : first(grid.index(0, 0, 0)) {
+    for (const Placement& placed : reading.placements) {
+      const auto index = static_cast<int>(3 - reading.order.size() + reading.order.find(placed.direction));
+      const bool last = &placed == &reading.placements.back();
+      const std::int64_t stride = last ? 1 : placed.direction == 'x' ? grid.x_stride() : grid.stride();
+      steps[index] = placed.reversed ? -stride : stride;
+      if (placed.reversed) first += (placed.stored_count - 1) * stride;
+      if (last) depth = index;
+    }
   }
+
+  template <class T>
+  void store(const Tile& tile, std::span<const double> values, std::vector<T>& nodes) const {
+    const Sides source_steps = {tile.count[1] * tile.count[2], tile.count[2], 1};
+    const int outer = depth == 0 ? 1 : 0;
+    const int inner = depth == 2 ? 1 : 2;
+    T* const corner =
+        &nodes[first + tile.start[0] * steps[0] + tile.start[1] * steps[1] + tile.start[2] * steps[2]];
+    for (std::int64_t i = 0; i < tile.count[outer]; ++i) {
+      for (std::int64_t j = 0; j < tile.count[inner]; ++j) {
+        const double* source = &values[i * source_steps[outer] + j * source_steps[inner]];
+        T* target = corner + i * steps[outer] + j * steps[inner];
+        for (std::int64_t k = 0; k < tile.count[depth]; ++k)
+          target[k * steps[depth]] = static_cast<T>(source[k * source_steps[depth]]);
+      }
+    }
+  }
+};
+
+/// Turns a surface's null marks to NaN, and gives the range of what is left.
+ValueRange blank_nulls(model::Grid& grid, const Reading& reading) {
+  ValueRange range;
+  std::vector<double> written(reading.placements.back().stored_count);
+  for (std::int64_t ix = 0; ix < reading.placements.front().stored_count; ++ix) {
+    const std::span depths(&std::get<std::vector<double>>(grid.values)[grid.index(ix, 0)], written.size());
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+      written[i] = depths[i] / reading.unit.factor;
+      depths[i] += 0.0;  // an elevation of 0 is no depth of -0
+    }
+    blank_null_depths(depths, written, -std::numeric_limits<double>::infinity());
+    range.add(depths);
+  }
+  return range;
 }
 
-ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading) {
+ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading,
+                const GridRequest& request) {
+  constexpr std::int64_t floats_in_cache_line = 16;
+  const Scatter scatter(grid, reading);
   ValueRange range;
   std::visit(
       [&](auto& nodes) {
-        stored.stream([&](const Tile& tile, std::span<double> values) {
+        const auto take = [&](const Tile& tile, std::span<double> values) {
           StopScope::current().throw_if_made();
           reading.unit.convert(values);
           range.add(values);
-          store_tile(grid, nodes, reading, tile, values);
-        });
+          scatter.store(tile, values, nodes);
+        };
+        stored.stream({take, scatter.depth == 0 ? 2 * floats_in_cache_line : 1});
       },
       grid.values);
-  resample(grid, reading.x, reading.z);
+  if (request.is_surface()) range = blank_nulls(grid, reading);
+  resample(grid, reading.placements);
   return range;
+}
+
+/// The outline's corners are the grid's, whatever `origin` and `spacing` the survey gave it.
+std::array<double, 6> map_transform(const MapOutline& outline, const model::Grid& grid) {
+  const std::complex<double> x = outline.along_x / (grid.x.last() - grid.x.origin);
+  const std::complex<double> y = outline.along_y / (grid.y.last() - grid.y.origin);
+  const std::complex<double> zero = outline.corner - x * grid.x.origin - y * grid.y.origin;
+  return {x.real(), y.real(), zero.real(), x.imag(), y.imag(), zero.imag()};
 }
 
 /// Where a fact came from, for the log.
@@ -137,34 +243,37 @@ std::string_view source_of(std::string_view source, const GridRequest& request) 
   return source == "file" && request.array != nullptr ? "array" : source;
 }
 
-void log_axis(std::string_view name, const Placement& placed, const GridRequest& request) {
+void log_axis(const Placement& placed, const GridRequest& request) {
   const model::Axis& axis = placed.axis;
   const std::string note = placed.uneven.empty() ? ""
                                                  : fmt::format("; {} uneven nodes resampled linearly to {}",
                                                                placed.stored_count, axis.count);
-  request.log.info("  {0}: spacing {1:.8g} {2} ({3}), origin {4:.10g} {2} ({5}), to {6:.10g} {2}{7}{8}", name,
-                   axis.spacing, name_of(request.survey_units), source_of(placed.spacing_source, request),
-                   axis.origin, source_of(placed.origin_source, request), axis.last(),
-                   placed.reversed
-                       ? "; descending in the " + std::string(source_of("file", request)) + ", turned round"
-                       : "",
-                   note);
+  request.log.info(
+      "  {0}: spacing {1:.8g} {2} ({3}), origin {4:.10g} {2} ({5}), to {6:.10g} {2}{7}{8}", placed.direction,
+      axis.spacing, name_of(request.survey_units), source_of(placed.spacing_source, request), axis.origin,
+      source_of(placed.origin_source, request), axis.last(),
+      placed.reversed ? "; descending in the " + std::string(source_of("file", request)) + ", turned round"
+                      : "",
+      note);
 }
 
 void log_reading(const Reading& reading, const StoredGrid& stored, const GridRequest& request,
                  ValueRange range) {
-  const std::string_view axes_source = request.depth_fastest ? "survey" : stored.bare ? "default" : "file";
+  const std::string_view axes_source = !request.axes.empty() ? "survey" : stored.bare ? "default" : "file";
   request.log.info("{}: read {} ({})", name_of(request.quantity), request.file.string(), stored.description);
-  request.log.info("  shape: x {} by z {} ({}), axes [{}] ({})", reading.x.stored_count,
-                   reading.z.stored_count,
-                   request.count_x || request.count_z ? "survey" : source_of("file", request),
-                   reading.depth_fastest != stored.fortran_order ? "x, z" : "z, x", axes_source);
-  log_axis("x", reading.x, request);
-  log_axis("z", reading.z, request);
+  std::string shape;
+  for (const Placement& placed : reading.placements)
+    shape += fmt::format("{}{} {}", shape.empty() ? "" : " by ", placed.direction, placed.stored_count);
+  request.log.info(
+      "  shape: {} ({}), axes [{}] ({})", shape,
+      request.x.count || request.y.count || request.z.count ? "survey" : source_of("file", request),
+      fmt::join(as_indexed(reading.order, stored), ", "), axes_source);
+  for (const Placement& placed : reading.placements) log_axis(placed, request);
   if (request.quantity == Quantity::q)
     return request.log.info("  values: range {:g} to {:g}", range.least, range.most);
-  request.log.info("  values: units {} ({}), range {:g} to {:g} {}", reading.unit.name, reading.unit_source,
-                   range.least, range.most, survey_value_unit(request.quantity, request.survey_units).name);
+  request.log.info("  values: units {} ({}){}, range {:g} to {:g} {}", reading.unit.name, reading.unit_source,
+                   reading.unit.factor < 0 ? ", elevations turned to depths" : "", range.least, range.most,
+                   survey_value_unit(request.quantity, request.survey_units).name);
 }
 
 }  // namespace
@@ -177,13 +286,21 @@ GridFile read_grid(const GridRequest& request) {
   const Reading reading = plan_reading(stored, request);
   GridFile result{allocate(reading, stored, request), stored.companions};
   if (request.array == nullptr) result.sources.insert(result.sources.begin(), request.file);
-  log_reading(reading, stored, request, fill(result.grid, stored, reading));
-  check_median(result.grid, request, reading.unit.name, format.takes_encoding);
-  if (stored.bare && smoother_transposed(result.grid, reading.depth_fastest)) {
+  log_reading(reading, stored, request, fill(result.grid, stored, reading, request));
+  if (stored.outline) {
+    const std::array<double, 6>& to_map = result.to_map.emplace(map_transform(*stored.outline, result.grid));
+    request.log.info("  map: X = {:.8g} x {:+.8g} y {:+.10g}, Y = {:.8g} x {:+.8g} y {:+.10g}{}", to_map[0],
+                     to_map[1], to_map[2], to_map[3], to_map[4], to_map[5],
+                     to_map[0] * to_map[4] < to_map[1] * to_map[3] ? "; the model is its mirror image" : "");
+  }
+  if (!request.is_surface()) check_median(result.grid, request, reading.unit.name, format.takes_encoding);
+  if (const std::string order = stored.bare ? smoother_order(result.grid, reading.order) : "";
+      !order.empty()) {
+    const bool flat = order.size() == 2;
     request.log.warning(
-        "{} is far smoother read the other way round, so it may be transposed; try `axes: [{}]`, or "
-        "swap x and z in `shape`",
-        request.file.string(), reading.depth_fastest ? "z, x" : "x, z");
+        "{} is far smoother read {}, so it may be transposed; try `axes: [{}]`, or {} in `shape`",
+        request.file.string(), flat ? "the other way round" : "in another order", fmt::join(order, ", "),
+        flat ? fmt::format("swap x and {}", request.directions(2)[1]) : "check the counts");
   }
   return result;
 }

@@ -96,6 +96,7 @@ void refuse_idle_keys(const GridFormat& format, const GridRequest& request) {
   const std::pair<const char*, bool> idle[] = {{"dtype", request.dtype && !format.takes_encoding},
                                                {"endian", request.endian && !format.takes_encoding},
                                                {"dataset", request.dataset && !format.takes_dataset},
+                                               {"columns", !request.columns.empty() && format.name != "text"},
                                                {"inline", request.inline_number && !format.takes_line},
                                                {"crossline", request.crossline_number && !format.takes_line}};
   for (const auto& [key, given] : idle) {

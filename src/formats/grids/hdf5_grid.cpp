@@ -181,26 +181,30 @@ bool is_matlab_matrix(hid_t file, const std::string& name) {
 }
 
 /// As `dataset` names them. MATLAB's structs are groups.
-std::vector<std::string> list_arrays(hid_t file, bool matlab) {
-  std::vector<std::string> names = list_links(file);
-  std::erase_if(names,
-                [&](const std::string& name) { return !is_section(counts_of(*open_dataset(file, name))); });
-  if (!matlab) return names;
-  std::erase_if(names, [&](const std::string& name) { return !is_matlab_matrix(file, name); });
-  for (std::string& name : names) std::replace(name.begin(), name.end(), '/', '.');
-  return names;
+std::vector<Dataset> list_arrays(hid_t file, bool matlab, const std::filesystem::path& path) {
+  std::vector<Dataset> arrays;
+  for (const std::string& link : list_links(file)) {
+    Dataset array{link, counts_of(*open_dataset(file, link)), [=](std::size_t index) {
+                    return hdf5_dimension(*open_dataset(file, link), static_cast<unsigned>(index), path);
+                  }};
+    if (!is_grid(array.counts) || (matlab && !is_matlab_matrix(file, link))) continue;
+    if (matlab) std::ranges::replace(array.name, '/', '.');
+    arrays.push_back(std::move(array));
+  }
+  return arrays;
 }
 
 StoredGrid open_hdf5_array(const GridRequest& request, bool matlab) {
   const BinaryFile bytes(request.file);
   const Handle file = open_hdf5_file(request.file);
-  LabelledArray array{.name = request.dataset ? *request.dataset
-                                              : choose_dataset(request, list_arrays(file, matlab))};
+  LabelledArray array{.name = request.dataset
+                                  ? *request.dataset
+                                  : choose_dataset(request, list_arrays(file, matlab, request.file))};
   std::string link = array.name;
   if (matlab) std::replace(link.begin(), link.end(), '.', '/');
   const SharedHandle dataset = open_dataset(file, link);  // which keeps the file open
   array.counts = counts_of(*dataset);
-  if (!is_section(array.counts)) refuse_dataset(request, list_arrays(file, matlab));
+  if (!is_grid(array.counts)) refuse_dataset(request, list_arrays(file, matlab, request.file));
   array.chunk = chunk_of(*dataset, request.file);
   array.attributes = attributes_of(dataset);
   array.dimension = [=, path = request.file](std::size_t index) {
@@ -209,7 +213,7 @@ StoredGrid open_hdf5_array(const GridRequest& request, bool matlab) {
   array.read = [=, path = request.file](const auto& start, const auto& counts, std::span<double> values) {
     read_box(*dataset, {start.begin(), start.end()}, {counts.begin(), counts.end()}, values, path);
   };
-  StoredGrid grid = to_stored_grid(array, matlab ? "MATLAB 7.3" : "HDF5", bytes);
+  StoredGrid grid = to_stored_grid(array, matlab ? "MATLAB 7.3" : "HDF5", bytes, request);
   grid.fortran_order = matlab;
   return grid;
 }

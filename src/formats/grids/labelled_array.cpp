@@ -8,6 +8,42 @@
 #include "formats/tables/headings.hpp"
 
 namespace raytrace::formats {
+namespace {
+
+/// Those along which an array has more than one value.
+std::vector<std::size_t> long_indices(const std::vector<std::int64_t>& counts) {
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] != 1) indices.push_back(i);
+  }
+  return indices;
+}
+
+bool wants_plane(const GridRequest& request) { return request.is_surface() || request.axes.size() == 2; }
+
+bool has_depth_label(const Dataset& dataset) {
+  return dataset.dimension && std::ranges::any_of(long_indices(dataset.counts), [&](std::size_t index) {
+           return label_of(dataset.dimension(index)).direction == 'z';
+         });
+}
+
+/// Where the keys leave the rank open, a 2-D array beside a volume is a map, such as its topography, unless
+/// it has depth for an index. A lone section is what a 2-D survey means.
+std::vector<std::string> suitable_datasets(const GridRequest& request, const std::vector<Dataset>& datasets) {
+  std::vector<std::string> planes, volumes;
+  for (const Dataset& dataset : datasets)
+    (rank_of(dataset.counts) == 3 ? volumes : planes).push_back(dataset.name);
+  if (request.names_volume()) return volumes;
+  if (wants_plane(request) || volumes.empty()) return planes;
+  for (const Dataset& dataset : datasets) {
+    if (rank_of(dataset.counts) == 3 || !has_depth_label(dataset)) continue;
+    if (planes.size() == 1) return planes;
+    volumes.push_back(dataset.name);
+  }
+  return volumes;
+}
+
+}  // namespace
 
 void check_file_could_hold(const BinaryFile& file, const std::string& name,
                            const std::vector<std::int64_t>& sides, std::int64_t sample_bytes,
@@ -42,65 +78,117 @@ AxisLabel label_of(const Dimension& dimension) {
   const Heading heading = parse_heading(dimension.name);
   const std::string units(text::trim(dimension.attributes.text("units")));
   const std::string positive = dimension.attributes.word("positive");
-  const bool geographic = heading.name.starts_with("lon") || heading.name.starts_with("lat");
-  const bool marked_vertical = dimension.attributes.word("axis") == "z" || !positive.empty();
-  return {.vertical = marked_vertical || names(heading, Role::z),
+  const std::string axis = dimension.attributes.word("axis");
+  // As in SEG-Y, x runs toward greater crossline numbers.
+  const bool crossline = heading.name == "crossline" || heading.name == "xline";
+  const bool in_line = heading.name == "inline" || heading.name == "iline";
+  char direction = '?';
+  if (names(heading, Role::x) || heading.name.starts_with("lon") || crossline) direction = 'x';
+  if (names(heading, Role::y) || heading.name.starts_with("lat") || in_line) direction = 'y';
+  if (axis == "x" || axis == "y") direction = axis[0];
+  if (axis == "z" || !positive.empty() || names(heading, Role::z)) direction = 'z';
+  return {.direction = direction,
           .upward = positive.empty() ? points_up(heading) : positive.starts_with("up"),
-          .units = !units.empty() ? units
-                   : geographic   ? "degrees"
-                                  : heading.unit};
+          .units = !units.empty()           ? units
+                   : is_geographic(heading) ? "degrees"
+                                            : heading.unit,
+          .numbers_lines = (crossline || in_line) && units.empty() && heading.unit.empty()};
 }
 
-bool is_section(const std::vector<std::int64_t>& counts) {
-  return std::ssize(counts) - std::count(counts.begin(), counts.end(), 1) == 2;
+std::string labelled_order(const std::vector<AxisLabel>& labels, std::string_view directions) {
+  std::string given;
+  for (const AxisLabel& label : labels)
+    given += directions == "xz" && label.direction != 'z' ? '?' : label.direction;
+  // A section is no surface, however few its other labels.
+  if (directions == "xy" && given.find('z') != std::string::npos) return {};
+  const std::string order = order_by_labels(given, directions);
+  return order.find('?') == std::string::npos ? order : "";
 }
 
-std::string choose_dataset(const GridRequest& request, const std::vector<std::string>& sections) {
+std::optional<bool> stated_upward(const Attributes& attributes) {
+  if (const std::string positive = attributes.word("positive"); !positive.empty())
+    return positive.starts_with("up");
+  for (const char* key : {"standard_name", "long_name"}) {
+    const std::string name = attributes.word(key);
+    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    const bool up = has("elevation") || has("altitude") || has("height");
+    if (up != has("depth")) return up;
+  }
+  return std::nullopt;
+}
+
+std::size_t rank_of(const std::vector<std::int64_t>& counts) {
+  return counts.size() - std::ranges::count(counts, 1);
+}
+
+std::string choose_dataset(const GridRequest& request, const std::vector<Dataset>& datasets) {
   if (request.dataset) return *request.dataset;
-  if (sections.size() != 1) refuse_dataset(request, sections);
-  return sections.front();
+  const std::vector<std::string> suitable = suitable_datasets(request, datasets);
+  if (suitable.size() != 1) refuse_dataset(request, datasets);
+  return suitable.front();
 }
 
-void refuse_dataset(const GridRequest& request, const std::vector<std::string>& sections) {
+void refuse_dataset(const GridRequest& request, const std::vector<Dataset>& datasets) {
+  const std::vector<std::string> suitable = suitable_datasets(request, datasets);
+  const bool has_volume =
+      std::ranges::any_of(datasets, [](const Dataset& one) { return rank_of(one.counts) == 3; });
+  const std::string_view kind = request.names_volume()                ? "3-D"
+                                : has_volume && !wants_plane(request) ? "2-D or 3-D"
+                                                                      : "2-D";
   const std::string fault =
-      request.dataset ? fmt::format("has no 2-D array of numbers named '{}'", text::excerpt(*request.dataset))
-                      : fmt::format("has {} 2-D array of numbers", sections.empty() ? "no" : "more than one");
-  if (sections.empty()) refuse("dataset", request.file, "{}; save a 2-D section of the model", fault);
+      request.dataset
+          ? fmt::format("has no {} array of numbers named '{}'", kind, text::excerpt(*request.dataset))
+          : fmt::format("has {} {} array of numbers", suitable.empty() ? "no" : "more than one", kind);
+  if (suitable.empty()) {
+    refuse("dataset", request.file, "{}; {}", fault,
+           request.is_surface() ? "save the surface as one in x and y"
+           : datasets.empty()
+               ? "save a 2-D section or a 3-D volume of the model"
+               : "check `axes`, which names x, y and z for a volume, and x and z for a section");
+  }
   refuse("dataset", request.file, "{}; set `dataset` to {}", fault,
-         text::excerpt(text::one_of({sections.begin(), sections.end()}), list_excerpt));
+         text::excerpt(text::one_of({suitable.begin(), suitable.end()}), list_excerpt));
 }
 
-StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file) {
-  const auto long_side = [](std::int64_t count) { return count != 1; };
-  const std::size_t slow =
-      std::find_if(array.counts.begin(), array.counts.end(), long_side) - array.counts.begin();
-  const std::size_t fast =
-      array.counts.rend() - std::find_if(array.counts.rbegin(), array.counts.rend(), long_side) - 1;
-  check_counts(file.path(), array.counts[slow], array.counts[fast]);
+StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file,
+                          const GridRequest& request) {
+  const std::vector<std::size_t> indices = long_indices(array.counts);
+  const auto kept = [&](const std::vector<std::int64_t>& sides) {
+    std::vector<std::int64_t> some(indices.size());
+    std::ranges::transform(indices, some.begin(), [&](std::size_t index) { return sides[index]; });
+    return some;
+  };
+  check_counts(file.path(), kept(array.counts));
   const NumberType& type = array.attributes.type;
   for (const std::vector<std::int64_t>* sides : {&array.counts, &array.chunk})
     check_file_could_hold(file, array.name, *sides, type.bytes, !array.chunk.empty());
   const Packing packing(array.attributes, array.default_fill);
 
-  const Dimension rows = array.dimension(slow);
-  const Dimension columns = array.dimension(fast);
   StoredGrid grid{.description = fmt::format("{}, dataset '{}'{}", format, text::excerpt(array.name),
                                              packing.description()),
-                  .slow = labelled_axis(rows, array.counts[slow]),
-                  .fast = labelled_axis(columns, array.counts[fast]),
                   .float64 = type.floating() && type.bytes == sizeof(double),
-                  .units = array.attributes.text("units")};
-  if (const bool depth_fastest = label_of(columns).vertical; depth_fastest != label_of(rows).vertical)
-    grid.depth_fastest = depth_fastest;
+                  .units = array.attributes.text("units"),
+                  .name = std::filesystem::path(array.name).filename(),
+                  .upward = stated_upward(array.attributes)};
+  const std::string directions = request.directions(indices.size());
+  std::vector<AxisLabel> labels;
+  for (const std::size_t index : indices) {
+    const Dimension dimension = array.dimension(index);
+    StoredAxis& axis = grid.axes.emplace_back(labelled_axis(dimension, array.counts[index]));
+    if (labels.emplace_back(label_of(dimension)).numbers_lines && directions != "xz")
+      axis.doubt = "the file's coordinates are line numbers";
+  }
+  grid.order = labelled_order(labels, directions);
 
-  const Tile whole{.rows = grid.slow.count, .columns = grid.fast.count};
-  const Tile grain = array.chunk.empty() ? Tile{.rows = 1, .columns = whole.columns}
-                                         : Tile{.rows = array.chunk[slow], .columns = array.chunk[fast]};
+  const Sides whole = as_sides(grid.counts());
+  const Sides grain = array.chunk.empty() ? Sides{1, 1, whole[2]} : as_sides(kept(array.chunk));
   const auto read = [=](const Tile& tile, std::span<double> values) {
     std::vector<std::int64_t> start(array.counts.size(), 0);
     std::vector<std::int64_t> counts(array.counts.size(), 1);
-    std::tie(start[slow], start[fast], counts[slow], counts[fast]) =
-        std::tie(tile.row, tile.column, tile.rows, tile.columns);
+    for (std::size_t side = 3 - indices.size(); const std::size_t index : indices) {
+      start[index] = tile.start[side];
+      counts[index] = tile.count[side++];
+    }
     array.read(start, counts, values);
     packing.unpack(values);
   };

@@ -21,12 +21,20 @@ struct Dimension {
 
 /// What a dimension's name and attributes say of it.
 struct AxisLabel {
-  bool vertical = false;
+  char direction = '?';
   bool upward = false;
-  std::string units;  ///< or empty
+  std::string units;           ///< or empty
+  bool numbers_lines = false;  ///< its coordinates are inline or crossline numbers
 };
 
 AxisLabel label_of(const Dimension& dimension);
+
+/// The directions of an array's indices; empty unless the labels settle them. In a section only depth need be
+/// labelled, as the other index is x whatever its name.
+std::string labelled_order(const std::vector<AxisLabel>& labels, std::string_view directions);
+
+/// Whether the attributes of a surface say that it holds elevations, or depths.
+std::optional<bool> stated_upward(const Attributes& attributes);
 
 /// With its coordinates unpacked, and as they were written before any rounding to float32.
 StoredAxis labelled_axis(const Dimension& dimension, std::int64_t count);
@@ -44,15 +52,26 @@ struct LabelledArray {
       read;
 };
 
-/// Whether just two of the counts are not 1.
-bool is_section(const std::vector<std::int64_t>& counts);
+/// How many of the counts are not 1.
+std::size_t rank_of(const std::vector<std::int64_t>& counts);
+inline bool is_grid(const std::vector<std::int64_t>& counts) {
+  return rank_of(counts) == 2 || rank_of(counts) == 3;
+}
 
-/// The survey's `dataset`, else the only one of the file's 2-D arrays.
-std::string choose_dataset(const GridRequest& request, const std::vector<std::string>& sections);
-[[noreturn]] void refuse_dataset(const GridRequest& request, const std::vector<std::string>& sections);
+/// One of a file's 2-D and 3-D arrays.
+struct Dataset {
+  std::string name;
+  std::vector<std::int64_t> counts;
+  std::function<Dimension(std::size_t)> dimension;  ///< null if the format has no labels
+};
+
+/// The survey's `dataset`, else the only array that suits the other keys.
+std::string choose_dataset(const GridRequest& request, const std::vector<Dataset>& datasets);
+[[noreturn]] void refuse_dataset(const GridRequest& request, const std::vector<Dataset>& datasets);
 
 /// Checks the array against the size of the file that holds it. Unpacks its values; missing ones become NaN.
-StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file);
+StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file,
+                          const GridRequest& request);
 
 /// Refuses an array whose sides claim more bytes than the file could hold, at its best if `compressed`.
 void check_file_could_hold(const BinaryFile& file, const std::string& name,

@@ -71,13 +71,13 @@ class MatlabFile {
     if (variables_.empty()) refuse_as_damaged();
   }
 
-  /// Of the 2-D arrays; "model.vp" for one in a struct.
-  const std::vector<std::string>& names() const { return names_; }
+  /// One in a struct is named "model.vp".
+  const std::vector<Dataset>& datasets() const { return datasets_; }
 
   /// Null if there is no such array.
   matvar_t* find(const std::string& name) const {
-    const auto found = std::find(names_.begin(), names_.end(), name);
-    return found == names_.end() ? nullptr : arrays_[found - names_.begin()];
+    const auto found = std::ranges::find(datasets_, name, &Dataset::name);
+    return found == datasets_.end() ? nullptr : arrays_[found - datasets_.begin()];
   }
 
   /// All at once: for each part of a compressed array, the library would inflate all that lies before it.
@@ -97,8 +97,8 @@ class MatlabFile {
 
   void list(const std::string& name, matvar_t& variable) {
     const std::vector<std::int64_t> counts = matlab_counts(variable);
-    if (!matlab_type(variable).empty() && counts.size() == 2 && counts[0] > 0 && counts[1] > 0) {
-      names_.push_back(name);
+    if (!matlab_type(variable).empty() && is_grid(counts) && std::ranges::min(counts) > 0) {
+      datasets_.push_back({name, counts});
       arrays_.push_back(&variable);
     }
     if (variable.class_type != MAT_C_STRUCT || !counts.empty() || variable.data == nullptr) return;
@@ -112,7 +112,7 @@ class MatlabFile {
   std::filesystem::path path_;
   std::unique_ptr<mat_t, int (*)(mat_t*)> file_ = {nullptr, Mat_Close};
   std::vector<std::unique_ptr<matvar_t, void (*)(matvar_t*)>> variables_;
-  std::vector<std::string> names_;
+  std::vector<Dataset> datasets_;
   std::vector<matvar_t*> arrays_;
 };
 
@@ -124,34 +124,33 @@ StoredGrid open_matlab(const GridRequest& request) {
     return open_matlab_hdf5(request);
 
   const auto file = std::make_shared<const MatlabFile>(bytes);
-  const std::string name = choose_dataset(request, file->names());
+  const std::string name = choose_dataset(request, file->datasets());
   matvar_t* array = file->find(name);
-  if (array == nullptr) refuse_dataset(request, file->names());
+  if (array == nullptr) refuse_dataset(request, file->datasets());
   const std::vector<std::int64_t> counts = matlab_counts(*array);
-  check_counts(request.file, counts[0], counts[1]);
+  check_counts(request.file, counts);
   // MATLAB stores whole numbers in as little as a byte, whatever their class.
   check_file_could_hold(bytes, name, counts, 1, true);
   const Encoding encoding = {find_sample_type(matlab_type(*array)), std::endian::native};
-  const std::int64_t size = counts[0] * counts[1] * encoding.type->bytes;
+  const std::int64_t size = static_cast<std::int64_t>(count_nodes(counts)) * encoding.type->bytes;
   if (size > machine_memory() / 2) {
     refuse("file", request.file, "'{}' takes {}, and this machine cannot hold it twice; save it with -v7.3",
            text::excerpt(name), size_text(size));
   }
 
   StoredGrid grid{.description = fmt::format("MATLAB, dataset '{}'", text::excerpt(name)),
-                  .slow = {counts[1]},
-                  .fast = {counts[0]},
+                  .axes = counted_axes({counts.rbegin(), counts.rend()}),
                   .fortran_order = true,
-                  .float64 = encoding.type->name == "float64"};
-  grid.stream = [=](const TileSink& sink) {
+                  .float64 = encoding.type->name == "float64",
+                  .name = name.substr(name.rfind('.') + 1)};
+  grid.stream = [=, whole = as_sides(grid.counts())](const TileSink& sink) {
     const char* data = file->read(*array, size);
     const auto read = [&](const Tile& tile, std::span<double> values) {
-      for (std::int64_t i = 0; i < tile.rows; ++i) {
-        encoding.decode(data + ((tile.row + i) * counts[0] + tile.column) * encoding.type->bytes,
-                        values.subspan(i * tile.columns, tile.columns));
-      }
+      for_each_run(whole, tile, values, [&](std::int64_t first, std::span<double> run) {
+        encoding.decode(data + first * encoding.type->bytes, run);
+      });
     };
-    stream_tiles({.rows = counts[1], .columns = counts[0]}, {.rows = 1, .columns = 1}, read, sink);
+    stream_tiles(whole, {1, 1, 1}, read, sink);
   };
   return grid;
 }

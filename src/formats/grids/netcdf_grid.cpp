@@ -153,14 +153,18 @@ Dimension netcdf_dimension(const Variable& array, std::size_t index, const std::
 }
 
 /// Cell bounds are 2-D too, but belong to a coordinate.
-std::vector<std::string> netcdf_sections(const std::vector<Variable>& variables) {
-  std::vector<std::string> sections;
+std::vector<Dataset> netcdf_grids(const std::vector<Variable>& variables) {
+  std::vector<Dataset> grids;
   for (const Variable& variable : variables) {
-    if (variable.numeric() && is_section(variable.counts)) sections.push_back(variable.name);
+    if (!variable.numeric() || !is_grid(variable.counts)) continue;
+    grids.push_back({variable.name, variable.counts,
+                     [&](std::size_t index) { return netcdf_dimension(variable, index, variables); }});
   }
-  for (const Variable& variable : variables)
-    std::erase(sections, text::trim(netcdf_text(variable, "bounds")));
-  return sections;
+  for (const Variable& variable : variables) {
+    const std::string bounds(text::trim(netcdf_text(variable, "bounds")));
+    std::erase_if(grids, [&](const Dataset& grid) { return grid.name == bounds; });
+  }
+  return grids;
 }
 
 LabelledArray describe_variable(const Variable& variable, const std::vector<Variable>& variables) {
@@ -195,15 +199,15 @@ StoredGrid open_netcdf(const GridRequest& request) {
   const auto file = std::make_shared<const NetcdfFile>(request.file);
   std::vector<Variable> variables;
   list_variables(file, file->id(), "", variables);
-  const std::vector<std::string> sections = netcdf_sections(variables);
-  const std::string name = choose_dataset(request, sections);
+  const std::vector<Dataset> grids = netcdf_grids(variables);
+  const std::string name = choose_dataset(request, grids);
   for (const Variable& variable : variables) {
     if ((variable.name != name && "/" + variable.name != name) || !variable.numeric() ||
-        !is_section(variable.counts))
+        !is_grid(variable.counts))
       continue;
-    return to_stored_grid(describe_variable(variable, variables), "netCDF", bytes);
+    return to_stored_grid(describe_variable(variable, variables), "netCDF", bytes, request);
   }
-  refuse_dataset(request, sections);
+  refuse_dataset(request, grids);
 }
 
 }  // namespace raytrace::formats

@@ -38,8 +38,9 @@ std::vector<std::int64_t> npy_counts(std::string_view entry, const std::filesyst
     if (word.ends_with('L')) word.remove_suffix(1);  // Python 2
     if (!word.empty() && word != "1") counts.push_back(text::parse_integer(word).value_or(-1));
   }
-  if (counts.empty() || counts.size() > 2 || *std::min_element(counts.begin(), counts.end()) < 0) {
-    refuse("file", file, "holds an array of shape {}; save a 2-D section", text::excerpt(tuple));
+  if (counts.empty() || counts.size() > 3 || *std::min_element(counts.begin(), counts.end()) < 0) {
+    refuse("file", file, "holds an array of shape {}; save a 2-D section or a 3-D volume",
+           text::excerpt(tuple));
   }
   return counts;
 }
@@ -70,8 +71,8 @@ StoredGrid open_npy(const GridRequest& request) {
     grid = shape_list(request, counts[0]);
   } else {
     grid.fortran_order = entry_of(header, "fortran_order", request.file).starts_with("True");
-    grid.slow.count = counts[grid.fortran_order ? 1 : 0];
-    grid.fast.count = counts[grid.fortran_order ? 0 : 1];
+    grid.axes = counted_axes(counts);
+    if (grid.fortran_order) std::ranges::reverse(grid.axes);
   }
   grid.description = "NumPy";
   stream_binary_array(grid, file, encoding, std::min(header_start + header_size, file->size()));

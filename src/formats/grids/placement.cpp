@@ -10,13 +10,13 @@ namespace raytrace::formats {
 namespace {
 
 /// Signed node positions, in the survey's units and with z downward; empty if the file gives no spacing.
-std::vector<double> stated_positions(const StoredAxis& stored, Direction direction, LengthUnit units) {
+std::vector<double> stated_positions(const StoredAxis& stored, char direction, LengthUnit units) {
   std::vector<double> positions = stored.coordinates;
   if (positions.empty() && stored.spacing) {
     const model::Axis axis{stored.count, stored.origin.value_or(0), *stored.spacing};
     for (std::int64_t i = 0; i < axis.count; ++i) positions.push_back(axis.at(i));
   }
-  const double sign = stored.upward && direction == Direction::z ? -1 : 1;
+  const double sign = stored.upward && direction == 'z' ? -1 : 1;
   for (double& position : positions)
     position = sign * convert_length(position, stored.unit.value_or(units), units);
   return positions;
@@ -87,6 +87,13 @@ void span_positions(Placement& placed, std::vector<double> positions, double res
   placed.axis.spacing = round_spacing(extent / cells, placed.uneven.empty() ? resolution / cells : 0);
 }
 
+std::string spacing_example(std::string_view directions) {
+  std::string parts;
+  for (const char direction : directions)
+    parts += fmt::format("{}{}: D{}", parts.empty() ? "" : ", ", direction, "XYZ"[direction - 'x']);
+  return "`spacing: {" + parts + "}`";
+}
+
 template <class T>
 void resample_line(T* first, std::int64_t stride, const Placement& placed, std::vector<double>& stored) {
   StopScope::current().throw_if_made();
@@ -108,14 +115,14 @@ void resample_line(T* first, std::int64_t stride, const Placement& placed, std::
 
 }  // namespace
 
-Placement place(const StoredAxis& stored, Direction direction, const GridRequest& request) {
-  const bool along_x = direction == Direction::x;
-  const std::optional<double> spacing = along_x ? request.spacing_x : request.spacing_z;
-  const std::optional<double> origin = along_x ? request.origin_x : request.origin_z;
+Placement place(const StoredAxis& stored, char direction, std::string_view directions,
+                const GridRequest& request) {
+  const std::optional<double> spacing = request.spacing_along(direction);
+  const std::optional<double> origin = request.along(direction).origin;
   const LengthUnit units = request.survey_units;
 
   std::vector<double> positions = stated_positions(stored, direction, units);
-  Placement placed{.axis = {stored.count}, .stored_count = stored.count};
+  Placement placed{.direction = direction, .axis = {stored.count}, .stored_count = stored.count};
   placed.reversed = !positions.empty() && positions.back() < positions.front();
   if (placed.reversed) std::reverse(positions.begin(), positions.end());
 
@@ -137,25 +144,35 @@ Placement place(const StoredAxis& stored, Direction direction, const GridRequest
   const std::string doubt = stored.doubt.empty() ? doubt_about(positions, stored, units) : stored.doubt;
   if (!doubt.empty()) {
     refuse("spacing", request.file, "the spacing along {} is unknown: {}; add `spacing: D` or {}, in {}",
-           along_x ? "x" : "z", doubt, "`spacing: {x: DX, z: DZ}`", name_of(units));
+           direction, doubt, spacing_example(directions), name_of(units));
   }
   span_positions(placed, std::move(positions),
                  convert_length(stored.resolution, stored.unit.value_or(units), units));
   return placed;
 }
 
-void resample(model::Grid& grid, const Placement& x, const Placement& z) {
+void resample(model::Grid& grid, const std::vector<Placement>& placements) {
+  const Sides strides = {grid.x_stride(), grid.stride(), 1};
+  Sides filled = {placements.front().stored_count, grid.is_volume() ? placements[1].stored_count : 1,
+                  placements.back().stored_count};
   std::vector<double> line;
-  std::visit(
-      [&](auto& values) {
-        for (std::int64_t iz = 0; !x.uneven.empty() && iz < z.stored_count; ++iz) {
-          resample_line(&values[grid.index(0, iz)], grid.stride(), x, line);
-        }
-        for (std::int64_t ix = 0; !z.uneven.empty() && ix < x.axis.count; ++ix) {
-          resample_line(&values[grid.index(ix, 0)], 1, z, line);
-        }
-      },
-      grid.values);
+  for (const Placement& placed : placements) {
+    if (placed.uneven.empty()) continue;
+    const int axis = &placed == &placements.back() ? 2 : placed.direction - 'x';
+    const int outer = axis == 0 ? 1 : 0;
+    const int inner = axis == 2 ? 1 : 2;
+    std::visit(
+        [&](auto& values) {
+          for (std::int64_t i = 0; i < filled[outer]; ++i) {
+            for (std::int64_t k = 0; k < filled[inner]; ++k) {
+              resample_line(&values[grid.index(0, 0, 0) + i * strides[outer] + k * strides[inner]],
+                            strides[axis], placed, line);
+            }
+          }
+        },
+        grid.values);
+    filled[axis] = placed.axis.count;
+  }
 }
 
 }  // namespace raytrace::formats

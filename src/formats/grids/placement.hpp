@@ -8,10 +8,9 @@
 
 namespace raytrace::formats {
 
-enum class Direction { x, z };
-
 /// Where the nodes along one index of a stored array lie in the survey.
 struct Placement {
+  char direction = 0;
   model::Axis axis;  ///< rising and even
   std::int64_t stored_count = 0;
   bool reversed = false;
@@ -19,10 +18,13 @@ struct Placement {
   std::string_view spacing_source, origin_source;  ///< "file", "survey" or "default"
 };
 
-/// Joins what the file and the survey say. Asks for `spacing` where neither gives a believable one.
-Placement place(const StoredAxis& stored, Direction direction, const GridRequest& request);
+/// Joins what the file and the survey say of the axis in one of the grid's `directions`. Asks for `spacing`
+/// where neither gives a believable one.
+Placement place(const StoredAxis& stored, char direction, std::string_view directions,
+                const GridRequest& request);
 
-/// Spreads the stored nodes, which fill the grid's first rows and columns, linearly over its even axes.
-void resample(model::Grid& grid, const Placement& x, const Placement& z);
+/// Spreads the stored nodes, which fill the grid's first places along each axis, linearly over its even axes.
+/// The placements are in the grid's order.
+void resample(model::Grid& grid, const std::vector<Placement>& placements);
 
 }  // namespace raytrace::formats

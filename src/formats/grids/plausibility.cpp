@@ -23,12 +23,29 @@ void sample_indices(std::int64_t count, std::int64_t most, Visit visit) {
   }
 }
 
+/// A surface has y for its last axis.
+int grid_axis(const model::Grid& grid, char direction) {
+  return direction == 'y' && !grid.is_volume() ? 2 : direction - 'x';
+}
+
+/// The value with that number in a list of the grid's nodes whose indices are in `order`.
+double listed_value(const model::Grid& grid, std::string_view order, std::int64_t number) {
+  const std::array counts = {grid.x.count, grid.y.count, grid.z.count};
+  std::array<std::int64_t, 3> node{};
+  for (std::size_t i = order.size(); i-- > 0;) {
+    const int axis = grid_axis(grid, order[i]);
+    node[axis] = number % counts[axis];
+    number /= counts[axis];
+  }
+  return grid.at(node[0], node[1], node[2]);
+}
+
 /// Zeros and NaNs, which mark fluids and masked nodes, take no part.
 std::optional<double> median_magnitude(const model::Grid& grid) {
   constexpr std::int64_t samples = 1 << 14;  // places the median to within a percentile
   std::vector<double> values;
-  sample_indices(grid.x.count * grid.z.count, samples, [&](std::int64_t i) {
-    const double value = grid.at(i / grid.z.count, i % grid.z.count);
+  sample_indices(grid.nodes(), samples, [&](std::int64_t i) {
+    const double value = listed_value(grid, grid.is_volume() ? "xyz" : "xz", i);
     if (value > 0 && std::isfinite(value)) values.push_back(value);
   });
   if (values.empty()) return std::nullopt;
@@ -52,21 +69,31 @@ double in_si(double value, Quantity quantity, LengthUnit survey_units) {
   return value * (quantity == Quantity::vp || quantity == Quantity::vs ? metres_in(survey_units) : 1);
 }
 
-/// Mean size of the second differences, relative to the values, with the list cut into rows of `columns`.
-double roughness(const model::Grid& grid, bool depth_fastest, std::int64_t columns) {
-  const auto listed = [&](std::int64_t i) {
-    return depth_fastest ? grid.at(i / grid.z.count, i % grid.z.count)
-                         : grid.at(i % grid.x.count, i / grid.x.count);
-  };
-  const std::int64_t rows = grid.x.count * grid.z.count / columns;
+/// Mean size of the second differences, relative to the values, if a list that was read in one order is cut
+/// up in another.
+double roughness(const model::Grid& grid, std::string_view as_read, std::string_view order) {
+  const std::array counts = {grid.x.count, grid.y.count, grid.z.count};
+  std::vector<std::int64_t> sides;  // the fastest first
+  std::int64_t inner_nodes = 1;
+  for (std::size_t i = order.size(); i-- > 0;)
+    inner_nodes *= sides.emplace_back(counts[grid_axis(grid, order[i])]) - 2;
+  const auto listed = [&](std::int64_t i) { return listed_value(grid, as_read, i); };
   constexpr std::int64_t samples = 1 << 12;  // ample for a mean that is judged by a factor of 3
   double bends = 0;
   double sizes = 0;
-  sample_indices((rows - 2) * (columns - 2), samples, [&](std::int64_t inner) {
-    const std::int64_t i = (inner / (columns - 2) + 1) * columns + inner % (columns - 2) + 1;
+  sample_indices(inner_nodes, samples, [&](std::int64_t inner) {
+    std::int64_t i = 0;
+    for (std::int64_t stride = 1; const std::int64_t side : sides) {
+      i += (inner % (side - 2) + 1) * stride;
+      inner /= side - 2;
+      stride *= side;
+    }
     const double centre = listed(i);
-    const double bend = std::abs(listed(i - 1) - 2 * centre + listed(i + 1)) +
-                        std::abs(listed(i - columns) - 2 * centre + listed(i + columns));
+    double bend = 0;
+    for (std::int64_t stride = 1; const std::int64_t side : sides) {
+      bend += std::abs(listed(i - stride) - 2 * centre + listed(i + stride));
+      stride *= side;
+    }
     if (!std::isfinite(bend)) return;
     bends += bend;
     sizes += std::abs(centre);
@@ -101,13 +128,20 @@ void check_median(const model::Grid& grid, const GridRequest& request, std::stri
                       encoded ? ", `dtype` and `endian`" : "");
 }
 
-bool smoother_transposed(const model::Grid& grid, bool depth_fastest) {
-  if (std::min(grid.x.count, grid.z.count) < 3) return false;
+std::string smoother_order(const model::Grid& grid, const std::string& as_read) {
+  if (std::min(grid.x.count, grid.z.count) < 3 || grid.y.count == 2) return {};
   constexpr double far = 3;          // a list cut into the wrong rows is many times rougher
   constexpr double rounding = 1e-5;  // above the roughness that float32 gives a linear model
-  const double as_read = roughness(grid, depth_fastest, depth_fastest ? grid.z.count : grid.x.count);
-  const double swapped = roughness(grid, depth_fastest, depth_fastest ? grid.x.count : grid.z.count);
-  return as_read > far * swapped + rounding;
+  double to_beat = (roughness(grid, as_read, as_read) - rounding) / far;
+  std::string smoothest;
+  std::string order = as_read;
+  for (std::ranges::next_permutation(order); order != as_read; std::ranges::next_permutation(order)) {
+    if (const double found = roughness(grid, as_read, order); found < to_beat) {
+      to_beat = found;
+      smoothest = order;
+    }
+  }
+  return smoothest;
 }
 
 }  // namespace raytrace::formats

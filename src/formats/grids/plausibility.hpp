@@ -16,7 +16,7 @@ std::string median_fault(double median, Quantity quantity, LengthUnit survey_uni
 void check_median(const model::Grid& grid, const GridRequest& request, std::string_view read_as,
                   bool encoded);
 
-/// Whether a mere list of values is far smoother with its two counts swapped.
-bool smoother_transposed(const model::Grid& grid, bool depth_fastest);
+/// An order of indices in which a mere list of values is far smoother than as it was read; or empty.
+std::string smoother_order(const model::Grid& grid, const std::string& as_read);
 
 }  // namespace raytrace::formats

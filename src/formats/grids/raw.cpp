@@ -6,10 +6,8 @@ namespace raytrace::formats {
 namespace {
 
 bool fills_shape(const GridRequest& request, std::int64_t bytes, const SampleType& type) {
-  return request.count_x && request.count_z &&
-         static_cast<double>(*request.count_x) * static_cast<double>(*request.count_z) *
-                 static_cast<double>(type.bytes) ==
-             static_cast<double>(bytes);
+  const std::vector<std::int64_t> shape = requested_shape(request);
+  return !shape.empty() && count_nodes(shape) * static_cast<double>(type.bytes) == static_cast<double>(bytes);
 }
 
 /// Names the other precision if the size of the data points to it.
@@ -17,8 +15,8 @@ StoredGrid shape_bytes(const GridRequest& request, std::int64_t bytes, const Sam
   for (const std::string_view name : {"float32", "float64"}) {
     if (fills_shape(request, bytes, type) || !fills_shape(request, bytes, *find_sample_type(name))) continue;
     refuse("dtype", request.file,
-           "has {} bytes, which is {} x {} values of {}, not of {}; set `dtype: {}` or correct `shape`",
-           bytes, request.count_x.value_or(0), request.count_z.value_or(0), name, type.name, name);
+           "has {} bytes, which is {} values of {}, not of {}; set `dtype: {}` or correct `shape`", bytes,
+           shape_text(requested_shape(request)), name, type.name, name);
   }
   if (bytes % type.bytes != 0) {
     refuse("file", request.file,
@@ -41,12 +39,12 @@ StoredGrid open_records(const GridRequest& request, const std::shared_ptr<const 
   };
   if (!records.equal) refuse_records();
   const Encoding encoding = choose_encoding(request, "float32", records.order);
-  StoredGrid grid = shape_bytes(request, records.count * records.length, *encoding.type);
-  const std::int64_t row_bytes = grid.fast.count * encoding.type->bytes;
-  if (records.length % row_bytes != 0) refuse_records();
+  StoredGrid grid = shape_bytes(request, records.bytes, *encoding.type);
+  const std::int64_t row_bytes = grid.axes.back().count * encoding.type->bytes;
+  if (records.count > 1 && records.length % row_bytes != 0) refuse_records();
   grid.description = fmt::format("raw, in {} Fortran record{}", records.count, records.count == 1 ? "" : "s");
-  stream_binary_rows(grid, file, encoding,
-                     [=](std::int64_t row) { return records.offset_of(row * row_bytes); });
+  stream_binary_pieces(grid, file, encoding, records.length,
+                       [=](std::int64_t record) { return records.offset_of(record); });
   return grid;
 }
 

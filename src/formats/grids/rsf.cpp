@@ -70,17 +70,37 @@ class RsfHeader {
   std::optional<std::int64_t> data_offset_;
 };
 
-/// The numbers of the two axes that have more than one node, the faster first.
-std::array<int, 2> grid_axes(const RsfHeader& header, const GridRequest& request) {
+/// The numbers of the two or three axes that have more than one node, the slowest first.
+std::vector<int> grid_axes(const RsfHeader& header, const GridRequest& request) {
   constexpr int most_axes = 9;  // Madagascar's own limit
   std::vector<int> axes;
-  for (int axis = 1; axis <= most_axes; ++axis) {
+  for (int axis = most_axes; axis > 0; --axis) {
     if (header.value(fmt::format("n{}", axis), text::parse_integer).value_or(1) != 1) axes.push_back(axis);
   }
-  if (axes.size() == 2) return {axes[0], axes[1]};
-  if (request.count_x && request.count_z) return {1, 2};
-  refuse("shape", request.file, "its n1, n2, ... make {} axes, and a grid has 2; {}", axes.size(),
-         axes.size() > 2 ? "cut out a section with sfwindow" : "add them, or give `shape`");
+  const std::size_t shaped = requested_shape(request).size();
+  if (shaped > 0 && shaped != axes.size()) return shaped == 3 ? std::vector{3, 2, 1} : std::vector{2, 1};
+  if (axes.size() == 2 || axes.size() == 3) return axes;
+  refuse("shape", request.file, "its n1, n2, ... make {} axes, and a grid has 2 or 3; {}", axes.size(),
+         axes.size() > 3 ? "cut out a section or a volume with sfwindow" : "add them, or give `shape`");
+}
+
+/// Axes that their labels leave open are, from the fastest, z, x and y.
+std::string rsf_order(const RsfHeader& header, const std::vector<int>& axes, const std::string& directions) {
+  std::string labels;
+  for (const int axis : axes) {
+    const Heading label = parse_heading(header.word(fmt::format("label{}", axis)).value_or(""));
+    labels += names(label, Role::z)   ? 'z'
+              : directions == "xz"    ? '?'
+              : names(label, Role::x) ? 'x'
+              : names(label, Role::y) ? 'y'
+                                      : '?';
+  }
+  std::string order = order_by_labels(labels, directions);
+  for (const char direction : {'z', 'x', 'y'}) {
+    if (directions.find(direction) != std::string::npos && order.find(direction) == std::string::npos)
+      order[order.rfind('?')] = direction;
+  }
+  return order;
 }
 
 StoredAxis rsf_axis(const RsfHeader& header, int number, std::optional<std::int64_t> requested) {
@@ -133,10 +153,9 @@ void stream_ascii(StoredGrid& grid, const std::filesystem::path& file, std::int6
   };
   std::int64_t count = 0;
   for_each_value([&](double) { ++count; });
-  if (count != grid.slow.count * grid.fast.count) {
-    refuse("shape", file, "holds {} values, not {} x {}; correct the header or `shape`", count,
-           grid.slow.count, grid.fast.count);
-  }
+  if (count != grid.size())
+    refuse("shape", file, "holds {} values, not {}; correct the header or `shape`", count,
+           shape_text(grid.counts()));
   grid.description += ", text";
   stream_list(grid, for_each_value);
 }
@@ -146,16 +165,15 @@ void stream_ascii(StoredGrid& grid, const std::filesystem::path& file, std::int6
 StoredGrid open_rsf(const GridRequest& request) {
   auto data = std::make_shared<const BinaryFile>(request.file);
   const RsfHeader header(*data);
-  const auto [fast, slow] = grid_axes(header, request);
-  const auto is_depth = [&](int axis) {
-    return names(parse_heading(header.word(fmt::format("label{}", axis)).value_or("")), Role::z);
-  };
-  StoredGrid grid{
-      .description = "RSF", .depth_fastest = is_depth(fast) || !is_depth(slow), .units = header.word("unit")};
-  const bool depth_fastest = request.depth_fastest.value_or(*grid.depth_fastest);
-  grid.slow = rsf_axis(header, slow, depth_fastest ? request.count_x : request.count_z);
-  grid.fast = rsf_axis(header, fast, depth_fastest ? request.count_z : request.count_x);
-  check_counts(request.file, grid.slow.count, grid.fast.count);
+  const std::vector<int> axes = grid_axes(header, request);
+  StoredGrid grid{.description = "RSF",
+                  .order = rsf_order(header, axes, request.directions(axes.size())),
+                  .units = header.word("unit"),
+                  .name = header.word("label").value_or("")};
+  const std::string order = request.axes.size() == axes.size() ? request.axes : grid.order;
+  for (std::size_t i = 0; i < axes.size(); ++i)
+    grid.axes.push_back(rsf_axis(header, axes[i], request.along(order[i]).count));
+  check_counts(request.file, grid.counts());
 
   const std::string in = header.word("in").value_or("stdin");
   if (in != "stdin") {

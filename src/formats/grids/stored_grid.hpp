@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <complex>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -33,26 +35,59 @@ struct StoredAxis {
   void set_unit(std::string_view name);
 };
 
-/// A rectangle of the stored array, whose columns vary fastest.
+/// Planes, rows and columns, which vary fastest. A 2-D array is one plane.
+using Sides = std::array<std::int64_t, 3>;
+
+/// The last two or three of an array's sides, with `missing` for the planes of a 2-D one.
+Sides as_sides(const std::vector<std::int64_t>& sides, std::int64_t missing = 1);
+
+/// A box of the stored array.
 struct Tile {
-  std::int64_t row = 0, column = 0;
-  std::int64_t rows = 0, columns = 0;
+  Sides start, count;
+
+  std::int64_t size() const { return count[0] * count[1] * count[2]; }
 };
 
-/// Takes the values of a tile, and may change them.
-using TileSink = std::function<void(const Tile&, std::span<double>)>;
+using TileVisit = std::function<void(const Tile&, std::span<double>)>;
+
+struct TileSink {
+  TileVisit take;           ///< may change the values
+  std::int64_t planes = 1;  ///< in a tile, for it to be stored in whole cache lines
+};
+
+/// Where a volume's corners lie on a map: its first node, and from there to the last along x and along y.
+struct MapOutline {
+  std::complex<double> corner, along_x, along_y;
+};
 
 struct StoredGrid {
-  std::string description;  ///< for the log
-  StoredAxis slow, fast;
-  std::optional<bool> depth_fastest;  ///< if the file or its format says
-  bool fortran_order = false;         ///< the array's first index is the fast one
-  bool bare = false;                  ///< a mere list of values, shaped by the survey
+  std::string description;       ///< for the log
+  std::vector<StoredAxis> axes;  ///< two or three, the slowest first
+  std::string order;             ///< their directions, if the file or its format says
+  bool fortran_order = false;    ///< the array's first index is the fast one
+  bool bare = false;             ///< shaped by the survey, so `order` is only a default
   bool float64 = false;
-  std::optional<std::string> units;               ///< of the values
+  std::optional<std::string> units;  ///< of the values
+  std::string name;                  ///< of the values, if the file has one for them
+  std::optional<bool> upward;        ///< whether the file says that they are elevations
+  std::optional<MapOutline> outline;
   std::vector<std::filesystem::path> companions;  ///< other files that are read
   std::function<void(const TileSink&)> stream;    ///< passes on every value once
+
+  std::vector<std::int64_t> counts() const;
+  /// Safe once check_counts has passed them.
+  std::int64_t size() const { return Tile{.count = as_sides(counts())}.size(); }
 };
+
+/// Axes of which nothing else is known.
+std::vector<StoredAxis> counted_axes(const std::vector<std::int64_t>& counts);
+
+/// "5 x 4 x 6".
+std::string shape_text(const std::vector<std::int64_t>& counts);
+
+/// Turns labels, one an index with '?' for none, into an order of `directions`. A label that two indices
+/// share counts for neither, and the last direction goes to the last index left. Others stay '?'.
+std::string order_by_labels(std::string labels, std::string_view directions);
 
 /// Each reads a header, and checks that the file can hold the array that it declares.
 StoredGrid open_array(const GridRequest& request);
@@ -76,27 +111,39 @@ inline constexpr std::string_view rsf_data_mark = "\x0C\x0C\x04";
 /// Whether the file holds the survey's `shape` of its `dtype`, and nothing else.
 bool is_size_of_raw(const BinaryFile& file, const GridRequest& request);
 
+/// The survey's `shape`, x first; empty unless it is whole.
+std::vector<std::int64_t> requested_shape(const GridRequest& request);
+/// Their product, which cannot overflow.
+double count_nodes(const std::vector<std::int64_t>& counts);
+
 /// A mere list of `count` values, in the survey's `shape` and `axes`.
 StoredGrid shape_list(const GridRequest& request, std::int64_t count);
 
-/// The survey's count for the slow or fast index of a format that has depth fastest.
-std::optional<std::int64_t> requested_count(const GridRequest& request, bool fast);
+/// The survey's count for the samples of a trace.
+std::optional<std::int64_t> requested_samples(const GridRequest& request);
 
 /// Refuses counts too small to interpolate or past the limits of a grid. Products of the rest are safe.
-void check_counts(const std::filesystem::path& file, std::int64_t first, std::int64_t second);
+void check_counts(const std::filesystem::path& file, const std::vector<std::int64_t>& counts);
 
-/// Reads tiles of a handy size whose sides are multiples of `grain`'s.
-void stream_tiles(const Tile& whole, const Tile& grain, const TileSink& read, const TileSink& sink);
+/// Reads tiles of a handy size whose sides are multiples of `grain`.
+void stream_tiles(const Sides& whole, const Sides& grain, const TileVisit& read, const TileSink& sink);
+
+/// Calls `visit` for each run of a tile's values that follow each other in the whole array, with the number
+/// of the first.
+void for_each_run(const Sides& whole, const Tile& tile, std::span<double> values,
+                  const std::function<void(std::int64_t, std::span<double>)>& visit);
 
 /// Makes the grid stream the values that `for_each_value` passes, one by one, to its argument.
 void stream_list(StoredGrid& grid,
                  const std::function<void(const std::function<void(double)>&)>& for_each_value);
 
-/// Makes the grid stream binary rows, each starting at the offset that `row_offset` gives.
-void stream_binary_rows(StoredGrid& grid, const std::shared_ptr<const BinaryFile>& file, Encoding encoding,
-                        const std::function<std::int64_t(std::int64_t)>& row_offset);
+/// Makes the grid stream binary values that the file holds in pieces, such as traces or records, of
+/// `piece_bytes` each. `piece_offset` says where each starts.
+void stream_binary_pieces(StoredGrid& grid, const std::shared_ptr<const BinaryFile>& file, Encoding encoding,
+                          std::int64_t piece_bytes,
+                          const std::function<std::int64_t(std::int64_t)>& piece_offset);
 
-/// The same for rows that follow each other from `offset` to the file's end.
+/// The same for values that follow each other from `offset` to the file's end.
 void stream_binary_array(StoredGrid& grid, const std::shared_ptr<const BinaryFile>& file, Encoding encoding,
                          std::int64_t offset);
 

@@ -90,7 +90,7 @@ std::vector<TraceLayout> candidate_layouts(const BinaryFile& file, const FileHea
     const std::int64_t extended = header.at(file_field::extended_samples);
     std::vector<std::int64_t> counts = {header.revision_2() ? extended : 0, header.at(file_field::samples),
                                         TraceHeader(file, begin, header.order).samples(), extended};
-    if (const auto requested = requested_count(request, true)) counts = {*requested};
+    if (const auto requested = requested_samples(request)) counts = {*requested};
     for (const std::int64_t samples : counts) {
       if (samples < 1 || samples > file.size()) continue;
       TraceLayout& layout =

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formats/grids/stored_grid.hpp"
-#include "formats/segy/traces.hpp"
+#include "formats/segy/bins.hpp"
 
 namespace raytrace::formats {
 
@@ -14,6 +14,7 @@ struct SegyLine {
 };
 
 /// Every trace of a 2-D file, or the survey's `inline` or `crossline` of a volume.
-SegyLine select_line(const BinaryFile& file, const SegyLayout& segy, const GridRequest& request);
+SegyLine select_line(const BinaryFile& file, const SegyLayout& segy, std::vector<Bin> bins,
+                     const GridRequest& request);
 
 }  // namespace raytrace::formats

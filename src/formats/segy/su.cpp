@@ -2,6 +2,7 @@
 
 #include "formats/grids/stored_grid.hpp"
 #include "formats/refuse.hpp"
+#include "formats/segy/segy_volume.hpp"
 #include "formats/segy/traces.hpp"
 
 namespace raytrace::formats {
@@ -13,8 +14,7 @@ std::optional<TraceLayout> find_su_layout(const BinaryFile& file, const GridRequ
   std::vector<TraceLayout> fitting;
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     if (requested_order(request).value_or(order) != order) continue;
-    const std::int64_t samples =
-        requested_count(request, true).value_or(TraceHeader(file, 0, order).samples());
+    const std::int64_t samples = requested_samples(request).value_or(TraceHeader(file, 0, order).samples());
     const TraceLayout layout{choose_encoding(request, "float32", order), samples, 0, file.size()};
     if (layout.fits(file)) fitting.push_back(layout);
   }
@@ -61,12 +61,18 @@ StoredGrid open_su(const GridRequest& request) {
         file->size());
   }
   const TraceHeader first = layout->header(*file, 0);
-  StoredGrid grid{.description = "Seismic Unix",
-                  .slow = su_axis(layout->count(), first.at(su_field::d2), first.at(su_field::f2)),
-                  .fast = su_axis(layout->samples, first.at(su_field::d1), first.at(su_field::f1)),
-                  .depth_fastest = true};
-  stream_binary_rows(grid, file, layout->encoding,
-                     [traces = *layout](std::int64_t trace) { return traces.samples_offset(trace); });
+  const auto across = [&](std::int64_t count) {
+    return su_axis(count, first.at(su_field::d2), first.at(su_field::f2));
+  };
+  StoredGrid grid{
+      .description = "Seismic Unix", .axes = {across(layout->count())}, .order = request.directions(2)};
+  if (request.names_volume()) {
+    grid = shape_traces(request, layout->count(), "Seismic Unix");
+    grid.axes[1] = across(grid.axes[1].count);
+  }
+  grid.axes.push_back(su_axis(layout->samples, first.at(su_field::d1), first.at(su_field::f1)));
+  stream_binary_pieces(grid, file, layout->encoding, layout->sample_bytes(),
+                       [traces = *layout](std::int64_t trace) { return traces.samples_offset(trace); });
   return grid;
 }
 

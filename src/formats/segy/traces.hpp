@@ -37,7 +37,8 @@ struct TraceLayout {
   std::endian header_order = encoding.order;
   std::int64_t header_bytes = TraceHeader::size;
 
-  std::int64_t trace_bytes() const { return header_bytes + samples * encoding.type->bytes; }
+  std::int64_t sample_bytes() const { return samples * encoding.type->bytes; }
+  std::int64_t trace_bytes() const { return header_bytes + sample_bytes(); }
   std::int64_t count() const { return (end - begin) / trace_bytes(); }
   std::int64_t samples_offset(std::int64_t trace) const {
     return begin + trace * trace_bytes() + header_bytes;
