@@ -30,7 +30,7 @@ Memo outlasting(Memo memo, const std::string& path) {
   if (section == "units" ||
       (section == "model" && !is_in_field(path) && !path.starts_with("model.perturbation")) ||
       (moves_stations && memo.model_follows_stations)) {
-    return {.picks = memo.picks};
+    return {.picks = memo.picks, .picks_are_3d = memo.picks_are_3d};
   }
   if (moves_stations) memo.forget("pairs");
   if (moves_stations || section == "phases") memo.forget("picks");

@@ -32,8 +32,8 @@ Earth read_model_file(const Value& value, LengthUnit units) {
   if (value.has("shape") || value.has("spacing")) {
     value.fail("a grid goes under vp, as in model: {vp: {file: ...}}");
   }
-  const Section section = value.section(
-      {"file", "format", "columns", "x", "z", "earth", "radius", "smooth", "reflectors", "perturbation"});
+  const Section section = value.section({"file", "format", "columns", "x", "y", "z", "earth", "radius",
+                                         "smooth", "reflectors", "perturbation"});
   const Value format =
       section.has("format") ? section.blame("format") : section.get_or("format", format_of(section));
   const auto chosen = static_cast<ModelFormat>(format.choice({"rayinvr", "tvel", "nd", "text", "las"}));
@@ -45,6 +45,10 @@ Earth read_model_file(const Value& value, LengthUnit units) {
         "model: {vp: {file: ..., smooth: ...}}");
   }
   if (chosen != ModelFormat::rayinvr) return read_earth_table_model(section, chosen, units);
+  if (section.has("y")) {
+    section.blame("y").fail(
+        "a rayinvr model is 2-D; remove y, or give a 3-D model as layers whose tops are formulas or files");
+  }
   if (section.has("radius")) section.blame("radius").fail("a rayinvr model is flat; remove it");
   return read_rayinvr_model(section, units);
 }
@@ -108,8 +112,9 @@ int Earth::formation_named(const Value& name) const {
 std::optional<int> Earth::reflector_named(const Value& name) const {
   const std::string wanted = name.name();
   if (std::ranges::count(cropped_reflectors, wanted) > 0)
-    name.fail(fmt::format("the reflector '{}' lies outside the model; widen model.x or model.z to take it in",
-                          wanted));
+    name.fail(
+        fmt::format("the reflector '{}' lies outside the model; widen model.x{} or model.z to take it in",
+                    wanted, model.is_3d() ? ", model.y" : ""));
   const auto found = std::ranges::find(model.reflectors, wanted, &model::Reflector::name);
   if (found == model.reflectors.end()) return std::nullopt;
   return static_cast<int>(found - model.reflectors.begin());

@@ -27,6 +27,7 @@ struct Earth {
   std::vector<std::string> cropped_reflectors;  ///< the names of those that lie outside the model
   std::vector<survey::Defaults> defaults;       ///< of each formation
   bool q_is_for_p = false;                      ///< the file gave a Q for S waves too, which is not used
+  std::optional<std::array<double, 6>> to_map;  ///< as Survey has it
 
   /// The formation that a layer's or interface's name stands for; `surface` is 0.
   int formation_named(const Value& name) const;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 
@@ -12,7 +13,11 @@
 #include "input/limits.hpp"
 #include "input/profile_field.hpp"
 #include "model/fields.hpp"
+#include "model/profile.hpp"
+#include "model/spline.hpp"
+#include "model/surfaces.hpp"
 #include "model/top.hpp"
+#include "model/volumes.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -143,6 +148,50 @@ void add_layers(const Interval& rock, const Range& extent, model::Model& model) 
   }
 }
 
+/// One property down some intervals; `ramp_of` picks it. A single line is exact, and more are a profile.
+template <class RampOf>
+model::Volume stacked_volume(const std::vector<Interval>& rocks, RampOf ramp_of, const model::Model& model,
+                             const Context& context) {
+  const physics::Frame& frame = model.frame;
+  const Ramp first = ramp_of(rocks.front());
+  model::Polyline line;
+  bool is_straight = true;
+  for (const Interval& rock : rocks) {
+    for (const double depth : {rock.depths.low, rock.depths.high}) {
+      constexpr double rounding = 1e-12;  // of the value
+      line.z.push_back(frame.model_z(depth));
+      line.values.push_back(ramp_of(rock).at(depth));
+      is_straight &=
+          std::abs(first.at(depth) - line.values.back()) <= rounding * std::abs(line.values.back());
+    }
+  }
+  if (is_straight) return model::linear_volume(model, first.at(frame.z0), {0, 0, first.gradient});
+  model::Grid grid =
+      model::profile_nodes(line, {2, 0, model.width}, {2, 0, model.breadth}, {line.z.front(), line.z.back()});
+  model::fit_spline(grid, model::Interpolation::bspline, context);
+  return model::spline_volume(std::move(grid));
+}
+
+/// Adds the part of the formation that lies between the depths `extent` to a 3-D model.
+void add_layer3d(const Formation& formation, const Range& extent, const Context& context,
+                 model::Model& model) {
+  std::vector<Interval> rocks;
+  for (Interval rock : formation.intervals) {
+    rock.depths = rock.depths.within(extent);
+    if (rock.depths.length() > model.rounding()) rocks.push_back(rock);
+  }
+  if (rocks.empty()) return;
+  const auto volume = [&](auto ramp_of) { return stacked_volume(rocks, ramp_of, model, context); };
+  const double top = model.layers3d.empty() ? 0 : model.frame.model_z(rocks.front().depths.low);
+  model::Layer3d layer = {model::plane_surface(top, {0, 0}, model::map_of(model)), model.layer_count(),
+                          volume(std::mem_fn(&Interval::vp)), volume(std::mem_fn(&Interval::vs)),
+                          volume(std::mem_fn(&Interval::density))};
+  constexpr Ramp lossless = {0, 1e7, 0};  // for rows with no Q among rows with one
+  if (std::ranges::any_of(rocks, [](const Interval& rock) { return rock.q.has_value(); }))
+    layer.quality = volume([&](const Interval& rock) { return rock.q.value_or(lossless); });
+  model.layers3d.push_back(std::move(layer));
+}
+
 std::string digest_of(const std::vector<EarthRow>& rows) {
   Digest digest;
   for (const EarthRow& row : rows) {
@@ -156,6 +205,7 @@ std::string digest_of(const std::vector<EarthRow>& rows) {
 /// 0 for a flat earth. `bottom` is the file's last depth.
 double read_radius(const Section& section, double bottom, double per_km) {
   const bool spherical = section.get_or("earth", "flat").choice({"flat", "spherical"}) == 1;
+  if (spherical && section.has("y")) require_flat_earth(section);
   if (const std::optional<Value> radius = section.find("radius")) {
     if (!spherical) radius->fail("a flat earth has none; add earth: spherical, or remove it");
     if (!covers({0, radius->positive()}, {0, bottom}))
@@ -189,6 +239,7 @@ Range read_extent(const Section& section, const Range& whole, double per_km, mod
         radius, z.high);
   }
   set_extent(model, x, z, radius);
+  if (section.has("y")) set_breadth(model, read_span(section, "y"));
   return z;
 }
 
@@ -222,19 +273,20 @@ Earth read_earth_table_model(const Section& section, ModelFormat format, LengthU
   const Range extent =
       read_extent(section, {rows.front().depth * per_km, rows.back().depth * per_km}, per_km, model);
   for (const Formation& formation : formations_of(rows, per_km)) {
-    const std::size_t before = model.layers.size();
+    const int before = model.layer_count();
+    if (model.is_3d()) add_layer3d(formation, extent, section.context(), model);
     for (const Interval& interval : formation.intervals) {
-      add_layers(interval, extent, model);
-      if (std::ssize(model.layers) > limits::layers) {
+      if (!model.is_3d()) add_layers(interval, extent, model);
+      if (model.layer_count() > limits::layers) {
         file.fail(fmt::format("its rows make more layers than the limit of {}; thin them", limits::layers));
       }
     }
-    const bool inside = model.layers.size() > before;
+    const bool inside = model.layer_count() > before;
     const int index = inside ? static_cast<int>(model.formations.size()) : Earth::cropped;
     for (const std::string& name : formation.names) earth.aliases.push_back({name, index});
     if (inside) model.formations.push_back(formation.names.front());
   }
-  if (model.layers.empty())
+  if (model.layer_count() == 0)
     section.blame("z").fail("it is too thin beside model.x to hold a layer; widen it");
   earth.defaults.assign(model.formations.size(), {.vs = !has_vs, .density = !rows.front().density});
   return earth;

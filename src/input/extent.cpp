@@ -45,10 +45,18 @@ void set_extent(model::Model& model, const model::Range& x, const model::Range& 
   model.height = model.frame.model_z(z.high);
 }
 
+void set_breadth(model::Model& model, const model::Range& y) {
+  model.frame.y0 = y.low;
+  model.breadth = y.length();
+}
+
 void require_flat_earth(const Section& section) {
   const std::optional<Value> earth = section.find("earth");
   if (!earth) return;
-  if (earth->choice({"flat", "spherical"}) != 0)
+  if (earth->choice({"flat", "spherical"}) != 0 && section.has("y"))
+    earth->fail(
+        "spherical is for 2-D only, and this model is 3-D; remove it, or trace a great circle in 2-D");
+  if (!earth->is("flat"))
     earth->refuse("flat, unless the model is a 1-D earth, as in model: {file: ak135.tvel, x: [0, 5000]}");
   earth->replace("");
 }
@@ -60,7 +68,10 @@ bool covers(const model::Range& outer, const model::Range& inner) {
 }
 
 std::string position_of(const model::Model& model, const model::Spot& spot) {
-  return fmt::format("x = {:.10g}, z = {:.10g}", model.frame.survey_x(spot.x), model.frame.survey_z(spot.z));
+  const physics::Frame& frame = model.frame;
+  return fmt::format("x = {:.10g}, {}z = {:.10g}", frame.survey_x(spot.x),
+                     model.is_3d() ? fmt::format("y = {:.10g}, ", frame.survey_y(spot.y)) : "",
+                     frame.survey_z(spot.z));
 }
 
 }  // namespace raytrace::input

@@ -4,34 +4,41 @@
 #include "input/limits.hpp"
 #include "input/profile_field.hpp"
 #include "model/fields.hpp"
+#include "model/volumes.hpp"
 
 namespace raytrace::input {
 namespace {
 
 using formats::Quantity;
 
-/// value + gradient_x (x - at_x) + gradient_z (z - at_z), in the survey's coordinates.
+/// value + gradient_x (x - at_x) + gradient_y (y - at_y) + gradient_z (z - at_z), in the survey's
+/// coordinates.
 struct Linear {
   double value = 0;
   double gradient_x = 0;
   double gradient_z = 0;
   double at_x = 0;
   std::optional<double> at_z;  ///< none: the layer's top
+  double gradient_y = 0;
+  double at_y = 0;
 };
 
-Linear read_linear(const Value& value) {
+Linear read_linear(const Value& value, const model::Model& model) {
+  const Words axes = model.is_3d() ? Words{"x", "y", "z"} : Words{"x", "z"};
   // `file`, `values` and `formula` are listed so that a misspelling of them is recognised.
   const Section section = value.section({"value", "gradient", "at", "file", "values", "formula"});
   Linear linear = {.value = section.get_or("value", 0).number()};
-  const Section gradient = section.get_or("gradient", "{}").section({"x", "z"});
+  const Section gradient = section.get_or("gradient", "{}").section(axes);
   linear.gradient_x = gradient.get_or("x", 0).number();
+  if (model.is_3d()) linear.gradient_y = gradient.get_or("y", 0).number();
   linear.gradient_z = gradient.get_or("z", 0).number();
 
   const Value at = section.get_or("at", "{}");
   if (at.is("top")) return linear;
   if (!at.is_map()) at.refuse("top, or a point such as {x: 0, z: 500}");
-  const Section point = at.section({"x", "z"});
+  const Section point = at.section(axes);
   linear.at_x = point.get_or("x", 0).number();
+  if (model.is_3d()) linear.at_y = point.get_or("y", 0).number();
   if (const Value z = point.get_or("z", 0); !z.is("top")) linear.at_z = z.number();
   return linear;
 }
@@ -45,7 +52,18 @@ model::Field field_below(const Linear& linear, const model::CurvePiece& datum, c
       datum.c0);
 }
 
+model::Volume make_linear_volume(const Linear& linear, const model::Model& model, int layer) {
+  const physics::Frame& frame = model.frame;
+  const Vec<double, 3> gradient = {linear.gradient_x, linear.gradient_y, linear.gradient_z};
+  const Vec<double, 3> at = {frame.model_x(linear.at_x), frame.model_y(linear.at_y),
+                             linear.at_z ? frame.model_z(*linear.at_z) : 0};
+  const double value = linear.value - dot(gradient, at);
+  return linear.at_z ? model::linear_volume(model, value, gradient)
+                     : model::volume_below(model, model.layers3d[layer].top, value, gradient);
+}
+
 LayerField make_linear_field(Linear linear, const model::Model& model, int layer) {
+  if (model.is_3d()) return {.volume = make_linear_volume(linear, model, layer)};
   const std::vector<model::CurvePiece>& top = model.layers[layer].top.pieces;
   LayerField field;
   if (linear.at_z || linear.gradient_z == 0) {
@@ -64,9 +82,9 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
   const Value value = input.value;
   if (has_nodes(value) && !input.extent) return make_profile_field(input, model, layer);
   if (has_nodes(value) && !input.grid)
-    input.grid = read_grid(grid_section(value), input.quantity, input.units);
+    input.grid = read_grid_file(grid_section(value), input.quantity, input.units).grid;
   if (has_nodes(value) || value.has("formula")) return make_grid_field(std::move(input), model, layer);
-  if (value.is_map()) return make_linear_field(read_linear(value), model, layer);
+  if (value.is_map()) return make_linear_field(read_linear(value, model), model, layer);
   if (!value.is_number()) {
     value.refuse(
         "a finite number, {value: ..., gradient: {z: ...}}, {file: ...}, {values: ...} or "
@@ -79,10 +97,20 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
       constant < rocks_in_g_per_cm3.high) {
     value.warn(fmt::format("{} looks like g/cm3, and density is in kg/m3; multiply it by 1000", constant));
   }
-  return {.pieces = {model::constant_field(constant)}};
+  return constant_layer_field(constant, model);
 }
 
 }  // namespace
+
+LayerField constant_layer_field(double value, const model::Model& model) {
+  if (model.is_3d()) return {.volume = model::linear_volume(model, value)};
+  return {.pieces = {model::constant_field(value)}};
+}
+
+LayerField spline_layer_field(model::Grid coefficients) {
+  if (coefficients.is_volume()) return {.volume = model::spline_volume(std::move(coefficients))};
+  return {.pieces = {model::spline_field(std::move(coefficients))}};
+}
 
 FieldInput open_field(const Value& value, Quantity quantity, LengthUnit units) {
   FieldInput input = {value, quantity, units};
@@ -94,8 +122,12 @@ FieldInput open_field(const Value& value, Quantity quantity, LengthUnit units) {
   }
   // A profile gives no extent, so it is read once that is known.
   if ((memo != nullptr && memo->entries.contains(value.path())) || names_profile(value)) return input;
-  const model::Grid& grid = input.grid.emplace(read_grid(grid_section(value), quantity, units));
-  input.extent = {{grid.x.origin, grid.x.last()}, {grid.z.origin, grid.z.last()}};
+  formats::GridFile file = read_grid_file(grid_section(value), quantity, units);
+  const model::Grid& grid = input.grid.emplace(std::move(file.grid));
+  input.extent = {{grid.x.origin, grid.x.last()},
+                  {grid.z.origin, grid.z.last()},
+                  grid.is_volume() ? model::Range{grid.y.origin, grid.y.last()} : model::Range{},
+                  file.to_map};
   if (memo != nullptr) memo->grids[value.path()] = *input.extent;
   return input;
 }
@@ -119,8 +151,9 @@ double read_smoothing(const Section& section, const model::Model& model) {
 void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {
   field.fail(
       fmt::format("the value at {} is {:.7g}, but must be finite and {} throughout; mend it, or crop the "
-                  "place away with model.x and model.z",
-                  position, value, quantity == Quantity::vs ? "not negative" : "greater than 0"));
+                  "place away with model.x{} and model.z",
+                  position, value, quantity == Quantity::vs ? "not negative" : "greater than 0",
+                  field.reading().is_3d ? ", model.y" : ""));
 }
 
 }  // namespace raytrace::input

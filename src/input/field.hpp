@@ -29,11 +29,16 @@ struct FieldInput {
 
 struct LayerField {
   std::vector<model::Field> pieces;  ///< one, or one for each piece of the layer's top
-  std::shared_ptr<const model::Grid>
-      nodes;  ///< of a vp grid, where the spline would not give them back exactly
+  /// Of a vp grid, where the spline would not give them back exactly.
+  std::shared_ptr<const model::Grid> nodes;
+  model::Volume volume;  ///< in 3-D, in the place of the pieces
 
   const model::Field& over(std::size_t piece) const { return pieces[pieces.size() == 1 ? 0 : piece]; }
 };
+
+/// Either kind of model's field that is the same throughout, and one from a spline's coefficients.
+LayerField constant_layer_field(double value, const model::Model& model);
+LayerField spline_layer_field(model::Grid coefficients);
 
 FieldInput open_field(const Value& value, formats::Quantity quantity, LengthUnit units);
 

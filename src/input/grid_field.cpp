@@ -15,8 +15,11 @@ using model::Axis;
 using model::Grid;
 using model::Range;
 
+template <class Region>
 class GridFieldMaker {
  public:
+  static constexpr bool is_3d = std::is_same_v<Region, model::Region3d>;
+
   GridFieldMaker(const FieldInput& input, const model::Model& model, int layer)
       : section_(grid_section(input.value)), quantity_(input.quantity), model_(model), region_(model, layer) {
     sigma_ = read_smoothing(section_, model);
@@ -26,15 +29,25 @@ class GridFieldMaker {
 
   LayerField make(std::optional<Grid> given) const {
     const physics::Frame& frame = model_.frame;
-    Grid grid = given ? std::move(*given)
-                      : read_formula(section_, {frame.x0, frame.survey_x(model_.width)},
-                                     {frame.z0, frame.survey_z(model_.height)});
+    Grid grid = given ? std::move(*given) : sample_formula();
+    if (is_3d && !grid.is_volume()) {
+      section_.fail(
+          fmt::format("this grid has {} x {} nodes and no y, but the model is 3-D; give a volume, which for "
+                      "a section that is the "
+                      "same at every y needs only two copies of it, or trace the section in 2-D",
+                      grid.x.count, grid.z.count));
+    }
     // No ray enters a layer that has no thickness anywhere.
-    if (region_.empty()) return {.pieces = {model::constant_field(quantity_ == Quantity::vs ? 0 : 1)}};
+    if (region_.empty()) return constant_layer_field(quantity_ == Quantity::vs ? 0 : 1, model_);
     grid.x.origin = frame.model_x(grid.x.origin);
     grid.z.origin = frame.model_z(grid.z.origin);
-    model::crop(grid, nodes_needed("x", grid.x, region_.x(), frame.x0),
-                nodes_needed("z", grid.z, region_.z(), frame.z0));
+    const model::Indices columns = nodes_needed("x", grid.x, region_.x(), frame.x0);
+    model::Indices along_y;
+    if constexpr (is_3d) {
+      grid.y.origin = frame.model_y(grid.y.origin);
+      along_y = nodes_needed("y", grid.y, region_.y(), frame.y0);
+    }
+    model::crop(grid, columns, nodes_needed("z", grid.z, region_.z(), frame.z0), along_y);
 
     section_.context().stop.throw_if_made();
     const bool has_fluid = check_nodes(grid);
@@ -48,6 +61,13 @@ class GridFieldMaker {
   }
 
  private:
+  Grid sample_formula() const {
+    const physics::Frame& frame = model_.frame;
+    const Range x = {frame.x0, frame.survey_x(model_.width)}, z = {frame.z0, frame.survey_z(model_.height)};
+    return is_3d ? read_formula(section_, x, {frame.y0, frame.survey_y(model_.breadth)}, z)
+                 : read_formula(section_, x, z);
+  }
+
   /// Those that cover the layer, and a margin from which smoothing and the spline feel nothing more.
   model::Indices nodes_needed(std::string_view name, const Axis& axis, const Range& span,
                               double origin) const {
@@ -70,22 +90,24 @@ class GridFieldMaker {
       usable.low = 0;
       bad = model::first_unusable(grid, region_, usable);
     }
-    if (!bad && !model::replace_unusable(grid, usable)) bad = {grid.x.origin, grid.z.origin, grid.at(0, 0)};
+    if (!bad && !model::replace_unusable(grid, usable))
+      bad = {grid.x.origin, grid.z.origin, grid.at(0, 0, 0), grid.y.origin};
     if (bad) refuse_field_value(section_, quantity_, bad->value, position_of(model_, *bad));
     return has_fluid;
   }
 
   LayerField fit(Grid grid, bool has_fluid) const {
     const bool through_nodes = interpolation_ == model::Interpolation::spline;
-    const bool pictured = quantity_ == Quantity::vp && model_.layers.size() == 1;
-    LayerField field;
-    if (pictured && through_nodes && sigma_ == 0 && grid.small())
-      field.nodes = std::make_shared<const Grid>(grid);
+    const bool pictured = quantity_ == Quantity::vp && model_.layer_count() == 1;
+    std::shared_ptr<const Grid> nodes;
+    if (pictured && through_nodes && sigma_ == 0 && grid.small()) nodes = std::make_shared<const Grid>(grid);
     model::fit_spline(grid, interpolation_, section_.context());
     if (has_fluid) model::clear_small_values(grid, fluid_share);
-    const model::Field& spline = field.pieces.emplace_back(model::spline_field(std::move(grid)));
-    if (!through_nodes) field.nodes = {spline.owner, spline.grid};
-    if (through_nodes && !has_fluid) refuse_any_dip(spline);
+    LayerField field = spline_layer_field(std::move(grid));
+    const std::shared_ptr<const Grid> coefficients =
+        is_3d ? field.volume.grid : std::shared_ptr<const Grid>(field.over(0).owner, field.over(0).grid);
+    field.nodes = through_nodes ? nodes : coefficients;
+    if (through_nodes && !has_fluid) refuse_any_dip(field, *coefficients);
     if (through_nodes && has_fluid && sigma_ == 0) {
       section_.warn(
           "the spline rings where vs steps to 0, which leaves some in the fluid beside the step; use "
@@ -94,21 +116,26 @@ class GridFieldMaker {
     return field;
   }
 
-  void refuse_any_dip(const model::Field& spline) const {
-    const std::optional<model::Spot> dip = model::find_dip(spline, region_, section_.context().stop);
+  void refuse_any_dip(const LayerField& field, const Grid& grid) const {
+    std::optional<model::Spot> dip;
+    if constexpr (is_3d) {
+      dip = model::find_dip(field.volume, region_, section_.context().stop);
+    } else {
+      dip = model::find_dip(field.over(0), region_, section_.context().stop);
+    }
     if (!dip) return;
     section_.fail(
         fmt::format("the nodes are positive, but beside a sharp step the spline between them dips to "
                     "{:.4g} at {}; use interpolation: bspline, which never overshoots, or smooth the "
                     "grid, as with smooth: {:.4g}",
                     dip->value, position_of(model_, *dip),
-                    2 * std::max({sigma_, spline.grid->x.spacing, spline.grid->z.spacing})));
+                    2 * std::max({sigma_, grid.x.spacing, is_3d ? grid.y.spacing : 0, grid.z.spacing})));
   }
 
   Section section_;
   Quantity quantity_;
   const model::Model& model_;
-  model::Region region_;
+  Region region_;
   double sigma_ = 0;
   model::Interpolation interpolation_ = model::Interpolation::spline;
 };
@@ -116,7 +143,11 @@ class GridFieldMaker {
 }  // namespace
 
 LayerField make_grid_field(FieldInput input, const model::Model& model, int layer) {
-  const GridFieldMaker maker(input, model, layer);
+  if (model.is_3d()) {
+    const GridFieldMaker<model::Region3d> maker(input, model, layer);
+    return maker.make(std::move(input.grid));
+  }
+  const GridFieldMaker<model::Region> maker(input, model, layer);
   return maker.make(std::move(input.grid));
 }
 

@@ -3,7 +3,7 @@
 
 #include "input/earth.hpp"
 #include "input/extent.hpp"
-#include "input/field.hpp"
+#include "input/layer_input.hpp"
 #include "input/limits.hpp"
 #include "input/tops.hpp"
 #include "model/bounds.hpp"
@@ -20,22 +20,6 @@ using model::Block;
 using model::Model;
 using model::Range;
 
-struct LayerInput {
-  Section section;
-  FieldInput vp;
-  std::optional<FieldInput> vs;
-  FieldInput density;
-  std::optional<FieldInput> q;
-
-  /// That of the grid that may give the model's.
-  std::optional<Extent> extent() const {
-    for (const FieldInput* field : {&vp, vs ? &*vs : nullptr, &density, q ? &*q : nullptr}) {
-      if (field != nullptr && field->extent) return field->extent;
-    }
-    return std::nullopt;
-  }
-};
-
 LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
   earth.defaults.push_back({.vs = !section.has("vs"), .density = !section.has("density")});
   const auto optional = [&](std::string_view key, Quantity quantity) -> std::optional<FieldInput> {
@@ -47,18 +31,51 @@ LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
           optional("q", Quantity::q)};
 }
 
-/// Left out, x is what all the grids share, and z runs from the first layer's grid to the last one's.
-void read_extent(const Section& section, const std::vector<LayerInput>& layers, Model& model) {
-  require_flat_earth(section);
-  std::optional<Range> x;
+/// Volumes from SEG-Y each have a frame of their own, so those of one model must be one.
+std::optional<std::array<double, 6>> shared_map_frame(const std::vector<LayerInput>& layers) {
+  const FieldInput* first = nullptr;
+  for (const LayerInput& layer : layers) {
+    for (const FieldInput* field : layer.grids()) {
+      const Extent& own = *field->extent;
+      if (!own.to_map) continue;
+      if (first == nullptr) first = field;
+      const std::array<double, 6>&a = *own.to_map, &b = *first->extent->to_map;
+      const auto miss = [&](double x, double y) {
+        return std::hypot((a[0] - b[0]) * x + (a[1] - b[1]) * y + a[2] - b[2],
+                          (a[3] - b[3]) * x + (a[4] - b[4]) * y + a[5] - b[5]);
+      };
+      const double worst =
+          std::max({miss(own.x.low, own.y.low), miss(own.x.high, own.y.low), miss(own.x.low, own.y.high)});
+      if (worst <= 2 * map_rounding) continue;
+      field->value.warn(
+          fmt::format("its headers put it up to {:.6g} from {} on the map, yet the two are laid over each "
+                      "other; cut both "
+                      "to the same inlines and crosslines, or shift one with origin",
+                      worst, first->value.path()));
+    }
+  }
+  return first == nullptr ? std::nullopt : first->extent->to_map;
+}
+
+/// Left out, x and y are what all the grids share, and z runs from the first layer's grid to the last one's.
+void read_extent(const Section& section, const std::vector<LayerInput>& layers, Earth& earth) {
+  std::optional<Range> x, y;
   for (const LayerInput& layer : layers) {
     if (const std::optional<Extent> own = layer.extent()) x = own->x.within(x.value_or(own->x));
+    for (const FieldInput* field : layer.grids()) {
+      if (const Range own = field->extent->y; !own.empty()) y = own.within(y.value_or(own));
+    }
   }
   const std::optional<Extent> first = layers.front().extent();
   const std::optional<Extent> last = layers.back().extent();
   const Range z = first && last ? Range{first->z.low, last->z.high} : Range{};
-  const Extent extent = {read_span(section, "x", x.value_or(Range{})), read_span(section, "z", z)};
-  set_extent(model, extent.x, extent.z);
+  const Range across = y || section.has("y") ? read_span(section, "y", y.value_or(Range{})) : Range{};
+  require_flat_earth(section);
+  earth.to_map = shared_map_frame(layers);
+  const Extent extent = {read_span(section, "x", x.value_or(Range{})), read_span(section, "z", z), across,
+                         earth.to_map};
+  set_extent(earth.model, extent.x, extent.z);
+  if (!across.empty()) set_breadth(earth.model, across);
   if (Memo* memo = section.reading().memo) memo->set_extent(extent);
 }
 
@@ -95,19 +112,11 @@ void read_tops(const std::vector<LayerInput>& layers, LengthUnit units, Model& m
     const Value top = section.get("top", "500");
     tops.push_back(top.read_once([&] { return read_top(top, model, units); }));
     model.layers[i].top = tops.back().smooth;
-    const double highest = model::depths_of(model.layers[i].top).low;
     if (i > 0) {
       refuse_crossing(top, model, i);
       warn_of_lens(top, model, tops);
     }
-    if (i == 0 && highest < -model.rounding()) {
-      top.warn(
-          fmt::format("the surface rises to z = {:.6g} and is cut off at the model's top edge; start model.z "
-                      "there to keep it whole",
-                      model.frame.survey_z(highest)));
-    }
-    if (highest >= model.height)
-      top.warn("this lies wholly at or below the model's bottom edge; no ray enters the layer");
+    warn_of_top_outside(top, model, i == 0, model::depths_of(model.layers[i].top).low);
   }
   std::vector<model::Top> shut = model::with_pinch_outs_shut(tops, model.rounding());
   for (std::size_t i = 0; i < shut.size(); ++i) model.layers[i].top = std::move(shut[i]);
@@ -140,23 +149,15 @@ void check_fields(const Section& section, const Model& model, int layer) {
   const auto check = [&](std::string_view key, Quantity quantity, model::Field Block::*field) {
     const std::optional<Value> value = section.find(key);
     if (!value || (model.layers[layer].blocks.front().*field).grid != nullptr) return;
-    const model::Spot spot = model::lowest(model, layer, field);
-    const bool allowed = quantity == Quantity::vs ? spot.value >= -limits::least_speed : spot.value > 0;
-    if (!allowed) refuse_field_value(*value, quantity, spot.value, position_of(model, spot));
+    check_least_value(*value, quantity, model, model::lowest(model, layer, field));
   };
   check("vp", Quantity::vp, &Block::vp);
   check("vs", Quantity::vs, &Block::vs);
   check("density", Quantity::density, &Block::density);
   check("q", Quantity::q, &Block::quality);
 
-  if (!section.has("vs")) return;
-  const model::Spot spot = model::lowest(model, layer, &Block::vp, &Block::vs);
-  if (spot.value > 0) return;
-  section.blame("vs").fail(
-      fmt::format("at {} it is {:.6g} and vp is {:.6g}, but vs must be less than vp; check "
-                  "whether the two are swapped",
-                  position_of(model, spot), model.velocity(physics::Wave::s, layer, {spot.x, spot.z}),
-                  model.velocity(physics::Wave::p, layer, {spot.x, spot.z})));
+  if (section.has("vs"))
+    check_vs_below_vp(section, model, layer, model::lowest(model, layer, &Block::vp, &Block::vs));
 }
 
 Earth build(const Section& section, const std::vector<Section>& layers, std::vector<std::string> names,
@@ -167,7 +168,12 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
   std::vector<LayerInput> inputs;
   inputs.reserve(layers.size());
   for (const Section& layer : layers) inputs.push_back(open_layer(layer, units, earth));
-  read_extent(section, inputs, model);
+  read_extent(section, inputs, earth);
+  section.reading().is_3d = model.is_3d();
+  if (model.is_3d()) {
+    build_layers3d(inputs, units, model);
+    return earth;
+  }
   read_tops(inputs, units, model);
   for (int i = 0; i < std::ssize(inputs); ++i) {
     std::shared_ptr<const model::Grid> nodes = make_blocks(inputs[i], model, i);
@@ -181,10 +187,38 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
 
 }  // namespace
 
+void warn_of_top_outside(const Value& top, const Model& model, bool is_surface, double highest) {
+  if (is_surface && highest < -model.rounding()) {
+    top.warn(
+        fmt::format("the surface rises to z = {:.6g} and is cut off at the model's top edge; start model.z "
+                    "there to keep it whole",
+                    model.frame.survey_z(highest)));
+  }
+  if (highest >= model.height)
+    top.warn("this lies wholly at or below the model's bottom edge; no ray enters the layer");
+}
+
+void check_least_value(const Value& field, Quantity quantity, const Model& model, const model::Spot& least) {
+  const bool allowed = quantity == Quantity::vs ? least.value >= -limits::least_speed : least.value > 0;
+  if (!allowed) refuse_field_value(field, quantity, least.value, position_of(model, least));
+}
+
+void check_vs_below_vp(const Section& section, const Model& model, int layer, const model::Spot& least) {
+  if (least.value > 0) return;
+  const auto speed = [&](physics::Wave wave) {
+    return model.is_3d() ? model.velocity(wave, layer, {least.x, least.y, least.z})
+                         : model.velocity(wave, layer, {least.x, least.z});
+  };
+  section.blame("vs").fail(
+      fmt::format("at {} it is {:.6g} and vp is {:.6g}, but vs must be less than vp; check "
+                  "whether the two are swapped",
+                  position_of(model, least), speed(physics::Wave::s), speed(physics::Wave::p)));
+}
+
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
   const Section section = value.section(
-      {"x", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
+      {"x", "y", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
   return build(section, {section}, {"layer1"}, units);
 }
 
@@ -192,7 +226,7 @@ Earth read_layered_model(const Value& value, LengthUnit units) {
   for (const std::string_view key : field_keys) {
     if (value.has(key)) value.fail(fmt::format("it has both layers and {0}; give {0} in each layer", key));
   }
-  const Section section = value.section({"x", "z", "earth", "layers", "reflectors", "perturbation"});
+  const Section section = value.section({"x", "y", "z", "earth", "layers", "reflectors", "perturbation"});
   std::vector<Section> layers;
   std::vector<std::string> names;
   std::set<std::string> taken;

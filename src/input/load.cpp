@@ -4,11 +4,9 @@
 
 #include "input/arrays.hpp"
 #include "input/inversion.hpp"
-#include "input/limits.hpp"
 #include "input/picks.hpp"
 #include "input/resolved.hpp"
 #include "input/sections.hpp"
-#include "input/sequence.hpp"
 #include "input/station_top.hpp"
 #include "model/scales.hpp"
 
@@ -16,18 +14,6 @@ namespace raytrace::input {
 namespace {
 
 using physics::Wave;
-
-survey::Sequence read_angles(const Value& value) {
-  constexpr double most_degrees = 3600;  // ten turns
-  survey::Sequence angles = read_sequence(value, limits::angles);
-  for (const double angle : angles.listed.empty() ? std::vector{angles.first, angles.last} : angles.listed) {
-    if (std::abs(angle) > most_degrees) {
-      value.fail(fmt::format("{} is past the limit of +-{}; angles are degrees from straight down", angle,
-                             most_degrees));
-    }
-  }
-  return angles;
-}
 
 void read_geometry(const Section& root, const Earth& earth, const formats::PickFile* picks,
                    survey::Survey& survey) {
@@ -41,15 +27,6 @@ void read_geometry(const Section& root, const Earth& earth, const formats::PickF
   if (picks_have_stations) take_stations(root, *picks->stations, earth, survey);
   if (const auto pairs = root.find("pairs"))
     survey.pairs = pairs->read_once([&] { return read_pairs(*pairs, survey); });
-}
-
-void check_ray_count(const Value& angles, const survey::Survey& survey) {
-  const double rays = static_cast<double>(survey.shots.size()) * static_cast<double>(survey.rays_per_shot());
-  if (rays <= limits::rays) return;
-  angles.fail(
-      fmt::format("a count of {} for {} shots and {} phases makes {:.3g} rays, past the limit of {:g}; use "
-                  "fewer",
-                  survey.angles.count, survey.shots.size(), survey.phases.size(), rays, limits::rays));
 }
 
 void measure_s_waves(const Value& phases, model::Model& model) {
@@ -110,21 +87,28 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
                                       : "a map with at least the keys model and shots");
   spell_out_arrays(whole);
   const Section root = whole.section({"units", "model", "shots", "receivers", "pairs", "picks", "phases",
-                                      "angles", "trace", "invert", "output"});
+                                      "angles", "azimuths", "trace", "invert", "output"});
   survey::Survey survey;
   survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
   const Value output = root.get_or("output", "{}");
-  if (root.has("angles") || !lists_only_eikonal(output, root.has("picks")))
-    survey.angles = read_angles(root.get_or("angles", "{from: -179, to: 180, count: 360}"));
 
-  const std::shared_ptr<const formats::PickFile> picks = open_picks(root, survey.units);
-  reading.stations = [&] { return stations_with_depths(root, picks.get(), survey.units); };
+  // The model says whether the picks' stations are on a line, unless its surface is drawn through them.
+  std::shared_ptr<const formats::PickFile> picks;
+  reading.stations = [&] {
+    picks = open_picks(root, survey.units, false);
+    return stations_with_depths(root, picks.get(), survey.units);
+  };
   const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
+  reading.is_3d = model.has("y");
   const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
   survey.model = earth.model;
   survey.is_perturbed = model.has("perturbation");
   survey.defaults = earth.defaults;
   survey.usual_names = earth.usual_names();
+  survey.to_map = earth.to_map;
+  reading.is_3d = survey.model.is_3d();
+  read_take_offs(root, survey);
+  if (!picks) picks = open_picks(root, survey.units, survey.model.is_3d());
   read_geometry(root, earth, picks.get(), survey);
 
   const Value phases = root.get_or("phases", "[{name: P}]");

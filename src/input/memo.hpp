@@ -3,6 +3,7 @@
 #include <any>
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "formats/picks/pick_file.hpp"
@@ -14,8 +15,10 @@ namespace raytrace::input {
 /// The ground that a grid or a model covers, in the survey's coordinates.
 struct Extent {
   model::Range x, z;
+  model::Range y = {};                               ///< empty in 2-D
+  std::optional<std::array<double, 6>> to_map = {};  ///< as Survey has it
 
-  std::array<double, 4> ends() const { return {x.low, x.high, z.low, z.high}; }
+  std::array<double, 6> ends() const { return {x.low, x.high, y.low, y.high, z.low, z.high}; }
 };
 
 /// What was made of a survey's costly values (the model, its fields and tops, points, pairs), by their key
@@ -29,12 +32,13 @@ struct Memo {
   std::map<std::string, std::shared_ptr<const Entry>> entries;
   std::map<std::string, Extent> grids;  ///< of the fields that have one, which may give the model's extent
   Extent extent;                        ///< the model's, for which the entries were made
-  std::shared_ptr<const formats::PickFile> picks;  ///< as parsed, which owes nothing to the model
-  bool model_follows_stations = false;             ///< its surface is drawn through them
+  std::shared_ptr<const formats::PickFile> picks;  ///< as parsed, for a model of this dimension
+  bool picks_are_3d = false;
+  bool model_follows_stations = false;  ///< its surface is drawn through them
 
   /// Every entry is in the model's coordinates, so none outlasts a change of its extent.
   void set_extent(const Extent& now) {
-    if (now.ends() != extent.ends()) entries.clear();
+    if (now.ends() != extent.ends() || now.to_map != extent.to_map) entries.clear();
     extent = now;
   }
 

@@ -12,6 +12,14 @@ bool contains(const std::vector<std::string>& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+/// Leaves out, for a 2-D model, the words that are for 3-D.
+Words for_model(const model::Model& model, Words words) {
+  if (!model.is_3d())
+    std::erase_if(words,
+                  [](std::string_view word) { return word == "y" || word == "py" || word == "azimuth"; });
+  return words;
+}
+
 /// A product's settings, if it is asked for. `true` stands for all the defaults.
 std::optional<Value> wanted(const Section& output, std::string_view product) {
   std::optional<Value> value = output.find(product);
@@ -22,7 +30,8 @@ std::optional<Value> wanted(const Section& output, std::string_view product) {
   return value;
 }
 
-survey::Paths read_paths(const Value& value, const survey::Trace& trace) {
+survey::Paths read_paths(const Value& value, const survey::Survey& survey) {
+  const survey::Trace& trace = survey.trace;
   const Section section = value.section({"interval", "tolerance", "fields"});
   const Value interval = section.get_or("interval", trace.step);
   survey::Paths paths = {.interval = interval.positive()};
@@ -34,7 +43,8 @@ survey::Paths read_paths(const Value& value, const survey::Trace& trace) {
   }
   if (const std::optional<Value> tolerance = section.find("tolerance"))
     paths.tolerance = tolerance->positive();
-  paths.fields = section.get_or("fields", "[t, x, z]").choices({"t", "x", "z", "px", "pz"});
+  const Value fields = section.get_or("fields", survey.model.is_3d() ? "[t, x, y, z]" : "[t, x, z]");
+  paths.fields = fields.choices(for_model(survey.model, {"t", "x", "y", "z", "px", "py", "pz"}));
   return paths;
 }
 
@@ -94,10 +104,14 @@ survey::Mesh read_mesh(const Section& section, Marks marks, const model::Model& 
   survey::Mesh mesh = {
       read_marks(section.get("x", example), marks, {frame.x0, frame.survey_x(model.width)}),
       read_marks(section.get("z", example), marks, {frame.z0, frame.survey_z(model.height)})};
+  if (model.is_3d())
+    mesh.y = read_marks(section.get("y", example), marks, {frame.y0, frame.survey_y(model.breadth)});
   const std::int64_t fewer = marks == Marks::edges ? 1 : 0;
-  if ((mesh.x.count - fewer) * (mesh.z.count - fewer) > limits::mesh_cells) {
-    section.fail(fmt::format("{} x {} is past the limit of {} in all; make x or z coarser",
-                             mesh.x.count - fewer, mesh.z.count - fewer, limits::mesh_cells));
+  if ((marks == Marks::edges ? mesh.cells() : mesh.nodes()) > limits::mesh_cells) {
+    section.fail(fmt::format("{} x {}{} is past the limit of {} in all; make x{} or z coarser",
+                             mesh.x.count - fewer,
+                             model.is_3d() ? fmt::format("{} x ", mesh.y.count - fewer) : "",
+                             mesh.z.count - fewer, limits::mesh_cells, model.is_3d() ? ", y" : ""));
   }
   return mesh;
 }
@@ -116,13 +130,15 @@ void refuse_what_needs_rays(const Section& section, const survey::Tables& tables
 }
 
 survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
-  const Section section = value.section({"x", "z", "keep", "fields", "fill", "method"});
+  const Section section =
+      value.section(for_model(survey.model, {"x", "y", "z", "keep", "fields", "fill", "method"}));
   const std::vector<std::string> keep = section.get_or("keep", "first").choices({"first", "strongest"});
   survey::Tables tables = {
       read_mesh(section, Marks::nodes, survey.model),
       contains(keep, "first"),
       contains(keep, "strongest"),
-      section.get_or("fields", "t").choices({"t", "angle", "spreading", "kmah", "amplitude"}),
+      section.get_or("fields", "t")
+          .choices(for_model(survey.model, {"t", "angle", "azimuth", "spreading", "kmah", "amplitude"})),
       section.get_or("fill", "false").flag(),
       read_method(section, survey)};
   if (tables.method == survey::Method::eikonal) {
@@ -136,7 +152,7 @@ survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
 }
 
 survey::Illumination read_illumination(const Value& value, const model::Model& model) {
-  const Section section = value.section({"x", "z", "of"});
+  const Section section = value.section(for_model(model, {"x", "y", "z", "of"}));
   return {read_mesh(section, Marks::edges, model),
           section.get_or("of", "rays").choice({"rays", "arrivals"}) == 1};
 }
@@ -165,7 +181,8 @@ survey::Seismograms read_seismograms(const Value& value, const survey::Survey& s
   const Value interval = section.get("interval", "0.002");
   const Value duration = section.get_or("duration", survey.trace.max_time);
   const Value source = section.get("wavelet", "{ricker: 25}");
-  const std::size_t component = section.get_or("component", "ray").choice({"ray", "x", "z", "pressure"});
+  const std::size_t component =
+      section.get_or("component", "ray").choice(for_model(survey.model, {"ray", "x", "z", "pressure", "y"}));
 
   const double samples = whole_steps(duration.positive(), interval.positive()) + 1;
   if (samples < 2)
@@ -207,7 +224,7 @@ bool read_reductions(const Section& section, const survey::Survey& survey, surve
     } else if (product == "illumination") {
       output.illumination = read_illumination(*value, model);
     } else if (product == "sensitivity") {
-      output.sensitivity = read_mesh(value->section({"x", "z"}), Marks::edges, model);
+      output.sensitivity = read_mesh(value->section(for_model(model, {"x", "y", "z"})), Marks::edges, model);
     } else {
       output.seismograms = read_seismograms(*value, survey);
     }
@@ -252,11 +269,11 @@ survey::Output read_output(const Value& value, const survey::Survey& survey) {
   const std::optional<std::string_view> user = user_of_arrivals(output);
   if ((user || survey.picks) && arrivals.is("false")) arrivals.replace("true");
 
-  if (const std::optional<Value> paths = wanted(section, "paths"))
-    output.paths = read_paths(*paths, survey.trace);
+  if (const std::optional<Value> paths = wanted(section, "paths")) output.paths = read_paths(*paths, survey);
   if (wanted(section, "arrivals")) output.arrivals = read_arrivals(arrivals, survey);
   const bool eikonal = output.has_arrivals_by(survey::Method::eikonal);
   output.arrival_paths = output.paths.value_or(survey::Paths{.interval = eikonal ? 0 : survey.trace.step});
+  if (!output.paths && survey.model.is_3d()) output.arrival_paths.fields = {"t", "x", "y", "z"};
   if (eikonal && output.seismograms) {
     section.blame("seismograms")
         .fail(
@@ -264,7 +281,8 @@ survey::Output read_output(const Value& value, const survey::Survey& survey) {
   }
   if (output.arrivals && !has_receivers) {
     section.blame(user.value_or("arrivals"))
-        .fail("this needs receivers; add them, as in receivers: {x: [100, 200], z: 0}");
+        .fail(fmt::format("this needs receivers; add them, as in receivers: {{x: [100, 200], {}z: 0}}",
+                          survey.model.is_3d() ? "y: 100, " : ""));
   }
   if (has_receivers && !output.arrivals)
     value.log().info("output: nothing listed uses the receivers; arrivals: true would");

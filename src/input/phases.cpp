@@ -28,6 +28,12 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
   const auto key = std::find_if(actions.begin(), actions.end(), given);
   const Value name = section.blame(*key);
   const auto action = static_cast<Action>(key - actions.begin());
+  if (action == Action::head && earth.model.is_3d()) {
+    name.fail(
+        "head events are for 2-D only; in 3-D method: eikonal gives first breaks, head waves among them, so "
+        "remove "
+        "the event and set that in output.arrivals or output.tables");
+  }
   const auto leaving = [&] { return read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S")); };
   if (const std::optional<int> reflector = earth.reflector_named(name);
       reflector && action == Action::reflect) {

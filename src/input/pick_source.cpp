@@ -30,18 +30,23 @@ formats::PickFile read_pick_file(const Section& section, PickFormat format,
 /// The survey may give the file's stations other depths, and names.
 void check_same_stations(const Value& own, const survey::Points& points, const formats::PointTable& table,
                          const model::Model& model) {
-  constexpr std::string_view remedy =
-      "the file of picks gives these, so remove the key, or give the same x in the same order with other "
-      "depths";
+  const std::string remedy = fmt::format(
+      "the file of picks gives these, so remove the key, or give the same {} in the same order with other "
+      "depths",
+      model.is_3d() ? "x and y" : "x");
   if (points.moving) own.fail(fmt::format("this is a moving spread; {}", remedy));
   if (points.x.size() != table.x.size())
     own.fail(
         fmt::format("{} are listed here, and {} with the picks; {}", points.size(), table.x.size(), remedy));
-  for (std::size_t i = 0; i < table.x.size(); ++i) {
-    if (std::abs(points.x[i] - table.x[i]) <= model.rounding()) continue;
-    own.fail(fmt::format("number {} is at x = {:.12g} here, and at {:.12g} with the picks; {}", i,
-                         points.x[i], table.x[i], remedy));
-  }
+  const auto compare = [&](char axis, const std::vector<double>& here, const std::vector<double>& there) {
+    for (std::size_t i = 0; i < there.size(); ++i) {
+      if (std::abs(here[i] - there[i]) <= model.rounding()) continue;
+      own.fail(fmt::format("number {} is at {} = {:.12g} here, and at {:.12g} with the picks; {}", i, axis,
+                           here[i], there[i], remedy));
+    }
+  };
+  compare('x', points.x, table.x);
+  compare('y', points.y, table.y);
 }
 
 }  // namespace
@@ -64,26 +69,32 @@ Section picks_section(const Value& value) {
                            : Words{"shot", "receiver", "phase", "t", "error", "by", "phases", "file"});
 }
 
-std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthUnit units) {
+std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthUnit units, bool is_3d) {
   const std::optional<Value> value = root.find("picks");
   if (!value) return nullptr;
   if (root.has("pairs")) root.blame("pairs").fail("picks take the place of pairs; remove this");
   const Section section = picks_section(*value);
   Memo* memo = root.reading().memo;
-  const auto parse_once = [memo](auto parse) {
-    if (memo != nullptr && memo->picks) return memo->picks;
+  const auto parse_once = [&](auto parse) {
+    if (memo != nullptr && memo->picks && memo->picks_are_3d == is_3d) return memo->picks;
     auto parsed = std::make_shared<const formats::PickFile>(parse());
-    if (memo != nullptr) memo->picks = parsed;
+    if (memo != nullptr) {
+      memo->picks = parsed;
+      memo->picks_are_3d = is_3d;
+    }
     return parsed;
   };
   if (!section.has("file")) return parse_once([&] { return read_pick_lists(section); });
 
   const formats::PickRequest request = {section.blame("file").file(), units, read_column_names(section),
-                                        root.log()};
+                                        root.log(), is_3d};
   const std::string extension = text::lower(request.file.extension().string());
   const char* usual = extension == ".sgt" ? "sgt" : extension == ".in" ? "rayinvr" : "text";
   const auto format =
       static_cast<PickFormat>(section.get_or("format", usual).choice({"text", "sgt", "rayinvr"}));
+  if (is_3d && format == PickFormat::rayinvr)
+    section.blame("file").fail(
+        "rayinvr's picks are for 2-D only, and this model is 3-D; give them as a table or a .sgt file");
   return parse_once([&] { return read_pick_file(section, format, request); });
 }
 

@@ -80,8 +80,10 @@ void warn_of_instant_picks(const Section& section, const survey::Survey& survey,
   const auto is_instant = [&](const Pick& pick) {
     if (pick.time > 0) return false;
     const double offset = receivers.x[pick.receiver] - (receivers.moving ? 0 : shots.x[pick.shot]);
+    const double aside =
+        shots.y.empty() ? 0 : receivers.y[pick.receiver] - (receivers.moving ? 0 : shots.y[pick.shot]);
     const double rounding = survey.model.rounding();
-    return std::abs(offset) > rounding ||
+    return std::hypot(offset, aside) > rounding ||
            std::abs(receivers.z[pick.receiver] - shots.z[pick.shot]) > rounding;
   };
   const auto first = std::ranges::find_if(picks, is_instant);
@@ -122,6 +124,8 @@ std::string digest_of_picks(const survey::Picks& picks, const formats::PickFile&
         .add(stations->shots.z)
         .add(stations->receivers.x)
         .add(stations->receivers.z);
+  if (file.stations && !file.stations->shots.y.empty())
+    digest.add(file.stations->shots.y).add(file.stations->receivers.y);
   return digest.text();
 }
 

@@ -23,7 +23,7 @@ bool only_interprets_picks(std::string_view path);
 Section picks_section(const Value& value);
 
 /// The first stage: the rows as written. Null if the survey has no picks.
-std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthUnit units);
+std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthUnit units, bool is_3d);
 
 /// open_picks for lists. A row's `line` is its index. Errors are left to the second stage.
 formats::PickFile read_pick_lists(const Section& section);
@@ -34,7 +34,7 @@ void resolve_pick_lists(const Section& section, const std::string& digest);
 /// A list or an array of `count` numbers.
 std::vector<double> read_pick_numbers(const Value& list, std::size_t count);
 
-/// Gives the survey a file's shots and receivers. Its own, if it has any, must be at the same x.
+/// Gives the survey a file's shots and receivers. Its own, if it has any, must be at the same x and y.
 void take_stations(const Section& root, const formats::PickStations& stations, const Earth& earth,
                    survey::Survey& survey);
 

@@ -7,40 +7,17 @@
 #include "input/digest.hpp"
 #include "input/grid_source.hpp"
 #include "input/input_file.hpp"
-#include "model/fields.hpp"
 #include "model/nodes.hpp"
+#include "model/profile.hpp"
 #include "model/region.hpp"
 #include "model/smoothing.hpp"
 #include "model/spline.hpp"
 #include "model/top.hpp"
 
-// Rays need a continuous gradient, so a profile becomes the B-spline of a grid much finer than its rows. That
-// is the same line between the rows, and rounds each corner over a few nodes.
 namespace raytrace::input {
 namespace {
 
-/// Linear between its rows, and level beyond them. Depths never fall.
-struct Polyline {
-  std::vector<double> z, values;
-
-  double at(double depth) const {
-    const auto below = std::ranges::upper_bound(z, depth);
-    if (below == z.begin() || below == z.end()) return below == z.end() ? values.back() : values.front();
-    const auto i = below - z.begin();
-    return std::lerp(values[i - 1], values[i], (depth - z[i - 1]) / (z[i] - z[i - 1]));
-  }
-
-  double mean(double top, double bottom) const {
-    double sum = 0;
-    double upper = top;
-    for (auto row = std::ranges::upper_bound(z, top); upper < bottom; ++row) {
-      const double lower = row == z.end() ? bottom : std::min(*row, bottom);
-      sum += (lower - upper) * at((upper + lower) / 2);
-      upper = lower;
-    }
-    return sum / (bottom - top);
-  }
-};
+using model::Polyline;
 
 Polyline read_polyline(const Section& section, const FieldInput& input) {
   std::optional<bool> las;
@@ -89,43 +66,15 @@ void warn_of_misuse(const Section& section, const Polyline& line, const model::R
   }
 }
 
-model::Axis profile_axis(const Polyline& line, const model::Range& span, std::int64_t columns) {
-  constexpr double cells_a_row = 4;  // a corner is rounded off within half a row of it
-  constexpr double least_cells =
-      2000;  // a corner between distant rows then shifts a time by under 1e-6 of it
-  constexpr double most_cells = 1 << 19;  // in all columns; as patches they take 32 MB
-  double finest = span.length();
-  for (std::size_t i = 1; i < line.z.size(); ++i) {
-    if (line.z[i] > line.z[i - 1] && line.z[i] > span.low && line.z[i - 1] < span.high)
-      finest = std::min(finest, line.z[i] - line.z[i - 1]);
-  }
-  const double cells = std::ceil(std::clamp(cells_a_row * span.length() / finest, least_cells,
-                                            most_cells / static_cast<double>(columns - 1)));
-  return {static_cast<std::int64_t>(cells) + 1, span.low, span.length() / cells};
-}
-
 /// The model is measured and checked at a grid's nodes, so a layer that dips needs columns within it.
-model::Axis profile_columns(const model::Model& model, int layer, const model::Range& x) {
+model::Axis profile_columns(const model::Model& model, int layer) {
+  const model::Range x = model::Region(model, layer).x();
   constexpr std::int64_t dipping_cells = 16;
   const auto flat = [&](int i) {
     return i == std::ssize(model.layers) || model::depths_of(model.layers[i].top).length() == 0;
   };
   const std::int64_t cells = flat(layer) && flat(layer + 1) ? 1 : dipping_cells;
   return {cells + 1, x.low, x.length() / static_cast<double>(cells)};
-}
-
-/// Each inner node is the mean over its cell, so that a step stays where it is and no thin bed is lost.
-model::Grid sample_profile(const Polyline& line, const model::Axis& x, const model::Axis& z) {
-  constexpr double rounding = 1e-8;  // of a cell: an end that lies on a step takes the layer's own side
-  const double inward = rounding * z.spacing;
-  model::Grid grid(x, z, true);
-  for (std::int64_t iz = 0; iz < z.count; ++iz) {
-    const double value = iz == 0             ? line.at(z.origin + inward)
-                         : iz + 1 == z.count ? line.at(z.last() - inward)
-                                             : line.mean(z.at(iz) - z.spacing / 2, z.at(iz) + z.spacing / 2);
-    for (std::int64_t ix = 0; ix < x.count; ++ix) grid.set(ix, iz, value);
-  }
-  return grid;
 }
 
 }  // namespace
@@ -152,10 +101,8 @@ LayerField make_profile_field(const FieldInput& input, const model::Model& model
   const Section section = input.value.section({"file", "format", "columns", "dataset", "units", "smooth"});
   Polyline line = read_polyline(section, input);
   const double sigma = read_smoothing(section, model);
-  const model::Region region(model, layer);
-  if (region.empty())
-    return {.pieces = {model::constant_field(input.quantity == formats::Quantity::vs ? 0 : 1)}};
-  const model::Range& z = region.z();
+  const model::Range z = model.is_3d() ? model::Region3d(model, layer).z() : model::Region(model, layer).z();
+  if (z.empty()) return constant_layer_field(input.quantity == formats::Quantity::vs ? 0 : 1, model);
   warn_of_misuse(section, line, {model.frame.survey_z(z.low), model.frame.survey_z(z.high)}, sigma);
   for (double& depth : line.z) depth = model.frame.model_z(depth);
 
@@ -163,8 +110,9 @@ LayerField make_profile_field(const FieldInput& input, const model::Model& model
   const double margin = model::smoothing_reach * sigma;
   const model::Range span = {std::clamp(line.z.front(), z.low - margin, z.low),
                              std::clamp(line.z.back(), z.high, z.high + margin)};
-  const model::Axis x = profile_columns(model, layer, region.x());
-  model::Grid grid = sample_profile(line, x, profile_axis(line, span, x.count));
+  model::Grid grid = model.is_3d()
+                         ? model::profile_nodes(line, {2, 0, model.width}, {2, 0, model.breadth}, span)
+                         : model::profile_nodes(line, profile_columns(model, layer), {}, span);
   if (sigma > 0) {
     const bool velocity = input.quantity == formats::Quantity::vp || input.quantity == formats::Quantity::vs;
     const bool has_fluid = std::ranges::count(line.values, 0) > 0;
@@ -174,7 +122,7 @@ LayerField make_profile_field(const FieldInput& input, const model::Model& model
     if (has_fluid) model::clear_small_values(grid, fluid_share);
   }
   model::fit_spline(grid, model::Interpolation::bspline, section.context());
-  return {.pieces = {model::spline_field(std::move(grid))}};
+  return spline_layer_field(std::move(grid));
 }
 
 }  // namespace raytrace::input

@@ -7,6 +7,7 @@
 #include "input/earth.hpp"
 #include "input/input_file.hpp"
 #include "input/limits.hpp"
+#include "input/surfaces.hpp"
 #include "input/tops.hpp"
 #include "model/reflector.hpp"
 #include "model/smooth_top.hpp"
@@ -26,8 +27,8 @@ void warn_if_tiny(const std::string& name, const TopNodes& nodes, const model::M
 }
 
 /// Between the model's sides; none if it lies beyond one.
-std::optional<model::Top> reflector_curve(const std::string& name, TopNodes nodes,
-                                          const model::Model& model) {
+std::optional<model::Reflector> reflector_curve(const std::string& name, TopNodes nodes,
+                                                const model::Model& model) {
   const physics::Frame& frame = model.frame;
   const double least = limits::least_reflector_per_size * model.size();
   if (nodes.x.back() - nodes.x.front() < least) {
@@ -50,14 +51,16 @@ std::optional<model::Top> reflector_curve(const std::string& name, TopNodes node
                     "{:g} of that",
                     name, deepest, frame.radius, 1 - physics::core_share));
   }
-  return model::placed_curve(drawn, span.low, model);
+  return model::Reflector{.curve = model::placed_curve(drawn, span.low, model)};
 }
 
 /// `where` is what to blame for the reflector as a whole.
-void add_reflector(const Value& where, std::string name, std::optional<model::Top> curve, double coefficient,
-                   Earth& earth) {
-  model::Reflector reflector = {std::move(name), curve ? std::move(*curve) : model::Top{}, coefficient};
-  if (curve && model::deepest_formation(earth.model, reflector))
+void add_reflector(const Value& where, std::string name, const std::optional<model::Reflector>& shape,
+                   double coefficient, Earth& earth) {
+  model::Reflector reflector = shape.value_or(model::Reflector{});
+  reflector.name = std::move(name);
+  reflector.coefficient = coefficient;
+  if (shape && model::deepest_formation(earth.model, reflector))
     return earth.model.reflectors.push_back(std::move(reflector));
   where.warn(fmt::format(
       "'{}' lies wholly outside the model, and is left out; check its units, and that z grows downward",
@@ -81,8 +84,6 @@ TopNodes read_reflector_nodes(const Section& section, double smooth, const model
             0,
             depth};
   }
-  if (depth.has("smooth") && section.has("smooth"))
-    section.blame("smooth").fail("its depth has a smooth too; keep one of the two");
   TopNodes nodes =
       read_top_nodes(depth, model, units, "split the file there, and give one reflector for each piece");
   nodes.smooth = std::max(nodes.smooth, smooth);
@@ -100,10 +101,13 @@ void read_listed_reflectors(const Value& list, LengthUnit units, Earth& earth) {
       named.refuse("different from the names of the model's layers and interfaces");
     const Value depth = section.get("depth", "500");
     const double smooth = read_boundary_smoothing(section, earth.model);
-    std::optional<model::Top> curve = depth.read_once([&] {
+    if (depth.has("smooth") && section.has("smooth"))
+      section.blame("smooth").fail("its depth has a smooth too; keep one of the two");
+    const std::optional<model::Reflector> shape = depth.read_once([&] {
+      if (earth.model.is_3d()) return read_reflector_surface(depth, smooth, earth.model, units);
       return reflector_curve(name, read_reflector_nodes(section, smooth, earth.model, units), earth.model);
     });
-    add_reflector(depth, name, std::move(curve), read_coefficient(section), earth);
+    add_reflector(depth, name, shape, read_coefficient(section), earth);
   }
 }
 
@@ -144,6 +148,9 @@ void read_reflector_file(const Value& value, LengthUnit units, Earth& earth) {
 }  // namespace
 
 void read_reflectors(const Value& value, LengthUnit units, Earth& earth) {
+  if (earth.model.is_3d() && !value.is_list())
+    value.refuse(
+        "a list such as [{name: base, depth: {file: base.nc}}], as rayinvr's reflectors are 2-D only");
   if (value.has("file")) return read_reflector_file(value, units, earth);
   if (!value.is_list())
     value.refuse("a list such as [{name: base, depth: 500}], or {file: f.in, format: rayinvr}");

@@ -48,10 +48,7 @@ Value Section::blame(std::string_view key) const {
 void Section::refuse_key(Node& entry) const {
   const Value place(reading(), entry, path());
   const std::string key = text::excerpt(entry.key);
-  if (key == "y" || key == "azimuths") {
-    place.fail(
-        fmt::format("the key '{}' is reserved for 3-D, and this version traces in x and z; remove it", key));
-  }
+  if (!reading().is_3d && (key == "y" || key == "grid" || key == "frame")) refuse_in_2d(place, key);
   std::string remedy = suggest(entry.key, keys_);
   if (entry.kind == Node::Kind::null && key.find(':') != std::string::npos) {
     remedy = "put a space after the colon";
@@ -66,6 +63,13 @@ Value Section::value_of(Node& entry) const { return {reading(), entry, path_to(e
 
 std::string Section::path_to(std::string_view key) const {
   return path().empty() ? std::string(key) : fmt::format("{}.{}", path(), key);
+}
+
+void refuse_in_2d(const Value& place, std::string_view key) {
+  place.fail(
+      fmt::format("the key '{}' is for 3-D, and this survey is 2-D; remove it, or make the survey 3-D with "
+                  "model.y, as in y: [0, 3000]",
+                  key));
 }
 
 std::string suggest(std::string_view word, const Words& known) {

@@ -18,6 +18,9 @@ survey::Points place_points(const Value& file, const formats::PointTable& table,
                             formats::PointKind kind);
 std::vector<std::pair<int, int>> read_pairs(const Value& value, const survey::Survey& survey);
 std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth);
+/// Sets the survey's angles and azimuths, unless the eikonal solver makes all that is asked for.
+void read_take_offs(const Section& root, survey::Survey& survey);
+void check_ray_count(const Value& angles, const survey::Survey& survey);
 /// Whether the output lists products of the eikonal solver and none of rays. Refuses nothing.
 bool lists_only_eikonal(const Value& output, bool has_picks);
 Section trace_section(const Value& value);

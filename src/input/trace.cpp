@@ -29,6 +29,11 @@ constexpr double least_steps_across = 500;
 constexpr double spacing_per_detail = 0.4;
 constexpr double least_tubes_across = 100;
 constexpr double most_tubes_across = 1000;
+/// In 3-D the cost goes as their square.
+constexpr double least_tubes_across_3d = 40;
+constexpr double most_tubes_across_3d = 150;
+/// A boundary's detail is its focal length: this share of its least radius of curvature.
+constexpr double detail_per_radius = 0.5;
 
 /// The scales of each wave that some phase travels as.
 std::vector<Scales> scales_in_use(const survey::Survey& survey) {
@@ -49,7 +54,8 @@ double ample_time(const survey::Survey& survey) {
   }
   double slowest = huge<double>;
   for (const Scales& scales : scales_in_use(survey)) slowest = std::min(slowest, scales.slowest);
-  const double diagonal = std::hypot(survey.model.width, survey.model.height);
+  const double diagonal =
+      std::hypot(std::hypot(survey.model.width, survey.model.breadth), survey.model.height);
   return up_to_two_digits(static_cast<double>(2 + reflections) * diagonal / slowest);
 }
 
@@ -92,8 +98,14 @@ double accurate_step(const survey::Survey& survey, double max_time) {
 double ample_ray_spacing(const survey::Survey& survey) {
   double finest = huge<double>;
   for (const Scales& scales : scales_in_use(survey)) finest = std::min(finest, scales.finest);
-  return up_to_two_digits(std::clamp(spacing_per_detail * finest, survey.model.size() / most_tubes_across,
-                                     survey.model.size() / least_tubes_across));
+  const model::Model& model = survey.model;
+  double bend = 0;
+  for (const model::Layer3d& layer : model.layers3d) bend = std::max(bend, layer.top.bend);
+  for (const model::Reflector& reflector : model.reflectors) bend = std::max(bend, reflector.surface.bend);
+  if (bend > 0) finest = std::min(finest, detail_per_radius / bend);
+  return up_to_two_digits(std::clamp(
+      spacing_per_detail * finest, model.size() / (model.is_3d() ? most_tubes_across_3d : most_tubes_across),
+      model.size() / (model.is_3d() ? least_tubes_across_3d : least_tubes_across)));
 }
 
 void warn_if_rough(const Value& key, const survey::Survey& survey, double step) {

@@ -31,6 +31,7 @@ struct Reading {
   Memo* memo = nullptr;  ///< null if the survey is read only once
   /// The shots and receivers that give their own depths, for a top that is drawn through them.
   std::function<std::vector<StationPlace>()> stations;
+  mutable bool is_3d = false;  ///< as far as is known yet; only advice depends on it
 };
 
 /// A value in the survey and the path of keys to it. Each reader checks the value, throwing an InputError
@@ -129,6 +130,8 @@ class Section : public Value {
 
   Words keys_;
 };
+
+[[noreturn]] void refuse_in_2d(const Value& place, std::string_view key);
 
 /// "did you mean 'b'?" if a word is close, else "use a, b or c".
 std::string suggest(std::string_view word, const Words& known);

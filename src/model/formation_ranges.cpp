@@ -2,7 +2,7 @@
 
 #include "model/fields.hpp"
 #include "model/formations.hpp"
-#include "model/region.hpp"
+#include "model/region3d.hpp"
 #include "model/spline.hpp"
 
 namespace raytrace::model {
@@ -42,9 +42,41 @@ Range range_in_layer(const Model& model, int layer, const Region& region, Field 
   return range;
 }
 
+Range range_in_region(const Volume& volume, const Region3d& region) {
+  Range range;
+  region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) { range.take(volume.at(point)); });
+  const Grid& grid = *volume.grid;
+  for (std::int64_t ix = 0; !volume.is_linear && ix < grid.x.count; ++ix) {
+    for (std::int64_t iy = 0; iy < grid.y.count; ++iy) {
+      const Indices rows = region.telling_rows(grid, ix, iy);
+      for (std::int64_t iz = rows.first; iz <= rows.last; ++iz)
+        range.take(volume.view.scale * spline_at_node(grid, ix, iy, iz));
+    }
+  }
+  return range;
+}
+
+FormationRanges ranges_in_space(const Model& model, int first, int end) {
+  FormationRanges ranges;
+  for (int index = first; index < end; ++index) {
+    const Layer3d& layer = model.layers3d[index];
+    for (const double depth : {layer.top.shallowest, layer.top.deepest})
+      ranges.top.take(model.frame.survey_z(std::max(depth, 0.0)));
+    const Region3d region(model, index);
+    const Range vp = range_in_region(layer.vp, region);
+    const double vs_per_vp = layer.vs.view.scale / layer.vp.view.scale;
+    ranges.vp.take(vp);
+    ranges.vs.take(layer.vs.grid == layer.vp.grid ? Range{vp.low * vs_per_vp, vp.high * vs_per_vp}
+                                                  : range_in_region(layer.vs, region));
+    ranges.density.take(range_in_region(layer.density, region));
+  }
+  return ranges;
+}
+
 }  // namespace
 
 FormationRanges ranges_of(const Model& model, int first, int end) {
+  if (model.is_3d()) return ranges_in_space(model, first, end);
   FormationRanges ranges;
   for (int formation = first; formation < end; ++formation) {
     const Range depths = depths_of(top_of(model, formation));

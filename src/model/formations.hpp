@@ -11,6 +11,7 @@ inline int formation_count(const Model& model) { return model.formation_of(model
 
 /// The number of layers, for a formation past the last.
 inline int first_layer_of(const Model& model, int formation) {
+  if (model.is_3d()) return formation;
   const auto is_above = [&](const Layer& layer) { return layer.formation < formation; };
   return static_cast<int>(std::partition_point(model.layers.begin(), model.layers.end(), is_above) -
                           model.layers.begin());

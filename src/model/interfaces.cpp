@@ -7,11 +7,39 @@
 #include "physics/media/layered/head_wave.hpp"
 
 namespace raytrace::model {
+namespace {
+
+bool differ(double a, double b) {
+  constexpr double least_jump = 1e-6;  // as a share: more than the rounding of a float32 grid
+  return std::abs(a - b) > least_jump * std::max(a, b);
+}
+
+bool has_contrast_in_space(const Model& model, int formation) {
+  constexpr int places = 64;  // along each side
+  bool is_inside = false;
+  for (int i = 0; i <= places; ++i) {
+    for (int j = 0; j <= places; ++j) {
+      const double x = model.width * i / places, y = model.breadth * j / places;
+      const Vec<double, 3> point = {x, y, model.top_at(formation, x, y)};
+      if (point.z >= model.height - model.rounding()) continue;
+      is_inside = true;
+      const int below = model.layer_at(point);
+      const std::optional<int> above = layer_over(model, below, point);
+      if (!above) return true;
+      for (Volume Layer3d::*field : {&Layer3d::vp, &Layer3d::vs, &Layer3d::density}) {
+        if (differ((model.layers3d[*above].*field).at(point), (model.layers3d[below].*field).at(point)))
+          return true;
+      }
+    }
+  }
+  return !is_inside;
+}
+
+}  // namespace
 
 bool has_contrast(const Model& model, int formation) {
-  constexpr int places = 256;          // along the top: as fine as a picture of it
-  constexpr double least_jump = 1e-6;  // as a share: more than the rounding of a float32 grid
-  const auto differ = [](double a, double b) { return std::abs(a - b) > least_jump * std::max(a, b); };
+  if (model.is_3d()) return has_contrast_in_space(model, formation);
+  constexpr int places = 256;  // along the top: as fine as a picture of it
   bool is_inside = false;
   for (int i = 0; i <= places; ++i) {
     const double x = model.width * i / places;

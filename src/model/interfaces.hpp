@@ -16,7 +16,7 @@ inline bool has_interfaces(const Model& model) {
 /// Whether a velocity or the density jumps anywhere along a formation's top.
 bool has_contrast(const Model& model, int formation);
 
-/// Whether a wave is faster above a formation's top than below it, anywhere along it.
+/// Whether a wave is faster above a formation's top than below it, anywhere along it. 2-D only.
 bool has_inversion(const Model& model, int formation, physics::Wave wave);
 
 /// The layer above a point of a layer, if the point is on an interface.
@@ -26,6 +26,13 @@ inline std::optional<int> layer_over(const Model& model, int layer, const Vec<do
   if (above < physics::depth_at(model.layers[0].top.view(), point.x).value ||
       model.layers[over].formation == model.layers[layer].formation)
     return std::nullopt;
+  return over;
+}
+
+inline std::optional<int> layer_over(const Model& model, int layer, const Vec<double, 3>& point) {
+  const Vec<double, 3> above = {point.x, point.y, point.z - 2 * model.rounding()};
+  const int over = model.layer_at(above);
+  if (above.z < model.top_at(0, point.x, point.y) || over == layer) return std::nullopt;
   return over;
 }
 

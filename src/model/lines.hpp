@@ -20,13 +20,17 @@ using LineFilter = std::function<void(std::span<LineValues> line, std::span<Line
 
 /// Filters each column.
 void filter_along_z(Grid& grid, const LineFilter& filter, const Context& context);
-/// Filters each row, those of the border included.
+/// Filters each row, those of the later axes' borders included. A grid that is no volume has none along y.
+void filter_along_y(Grid& grid, const LineFilter& filter, const Context& context);
 void filter_along_x(Grid& grid, const LineFilter& filter, const Context& context);
 
 /// Starting a thread takes about as long as filtering so many values.
 inline constexpr std::int64_t values_per_thread = 100'000;
 
-/// Columns enough to be worth a thread.
-inline std::int64_t columns_per_thread(const Grid& grid) { return 1 + values_per_thread / grid.stride(); }
+/// Nodes along x enough to be worth a thread.
+inline std::int64_t columns_per_thread(const Grid& grid) { return 1 + values_per_thread / grid.x_stride(); }
+
+/// The columns at one x.
+inline std::int64_t columns_across(const Grid& grid) { return grid.is_volume() ? grid.y.count : 1; }
 
 }  // namespace raytrace::model

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/formations.hpp"
+#include "model/surfaces.hpp"
 
 namespace raytrace::model {
 namespace {
@@ -41,7 +42,34 @@ std::vector<double> crossings_with(const Top& curve, const Top& top) {
   return places;
 }
 
+Area area_of(const Reflector& reflector) {
+  return {{reflector.low.x, reflector.high.x}, {reflector.low.z, reflector.high.z}};
+}
+
+/// Too deep only costs time, so it is the last layer whose top the reflector's bounds let it reach.
+std::optional<int> deepest_layer_in_space(const Model& model, const Reflector& reflector) {
+  const Surface& surface = reflector.surface;
+  if (surface.shallowest > model.height + model.rounding() ||
+      surface.deepest < std::max(model.layers3d.front().top.shallowest, 0.0) - model.rounding())
+    return std::nullopt;
+  int layer = model.layer_count() - 1;
+  while (layer > 0 && model.layers3d[layer].top.shallowest > surface.deepest + model.rounding()) --layer;
+  return layer;
+}
+
 }  // namespace
+
+std::optional<double> depth_in(const Model& model, const Reflector& reflector, double x, double y) {
+  if (!area_of(reflector).holds(x, y, model.rounding())) return std::nullopt;
+  const double z = reflector.surface.at(x, y);
+  return std::max(model.top_at(0, x, y) - z, z - model.height) <= model.rounding() ? std::optional(z)
+                                                                                   : std::nullopt;
+}
+
+bool lies_on(const Model& model, const Reflector& reflector, const Vec<double, 3>& point) {
+  const std::optional<double> depth = depth_in(model, reflector, point.x, point.y);
+  return depth && std::abs(*depth - point.z) <= model.rounding();
+}
 
 Top placed_curve(const Top& drawn, double left, const Model& model) {
   const double length = drawn.pieces.back().right;
@@ -81,6 +109,7 @@ bool lies_on(const Model& model, const Reflector& reflector, const Vec<double, 2
 }
 
 std::optional<int> deepest_formation(const Model& model, const Reflector& reflector) {
+  if (model.is_3d()) return deepest_layer_in_space(model, reflector);
   const auto [left, right] = tips_of(reflector);
   std::vector<double> places = crossings_with(reflector.curve, flat_top(model.height, model.width));
   places.insert(places.end(), {left.x, right.x});

@@ -15,8 +15,10 @@ std::array<Vec<double, 2>, 2> tips_of(const Reflector& reflector);
 
 /// None beyond its tips, above the surface and below the bottom edge.
 std::optional<double> depth_in(const Model& model, const Reflector& reflector, double x);
+std::optional<double> depth_in(const Model& model, const Reflector& reflector, double x, double y);
 
 bool lies_on(const Model& model, const Reflector& reflector, const Vec<double, 2>& point);
+bool lies_on(const Model& model, const Reflector& reflector, const Vec<double, 3>& point);
 
 /// None if it is nowhere in the model.
 std::optional<int> deepest_formation(const Model& model, const Reflector& reflector);

@@ -68,11 +68,15 @@ Range Region::depths_over(const Range& x) const {
   return depths;
 }
 
-Indices Region::rows_at(double x, const Axis& rows) const {
-  Range depths = depths_over({x, x});
+Indices rows_in(const Axis& rows, Range depths, bool ends_on_a_top) {
   // Twice the rounding, since nodes_in reaches out by it once.
-  if (depths.high < height_ - rounding_) depths.high -= 2 * node_rounding * rows.spacing;
+  if (ends_on_a_top) depths.high -= 2 * node_rounding * rows.spacing;
   return depths.empty() ? Indices{} : nodes_in(rows, depths);
+}
+
+Indices Region::rows_at(double x, const Axis& rows) const {
+  const Range depths = depths_over({x, x});
+  return rows_in(rows, depths, depths.high < height_ - rounding_);
 }
 
 }  // namespace raytrace::model

@@ -13,6 +13,7 @@ struct Spot {
   double x = 0;
   double z = 0;
   double value = std::numeric_limits<double>::infinity();
+  double y = 0;  ///< in 3-D
 };
 
 /// Indices from `first` to `last`, both included.
@@ -26,6 +27,9 @@ struct Indices {
 /// The nodes that lie in a range, to rounding, and the fewest that cover it. Both stay on the axis.
 Indices nodes_in(const Axis& axis, const Range& range);
 Indices nodes_covering(const Axis& axis, const Range& range);
+
+/// The rows of a grid's column that belong to a layer with these depths: not one on the next layer's top.
+Indices rows_in(const Axis& rows, Range depths, bool ends_on_a_top);
 
 /// The part of the model that a layer fills, which is where its fields must be valid.
 class Region {

@@ -8,7 +8,7 @@
 #include "model/fields.hpp"
 #include "model/formations.hpp"
 #include "model/lines.hpp"
-#include "model/region.hpp"
+#include "model/region3d.hpp"
 
 namespace raytrace::model {
 namespace {
@@ -26,15 +26,27 @@ struct Extremes {
   }
 
   void take(const Sample<double, 2>& s) {
+    const Hessian<double, 2>& h = s.hessian;
+    take(s, std::max(std::max(std::abs(h.xx), std::abs(h.zz)), std::abs(h.xz)), h.xx + h.zz);
+  }
+
+  void take(const Sample<double, 3>& s) {
+    const Hessian<double, 3>& h = s.hessian;
+    take(s,
+         std::max({std::abs(h.xx), std::abs(h.yy), std::abs(h.zz), std::abs(h.xy), std::abs(h.xz),
+                   std::abs(h.yz)}),
+         h.xx + h.yy + h.zz);
+  }
+
+  template <int D>
+  void take(const Sample<double, D>& s, double second, double laplacian) {
     if (s.value <= fluid) return;
     speed.take(s.value);
     gradient_squared = std::max(gradient_squared, squared_norm(s.gradient));
-    const double second =
-        std::max(std::max(std::abs(s.hessian.xx), std::abs(s.hessian.zz)), std::abs(s.hessian.xz));
     if (second > bend * s.value) bend = std::max(bend, second / s.value);
     const double per_value = 1 / s.value, rise = squared_norm(s.gradient) * square(per_value);
     rise_squared = std::max(rise_squared, rise);
-    convergence = std::max(convergence, (s.hessian.xx + s.hessian.zz) * per_value - rise);
+    convergence = std::max(convergence, laplacian * per_value - rise);
   }
 
   void take(const Extremes& other) {
@@ -47,44 +59,64 @@ struct Extremes {
 };
 
 /// At a node, differences of the B-spline's coefficients are close to its derivatives.
-template <class T>
-Extremes measure_column(const Field& field, const T* column, const Indices& rows, double fluid) {
-  const std::int64_t stride = field.grid->stride();
-  const double per_dx = field.view.lattice.per_spacing.x;
-  const double per_dz = field.view.lattice.per_spacing.z;
-  Extremes found = {.fluid = fluid / field.view.scale};
+template <int D, class T>
+Extremes measure_column(const Grid& grid, double scale, const T* column, const Indices& rows, double fluid) {
+  const Vec<std::int64_t, D> strides = from_space<D>(Vec<std::int64_t, 3>(grid.x_stride(), grid.stride(), 1));
+  const Vec<double, D> per_length =
+      from_space<D>(Vec<double, 3>(1 / grid.x.spacing, 1 / grid.y.spacing, 1 / grid.z.spacing));
+  Extremes found = {.fluid = fluid / scale};
   for (const T* c = column + rows.first; c <= column + rows.last; ++c) {
     const double centre = c[0];
-    const double across = (c[stride] - centre) + (c[-stride] - centre);
-    const double down = (c[1] - centre) + (c[-1] - centre);
-    found.take(Sample<double, 2>{
-        .value = centre + (across + down) * (1.0 / 6),
-        .gradient = {(c[stride] - c[-stride]) * (per_dx / 2), (c[1] - c[-1]) * (per_dz / 2)},
-        .hessian = {across * (per_dx * per_dx), 0, down * (per_dz * per_dz)}});
+    const auto bends =
+        per_axis([&](std::int64_t next) { return (c[next] - centre) + (c[-next] - centre); }, strides);
+    const auto slopes = per_axis(
+        [&](std::int64_t next, double per) { return (c[next] - c[-next]) * (per / 2); }, strides, per_length);
+    const auto seconds =
+        per_axis([](double bend, double per) { return bend * (per * per); }, bends, per_length);
+    const Vec<double, 3> all = in_space(seconds);
+    found.take(Sample<double, D>{centre + sum_of(bends) * (1.0 / 6), slopes},
+               std::max(std::max(std::abs(all.x), std::abs(all.z)), std::abs(all.y)), sum_of(seconds));
   }
-  found.speed = {found.speed.low * field.view.scale, found.speed.high * field.view.scale};
-  found.gradient_squared *= square(field.view.scale);
+  found.speed = {found.speed.low * scale, found.speed.high * scale};
+  found.gradient_squared *= square(scale);
   return found;
 }
 
-void measure_nodes(const Field& field, const Region& region, const Context& context, Extremes& all) {
-  const Grid& grid = *field.grid;
+/// `rows_of(ix, iy)` gives the rows of a column that count.
+template <int D, class Rows>
+void measure_nodes(const Grid& grid, double scale, Rows rows_of, const Context& context, Extremes& all) {
   std::mutex mutex;
-  parallel_for(context.threads, grid.x.count, columns_per_thread(grid),
-               [&](std::int64_t begin, std::int64_t end) {
-                 Extremes mine;
-                 for (std::int64_t ix = begin; ix < end; ++ix) {
-                   context.stop.throw_if_made();
-                   const Indices rows = region.rows_at(grid.x.at(ix), grid.z);
-                   std::visit(
-                       [&](const auto& values) {
-                         mine.take(measure_column(field, &values[grid.index(ix, 0)], rows, all.fluid));
-                       },
-                       grid.values);
-                 }
-                 const std::scoped_lock lock(mutex);
-                 all.take(mine);
-               });
+  const double fluid = all.fluid;
+  parallel_for(
+      context.threads, grid.x.count, columns_per_thread(grid), [&](std::int64_t begin, std::int64_t end) {
+        Extremes mine;
+        for (std::int64_t ix = begin; ix < end; ++ix) {
+          context.stop.throw_if_made();
+          for (std::int64_t iy = 0; iy < columns_across(grid); ++iy) {
+            std::visit(
+                [&](const auto& values) {
+                  mine.take(
+                      measure_column<D>(grid, scale, &values[grid.index(ix, iy, 0)], rows_of(ix, iy), fluid));
+                },
+                grid.values);
+          }
+        }
+        const std::scoped_lock lock(mutex);
+        all.take(mine);
+      });
+}
+
+void measure_volume(const Volume& volume, const Region3d& region, const Context& context, Extremes& all) {
+  region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) {
+    Sample<double, 3> sample = physics::sample(volume.view, point);
+    if (volume.is_linear) sample.hessian = {};  // which is only rounding
+    all.take(sample);
+  });
+  if (volume.is_linear) return;
+  const auto rows_of = [&](std::int64_t ix, std::int64_t iy) {
+    return region.telling_rows(*volume.grid, ix, iy);
+  };
+  measure_nodes<3>(*volume.grid, volume.view.scale, rows_of, context, all);
 }
 
 /// Derivatives are taken away from the strip's ends, as they have no bound at the tip of a wedge.
@@ -100,13 +132,15 @@ void measure_strip(const Field& field, const Region::Strip& strip, Extremes& all
   }
 }
 
-double refractor_depth_at(const Model& model, physics::Wave wave, double x) {
-  const double surface = depths_of(model, 0, x).low;
+/// At an x, or in 3-D an x and a y.
+template <class... Place>
+double refractor_depth_at(const Model& model, physics::Wave wave, Place... place) {
+  const double surface = depths_of(model, 0, place...).low;
   double least = huge<double>, above = 0;
   for (int formation = 0; formation < formation_count(model); ++formation) {
-    const Range depths = depths_of(model, formation, x);
+    const Range depths = depths_of(model, formation, place...);
     if (depths.length() <= model.rounding()) continue;
-    const auto speed_at = [&](double z) { return velocity_in(model, wave, formation, {x, z}).value; };
+    const auto speed_at = [&](double z) { return velocity_in(model, wave, formation, {place..., z}).value; };
     if (const double below = speed_at(depths.low); above > model.fluid_speed() && below > above)
       least = std::min(least, (depths.low - surface) / (1 - above / below));
     above = speed_at(depths.high);
@@ -119,8 +153,12 @@ double refractor_depth_at(const Model& model, physics::Wave wave, double x) {
 double refractor_depth(const Model& model, physics::Wave wave) {
   constexpr int columns = 33;  // enough that a pinch-out or two does not decide
   std::array<double, columns> depths{};
-  for (int i = 0; i < columns; ++i)
-    depths[i] = refractor_depth_at(model, wave, model.width * (i + 0.5) / columns);
+  constexpr int y_step = 20;  // about the golden share of them, which spreads them evenly over a map
+  for (int i = 0; i < columns; ++i) {
+    const double x = model.width * (i + 0.5) / columns,
+                 y = model.breadth * (i * y_step % columns + 0.5) / columns;
+    depths[i] = model.is_3d() ? refractor_depth_at(model, wave, x, y) : refractor_depth_at(model, wave, x);
+  }
   std::sort(depths.begin(), depths.end());
   return depths[columns / 2];
 }
@@ -133,8 +171,14 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
       measure_strip(model.block_at(layer, (strip.left + strip.right) / 2).velocity(wave), strip, all);
     }
     const Field& field = model.layers[layer].blocks.front().velocity(wave);
-    if (field.grid != nullptr) measure_nodes(field, region, context, all);
+    if (field.grid == nullptr) continue;
+    const auto rows_of = [&](std::int64_t ix, std::int64_t /*iy*/) {
+      return region.rows_at(field.grid->x.at(ix), field.grid->z);
+    };
+    measure_nodes<2>(*field.grid, field.view.scale, rows_of, context, all);
   }
+  for (int layer = 0; layer < std::ssize(model.layers3d); ++layer)
+    measure_volume(model.layers3d[layer].velocity(wave), Region3d(model, layer), context, all);
   if (all.speed.empty()) return {};
   return {.slowest = all.speed.low,
           .fastest = all.speed.high,

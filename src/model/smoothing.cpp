@@ -1,7 +1,9 @@
 #include "model/smoothing.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
+#include <vector>
 
 #include "model/lines.hpp"
 
@@ -93,16 +95,54 @@ void invert(std::span<LineValues> nodes) {
   }
 }
 
+/// Less its chord, a line that goes on as its image through each end is odd and periodic.
+LineFilter mirrored_gaussian(const Axis& axis, double sigma) {
+  constexpr double widest = 2;  // in the line's lengths: that leaves only the chord, to 3e-9
+  const std::int64_t cells = axis.count - 1;
+  const double width = std::min(sigma / axis.spacing, widest * static_cast<double>(cells));
+  const auto margin = static_cast<std::int64_t>(std::ceil(smoothing_reach * width));
+  return [=, gaussian = Gaussian(width)](std::span<LineValues> line, std::span<LineValues> /*scratch*/) {
+    const std::span<LineValues> nodes = nodes_of(line);
+    const auto chord = [&](std::int64_t i, int k) {
+      return std::lerp(nodes.front()[k], nodes.back()[k],
+                       static_cast<double>(i) / static_cast<double>(cells));
+    };
+    std::vector<LineValues> wave(cells + 1 + 2 * margin), sum(wave.size());
+    for (std::int64_t i = 0; i < std::ssize(wave); ++i) {
+      const std::int64_t phase = (i + margin * (2 * cells - 1)) % (2 * cells);
+      const std::int64_t node = std::min(phase, 2 * cells - phase);
+      for (int k = 0; k < lines_at_once; ++k)
+        wave[i][k] = (node == phase ? 1 : -1) * (nodes[node][k] - chord(node, k));
+    }
+    gaussian.apply(wave, sum);
+    for (std::int64_t i = 1; i < cells; ++i) {
+      for (int k = 0; k < lines_at_once; ++k) nodes[i][k] = chord(i, k) + wave[margin + i][k];
+    }
+  };
+}
+
 }  // namespace
+
+void smooth_depths(Grid& depths, double sigma, const Context& context) {
+  filter_along_z(depths, mirrored_gaussian(depths.z, sigma), context);
+  filter_along_x(depths, mirrored_gaussian(depths.x, sigma), context);
+}
 
 void smooth(Grid& grid, double sigma, Smoothed what, const Context& context) {
   const Gaussian down(sigma / grid.z.spacing);
+  const Gaussian abreast(sigma / grid.y.spacing);
   const Gaussian across(sigma / grid.x.spacing);
   filter_along_z(
       grid,
       [&](std::span<LineValues> line, std::span<LineValues> scratch) {
         if (what == Smoothed::reciprocals) invert(nodes_of(line));
         down.apply(nodes_of(line), scratch);
+      },
+      context);
+  filter_along_y(
+      grid,
+      [&](std::span<LineValues> line, std::span<LineValues> scratch) {
+        abreast.apply(nodes_of(line), scratch);
       },
       context);
   filter_along_x(

@@ -14,4 +14,8 @@ enum class Smoothed { values, reciprocals };
 /// outward. Works in place, in a time that does not depend on `sigma`.
 void smooth(Grid& grid, double sigma, Smoothed what, const Context& context);
 
+/// The same for a surface, which past each edge is continued by its image through that edge. So a plane stays
+/// as it is, and surfaces that are smoothed alike never cross.
+void smooth_depths(Grid& depths, double sigma, const Context& context);
+
 }  // namespace raytrace::model

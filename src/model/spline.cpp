@@ -79,6 +79,7 @@ void continue_linearly(std::span<LineValues> line, std::span<LineValues> /*scrat
 void fit_spline(Grid& grid, Interpolation interpolation, const Context& context) {
   const LineFilter filter = interpolation == Interpolation::spline ? fit_not_a_knot : continue_linearly;
   filter_along_z(grid, filter, context);
+  filter_along_y(grid, filter, context);
   filter_along_x(grid, filter, context);
 }
 

@@ -18,8 +18,10 @@ RayDurations ray_durations(const Survey& survey, double stop_time) {
   const model::Model& model = survey.model;
   const model::Scales scales = scales_of(survey);
   const double middle_speed = (scales.slowest + scales.fastest) / 2;
-  const double across = std::sqrt(model.width * model.height);
-  const double corner_to_corner = model.width + model.height;
+  const double length = std::hypot(model.width, model.breadth);  // the map's diagonal, in 3-D
+  const double across = model.is_3d() ? std::cbrt(model.width * model.breadth * model.height)
+                                      : std::sqrt(model.width * model.height);
+  const double corner_to_corner = length + model.height;
   return {std::min(stop_time, across / middle_speed), std::min(stop_time, corner_to_corner / middle_speed),
           std::min(stop_time, 2 * corner_to_corner / scales.slowest)};
 }

@@ -19,6 +19,7 @@ struct PickRequest {
   LengthUnit survey_units = LengthUnit::m;
   std::vector<std::string> columns;  ///< the survey's `columns`, which override a table's header; or empty
   Log log;
+  bool is_3d = false;
 };
 
 /// In the survey's units. Points with no z are on the surface.

@@ -112,6 +112,7 @@ class SgtRows {
 struct Sensors {
   std::array<std::vector<double>, 3> axes;
   std::vector<std::int64_t> lines;
+  std::size_t columns = 0;
 };
 
 /// 0, 1 or 2 for x, y or z, of which the last two point up.
@@ -161,6 +162,7 @@ Sensors read_sensor_rows(SgtRows& rows, std::string_view noun, std::int64_t coun
     }
     sensors.lines.push_back(rows.line());
   }
+  sensors.columns = headings.size();
   return sensors;
 }
 
@@ -171,11 +173,22 @@ PointTable sensors_on_line(Sensors sensors, const std::filesystem::path& file) {
   if (const auto bend = std::ranges::adjacent_find(y, std::not_equal_to()); !is_in_y && bend != y.end()) {
     refuse_line(file, sensors.lines[bend - y.begin() + 1],
                 "the sensors vary in y and have a z too, but the model is 2-D; give x as distance along the "
-                "line, and the elevation in one other column");
+                "line, and the elevation in one other column, or make the model 3-D with model.y");
   }
   PointTable points = {.x = std::move(x), .z = std::move(is_in_y ? y : z), .lines = std::move(sensors.lines)};
   for (double& elevation : points.z) elevation = 0.0 - elevation;
   return points;
+}
+
+PointTable sensors_in_space(Sensors sensors, const std::filesystem::path& file) {
+  auto& [x, y, z] = sensors.axes;
+  if (sensors.columns < sensors.axes.size()) {
+    refuse_line(file, sensors.lines.front(),
+                "the sensors lie on a line, but the model is 3-D; give each an x, a y and a z, which is its "
+                "elevation");
+  }
+  for (double& elevation : z) elevation = 0.0 - elevation;
+  return {.x = std::move(x), .z = std::move(z), .lines = std::move(sensors.lines), .y = std::move(y)};
 }
 
 /// For the first row of the data.
@@ -241,8 +254,8 @@ PickFile read_sgt(const PickRequest& request) {
   SgtRows rows(request.file);
   if (!rows.next()) refuse("file", request.file, "is empty; check that it was saved whole");
   const std::int64_t sensors = rows.count("sensors", 1, "for a table of picks, give format: text");
-  const PointTable points =
-      sensors_on_line(read_sensor_rows(rows, "sensors", sensors, request), request.file);
+  const PointTable points = (request.is_3d ? sensors_in_space : sensors_on_line)(
+      read_sensor_rows(rows, "sensors", sensors, request), request.file);
   if (!rows.next()) refuse("file", request.file, "ends after its sensors; copy it again if it was cut short");
   PickFile picks = {.stations = PickStations{points, points}};
   read_sgt_data(rows, rows.count("picks", 1, "if this is a sensor, correct the count of sensors"), sensors,

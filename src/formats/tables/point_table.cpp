@@ -1,5 +1,7 @@
 #include "formats/tables/point_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -33,29 +35,49 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
   const auto tells = [](const Heading& heading) { return !heading.unit.empty() || is_coordinate(heading); };
   if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), tells))
     return layout.header;
+  const std::string all =
+      fmt::format("{} and {}", fmt::join(assumed.begin(), assumed.end() - 1, ", "), assumed.back());
   if (layout.width > assumed.size()) {
     refuse("columns", table.file(),
-           "has {} columns and no header that names {} and {}; add one, or name each as in `columns: [name, "
-           "{}, {}{}]`",
-           layout.width, assumed[0], assumed[1], assumed[0], assumed[1],
-           layout.width > 3 ? ", skip, ..." : "");
+           "has {} columns and no header that names {}; add one, or name each as in `columns: [name, {}{}]`",
+           layout.width, all, fmt::join(assumed, ", "),
+           layout.width > assumed.size() + 1 ? ", skip, ..." : "");
   }
   if (const std::int64_t line = std::max(layout.header_line, layout.doubtful_comment); line > 0) {
-    log.warning("{}:{}: taken for a title; the columns are read as {} and {} unless `columns` says otherwise",
-                table.file().string(), line, assumed[0], assumed[1]);
+    log.warning("{}:{}: taken for a title; the columns are read as {} unless `columns` says otherwise",
+                table.file().string(), line, all);
   }
   Headings headings;
   for (std::size_t i = 0; i < layout.width; ++i) headings.push_back(parse_heading(assumed[i]));
   return headings;
 }
 
-std::size_t require_column(const Table& table, const Headings& headings, Role role, std::string_view wanted) {
+std::size_t require_column(const Table& table, const Headings& headings, Role role, std::string_view wanted,
+                           bool is_3d = false) {
   if (const auto column = find_column(headings, role, table.file())) return *column;
-  const bool y_may_be_it = role == Role::z && any_names(headings, Role::y);
+  const bool y_may_be_it = !is_3d && role == Role::z && any_names(headings, Role::y);
   refuse("columns", table.file(),
          "has no {} column among '{}'; add one, or name the columns in order with `columns`{}", wanted,
          listed(headings),
          y_may_be_it ? ", where a y that points up is `elevation`, and one that points down `z`" : "");
+}
+
+/// In 3-D an offset has two parts, headed as offset_x, x_offset or dx.
+bool names_offset_along(const Heading& heading, std::string_view axis) {
+  return heading.name == fmt::format("offset{}", axis) || heading.name == fmt::format("{}offset", axis) ||
+         heading.name == fmt::format("d{}", axis);
+}
+
+/// Whether the table gives offsets in the place of x and y, whose headings they then take.
+bool take_offsets_3d(Headings& headings) {
+  const auto x =
+      std::ranges::find_if(headings, [](const Heading& heading) { return names_offset_along(heading, "x"); });
+  const auto y =
+      std::ranges::find_if(headings, [](const Heading& heading) { return names_offset_along(heading, "y"); });
+  if (any_names(headings, Role::x) || x == headings.end() || y == headings.end()) return false;
+  x->name = "x";
+  y->name = "y";
+  return true;
 }
 
 /// A column of lengths.
@@ -65,12 +87,15 @@ struct LengthColumn {
   double sign = 1;
   std::string description;
 
-  LengthColumn(const Table& table, const Headings& headings, std::size_t column, LengthUnit survey_units)
+  LengthColumn(const Table& table, const Headings& headings, std::size_t column, LengthUnit survey_units,
+               bool as_written = false)
       : index(column), sign(points_up(headings[column]) ? -1 : 1) {
     const std::optional<LengthUnit> stated = length_unit_of(headings[column], table.file());
     unit = stated.value_or(survey_units);
-    description = fmt::format("column {} ('{}'{}) in {} ({})", column + 1, headings[column].written,
-                              sign < 0 ? ", negated" : "", name_of(unit), stated ? "stated" : "default");
+    if (as_written) unit = survey_units;
+    description = fmt::format(
+        "column {} ('{}'{}) {}", column + 1, headings[column].written, sign < 0 ? ", negated" : "",
+        as_written ? "on the map" : fmt::format("in {} ({})", name_of(unit), stated ? "stated" : "default"));
   }
 
   double converted(double written, LengthUnit survey_units) const {
@@ -104,34 +129,45 @@ void warn_of_escapes(const PointTable& points, const PointRequest& request) {
 }  // namespace
 
 PointTable read_points(const PointRequest& request) {
-  const auto is_header = [&](const Headings& headings) {
-    return names_horizontal(headings) && (!request.needs_z || any_names(headings, Role::z));
+  const auto is_header = [&](Headings headings) {
+    return (names_horizontal(headings) || (request.is_3d && take_offsets_3d(headings))) &&
+           (!request.needs_z || any_names(headings, Role::z));
   };
-  const Table table(request.file, {.least_numbers = request.needs_z ? 2U : 1U, .is_header = is_header});
-  const Headings headings = choose_headings(request.log, table, request.columns, {"x", "z"});
+  const std::size_t axes = (request.is_3d ? 2U : 1U) + (request.needs_z ? 1U : 0U);
+  const Table table(request.file, {.least_numbers = axes, .is_header = is_header});
+  Headings headings = choose_headings(request.log, table, request.columns,
+                                      request.is_3d ? Cells{"x", "y", "z"} : Cells{"x", "z"});
 
   PointTable points;
   const bool receivers = request.kind == PointKind::receivers;
-  points.offsets = receivers && !any_names(headings, Role::x);
-  const LengthColumn x(table, headings,
-                       require_column(table, headings, points.offsets ? Role::offset : Role::x,
-                                      receivers ? "x or offset" : "x"),
-                       request.survey_units);
+  points.offsets = receivers && (request.is_3d ? take_offsets_3d(headings) : !any_names(headings, Role::x));
+  const auto across = [&](Role role, std::string_view wanted) {
+    const std::size_t column = require_column(table, headings, role, wanted);
+    // A map's coordinates keep the unit that they are in.
+    return LengthColumn(table, headings, column, request.survey_units, request.on_map);
+  };
+  const LengthColumn x =
+      request.is_3d ? across(Role::x, receivers ? "x or offset_x" : "x")
+                    : across(points.offsets ? Role::offset : Role::x, receivers ? "x or offset" : "x");
+  std::optional<LengthColumn> y;
+  if (request.is_3d) y = across(Role::y, "y");
   std::optional<LengthColumn> z;
   if (request.needs_z)
-    z.emplace(table, headings, require_column(table, headings, Role::z, "z, depth or elevation"),
+    z.emplace(table, headings,
+              require_column(table, headings, Role::z, "z, depth or elevation", request.is_3d),
               request.survey_units);
   const std::optional<std::size_t> name = find_column(headings, Role::name, request.file);
-  ConstantY y(table, headings);
+  ConstantY line(table, request.is_3d ? Headings{} : headings);
 
   const std::size_t last_read =
-      std::max({x.index, z ? z->index : 0, name.value_or(0), y.column().value_or(0)});
-  const std::size_t unshifted = last_read < (z ? 2U : 1U) ? last_read + 1 : 0;
+      std::max({x.index, z ? z->index : 0, name.value_or(0), y ? y->index : line.column().value_or(0)});
+  const std::size_t unshifted = last_read < axes ? last_read + 1 : 0;
   const bool takes_nulls = z && request.kind == PointKind::top;
   std::vector<double> written_z;
   table.for_each_row([&](const Row& row) {
     if (!points.x.empty() && std::ssize(points.x) + 1 == table.rows()) refuse_total(table, row);
     points.x.push_back(x.read(table, row, request.survey_units));
+    if (y) points.y.push_back(y->read(table, row, request.survey_units));
     if (takes_nulls) {
       written_z.push_back(is_null_word(row[z->index]) ? std::nan("") : table.number(row, z->index));
       points.z.push_back(z->converted(written_z.back(), request.survey_units));
@@ -139,7 +175,7 @@ PointTable read_points(const PointRequest& request) {
       points.z.push_back(z->read(table, row, request.survey_units));
     }
     table.check_width(row, headings.size(), unshifted);
-    y.check(row);
+    line.check(row);
     if (name) points.names.push_back(cell_text(row[*name]));
     points.lines.push_back(row.line);
   });
@@ -150,8 +186,9 @@ PointTable read_points(const PointRequest& request) {
         "{}:{}: read as a point, though it could be a count of the rest; if it is, put # before it",
         request.file.string(), table.layout().first_line);
   }
-  request.log.info("read {} points from {}, line {} on: {} from {}{}", points.x.size(), request.file.string(),
-                   table.layout().first_line, points.offsets ? "offset" : "x", x.description,
+  request.log.info("read {} points from {}, line {} on: {} from {}{}{}", points.x.size(),
+                   request.file.string(), table.layout().first_line, points.offsets ? "offset" : "x",
+                   x.description, y ? ", y from " + y->description : "",
                    z ? ", z from " + z->description : "");
   return points;
 }

@@ -21,6 +21,8 @@ struct PointRequest {
   bool needs_z = true;               ///< false when the survey gives z itself; the file's is then ignored
   Log log;
   double top_edge = 0;  ///< the model's least z, by which a top's nulls are known
+  bool is_3d = false;   ///< points need a y, which may then vary
+  bool on_map = false;  ///< x and y are a map's coordinates, and are kept as they are written
 };
 
 /// At least one point, in the file's order and the survey's units. Every number is finite, but
@@ -30,7 +32,8 @@ struct PointTable {
   std::vector<double> z;            ///< downward, elevations having been negated; empty unless `needs_z`
   std::vector<std::string> names;   ///< UTF-8; empty, or one a point
   std::vector<std::int64_t> lines;  ///< of each point in the file, from 1
-  bool offsets = false;             ///< x holds offsets from the shot
+  bool offsets = false;             ///< x holds offsets from the shot, and so does y
+  std::vector<double> y = {};       ///< empty in 2-D
 };
 
 /// Reads shots, receivers or an interface from a text table and logs what it found. Throws KeyError.

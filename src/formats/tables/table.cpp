@@ -128,7 +128,7 @@ void ConstantY::check(const Row& row) {
   if (y != first_.value_or(y)) {
     refuse_line(table_->file(), row.line,
                 "y is {} here and {} above, but the model is 2-D; give x as distance along the line, and "
-                "remove the y column",
+                "remove the y column, or make the model 3-D with model.y",
                 y, first_.value_or(y));
   }
   first_ = y;
