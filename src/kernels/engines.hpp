@@ -10,11 +10,13 @@
 #include "physics/laws/isotropic.hpp"
 #include "physics/media/box_medium.hpp"
 #include "physics/media/layered/layered_medium.hpp"
+#include "physics/media/layered3d/layered_medium.hpp"
 
 /// Every kernel that traces rays. The backends name no medium, law, stepper or job themselves.
 namespace raytrace::kernels {
 
 using Isotropic2 = physics::Isotropic<2>;
+using Isotropic3 = physics::Isotropic<3>;
 
 template <class T, int D>
 using RayJobs = Jobs<EndJob<T, D>, EvenPathJob<T, D>, ThinPathJob<T, D>, CellJob<T, D>>;
@@ -33,7 +35,10 @@ using AnyEngine = std::variant<
     Engine<physics::BoxMedium<Isotropic2, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
     Engine<physics::BoxMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
     Engine<physics::LayeredMedium<Isotropic2, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
-    Engine<physics::LayeredMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>>;
+    Engine<physics::LayeredMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
+    Engine<physics::BoxMedium<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>>,
+    Engine<physics::LayeredMedium3d<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>>,
+    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>>>;
 // clang-format on
 
 /// An engine with its job.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/media/field.hpp"
+#include "physics/media/volume.hpp"
 
 namespace raytrace::kernels {
 
@@ -19,6 +20,29 @@ struct ExpandPatches {
     bspline_to_powers(patch, grid.lattice.per_spacing);
     RT_UNROLL
     for (int i = 0; i < 16; ++i) patches[index].c[i] = static_cast<T>(patch.c[i]);
+  }
+};
+
+/// Turns a volume's into one cubic in depth for each column and cell, laid out as physics::Volume says.
+template <class T>
+struct ExpandColumns {
+  physics::Volume<double> grid;
+  Cubic<T>* cubics;
+
+  RT_INLINE void operator()(int index) const {
+    assert(grid.storage != physics::Storage::patches);
+    const physics::BrickLayout layout(grid.lattice.last);
+    const int ix = index / layout.plane_stride, iz = index % layout.plane_stride / layout.columns;
+    const std::int64_t column = std::int64_t{ix} * layout.columns + index % layout.columns;
+    const std::int64_t first = column * (static_cast<int>(grid.lattice.last.z) + 4) + iz;
+    const auto at = [&](int k) -> double {
+      if (grid.storage == physics::Storage::bspline32) return static_cast<const float*>(grid.data)[first + k];
+      return static_cast<const double*>(grid.data)[first + k];
+    };
+    Cubic<double> cubic = {at(0), at(1), at(2), at(3)};
+    bspline_to_powers(cubic.c0, cubic.c1, cubic.c2, cubic.c3, grid.lattice.per_spacing.z);
+    cubics[index] = {static_cast<T>(cubic.c0), static_cast<T>(cubic.c1), static_cast<T>(cubic.c2),
+                     static_cast<T>(cubic.c3)};
   }
 };
 

@@ -15,8 +15,8 @@ namespace raytrace::kernels {
 /// Every kernel that traces no rays. Each is called with the index of one item, in any order.
 struct Pass {
   std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers,
-               DoubtReceivers, ExpandPatches<float>, ExpandPatches<double>, SowSeeds,
-               ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
+               DoubtReceivers, ExpandPatches<float>, ExpandPatches<double>, ExpandColumns<float>,
+               ExpandColumns<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
       kernel;
 };
 

@@ -39,6 +39,11 @@ RT_INLINE Sample<N, 3> scaled(const Sample<N, 3>& s, const N& by) {
 
 /// The change of the gradient over a small displacement.
 template <class N>
+RT_INLINE Vec<N, 2> operator*(const Hessian<N, 2>& h, const Vec<N, 2>& d) {
+  return {h.xx * d.x + h.xz * d.z, h.xz * d.x + h.zz * d.z};
+}
+
+template <class N>
 RT_INLINE Vec<N, 3> operator*(const Hessian<N, 3>& h, const Vec<N, 3>& d) {
   return {h.xx * d.x + h.xy * d.y + h.xz * d.z, h.xy * d.x + h.yy * d.y + h.yz * d.z,
           h.xz * d.x + h.yz * d.y + h.zz * d.z};

@@ -83,6 +83,20 @@ RT_INLINE Vec<N, 3> cross(const Vec<N, 3>& a, const Vec<N, 3>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// Two unit vectors that make a right-handed frame with a third, with no branch and no pole (Duff and others,
+/// 2017).
+template <class N>
+struct Transverse {
+  Vec<N, 3> first, second;
+
+  RT_INLINE explicit Transverse(const Vec<N, 3>& unit) {
+    const N sign = select(unit.z < N(0), N(-1), N(1));
+    const N a = N(-1) / (sign + unit.z), b = unit.x * unit.y * a;
+    first = {N(1) + sign * unit.x * unit.x * a, sign * b, -sign * unit.x};
+    second = {b, sign + unit.y * unit.y * a, -unit.y};
+  }
+};
+
 /// The x and y of a vector in space, as a point of a map.
 template <class N>
 RT_INLINE Vec<N, 2> on_map(const Vec<N, 3>& a) {

@@ -58,4 +58,39 @@ RT_INLINE double angle_of(const Vec<double, 2>& direction) {
   return principal_angle(std::atan2(direction.x, direction.z) / radians_per_degree);
 }
 
+/// The same in space, in [0, 180].
+RT_INLINE double angle_of(const Vec<double, 3>& direction) {
+  return std::atan2(norm(on_map(direction)), direction.z) / radians_per_degree;
+}
+
+/// Degrees from +y toward +x, in [0, 360). It is 90 straight down or up, to what a search leaves of those.
+RT_INLINE double azimuth_of(const Vec<double, 3>& direction) {
+  constexpr double vertical = 1e-8, north = 1e-6;  // radians, and degrees short of 360
+  if (norm(on_map(direction)) <= vertical * abs(direction.z)) return 90;
+  const double degrees = std::atan2(direction.x, direction.y) / radians_per_degree;
+  return degrees < -north ? degrees + 360 : max(degrees, 0.0);
+}
+
+/// Points a launch along a direction, to the last digit.
+RT_INLINE void point_along(const Vec<double, 3>& direction, Launch<3>& launch) {
+  launch.angle = angle_of(direction);
+  launch.azimuth = std::atan2(direction.x, direction.y) / radians_per_degree;
+}
+
+/// The same launch in the other dimension, or in its own. The plane is that of y = 0.
+template <int To, int From>
+RT_INLINE Launch<To> launch_in(const Launch<From>& of) {
+  return {from_space<To>(in_space(of.position)),
+          of.angle,
+          of.azimuth,
+          of.start_time,
+          of.stop_time,
+          of.refractor_time,
+          of.layer,
+          of.phase,
+          of.events_taken,
+          of.refractor_heading,
+          of.leaves_grazing};
+}
+
 }  // namespace raytrace::physics

@@ -20,6 +20,16 @@ Vec<double, 2> slowness_along(const model::Junction& receiver, const Vec<double,
   return basis.vector(basis.along(leaving), 0);
 }
 
+bool is_on_boundary(const model::Model& model, const survey::Station& at) {
+  return model.is_3d() ? at.position.z == model.top_at(at.layer, at.position.x, at.y)
+                       : model::Junction(model, at.position, at.layer).on_boundary();
+}
+
+double velocity_at(const model::Model& model, physics::Wave wave, const survey::Station& at) {
+  return model.is_3d() ? model.velocity(wave, at.layer, at.at<3>())
+                       : model.velocity(wave, at.layer, at.position);
+}
+
 }  // namespace
 
 Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& fan,
@@ -35,19 +45,20 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
                            : axial             ? std::abs(ray.Q) * shrink
                                    : frame.spreading(ray.Q, ray.out_of_plane, offset, receiver.position.z);
 
-  Arrival arrival = {.launch = launch,
-                     .shot = shot,
-                     .receiver = receiver.index,
-                     .angle = fan.angle_at(ray.parameter),
-                     .miss = ray.miss * shrink,
-                     .slowness = ray.slowness / shrink,
-                     .spreading = spreading * fan.refraction.spreading(launch.angle),
-                     .kmah = ray.kmah + frame.axial_caustics(std::abs(offset) - (axial ? frame.radius : 0)),
-                     .t_star = ray.t_star,
-                     .bounce = {frame.survey_x(ray.bounce.position.x), frame.survey_z(ray.bounce.position.z)},
-                     .incidence = std::atan(ray.bounce.tan_incidence) / radians_per_degree,
-                     .coefficient = ray.bounce.coefficient,
-                     .contacts = ray.scattering.contacts};
+  Vec<double, 2> slowness = ray.slowness / shrink;
+  Arrival arrival = {
+      .launch = physics::launch_in<3>(launch),
+      .shot = shot,
+      .receiver = receiver.index,
+      .angle = fan.angle_at(ray.parameter),
+      .miss = ray.miss * shrink,
+      .spreading = spreading * fan.refraction.spreading(launch.angle),
+      .kmah = ray.kmah + frame.axial_caustics(std::abs(offset) - (axial ? frame.radius : 0)),
+      .t_star = ray.t_star,
+      .bounce = {frame.survey_x(ray.bounce.position.x), 0, frame.survey_z(ray.bounce.position.z)},
+      .incidence = std::atan(ray.bounce.tan_incidence) / radians_per_degree,
+      .coefficient = ray.bounce.coefficient,
+      .contacts = ray.scattering.contacts};
   arrival.launch.stop_time = ray.time_abreast();
 
   const model::Junction start(model, launch.position, model.layer_at(launch.position));
@@ -58,11 +69,12 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   const int last_layer = bearing ? bearing->layer : receiver.layer;
   physics::Scattering scattering = ray.scattering;
   if (end.on_boundary() && search::runs_by(model, ray) && end.basis(false).across(ray.slowness) < 0) {
-    arrival.slowness = slowness_along(end, arrival.slowness);
+    slowness = slowness_along(end, slowness);
   } else if (last_layer != receiver.layer) {
     const search::Transmission to_receiver(end, received, last_layer, ray.wave, -1.0 * ray.slowness);
-    arrival.spreading *= std::sqrt(to_receiver.receive(arrival.slowness, scattering));
+    arrival.spreading *= std::sqrt(to_receiver.receive(slowness, scattering));
   }
+  arrival.slowness = in_space(slowness);
 
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
   Complex<double>& amplitude = arrival.amplitude;
@@ -77,35 +89,33 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   for (int i = 0; i < arrival.kmah % 4; ++i) amplitude = {amplitude.im, -amplitude.re};  // times -i
 
   if (survey.output.seismograms) {
-    arrival.recorded = component_factor(survey.output.seismograms->component,
-                                        {received, arrival.slowness, scattering.sv_sign},
-                                        start.rock(start.own_layer()), end.rock(receiver.layer));
+    arrival.recorded.re =
+        component_factor(survey.output.seismograms->component, {received, slowness, scattering.sv_sign},
+                         start.rock(start.own_layer()), end.rock(receiver.layer));
   }
   return arrival;
 }
 
 bool arrives_at_shot(const model::Model& model, const survey::Phase& phase, const survey::Station& shot) {
   const auto turns_there = [&](const physics::Event& event) {
-    return event.action == physics::Action::turn && event.formation == model.layers[shot.layer].formation &&
-           model::Junction(model, shot.position, shot.layer).on_boundary();
+    return event.action == physics::Action::turn && event.formation == model.formation_of(shot.layer) &&
+           is_on_boundary(model, shot);
   };
   return (phase.events.empty() || (phase.events.size() == 1 && turns_there(phase.events[0]))) &&
-         model.velocity(phase.wave, shot.layer, shot.position) > 0;
+         velocity_at(model, phase.wave, shot) > 0;
 }
 
-std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, int shot, physics::Launch<2> launch,
+std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, const survey::Station& shot, int phase,
                                        const survey::Station& receiver) {
   const model::Model& model = survey.model;
-  const survey::Phase& phase = survey.phases[launch.phase];
-  if (taxicab_norm(receiver.position - launch.position) > model.rounding() ||
-      !arrives_at_shot(model, phase, {launch.position, launch.layer}))
+  if (taxicab_norm(receiver.at<3>() - shot.at<3>()) > model.rounding() ||
+      !arrives_at_shot(model, survey.phases[phase], shot))
     return std::nullopt;
-  const double velocity = model.velocity(phase.wave, launch.layer, launch.position);
-  launch.stop_time = 0;
-  return Arrival{.launch = launch,
-                 .shot = shot,
+  const double velocity = velocity_at(model, survey.phases[phase].wave, shot);
+  return Arrival{.launch = {.position = shot.at<3>(), .layer = shot.layer, .phase = phase},
+                 .shot = shot.index,
                  .receiver = receiver.index,
-                 .slowness = {0, 1 / (velocity * model.frame.shrink(receiver.position.z))}};
+                 .slowness = {0, 0, 1 / (velocity * model.frame.shrink(receiver.position.z))}};
 }
 
 }  // namespace raytrace::products

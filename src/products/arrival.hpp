@@ -7,23 +7,25 @@
 
 namespace raytrace::products {
 
-/// A wave that joins a shot to a receiver. Lengths and slownesses are the survey's, but for the launch.
+/// A wave that joins a shot to a receiver. Lengths and slownesses are the survey's, but for the launch. In
+/// 2-D every y is 0.
 struct Arrival {
-  physics::Launch<2> launch;  ///< traces it again; its stop_time is the traveltime
+  physics::Launch<3> launch;  ///< traces it again; its stop_time is the traveltime
   int shot = 0;               ///< in the survey
   int receiver = 0;
   double angle = 0;  ///< of take-off, in the shot's own layer
+  double azimuth = 90;
   double miss = 0;
-  Vec<double, 2> slowness = {};
+  Vec<double, 3> slowness = {};
   double spreading = 0;
   int kmah = 0;
   Complex<double> amplitude = {0, 0};
   double t_star = 0;
-  Vec<double, 2> bounce = {not_a_number<double>, not_a_number<double>};
+  Vec<double, 3> bounce = physics::Bounce<3>().position;
   double incidence = not_a_number<double>;    ///< at the bounce, in degrees from the normal
   double coefficient = not_a_number<double>;  ///< its modulus
-  double recorded = 1;         ///< the share of the amplitude that the seismograms' component records
-  std::uint32_t contacts = 0;  ///< physics::Scattering's
+  Complex<double> recorded = {1, 0};  ///< the share of the amplitude that the seismograms' component records
+  std::uint32_t contacts = 0;         ///< physics::Scattering's
 };
 
 /// With the amplitude, phase and spreading of the ray.
@@ -35,7 +37,7 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
 bool arrives_at_shot(const model::Model& model, const survey::Phase& phase, const survey::Station& shot);
 
 /// That arrival, if the receiver is on the shot.
-std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, int shot, physics::Launch<2> launch,
+std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, const survey::Station& shot, int phase,
                                        const survey::Station& receiver);
 
 }  // namespace raytrace::products

@@ -30,7 +30,7 @@ bool are_one_wave(const survey::Survey& survey, const Arrival& a, const Arrival&
   constexpr double same_angle = 1e-2;  // degrees
   return a.launch.phase != b.launch.phase && a.contacts == b.contacts &&
          std::abs(a.launch.stop_time - b.launch.stop_time) <= same_time * a.launch.stop_time &&
-         std::abs(std::remainder(a.launch.angle - b.launch.angle, 360.0)) <= same_angle &&
+         norm(direction_of(a.launch) - direction_of(b.launch)) <= same_angle * radians_per_degree &&
          a.launch.is_head_wave() == b.launch.is_head_wave() && waves_of(survey, a) == waves_of(survey, b);
 }
 
@@ -65,6 +65,24 @@ void put_seismograms(const run::Batch& batch, const search::ReceiverRange& range
                                                   [](const Arrival& a) { return a.launch.is_head_wave(); }));
 }
 
+/// Traces the arrivals' rays again, for all that is made of their paths.
+template <int D>
+void follow_arrivals(const run::Batch& batch, const std::vector<Arrival>& arrivals) {
+  const survey::Output& output = batch.run.survey.output;
+  std::vector<physics::Launch<D>> launches;
+  launches.reserve(arrivals.size());
+  for (const Arrival& arrival : arrivals) launches.push_back(physics::launch_in<D>(arrival.launch));
+  const run::RaySet<D> rays(batch.queue, launches);
+  if (output.arrivals->paths)
+    batch.add_to("steps", trace_paths<double, D>(batch, rays,
+                                                 {output.arrival_paths, "arrivals", "arrival_paths"}, {}));
+  if (output.sensitivity) put_sensitivity(batch, rays);
+  if (output.illuminates_by_arrivals()) illuminate(batch, rays);
+  if constexpr (D == 2) {
+    if (output.jacobian) put_jacobian(batch, rays);
+  }
+}
+
 }  // namespace
 
 std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
@@ -82,9 +100,9 @@ std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRan
   }
   for (int i = range.first; i < range.first + range.count; ++i) {
     const int shot = i / range.phases;
-    const physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, i % range.phases);
+    const survey::Station source = survey.shot(batch.shot(shot));
     for (const survey::Station& receiver : two_point.receivers_of(shot - range.first_shot())) {
-      if (const auto arrival = arrival_at_shot(survey, batch.shot(shot), launch, receiver))
+      if (const auto arrival = arrival_at_shot(survey, source, i % range.phases, receiver))
         arrivals.push_back(*arrival);
     }
   }
@@ -99,7 +117,7 @@ std::vector<bool> are_picked(const survey::Survey& survey, const std::vector<Arr
     for (const survey::PickedPairs::Entry& entry : survey.output.arrivals->picked->of(shot, receiver)) {
       std::size_t earliest = end;
       for (std::size_t i = first; i < end; ++i) {
-        const physics::Launch<2>& launch = arrivals[i].launch;
+        const physics::Launch<3>& launch = arrivals[i].launch;
         if (!std::ranges::binary_search(survey.picks->groups[entry.group], launch.phase)) continue;
         if (earliest == end || launch.stop_time < arrivals[earliest].launch.stop_time) earliest = i;
       }
@@ -119,6 +137,9 @@ void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arriv
   put("phase", [](const Arrival& a) { return a.launch.phase; });
   put("t", [](const Arrival& a) { return a.launch.stop_time; });
   put("angle", [](const Arrival& a) { return a.angle; });
+  put("azimuth", [](const Arrival& a) { return a.azimuth; });
+  put("py", [](const Arrival& a) { return a.slowness.y; });
+  put("bounce_y", [](const Arrival& a) { return a.bounce.y; });
   put("px", [](const Arrival& a) { return a.slowness.x; });
   put("pz", [](const Arrival& a) { return a.slowness.z; });
   put("miss", [](const Arrival& a) { return a.miss; });
@@ -166,7 +187,8 @@ void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receiver
                   std::vector<Arrival> arrivals, const Synthesizer* synthesizer) {
   const survey::Output& output = batch.run.survey.output;
   const auto key = [](const Arrival& a) {
-    return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.angle, a.launch.angle);
+    return std::tie(a.shot, a.receiver, a.launch.phase, a.launch.stop_time, a.angle, a.launch.angle,
+                    a.launch.azimuth);
   };
   std::sort(arrivals.begin(), arrivals.end(),
             [&](const Arrival& a, const Arrival& b) { return key(a) < key(b); });
@@ -178,16 +200,7 @@ void put_arrivals(const run::Batch& batch, const search::ReceiverRange& receiver
   if (synthesizer != nullptr) put_seismograms(batch, receivers, arrivals, *synthesizer);
 
   if (arrivals.empty() || !output.follows_arrivals()) return;
-  std::vector<physics::Launch<2>> launches;
-  launches.reserve(arrivals.size());
-  for (const Arrival& arrival : arrivals) launches.push_back(arrival.launch);
-  const run::RaySet rays(batch.queue, launches);
-  if (output.arrivals->paths)
-    batch.add_to("steps",
-                 trace_paths<double>(batch, rays, {output.arrival_paths, "arrivals", "arrival_paths"}, {}));
-  if (output.sensitivity) put_sensitivity(batch, rays);
-  if (output.illuminates_by_arrivals()) illuminate(batch, rays);
-  if (output.jacobian) put_jacobian(batch, rays);
+  (batch.run.survey.model.is_3d() ? follow_arrivals<3> : follow_arrivals<2>)(batch, arrivals);
 }
 
 }  // namespace raytrace::products

@@ -18,28 +18,28 @@ constexpr double finest_share = 1e-6;
 constexpr double coarsest_share = 1e-5;
 
 /// `writer` says where the visits go, and this adds what it must know of the mesh and the model.
-template <class T>
-kernels::CellWriter<T, 2> on_mesh(kernels::CellWriter<T, 2> writer, const Vec<Ruler<T>, 2>& edges,
+template <class T, int D>
+kernels::CellWriter<T, D> on_mesh(kernels::CellWriter<T, D> writer, const Vec<Ruler<T>, D>& edges,
                                   const model::Model& model) {
   writer.edges = edges;
-  writer.size = vec_cast<T>(model.extent());
+  writer.size = vec_cast<T>(model.extent<D>());
   writer.frame = model.frame;
   writer.sliver = static_cast<T>(std::max(model.rounding(), epsilon<T> * model.size()));
   return writer;
 }
 
 /// Walks along polylines through a mesh, on the host.
-void walk_along(const std::vector<Polyline>& paths, const survey::Mesh& edges, const model::Model& model,
-                const kernels::CellWriter<double, 2>& outputs) {
+template <int D>
+void walk_along(const std::vector<Polyline<D>>& paths, const survey::Mesh& edges, const model::Model& model,
+                const kernels::CellWriter<double, D>& outputs) {
   const ModelMesh mesh(model, edges);
-  const auto writer = on_mesh(
-      outputs, {run::ruler_of<double>(mesh.x, mesh.x.data()), run::ruler_of<double>(mesh.z, mesh.z.data())},
-      model);
+  const auto ruler = [](std::span<const double> lines) { return run::ruler_of<double>(lines, lines.data()); };
+  const auto writer = on_mesh(outputs, per_axis(ruler, mesh.lines<D>()), model);
   for (int i = 0; i < std::ssize(paths); ++i) {
-    const Polyline& path = paths[i];
-    kernels::CellWriter<double, 2>::PerRay walk = {};
+    const Polyline<D>& path = paths[i];
+    typename kernels::CellWriter<double, D>::PerRay walk = {};
     writer.start(i, {0, path[0], path[std::min<std::size_t>(1, path.size() - 1)] - path[0]}, walk);
-    for (const Vec<double, 2>& point : path) writer.add_boundary({.position = point}, walk);
+    for (const Vec<double, D>& point : path) writer.add_boundary({.position = point}, walk);
     writer.finish(i, walk);
   }
 }
@@ -47,41 +47,42 @@ void walk_along(const std::vector<Polyline>& paths, const survey::Mesh& edges, c
 double per_quantum(const run::Batch& batch) { return 1 / batch.out.find("illumination/length")->factor; }
 
 /// Traces rays through a mesh, as polylines.
-template <class T>
+template <class T, int D>
 class CellTracer {
  public:
-  CellTracer(const run::Batch& batch, const survey::Mesh& edges)
-      : CellTracer(batch, ModelMesh(batch.run.survey.model, edges)) {}
-
-  std::int64_t cells() const { return std::int64_t{x_.ruler.count - 1} * (z_.ruler.count - 1); }
-
-  /// `writer` says where the visits go.
-  std::int64_t trace(const kernels::RaySource<2>& rays, int count,
-                     const kernels::CellWriter<T, 2>& writer) const {
-    const survey::Survey& survey = batch_.run.survey;
-    const kernels::CellJob<T, 2> job = {
-        rays, {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, {x_.ruler, z_.ruler}, survey.model)};
-    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time), count);
-  }
-
- private:
-  CellTracer(const run::Batch& batch, const ModelMesh& mesh)
-      : batch_(batch),
-        x_(batch.queue, {mesh.x.begin(), mesh.x.end()}),
-        z_(batch.queue, {mesh.z.begin(), mesh.z.end()}) {
+  CellTracer(const run::Batch& batch, const survey::Mesh& edges) : batch_(batch), cells_(edges.cells()) {
     const model::Model& model = batch.run.survey.model;
+    const ModelMesh mesh(model, edges);
+    const auto place = [&](std::span<const double> lines) {
+      return marks_.emplace_back(batch.queue, std::vector<T>(lines.begin(), lines.end())).ruler;
+    };
+    edges_ = per_axis(place, mesh.lines<D>());
     tolerance_ =
         std::clamp(share_of_cell * mesh.finest(), finest_share * model.size(), coarsest_share * model.size());
   }
 
+  std::int64_t cells() const { return cells_; }
+
+  /// `writer` says where the visits go.
+  std::int64_t trace(const kernels::RaySource<D>& rays, int count,
+                     const kernels::CellWriter<T, D>& writer) const {
+    const survey::Survey& survey = batch_.run.survey;
+    const kernels::CellJob<T, D> job = {
+        rays, {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, edges_, survey.model)};
+    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time), count);
+  }
+
+ private:
   const run::Batch& batch_;
-  run::RulerBuffer<T> x_, z_;
+  std::int64_t cells_;
+  std::vector<run::RulerBuffer<T>> marks_;
+  Vec<Ruler<T>, D> edges_;
   double tolerance_ = 0;
 };
 
-template <class T>
-void illuminate_with(const run::Batch& batch, const run::RaySet& rays) {
-  const CellTracer<T> tracer(batch, batch.run.survey.output.illumination->edges);
+template <class T, int D>
+void illuminate_with(const run::Batch& batch, const run::RaySet<D>& rays) {
+  const CellTracer<T, D> tracer(batch, batch.run.survey.output.illumination->edges);
   const auto hits = run::zeros<kernels::Word>(batch.queue, tracer.cells());
   const auto quanta = run::zeros<kernels::Word>(batch.queue, tracer.cells());
   batch.add_to(
@@ -95,6 +96,12 @@ void illuminate_with(const run::Batch& batch, const run::RaySet& rays) {
   };
   put("illumination/hits", hits);
   put("illumination/length_quanta", quanta);
+}
+
+template <int D>
+void illuminate_by_angles(const run::Batch& batch) {
+  const bool single = batch.run.survey.trace.precision == survey::Precision::float32;
+  (single ? illuminate_with<float, D> : illuminate_with<double, D>)(batch, run::RaySet<D>(batch));
 }
 
 /// Appends rows of visits as rows of the matrix: sorted by cell, with a cell's visits summed.
@@ -127,20 +134,17 @@ void put_rows(const run::Batch& batch, std::vector<kernels::CellVisit> visits,
 double bytes_of_maps(const survey::Survey& survey) {
   if (!survey.output.illumination) return 0;
   const survey::Mesh& edges = survey.output.illumination->edges;
-  return 4.0 * sizeof(kernels::Word) * static_cast<double>(edges.x.count * edges.z.count);
+  return 4.0 * sizeof(kernels::Word) * static_cast<double>(edges.nodes());
 }
 
 run::Stage illumination_stage(const run::Run& run) {
   const survey::Survey& survey = run.survey;
   const survey::Mesh& edges = survey.output.illumination->edges;
-  const auto work = [single = survey.trace.precision == survey::Precision::float32](const run::Batch& batch) {
-    (single ? illuminate_with<float> : illuminate_with<double>)(batch, run::RaySet(batch));
-  };
+
   // Each batch hands over whole maps, so it should have more steps than they have cells, yet be saved soon.
   constexpr double steps_a_cell = 10;
   constexpr double most_rays = 1e5;
-  const double worth_a_map =
-      steps_a_cell * static_cast<double>(edges.x.count * edges.z.count) / run.most_steps_a_ray();
+  const double worth_a_map = steps_a_cell * static_cast<double>(edges.nodes()) / run.most_steps_a_ray();
   const double maps_that_fit =
       static_cast<double>(run.memory.bytes) / bytes_of_maps(survey) - 1;  // the sink has a sum
   return {.counter = "rays_mapped",
@@ -149,15 +153,17 @@ run::Stage illumination_stage(const run::Run& run) {
           .batch_size = std::max(run::rays_a_batch(run, 1), std::min(worth_a_map, most_rays)),
           .most_workers = static_cast<int>(std::clamp<double>(
               run.memory.is_default ? huge<double> : maps_that_fit, 1, run.capacity.workers)),
-          .work = work};
+          .work = survey.model.is_3d() ? illuminate_by_angles<3> : illuminate_by_angles<2>};
 }
 
-void illuminate(const run::Batch& batch, const run::RaySet& arrivals) {
+template <int D>
+void illuminate(const run::Batch& batch, const run::RaySet<D>& arrivals) {
   illuminate_with<double>(batch, arrivals);
 }
 
-void put_sensitivity(const run::Batch& batch, const run::RaySet& arrivals) {
-  const CellTracer<double> tracer(batch, *batch.run.survey.output.sensitivity);
+template <int D>
+void put_sensitivity(const run::Batch& batch, const run::RaySet<D>& arrivals) {
+  const CellTracer<double, D> tracer(batch, *batch.run.survey.output.sensitivity);
   const run::Buffer<int> counted(batch.queue, arrivals.count());
   batch.add_to("steps", tracer.trace(arrivals.from(0), arrivals.count(), {.counts = counted.data()}));
   const std::vector<int> counts = counted.read();
@@ -174,17 +180,19 @@ void put_sensitivity(const run::Batch& batch, const run::RaySet& arrivals) {
   }
 }
 
-void illuminate(const run::Batch& batch, const std::vector<Polyline>& paths) {
+template <int D>
+void illuminate(const run::Batch& batch, const std::vector<Polyline<D>>& paths) {
   const survey::Survey& survey = batch.run.survey;
   const survey::Mesh& edges = survey.output.illumination->edges;
-  std::vector<kernels::Word> hits((edges.x.count - 1) * (edges.z.count - 1)), quanta(hits.size());
+  std::vector<kernels::Word> hits(edges.cells()), quanta(hits.size());
   walk_along(paths, edges, survey.model,
              {.hits = hits.data(), .quanta = quanta.data(), .per_quantum = per_quantum(batch)});
   batch.out.put("illumination/hits", hits);
   batch.out.put("illumination/length_quanta", quanta);
 }
 
-void put_sensitivity(const run::Batch& batch, const std::vector<Polyline>& paths) {
+template <int D>
+void put_sensitivity(const run::Batch& batch, const std::vector<Polyline<D>>& paths) {
   const survey::Survey& survey = batch.run.survey;
   std::vector<int> counts(paths.size());
   walk_along(paths, *survey.output.sensitivity, survey.model, {.counts = counts.data()});
@@ -194,5 +202,14 @@ void put_sensitivity(const run::Batch& batch, const std::vector<Polyline>& paths
              {.starts = starts.data(), .visits = visits.data()});
   put_rows(batch, std::move(visits), starts);
 }
+
+template void illuminate(const run::Batch&, const run::RaySet<2>&);
+template void put_sensitivity(const run::Batch&, const run::RaySet<2>&);
+template void illuminate(const run::Batch&, const std::vector<Polyline<2>>&);
+template void put_sensitivity(const run::Batch&, const std::vector<Polyline<2>>&);
+template void illuminate(const run::Batch&, const run::RaySet<3>&);
+template void put_sensitivity(const run::Batch&, const run::RaySet<3>&);
+template void illuminate(const run::Batch&, const std::vector<Polyline<3>>&);
+template void put_sensitivity(const run::Batch&, const std::vector<Polyline<3>>&);
 
 }  // namespace raytrace::products

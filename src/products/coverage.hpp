@@ -15,16 +15,21 @@ double bytes_of_maps(const survey::Survey& survey);
 run::Stage illumination_stage(const run::Run& run);
 
 /// Adds the rays of arrivals to /illumination.
-void illuminate(const run::Batch& batch, const run::RaySet& arrivals);
+template <int D>
+void illuminate(const run::Batch& batch, const run::RaySet<D>& arrivals);
 
 /// Appends a row of /sensitivity for each ray.
-void put_sensitivity(const run::Batch& batch, const run::RaySet& arrivals);
+template <int D>
+void put_sensitivity(const run::Batch& batch, const run::RaySet<D>& arrivals);
 
 /// In the model's coordinates.
-using Polyline = std::vector<Vec<double, 2>>;
+template <int D>
+using Polyline = std::vector<Vec<double, D>>;
 
 /// The same two, for paths that the host holds.
-void illuminate(const run::Batch& batch, const std::vector<Polyline>& paths);
-void put_sensitivity(const run::Batch& batch, const std::vector<Polyline>& paths);
+template <int D>
+void illuminate(const run::Batch& batch, const std::vector<Polyline<D>>& paths);
+template <int D>
+void put_sensitivity(const run::Batch& batch, const std::vector<Polyline<D>>& paths);
 
 }  // namespace raytrace::products

@@ -12,11 +12,14 @@ namespace {
 /// The first ray is the first break unless a head wave or a diffraction overtakes it, or a wave that creeps
 /// along an edge. Those need an interface, a kink, relief, or rock that can focus rays within the model.
 bool may_be_late(const model::Model& model, const survey::Phase& phase) {
-  const model::Layer& first = model.layers.front();
-  const bool has_corners =
-      model.layers.size() > 1 || first.blocks.size() > 1 || first.top.bend > 0 || first.top.kink > 0;
+  const auto has_corners = [&] {
+    if (model.layer_count() > 1) return true;
+    if (model.is_3d()) return model.layers3d.front().top.bend > 0;
+    const model::Layer& first = model.layers.front();
+    return first.blocks.size() > 1 || first.top.bend > 0 || first.top.kink > 0;
+  };
   return phase.events.empty() &&
-         (has_corners || model.scales(phase.wave).focusing < model.width + model.height);
+         (has_corners() || model.scales(phase.wave).focusing < sum_of(model.extent<3>()));
 }
 
 void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {

@@ -178,7 +178,7 @@ void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths)
                }));
 }
 
-void put_jacobian(const run::Batch& batch, const run::RaySet& arrivals) {
+void put_jacobian(const run::Batch& batch, const run::RaySet<2>& arrivals) {
   const survey::Survey& survey = batch.run.survey;
   const model::Model& model = survey.model;
   const Vec<double, 2>& spacing = survey.inversion->spacing;

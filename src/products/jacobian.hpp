@@ -14,6 +14,6 @@ namespace raytrace::products {
 void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths);
 
 /// The same for each ray.
-void put_jacobian(const run::Batch& batch, const run::RaySet& arrivals);
+void put_jacobian(const run::Batch& batch, const run::RaySet<2>& arrivals);
 
 }  // namespace raytrace::products

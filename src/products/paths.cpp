@@ -14,15 +14,17 @@ namespace {
 /// The GPU makes samples a thousand times faster than a disk takes them, so it traces each ray twice: to
 /// count its samples, then to write them packed. A CPU traces once, into a slot for each ray, and needs the
 /// second pass only when a ray overflows its slot.
-template <class T>
+template <class T, int D>
 class PathTracer {
  public:
-  PathTracer(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request)
+  PathTracer(const run::Batch& batch, const run::RaySet<D>& rays, const PathRequest& request)
       : batch_(batch), run_(batch.run), rays_(rays), request_(request) {
     const auto& fields = request.paths.fields;
     const auto wanted = [&](const char* name) { return std::count(fields.begin(), fields.end(), name) > 0; };
     const bool local_slowness = run_.survey.model.frame.radius != 0 && (wanted("px") || wanted("pz"));
-    wanted_ = {wanted("t"), {wanted("x"), wanted("z") || local_slowness}, {wanted("px"), wanted("pz")}};
+    wanted_ = {wanted("t"),
+               from_space<D>(Vec<int, 3>(wanted("x"), wanted("y"), wanted("z") || local_slowness)),
+               from_space<D>(Vec<int, 3>(wanted("px"), wanted("py"), wanted("pz")))};
     column_count_ = wanted_.t + sum_of(wanted_.position) + sum_of(wanted_.slowness);
     constexpr double share_for_samples = 0.75;  // the rest is for the rays' ends and the pieces being sent
     places_ = static_cast<std::int64_t>(share_for_samples * run_.kernel_bytes() /
@@ -30,7 +32,7 @@ class PathTracer {
               1;
   }
 
-  std::int64_t trace(const kernels::Ends<T, 2>& ends) {
+  std::int64_t trace(const kernels::Ends<T, D>& ends) {
     std::int64_t slot = 0;
     std::int64_t together = rays_.count();
     if (run_.on_host()) {
@@ -49,9 +51,9 @@ class PathTracer {
   }
 
  private:
-  using Columns = kernels::PathPoint<T*, 2>;
+  using Columns = kernels::PathPoint<T*, D>;
 
-  std::int64_t trace_group(int first, int count, std::int64_t slot, const kernels::Ends<T, 2>& ends) {
+  std::int64_t trace_group(int first, int count, std::int64_t slot, const kernels::Ends<T, D>& ends) {
     const run::Buffer<int> counted(batch_.queue, count);
     const Columns slots = allocate(slot * count);
     const std::int64_t steps =
@@ -113,26 +115,26 @@ class PathTracer {
     return {column(wanted_.t), per_axis(column, wanted_.position), per_axis(column, wanted_.slowness)};
   }
 
-  std::int64_t launch(int first, int count, const kernels::Ends<T, 2>& ends,
-                      const kernels::SampleWriter<T, 2>& writer) const {
+  std::int64_t launch(int first, int count, const kernels::Ends<T, D>& ends,
+                      const kernels::SampleWriter<T, D>& writer) const {
     const survey::Paths& paths = request_.paths;
     const auto run = [&](const auto& job) {
       return batch_.queue.trace(run_.scene.tracing(job, run_.survey.trace.max_time), count);
     };
     if (paths.tolerance == 0) {
       return run(
-          kernels::EvenPathJob<T, 2>{rays_.from(first), ends, {static_cast<T>(paths.interval)}, writer});
+          kernels::EvenPathJob<T, D>{rays_.from(first), ends, {static_cast<T>(paths.interval)}, writer});
     }
-    const kernels::ThinningSampler<T, 2> sampler = {static_cast<T>(paths.tolerance),
+    const kernels::ThinningSampler<T, D> sampler = {static_cast<T>(paths.tolerance),
                                                     static_cast<T>(1 / paths.interval)};
-    return run(kernels::ThinPathJob<T, 2>{rays_.from(first), ends, sampler, writer});
+    return run(kernels::ThinPathJob<T, D>{rays_.from(first), ends, sampler, writer});
   }
 
   const run::Batch& batch_;
   const run::Run& run_;
-  const run::RaySet& rays_;
+  const run::RaySet<D>& rays_;
   const PathRequest& request_;
-  kernels::PathPoint<int, 2> wanted_;  ///< 1 for each column to store
+  kernels::PathPoint<int, D> wanted_;  ///< 1 for each column to store
   int column_count_ = 0;
   std::int64_t places_ = 0;  ///< samples that fit the worker's memory
   run::Buffer<T> storage_;
@@ -140,16 +142,20 @@ class PathTracer {
 
 }  // namespace
 
-template <class T>
-std::int64_t trace_paths(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request,
-                         const kernels::Ends<T, 2>& ends) {
-  return PathTracer<T>(batch, rays, request).trace(ends);
+template <class T, int D>
+std::int64_t trace_paths(const run::Batch& batch, const run::RaySet<D>& rays, const PathRequest& request,
+                         const kernels::Ends<T, D>& ends) {
+  return PathTracer<T, D>(batch, rays, request).trace(ends);
 }
 
-template std::int64_t trace_paths(const run::Batch&, const run::RaySet&, const PathRequest&,
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet<2>&, const PathRequest&,
                                   const kernels::Ends<float, 2>&);
-template std::int64_t trace_paths(const run::Batch&, const run::RaySet&, const PathRequest&,
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet<2>&, const PathRequest&,
                                   const kernels::Ends<double, 2>&);
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet<3>&, const PathRequest&,
+                                  const kernels::Ends<float, 3>&);
+template std::int64_t trace_paths(const run::Batch&, const run::RaySet<3>&, const PathRequest&,
+                                  const kernels::Ends<double, 3>&);
 
 double samples_a_ray(const survey::Survey& survey, const survey::Paths& paths) {
   // Its ends, and down and up through each formation, twice over.

@@ -16,9 +16,9 @@ struct PathRequest {
 };
 
 /// Traces rays, appends their paths and fills `ends`, if that is set. Returns the steps that they took.
-template <class T>
-std::int64_t trace_paths(const run::Batch& batch, const run::RaySet& rays, const PathRequest& request,
-                         const kernels::Ends<T, 2>& ends);
+template <class T, int D>
+std::int64_t trace_paths(const run::Batch& batch, const run::RaySet<D>& rays, const PathRequest& request,
+                         const kernels::Ends<T, D>& ends);
 
 /// About the most samples that a ray has.
 double samples_a_ray(const survey::Survey& survey, const survey::Paths& paths);

@@ -46,7 +46,7 @@ double likely_steps(const survey::Survey& survey, const result::Shard& shard) {
   constexpr double among_layers = 3;
 
   const survey::Output& output = survey.output;
-  auto rays = static_cast<double>(survey.angles.count);
+  auto rays = static_cast<double>(survey.rays_per_phase());
   if (survey.trace.precision == survey::Precision::float64) rays *= ray_in_double;
   if (output.illumination) rays *= ray_with_coverage;
   if (output.is_by(survey::Method::rays)) {
@@ -57,7 +57,7 @@ double likely_steps(const survey::Survey& survey, const result::Shard& shard) {
     rays += aiming_at_a_receiver * static_cast<double>(survey.receivers.size());
   const auto fans = static_cast<double>(shard.shots_among(survey.shots.size()) * std::ssize(survey.phases));
   const double steps_a_ray = survey::ray_durations(survey, survey.trace.max_time).typical / survey.trace.step;
-  return fans * rays * steps_a_ray * (survey.model.layers.size() > 1 ? among_layers : 1) +
+  return fans * rays * steps_a_ray * (survey.model.layer_count() > 1 ? among_layers : 1) +
          likely_solver_steps(survey, shard);
 }
 

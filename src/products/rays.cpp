@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "products/paths.hpp"
 #include "products/states.hpp"
@@ -10,8 +11,7 @@
 namespace raytrace::products {
 namespace {
 
-constexpr std::int64_t numbers_an_end = 6;  ///< time, position, slowness and drift
-constexpr double numbers_a_row = 16;  ///< as much memory as those, a ray's identity and its path's index
+constexpr double numbers_a_row = 16;  ///< as much memory as a ray's end, its identity and its path's index
 /// A GPU worker's results can wait where they are, so the way to the writer need only keep the disk busy.
 constexpr std::size_t most_queued_from_gpu = 32 << 20;
 
@@ -34,7 +34,9 @@ void put_identities(const run::Batch& batch) {
   const std::int64_t angles = survey.angles.count;
   put_runs(batch, "rays/shot", survey.rays_per_shot(),
            [&](std::int64_t shot) { return static_cast<int>(batch.run.shard.shot(shot)); });
-  put_runs(batch, "rays/phase", angles,
+  put_runs(batch, "rays/azimuth", angles,
+           [&](std::int64_t fan) { return survey.azimuths[fan % survey.azimuths.count]; });
+  put_runs(batch, "rays/phase", survey.rays_per_phase(),
            [&](std::int64_t fan) { return static_cast<std::uint16_t>(fan % std::ssize(survey.phases)); });
   batch.out.put_pieces<double>("rays/angle", batch.count, [&](std::int64_t first, std::span<double> out) {
     std::int64_t angle = (batch.first + first) % angles;
@@ -73,25 +75,29 @@ void put_drifts(const run::Batch& batch, const T* drifts) {
   batch.add_to("rays/drifting", large);
 }
 
-template <class T>
+template <class T, int D>
 void trace_rays(const run::Batch& batch) {
   const survey::Survey& survey = batch.run.survey;
-  const run::RaySet rays(batch);
+  const run::RaySet<D> rays(batch);
+  constexpr std::int64_t numbers_an_end = 2 * D + 2;  // time, position, slowness and drift
   const run::Buffer<T> numbers(batch.queue, numbers_an_end * batch.count);
   const run::Buffer<physics::Status> statuses(batch.queue, batch.count);
-  const auto column = [&](std::int64_t index) { return numbers.data() + index * batch.count; };
-  const kernels::Ends<T, 2> ends = {
-      {column(0), {column(1), column(2)}, {column(3), column(4)}}, column(5), statuses.data()};
+  T* next = numbers.data();
+  const auto column = [&](int /*axis*/ = 0) { return std::exchange(next, next + batch.count); };
+  const kernels::Ends<T, D> ends = {
+      {column(), per_axis(column, Vec<int, D>()), per_axis(column, Vec<int, D>())},
+      column(),
+      statuses.data()};
 
   if (survey.output.paths) {
     batch.add_to("steps", trace_paths(batch, rays, {*survey.output.paths, "rays", "paths"}, ends));
   } else {
-    const kernels::EndJob<T, 2> job = {rays.from(0), ends};
+    const kernels::EndJob<T, D> job = {rays.from(0), ends};
     batch.add_to("steps",
                  batch.queue.trace(batch.run.scene.tracing(job, survey.trace.max_time), batch.count));
   }
   put_identities(batch);
-  put_states<T>(batch, "rays", ends.points, batch.count, packed_reader(batch.queue));
+  put_states(batch, "rays", ends.points, batch.count, packed_reader(batch.queue));
   put_drifts(batch, ends.drift);
   put_statuses(batch, statuses);
 }
@@ -109,7 +115,8 @@ run::Stage ray_stage(const run::Run& run) {
           .total = run.shots() * survey.rays_per_shot(),
           .batch_size = run::rays_a_batch(run, numbers * (single ? sizeof(float) : sizeof(double))),
           .most_queued = run.on_host() ? SIZE_MAX : most_queued_from_gpu,
-          .work = single ? trace_rays<float> : trace_rays<double>};
+          .work = survey.model.is_3d() ? (single ? trace_rays<float, 3> : trace_rays<double, 3>)
+                                       : (single ? trace_rays<float, 2> : trace_rays<double, 2>)};
 }
 
 }  // namespace raytrace::products

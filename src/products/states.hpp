@@ -9,10 +9,10 @@
 
 namespace raytrace::products {
 
-/// Appends `count` ray states to the columns t, x, z, px and pz that a group has, in the survey's
+/// Appends `count` ray states to the columns of time, position and slowness that a group has, in the survey's
 /// coordinates. read(column, first, span<T>) fetches values from one of `columns`.
-template <class T, class Read>
-void put_states(const run::Batch& batch, const std::string& group, const kernels::PathPoint<T*, 2>& columns,
+template <class T, int D, class Read>
+void put_states(const run::Batch& batch, const std::string& group, const kernels::PathPoint<T*, D>& columns,
                 std::int64_t count, Read read) {
   const model::Model& model = batch.run.survey.model;
   const physics::Frame& frame = model.frame;
@@ -45,6 +45,11 @@ void put_states(const run::Batch& batch, const std::string& group, const kernels
   put("/z", columns.position.z, frame.z0 == 0 && flat, nullptr, z);
   put("/px", columns.slowness.x, flat, columns.position.z, slowness);
   put("/pz", columns.slowness.z, flat, columns.position.z, slowness);
+  if constexpr (D == 3) {
+    const auto y = [&](T value, T /*other*/) { return frame.survey_y(exact(value, model.breadth)); };
+    put("/y", columns.position.y, frame.y0 == 0, nullptr, y);
+    put("/py", columns.slowness.y, true, nullptr, y);
+  }
 }
 
 /// The reader for columns whose rows simply follow each other.

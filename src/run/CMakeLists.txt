@@ -1,2 +1,2 @@
-raytrace_library(run SOURCES channel.cpp outbox.cpp pipeline.cpp placed_layers.cpp ray_set.cpp scene.cpp
+raytrace_library(run SOURCES channel.cpp outbox.cpp pipeline.cpp placed_layers.cpp placed_volumes.cpp ray_set.cpp scene.cpp
                  USES raytrace_result)

@@ -7,35 +7,18 @@
 
 #include "kernels/passes.hpp"
 #include "model/top.hpp"
+#include "run/placed_volumes.hpp"
+#include "run/placing.hpp"
 
 namespace raytrace::run {
 namespace {
 
 /// Patches take 16 times a grid's memory, so only this many cells get them. The rest stay B-splines.
 constexpr std::int64_t most_patches = 1 << 21;
-/// A ray this share of the model's size past a boundary is on it: well over a double's rounding, and well
-/// under Model::rounding.
-constexpr double boundary_slack = 1e-12;
-/// In model sizes: the top that closes the last layer, which no step reaches.
-constexpr double far_below = 4;
 constexpr int fields_a_block = 4;
-
-/// A struct of doubles as the same struct of T.
-template <class T, class Narrow, class Wide>
-void narrow(const Wide& wide, Narrow& result) {
-  constexpr std::size_t count = sizeof(Wide) / sizeof(double);
-  const auto from = std::bit_cast<std::array<double, count>>(wide);
-  std::array<T, count> to;
-  std::transform(from.begin(), from.end(), to.begin(), [](double value) { return static_cast<T>(value); });
-  result = std::bit_cast<Narrow>(to);
-}
 
 std::int64_t cells_of(const physics::Field<double>& grid) {
   return static_cast<std::int64_t>((grid.lattice.last.x + 1) * (grid.lattice.last.z + 1));
-}
-
-std::span<const std::byte> coefficients_of(const model::Field& field) {
-  return std::visit([](const auto& all) { return std::as_bytes(std::span(all)); }, field.grid->values);
 }
 
 template <class T>
@@ -69,7 +52,7 @@ class LayerPlacer {
     placed_.first_block = blocks_.front();
     placed_.earth = {.layers = data_.copy(layers_),
                      .blocks = data_.copy(blocks_),
-                     .phases = place_phases(),
+                     .phases = place_phases(survey_, data_),
                      .count = static_cast<int>(model.layers.size()),
                      .size = vec_cast<T>(model.extent()),
                      .slack = static_cast<T>(boundary_slack * model.size()),
@@ -80,14 +63,6 @@ class LayerPlacer {
   }
 
  private:
-  const physics::Phase* place_phases() {
-    std::vector<physics::Phase> phases;
-    for (const survey::Phase& phase : survey_.phases) {
-      phases.push_back({phase.wave, data_.copy(phase.events), static_cast<int>(phase.events.size())});
-    }
-    return data_.copy(phases);
-  }
-
   const physics::Reflector<T>* place_reflectors() {
     std::vector<physics::Reflector<T>> reflectors;
     for (const model::Reflector& reflector : survey_.model.reflectors) {
@@ -133,7 +108,7 @@ class LayerPlacer {
     narrow<T>(wide.lattice, result.lattice);
     narrow<T>(wide.wedge, result.wedge);
     if (source.grid != nullptr) {
-      result.data = data_.share(coefficients_of(source));
+      result.data = data_.share(coefficients_of(*source.grid));
     } else if (wide.data != nullptr) {
       result.data = placed_polynomials_ + polynomials_.size();
       narrow<T>(*static_cast<const Patch<double>*>(wide.data), polynomials_.emplace_back());
@@ -184,6 +159,7 @@ PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data) {
 }
 
 double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
+  if (survey.model.is_3d()) return bytes_of_volumes(survey);
   const bool single = survey.trace.precision == survey::Precision::float32;
   const std::size_t a_patch =
       (single ? sizeof(Patch<float>) : 0) + (!single || also_in_double ? sizeof(Patch<double>) : 0);
@@ -196,7 +172,7 @@ double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
     const model::Block& block = layer.blocks.front();  // the others have the same grids
     for (const model::Field* field : {&block.vp, &block.vs, &block.density, &block.quality}) {
       if (field->grid == nullptr) continue;
-      if (held.insert(field->grid).second) bytes += coefficients_of(*field).size();
+      if (held.insert(field->grid).second) bytes += coefficients_of(*field->grid).size();
       const bool traced = field == &block.vp || (field == &block.vs && survey.travels_as(physics::Wave::s));
       if (survey.traces_rays() && traced && expanded.insert(field->grid).second &&
           patches + cells_of(field->view) <= most_patches)

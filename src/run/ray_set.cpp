@@ -5,21 +5,19 @@
 
 namespace raytrace::run {
 
-physics::Launch<2> launch_of(const Run& run, std::int64_t local_shot, int phase) {
-  const survey::Station shot = run.survey.shot(run.shard.shot(local_shot));
-  return {
-      .position = shot.position, .stop_time = run.survey.trace.max_time, .layer = shot.layer, .phase = phase};
-}
-
-RaySet::RaySet(const Batch& batch)
+template <int D>
+RaySet<D>::RaySet(const Batch& batch)
     : per_fan_(static_cast<unsigned>(batch.run.survey.angles.count)),
       skipped_(static_cast<unsigned>(batch.first % per_fan_)),
       count_(batch.count) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t phases = std::ssize(survey.phases);
-  std::vector<physics::Launch<2>> fans;
+  const std::int64_t azimuths = survey.rays_per_phase() / per_fan_;  // each has a fan of its own
+  std::vector<physics::Launch<D>> fans;
   for (std::int64_t fan = batch.first / per_fan_; fan <= (batch.first + count_ - 1) / per_fan_; ++fan) {
-    fans.push_back(launch_of(batch.run, fan / phases, static_cast<int>(fan % phases)));
+    fans.push_back(
+        launch_of<D>(batch.run, fan / azimuths / phases, static_cast<int>(fan / azimuths % phases)));
+    if constexpr (D == 3) fans.back().azimuth = survey.azimuths[fan % azimuths];
   }
   std::vector<double> angles(std::min<std::size_t>(per_fan_, count_));
   for (unsigned i = 0; i < angles.size(); ++i) angles[i] = survey.angles[(skipped_ + i) % per_fan_];
@@ -27,8 +25,12 @@ RaySet::RaySet(const Batch& batch)
   angles_ = Buffer(batch.queue, angles);
 }
 
-RaySet::RaySet(kernels::Queue& queue, const std::vector<physics::Launch<2>>& launches)
+template <int D>
+RaySet<D>::RaySet(kernels::Queue& queue, const std::vector<physics::Launch<D>>& launches)
     : fans_(queue, launches), count_(static_cast<int>(launches.size())) {}
+
+template class RaySet<2>;
+template class RaySet<3>;
 
 double rays_a_batch(const Run& run, double bytes_a_ray) {
   constexpr double batches_a_worker = 4;  // so that the last ones leave little time idle
@@ -54,7 +56,7 @@ double rays_a_batch(const Run& run, double bytes_a_ray) {
   // The host holds a launch for each fan, in a growing vector and its copy. It holds 16 bytes for each ray
   // only if that has a path to index, or an angle of its own because one fan is more than a batch.
   const auto per_fan = static_cast<double>(survey.angles.count);
-  const double by_fans = per_fan * run.worker_bytes() / (4 * sizeof(physics::Launch<2>));
+  const double by_fans = per_fan * run.worker_bytes() / (4 * sizeof(physics::Launch<3>));
   const double by_rays = run.worker_bytes() / (2 * sizeof(double));
   return std::min({by_work, by_results, per_fan > by_rays || survey.output.paths ? by_rays : by_fans});
 }

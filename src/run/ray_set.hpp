@@ -10,24 +10,30 @@
 namespace raytrace::run {
 
 /// The launch of one of this shard's shots and one phase, straight down.
-physics::Launch<2> launch_of(const Run& run, std::int64_t local_shot, int phase);
+template <int D>
+physics::Launch<D> launch_of(const Run& run, std::int64_t local_shot, int phase) {
+  const survey::Station shot = run.survey.shot(run.shard.shot(local_shot));
+  return {
+      .position = shot.at<D>(), .stop_time = run.survey.trace.max_time, .layer = shot.layer, .phase = phase};
+}
 
 /// Rays to trace, where kernels can reach them.
+template <int D>
 class RaySet {
  public:
-  /// The batch's rays among those of the survey's `angles`, ordered by shot, then phase, then angle.
+  /// The batch's rays among those of the survey's `angles`, ordered by shot, phase, azimuth and angle.
   explicit RaySet(const Batch& batch);
-  RaySet(kernels::Queue& queue, const std::vector<physics::Launch<2>>& launches);
+  RaySet(kernels::Queue& queue, const std::vector<physics::Launch<D>>& launches);
 
   int count() const { return count_; }
 
   /// The rays from `first` on.
-  kernels::RaySource<2> from(int first) const {
+  kernels::RaySource<D> from(int first) const {
     return {fans_.data(), angles_.data(), per_fan_, skipped_, static_cast<unsigned>(first)};
   }
 
  private:
-  Buffer<physics::Launch<2>> fans_;
+  Buffer<physics::Launch<D>> fans_;
   Buffer<double> angles_;
   unsigned per_fan_ = 1;
   unsigned skipped_ = 0;

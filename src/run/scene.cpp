@@ -4,22 +4,29 @@
 
 #include "model/interfaces.hpp"
 #include "run/placed_layers.hpp"
+#include "run/placed_volumes.hpp"
 #include "survey/scales.hpp"
 
 namespace raytrace::run {
 namespace {
 
-/// Whether the model is one smooth field in a rectangle, and all that the survey asks of it is direct P
-/// waves.
-template <class T>
-bool fits_a_box(const survey::Survey& survey, const PlacedLayers<T>& placed) {
+/// Whether all that the survey asks of its model is direct P waves, and nothing but its edges stops them.
+bool is_direct_p_in_a_box(const survey::Survey& survey) {
   const auto is_direct_p = [](const survey::Phase& phase) {
     return phase.wave == physics::Wave::p && phase.events.empty();
   };
-  const physics::Field<T>& vp = placed.first_block.vp;
-  return placed.block_count == 1 && !model::has_interfaces(survey.model) && !placed.has_wedges &&
-         vp.storage == physics::Storage::patches && vp.scale == 1 &&
-         std::all_of(survey.phases.begin(), survey.phases.end(), is_direct_p);
+  return !model::has_interfaces(survey.model) && std::ranges::all_of(survey.phases, is_direct_p);
+}
+
+template <class Field>
+bool is_plain_patches(const Field& field) {
+  return field.storage == physics::Storage::patches && field.scale == 1;
+}
+
+template <class T>
+T longest_step_of(const survey::Survey& survey) {
+  constexpr double overshoot = 1.25;  // of a spline between the nodes at which its speed was measured
+  return static_cast<T>(overshoot * survey::scales_of(survey).fastest * survey.trace.step);
 }
 
 }  // namespace
@@ -29,24 +36,31 @@ Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Back
     : data_(backend, context.stop), step_(survey.trace.step) {
   if (!survey.traces_rays()) return;
   const bool single = survey.trace.precision == survey::Precision::float32;
-  if (single) add_engines<float>(context.log, survey);
-  if (!single || also_in_double) add_engines<double>(context.log, survey);
+  if (survey.model.is_3d()) {
+    if (single) add_engines_in_space<float>(context.log, survey);
+    if (!single || also_in_double) add_engines_in_space<double>(context.log, survey);
+  } else {
+    if (single) add_engines<float>(context.log, survey);
+    if (!single || also_in_double) add_engines<double>(context.log, survey);
+  }
+}
+
+/// A job that one engine lacks goes to the next, so all must be of the same law.
+template <class Medium>
+void Scene::add(const Medium& medium) {
+  using Stepper = physics::Rk4<typename Medium::Real>;
+  engines_.emplace_back(physics::Tracer<Medium, Stepper>{medium, Stepper(step_)});
 }
 
 template <class T>
 void Scene::add_engines(const Log& log, const survey::Survey& survey) {
-  constexpr double overshoot = 1.25;  // of a spline between the nodes at which its speed was measured
-  const auto longest_step = static_cast<T>(overshoot * survey::scales_of(survey).fastest * step_);
-  const PlacedLayers<T> placed = place_layers<T>(survey, data_);
-  const auto add = [&]<class Medium>(const Medium& medium) {
-    engines_.emplace_back(physics::Tracer<Medium, physics::Rk4<T>>{medium, physics::Rk4<T>(step_)});
-  };
-
-  // A job that one engine lacks goes to the next, so all must be of the same law.
   using Law = physics::Isotropic<2>;
-  const bool box = fits_a_box(survey, placed);
+  const T longest_step = longest_step_of<T>(survey);
+  const PlacedLayers<T> placed = place_layers<T>(survey, data_);
+  const physics::Field<T>& vp = placed.first_block.vp;
+  const bool box =
+      placed.block_count == 1 && !placed.has_wedges && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
   if (box) {
-    const physics::Field<T>& vp = placed.first_block.vp;
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
   }
@@ -57,6 +71,26 @@ void Scene::add_engines(const Log& log, const survey::Survey& survey) {
   }
   log.debug("float{} medium: {}, {} blocks, {} grid cells as patches", 8 * sizeof(T), box ? "box" : "layered",
             placed.block_count, placed.patch_count);
+}
+
+/// A linear velocity is quicker in the general medium, which does not take it for a tricubic.
+template <class T>
+void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey) {
+  using Law = physics::Isotropic<3>;
+  const T longest_step = longest_step_of<T>(survey);
+  const PlacedVolumes<T> placed = place_volumes<T>(survey, data_);
+  const physics::Volume<T>& vp = placed.first_vp;
+  const bool box =
+      std::is_same_v<T, float> && placed.has_grids && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
+  if constexpr (std::is_same_v<T, double>) {
+    earth3d_ = placed.earth;
+  } else if (box) {
+    add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
+                                       placed.earth.slack, longest_step));
+  }
+  add(physics::LayeredMedium3d<Law, T>{placed.earth, longest_step, placed.has_grids});
+  log.debug("float{} medium: {} in space, {} layers", 8 * sizeof(T), box ? "box" : "layered",
+            placed.earth.count);
 }
 
 }  // namespace raytrace::run

@@ -36,16 +36,22 @@ class Scene {
   const physics::Block<double>* attenuating_blocks() const { return attenuating_blocks_; }
   /// The model, if the scene has it in double.
   const physics::Layers<double>& earth() const { return earth_; }
+  const physics::Layers3d<double>& earth3d() const { return earth3d_; }
 
  private:
   template <class T>
   void add_engines(const Log& log, const survey::Survey& survey);
+  template <class T>
+  void add_engines_in_space(const Log& log, const survey::Survey& survey);
+  template <class Medium>
+  void add(const Medium& medium);
 
   PlacedData data_;
   double step_;
   std::vector<kernels::AnyEngine> engines_;  ///< the fastest first
   const physics::Block<double>* attenuating_blocks_ = nullptr;
   physics::Layers<double> earth_ = {};
+  physics::Layers3d<double> earth3d_ = {};
 };
 
 }  // namespace raytrace::run

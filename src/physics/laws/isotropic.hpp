@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/laws/law.hpp"
+#include "physics/paraxial.hpp"
 
 namespace raytrace::physics {
 
@@ -37,6 +38,11 @@ struct Isotropic {
     return {central.position, central.slowness, v2 * ray.P, -v.value * v_nn_per_v2 * ray.Q, v2};
   }
 
+  template <class N>
+  RT_INLINE static Paraxial<N> rate(const Paraxial<N>& ray, const Rock<N>& v) {
+    return paraxial_rate<Isotropic>(ray, v);
+  }
+
   template <class N, class Normal>
   RT_INLINE static N phase_speed(const Rock<N>& v, const Normal& /*normal*/) {
     return v.value;
@@ -57,22 +63,38 @@ struct Isotropic {
   requires(D == 2) RT_INLINE static bool refract(Vec<T, D>& slowness, const InterfaceBasis<T>& basis,
                                                  const Rock<T>& before, const Rock<T>& after, T side) {
     assert(abs(side) == 1);
-    // Two fields that meet without a jump differ by their rounding, which must not stop a grazing ray.
-    constexpr T same_speed = 16 * epsilon<T>;
-    const T v1 = before.value;
-    const T v2 = after.value;
-    if (!(v2 > 0)) return false;
+    if (!(after.value > 0)) return false;
     const T along = basis.along(slowness);
     const T across = basis.across(slowness);
-    // abs(p)^2 grows by this share of itself.
-    const T growth = abs(v1 - v2) <= same_speed * v1 ? 0 : (v1 - v2) * (v1 + v2) / (v2 * v2);
-    const T squared = across * across + (along * along + across * across) * growth;
+    const T squared = across * across + (along * along + across * across) * growth(before.value, after.value);
     if (squared < 0) return false;
     slowness = basis.vector(along, side * sqrt(squared));
     return true;
   }
+
+  /// The same in space, about a unit normal. It also takes dual numbers.
+  template <class N>
+  requires(D == 3) RT_INLINE
+      static bool refract(Vec<N, D>& slowness, const Vec<N, D>& normal, const Rock<N>& before,
+                          const Rock<N>& after, ScalarOf<N> side) {
+    if (!(after.value > 0)) return false;
+    const N across = dot(slowness, normal);
+    const N squared = across * across + squared_norm(slowness) * growth(before.value, after.value);
+    if (squared < 0) return false;
+    slowness = slowness + (side * sqrt(squared) - across) * normal;
+    return true;
+  }
+
+ private:
+  /// The share of itself by which abs(p)^2 grows from one speed to another.
+  template <class N>
+  RT_INLINE static N growth(const N& v1, const N& v2) {
+    // Two fields that meet without a jump differ by their rounding, which must not stop a grazing ray.
+    constexpr ScalarOf<N> same_speed = 16 * epsilon<ScalarOf<N>>;
+    return abs(v1 - v2) <= same_speed * v1 ? N(0) : (v1 - v2) * (v1 + v2) / (v2 * v2);
+  }
 };
 
-static_assert(RefractingLaw<Isotropic<2>> && Law<Isotropic<3>>);
+static_assert(RefractingLaw<Isotropic<2>> && RefractingLaw<Isotropic<3>>);
 
 }  // namespace raytrace::physics

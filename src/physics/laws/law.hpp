@@ -26,11 +26,16 @@ concept Law = requires(const typename L::template Rock<N>& rock, const Kinematic
   { L::drift(state.slowness, rock) } -> std::same_as<N>;
 };
 
+/// What Snell's law needs of an interface. In space that is its unit normal.
+template <class N, int D>
+using InterfaceAxes = std::conditional_t<D == 2, InterfaceBasis<N>, Vec<N, 3>>;
+
 /// A law for media with interfaces. Snell's law turns a slowness from one rock to another, toward `side`
 /// (+1 along the normal). It returns false, with the slowness unchanged, where no such wave exists.
 template <class L, class N = double>
-concept RefractingLaw = Law<L> && requires(Vec<N, L::dimension> slowness, const InterfaceBasis<N>& basis,
-                                           const typename L::template Rock<N>& rock, N side) {
+concept RefractingLaw = Law<L> &&
+    requires(Vec<N, L::dimension> slowness, const InterfaceAxes<N, L::dimension>& basis,
+             const typename L::template Rock<N>& rock, N side) {
   { L::refract(slowness, basis, rock, rock, side) } -> std::same_as<bool>;
 };
 

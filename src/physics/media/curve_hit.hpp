@@ -2,6 +2,7 @@
 
 #include "math/vec.hpp"
 #include "physics/media/curve.hpp"
+#include "physics/media/hit.hpp"
 
 /// Where a step first passes through a curve. `path` is its position against its share, and `side` is +1 for
 /// a ray below the curve and -1 for one above.
@@ -19,26 +20,11 @@ struct Gap {
   }
 };
 
-/// The share, between two others, at which the step passes through a piece; else `huge`. The gap's Hermite
-/// cubic, as accurate as the step itself, finds every dip; Newton's method on the true gap then lands on it.
+/// The share, between two others, at which the step passes through a piece; else `huge`.
 template <class T>
 RT_INLINE T piece_hit(const CurvePiece<T>& piece, T side, const Vec<Cubic<T>, 2>& path, T from, T to,
                       T slack) {
-  constexpr int newton_steps = 2;           // each squares an error that starts at the step's own
-  constexpr T longest_correction = T(0.1);  // of the span; a longer one means that the ray grazes
-  const Gap<T> first(piece, side, path, from);
-  const Gap<T> last(piece, side, path, to);
-  const T span = to - from;
-  const T found = first_closing(
-      Cubic<T>::hermite(first.value, last.value - first.value, span * first.slope, span * last.slope), slack);
-  if (found > 1) return found;
-  T share = from + span * found;
-  for (int i = 0; i < newton_steps && found > 0; ++i) {
-    const Gap<T> gap(piece, side, path, share);
-    if (abs(gap.value) < longest_correction * span * -gap.slope)
-      share = clamp(share - gap.value / gap.slope, from, to);
-  }
-  return share;
+  return gap_closing([&](T share) RT_LAMBDA { return Gap<T>(piece, side, path, share); }, from, to, slack);
 }
 
 /// The share at which the step passes through a curve; else `huge`.

@@ -71,6 +71,15 @@ RT_INLINE Complex<double> coefficient(const Elastic& here, const Elastic& beyond
   return numerator / determinant;
 }
 
+/// The same for SH, which stays SH, and which a fluid or the vacuum reflects whole.
+RT_INLINE Complex<double> sh_coefficient(const Elastic& here, const Elastic& beyond, double p,
+                                         bool reflected) {
+  const Complex<double> near = here.impedance(Wave::s) * cosine_from_sine(p * here.vs);
+  const Complex<double> far = beyond.impedance(Wave::s) * cosine_from_sine(p * beyond.vs);
+  if (here.vs == 0 || (!reflected && beyond.impedance(Wave::s) == 0)) return {0, 0};
+  return (reflected ? near - far : 2.0 * near) / (near + far);
+}
+
 /// Aki and Richards count SV motion as positive when its part along the interface points the way the
 /// wave travels. That direction is this sign times the ray's own normal, (pz, -px) / abs(p). The slowness
 /// is resolved along the tangent (1, slope) and the downward normal (-slope, 1).

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/laws/isotropic.hpp"
+#include "physics/scatter/coefficients.hpp"
 
 /// Q and P across a boundary. The waves that leave must have the incident wave's traveltime along the
 /// boundary, to second order in distance; to first order that is Snell's law.
@@ -8,6 +9,14 @@ namespace raytrace::physics {
 
 /// The least cosine of incidence: at 0 itself Q would be infinite, and no energy would cross.
 inline constexpr double grazing_cosine = 1e-12;
+
+/// The energy that a wave of amplitude 1 carries through a boundary: rho v cos. With the root of the leaving
+/// wave's over the incident one's in each coefficient, the amplitude anywhere is their product times
+/// sqrt(rho v at the shot / rho v here) / spreading.
+RT_INLINE double energy_flux(const Elastic& rock, Wave wave, double normal_slowness) {
+  const double v = rock.speed(wave);
+  return rock.density * v * max(v * abs(normal_slowness), grazing_cosine);
+}
 
 /// Where the paraxial ray meets the boundary, against the central ray: how much further along it, how much
 /// later, and with how much more tangential slowness.

@@ -21,7 +21,7 @@ Arrival row_of(const model::Model& model, const Pair& pair, double t_star) {
           .shot = pair.shot.index,
           .receiver = pair.receiver.index,
           .angle = physics::angle_of(pair.found.leaving),
-          .slowness = pair.found.arriving / model.frame.shrink(pair.receiver.position.z),
+          .slowness = in_space(pair.found.arriving / model.frame.shrink(pair.receiver.position.z)),
           .spreading = unknown,
           .amplitude = {unknown, unknown},
           .t_star = t_star};
@@ -48,7 +48,7 @@ std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<
   put_arrival_rows(batch, rows);
   if (output.arrivals->paths) put_least_time_paths(batch, paths);
   if (output.sensitivity || output.illuminates_by_arrivals()) {
-    std::vector<Polyline> lines(paths.size());
+    std::vector<Polyline<2>> lines(paths.size());
     std::transform(paths.begin(), paths.end(), lines.begin(), polyline_of);
     if (output.sensitivity) put_sensitivity(batch, lines);
     if (output.illuminates_by_arrivals()) illuminate(batch, lines);

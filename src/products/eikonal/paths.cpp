@@ -91,11 +91,11 @@ double t_star_along(const LeastTimePath& path) {
   return t_star;
 }
 
-Polyline polyline_of(const LeastTimePath& path) {
+Polyline<2> polyline_of(const LeastTimePath& path) {
   const model::Model& model = path.lattice.speed().model();
   const double margin = 2 * model.rounding();  // past what a mesh takes for its edge
   const double farthest = 2 * search::Strata::most_stray * path.lattice.length();
-  Polyline line;
+  Polyline<2> line;
   const auto add = [&](int formation, const Vec<double, 2>& point) {
     const model::Range depths = model::depths_of(model, formation, point.x);
     const double inside = depths.length() > 2 * margin
@@ -137,10 +137,10 @@ void put_least_time_paths(const run::Batch& batch, std::span<const LeastTimePath
   const std::vector<std::int64_t> starts = run::starts_of(counts);
   batch.out.put_each("arrivals/path_start", std::ssize(counts), [&](std::int64_t i) { return starts[i]; });
   batch.out.put("arrivals/path_count", counts);
-  put_states<double>(batch, "arrival_paths", {t.data(), {x.data(), z.data()}, {px.data(), pz.data()}},
-                     starts.back(), [](const double* column, std::int64_t first, std::span<double> out) {
-                       std::copy_n(column + first, out.size(), out.begin());
-                     });
+  put_states<double, 2>(batch, "arrival_paths", {t.data(), {x.data(), z.data()}, {px.data(), pz.data()}},
+                        starts.back(), [](const double* column, std::int64_t first, std::span<double> out) {
+                          std::copy_n(column + first, out.size(), out.begin());
+                        });
 }
 
 }  // namespace raytrace::products

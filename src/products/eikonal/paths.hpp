@@ -18,7 +18,7 @@ struct LeastTimePath {
 double t_star_along(const LeastTimePath& path);
 
 /// With each leg just inside its own formation, so that a head wave's length goes to the refractor's cells.
-Polyline polyline_of(const LeastTimePath& path);
+Polyline<2> polyline_of(const LeastTimePath& path);
 
 /// Appends to /arrival_paths, sampled as the survey asks.
 void put_least_time_paths(const run::Batch& batch, std::span<const LeastTimePath> paths);

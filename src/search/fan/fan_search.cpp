@@ -31,7 +31,7 @@ FanSearch::FanSearch(const run::Batch& batch, const FanSettings& settings, const
   for (int i = range.first; i < range.first + range.count; ++i) {
     const int shot = i / range.phases;
     if (batch.run.survey.is_idle(batch.shot(shot))) continue;
-    physics::Launch<2> launch = run::launch_of(batch.run, batch.first + shot, i % range.phases);
+    physics::Launch<2> launch = run::launch_of<2>(batch.run, batch.first + shot, i % range.phases);
     launch.stop_time = settings.stop_time;
     for (const FirstFan& first : fans_of_shot(batch.run.survey, launch, shot - range.first_shot()))
       open(first);

@@ -16,8 +16,7 @@ struct Contact {
   int place;  ///< tells the contacts of different waves apart
 };
 
-/// Multiplies in a contact's coefficient. With the factor sqrt(rho' v' cos' / (rho v cos)), the
-/// amplitude anywhere is the product times sqrt(rho v at the shot / rho v here) / spreading.
+/// Multiplies in a contact's coefficient.
 template <class T>
 RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Contact& contact,
                                  const InterfaceBasis<T>& basis, const Dynamic<T>& incident,
@@ -26,15 +25,10 @@ RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Contact& contact,
   const T normal = basis.across(incident.slowness);
   Scattering& scattered = route.scattered;
   scattered.scatter(contact.coefficient, along, normal, route.as_wave, contact.outgoing, contact.reflected);
-  scattered.contacts = hashed(scattered.contacts, 4 * contact.place + 2 * static_cast<int>(contact.outgoing) +
-                                                      (contact.reflected ? 1 : 0));
-  const auto flux = [&](const Elastic& rock, Wave wave, T normal_slowness) {
-    const double v = rock.speed(wave);
-    return rock.density * v * max(v * abs(normal_slowness), grazing_cosine);
-  };
+  scattered.contacts = hashed_contact(scattered.contacts, contact.place, contact.outgoing, contact.reflected);
   scattered.product =
-      scattered.product * sqrt(flux(contact.after, contact.outgoing, basis.across(leaving.slowness)) /
-                               flux(contact.before, route.as_wave, normal));
+      scattered.product * sqrt(energy_flux(contact.after, contact.outgoing, basis.across(leaving.slowness)) /
+                               energy_flux(contact.before, route.as_wave, normal));
   if (contact.reflected && !route.first_bounce.happened())
     route.first_bounce = {incident.position, abs(along / normal), modulus(contact.coefficient)};
 }

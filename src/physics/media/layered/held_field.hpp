@@ -49,7 +49,7 @@ struct HeldField {
   }
 
   RT_INLINE Sample<N, 2> sample(const Vec<N, 2>& position, bool has_wedge) {
-    Sample<N, 2> result = cell.sample(0, position);
+    Sample<N, 2> result = cell.sample(0, position, lattice.per_spacing);
     if (has_wedge) add_wedge(wedge, position.x - lattice.origin.x, position.z, result);
     return scaled(result, scale);
   }

@@ -34,15 +34,8 @@ struct LayeredMedium {
   RT_INLINE static bool favours_lockstep() { return false; }
 
   RT_INLINE Route begin(const Launch<2>& launch, const Vec<double, 2>& direction) const {
-    const Phase& phase = earth.phases[launch.phase];
     Route route;
-    route.event = phase.events;
-    route.events_left = phase.count;
-    route.as_wave = phase.wave;
-    for (int i = 0; i < launch.events_taken; ++i) {
-      route.as_wave = route.event->wave;
-      route.take_event();
-    }
+    route.follow(earth.phases[launch.phase], launch.events_taken);
     route.refractor.time_left = static_cast<T>(launch.refractor_time);
     route.refractor.leaves_grazing = launch.leaves_grazing;
     route.scattered = Scattering::at_shot(direction);
@@ -106,13 +99,9 @@ struct LayeredMedium {
     if (route.on_refractor()) return step_along_refractor(earth, stepper, ray.state(), route, duration, step);
     if (route.in_core()) return step_through_core(earth, stepper, ray.state(), route, duration, step);
 
-    // A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the
-    // velocity may change by only so much, unless that would cut the step into too many parts.
-    constexpr T greatest_change = T(0.05);
-    constexpr int most_parts = 4096;
     HeldField<T> velocity(velocity_of(route), ray.state().position);
-    const T gradient = taxicab_norm(velocity.sample(ray.state().position, has_wedges).gradient);
-    duration = min(duration, max(greatest_change / gradient, stepper.duration(ray.clock) / most_parts));
+    const Vec<T, 2> gradient = velocity.sample(ray.state().position, has_wedges).gradient;
+    duration = min(duration, longest_part_of_step(gradient, stepper.duration(ray.clock)));
     step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
       return Law::rate(state, rock_in(velocity, &route, state.position));
     });

@@ -1,0 +1,202 @@
+#pragma once
+
+#include "physics/media/box.hpp"
+#include "physics/media/layered3d/boundaries.hpp"
+#include "physics/media/layered3d/held_volume.hpp"
+#include "physics/media/layered3d/surface_hit.hpp"
+#include "physics/media/medium.hpp"
+
+namespace raytrace::physics {
+
+/// The general medium in space: any layers, volumes, waves and phases.
+template <RefractingLaw L, class T>
+struct LayeredMedium3d {
+  static_assert(L::parameters == 1, "a layer gives a ray one field: the velocity of its wave");
+
+  using Law = L;
+  using Real = T;
+  using Route = LayeredRoute3d<T>;
+  static constexpr int step_cost = 8;
+
+  template <class N>
+  struct Local {
+    HeldVolume<N> velocity;
+    N ceiling, floor;  ///< the depths of the level boundaries above and below
+    N clearance;       ///< a gap that surely is left to the others, straight up or down
+    N steepest;        ///< of those others
+    N must_turn;       ///< 1 while the ray's next event is to turn in this layer
+  };
+
+  Layers3d<T> earth;
+  T longest_step;
+  bool has_grids;  ///< some velocity that rays are traced through is not linear
+
+  RT_INLINE static bool favours_lockstep() { return false; }
+
+  RT_INLINE Route begin(const Launch<3>& launch, const Vec<double, 3>& /*direction*/) const {
+    Route route;
+    route.follow(earth.phases[launch.phase], launch.events_taken);
+    route.in_formation = launch.layer;
+    return route;
+  }
+
+  RT_INLINE auto rock_at(const Route& route, const Vec<T, 3>& position) const {
+    return Law::rock([&](int /*parameter*/)
+                         RT_LAMBDA { return sample_by_call(velocity_of(route), position); });
+  }
+
+  RT_INLINE Local<T> locate(const Route& route, const Vec<T, 3>& position) const {
+    Local<T> local = {HeldVolume<T>::at(velocity_of(route), position, has_grids),
+                      0,
+                      earth.size.z,
+                      0,
+                      0,
+                      route.must_turn_here() ? T(1) : T(0)};
+    for_each_top(route, [&](const Surface<T>& top, T side) RT_LAMBDA {
+      local.steepest = max(local.steepest, top.steepest);
+      if (top.is_level() && side > 0) local.ceiling = max(local.ceiling, top.deepest);
+      if (top.is_level() && side < 0) local.floor = min(local.floor, top.deepest);
+    });
+    if (route.seeks_reflector())
+      local.steepest = max(local.steepest, earth.reflectors[route.event->reflector].surface.steepest);
+    return local;
+  }
+
+  template <class N>
+  RT_INLINE auto rock(Local<N>& local, const Route* routes, const Vec<N, 3>& position) const {
+    return rock_in(local.velocity, routes, position);
+  }
+
+  /// The clearance is measured again only once it is used up. It is used up twice as fast as a gap can close,
+  /// so the answer is always that of a fresh measure, whenever the ray was last located.
+  template <class N, class State>
+  RT_INLINE MaskOf<N> is_clear(Local<N>& local, const Route* routes, const Step<State>& step,
+                               const MaskOf<N>& accepted) const {
+    const N& pz = step.start.slowness.z;
+    const MaskOf<N> turns =
+        both(local.must_turn > N(0), both(pz >= N(0), pz + step.change.slowness.z < N(0)));
+    const MaskOf<N> clear = both(both(stays_within_sides(step, earth.size, earth.slack),
+                                      stays_between(step, 2, local.ceiling, local.floor, N(earth.slack))),
+                                 !turns);
+    const Vec<N, 3>& change = step.change.position;
+    const Vec<N, 3> sag = step.sag();
+    const N closing =
+        abs(change.z) + sag.z + local.steepest * (abs(change.x) + sag.x + abs(change.y) + sag.y);
+    for_each_lane(both(both(accepted, clear), local.clearance <= closing), [&](int i) {
+      set_lane<N>(local.clearance, i, clearance_at(routes[i], lane(step.start.position, i)));
+    });
+    const MaskOf<N> apart = local.clearance > closing;
+    local.clearance = local.clearance - T(2) * closing;
+    return both(clear, apart);
+  }
+
+  template <class Stepper, class Ray, class Step>
+  RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, Ray& ray, T duration, Step& step) const {
+    Route& route = ray.route;
+    route.crossed.begin_step(ray.clock.steps);
+    const Vec<T, 3> gradient = sample_by_call(velocity_of(route), ray.state().position).gradient;
+    duration = min(duration, longest_part_of_step(gradient, stepper.duration(ray.clock)));
+    step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
+      return Law::rate(state, rock_at(route, state.position));
+    });
+    return first_hit(route, step, stepper.time(ray.clock) == 0);
+  }
+
+  template <class Step, class State>
+  RT_INLINE bool meet(Boundary boundary, const Step& step, T /*spent*/, State& state, Route& route) const {
+    state.position.x = clamp(state.position.x, T(0), earth.size.x);
+    state.position.y = clamp(state.position.y, T(0), earth.size.y);
+    route.crossed.add(boundary);
+    if (route.crossed.is_cornered(earth.count)) {
+      route.status = Status::corner;
+      return false;
+    }
+    switch (boundary) {
+      case Boundary::turn:
+        route.take_event();
+        route.begin_leg(LegStart::turn, 0);
+        return true;
+      case Boundary::reflector_above:
+      case Boundary::reflector_below:
+        return meet_reflector<Law>(earth, state, route, boundary == Boundary::reflector_below);
+      case Boundary::above:
+      case Boundary::below:
+        return meet_interface<Law>(earth, state, route, boundary == Boundary::below, step.end_time == 0);
+      default:
+        route.status = leave_box(boundary, earth.size, state.position);
+        return false;
+    }
+  }
+
+ private:
+  RT_INLINE const Volume<T>& velocity_of(const Route& route) const {
+    return earth.layers[route.in_formation].velocity(route.as_wave);
+  }
+
+  /// Calls visit(top, side) for those that bound the ray's layer; `side` is +1 if the ray is below it.
+  template <class Visit>
+  RT_INLINE void for_each_top(const Route& route, Visit visit) const {
+    const int layer = route.in_formation;
+    for (int top = earth.layers[layer].first_rival; top <= layer + 1; ++top)
+      visit(earth.layers[top].top, top <= layer ? T(1) : T(-1));
+  }
+
+  template <class N>
+  RT_INLINE auto rock_in(HeldVolume<N>& velocity, const Route* routes, const Vec<N, 3>& position) const {
+    if (has_grids) {
+      for_each_lane(!velocity.cell.lanes_held(position, velocity.reach), [&](int i) RT_LAMBDA {
+        if constexpr (is_packet<N>) {
+          velocity.take_cell(i, velocity_of(routes[i]), position);
+        } else {
+          velocity.take_cell(velocity_of(routes[i]), position);
+        }
+      });
+    }
+    return Law::rock([&](int /*parameter*/) RT_LAMBDA { return velocity.sample(position, has_grids); });
+  }
+
+  RT_INLINE T clearance_at(const Route& route, const Vec<T, 3>& point) const {
+    T least = huge<T>;
+    for_each_top(route, [&](const Surface<T>& top, T side) RT_LAMBDA {
+      if (!top.is_level()) least = min(least, side * (point.z - depth_under(top, point).value));
+    });
+    if (route.seeks_reflector()) {
+      const Reflector3d<T>& reflector = earth.reflectors[route.event->reflector];
+      const Vec<T, 3> nearest = {clamp(point.x, reflector.low[0], reflector.high[0]),
+                                 clamp(point.y, reflector.low[1], reflector.high[1]), point.z};
+      const T contact =
+          earth.touch + 16 * epsilon<T> * (abs(point.z) + reflector.surface.steepest * taxicab_norm(point));
+      least = min(least, abs(point.z - depth_under(reflector.surface, nearest).value) - 2 * contact);
+    }
+    return least;
+  }
+
+  /// A ray that follows a top (see CrossingCount) takes the rest of its step without it. The surface and the
+  /// model's own edges always count.
+  template <class Step>
+  RT_INLINE Hit<T> first_hit(const Route& route, const Step& step, bool at_shot) const {
+    const Vec<Cubic<T>, 3> path = step.position();
+    Hit<T> hit;
+    for_each_top(route, [&](const Surface<T>& top, T side) RT_LAMBDA {
+      if (route.crossed.follows_top() && &top != &earth.layers[0].top) return;
+      hit.consider(side > 0 ? Boundary::above : Boundary::below, surface_hit(top, side, path, earth.slack));
+    });
+    hit.consider(Boundary::above, first_closing(path.z, earth.slack));
+    consider_floor_and_sides(path, earth.size, earth.slack, hit);
+    if (route.must_turn_here()) {
+      // A ray that leaves the top of the layer that it is to turn in, and is rising already, has turned.
+      const Vec<T, 3>& start = step.start.position;
+      if (step.start.slowness.z >= 0) {
+        hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
+      } else if (at_shot &&
+                 start.z <= earth.start_of(route.in_formation, start).depth.value + earth.touching(start)) {
+        hit.consider(Boundary::turn, 0);
+      }
+    }
+    if (route.seeks_reflector())
+      consider_reflector(earth.reflectors[route.event->reflector], path, earth.touch, hit);
+    return hit;
+  }
+};
+
+}  // namespace raytrace::physics

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <climits>
+#include <cstdint>
+
+#include "physics/media/hit.hpp"
+#include "physics/phase.hpp"
+#include "physics/ray.hpp"
+
+namespace raytrace::physics {
+
+/// The boundaries that a ray has met within its present step. A ray along the floor of a velocity valley
+/// would cross the wall or top there for ever, and one in a corner would bounce for ever.
+template <class T>
+struct CrossingCount {
+  /// A true ray may cross a boundary, come back and cross again in one step: a cubic has three roots.
+  static constexpr int most_returns = 4;
+
+  T step = -1;
+  int crossings = 0;
+  int wall_returns = 0;  ///< crossings straight back, with no event between
+  int top_returns = 0;
+  Boundary last = Boundary::none;
+
+  RT_INLINE void begin_step(T number) {
+    if (number != step) crossings = wall_returns = top_returns = 0;
+    step = number;
+  }
+
+  RT_INLINE void add(Boundary boundary) {
+    const auto undoes = [&](Boundary a, Boundary b) {
+      return (last == a && boundary == b) || (last == b && boundary == a);
+    };
+    if (undoes(Boundary::left, Boundary::right)) ++wall_returns;
+    if (undoes(Boundary::above, Boundary::below)) ++top_returns;
+    last = boundary;
+    ++crossings;
+  }
+
+  RT_INLINE bool follows_wall() const { return wall_returns >= most_returns; }
+  RT_INLINE bool follows_top() const { return top_returns >= most_returns; }
+
+  /// Whether it has met more boundaries than there are to meet: each block's four sides, and then some for
+  /// the multiples of a thin bed.
+  RT_INLINE bool is_cornered(int blocks) const {
+    constexpr int multiples = 256;
+    return crossings > multiples + 4 * blocks;
+  }
+};
+
+/// Mixes a number into a hash. The multiplier is Knuth's.
+RT_INLINE std::uint32_t hashed(std::uint32_t hash, std::uint32_t number) {
+  return (hash ^ (hash >> 15U) ^ number) * 2654435761U + 1;
+}
+
+/// Mixes in what a wave became at one place, which is a formation or, counted down from -1, a reflector.
+RT_INLINE std::uint32_t hashed_contact(std::uint32_t hash, int place, Wave outgoing, bool reflected) {
+  return hashed(hash, 4 * place + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
+}
+
+/// Where a ray is among the formations and its phase's events, in any dimension. OneLegRoute says what the
+/// accessors mean.
+template <class T>
+struct PhaseRoute : Route<T> {
+  int in_formation = 0;
+  const Event* event = nullptr;  ///< the next to take
+  int events_left = 0;
+  int turned_in = INT_MAX;  ///< the formation, if the last event was a turn
+  Wave as_wave = Wave::p;
+  std::uint32_t legs = 0;
+  LegStart began_by = LegStart::shot;
+  CrossingCount<T> crossed;
+
+  RT_INLINE Wave wave() const { return as_wave; }
+  RT_INLINE int formation() const { return in_formation; }
+  RT_INLINE std::uint32_t history() const { return legs; }
+  RT_INLINE LegStart leg_start() const { return began_by; }
+  RT_INLINE int events_to_take() const { return events_left; }
+
+  RT_INLINE bool next_is(Action action) const { return events_left > 0 && event->action == action; }
+  RT_INLINE bool seeks_reflector() const { return events_left > 0 && event->names_reflector(); }
+  RT_INLINE bool must_turn_here() const { return next_is(Action::turn) && event->formation == in_formation; }
+
+  /// Whether going on down into a formation would take the ray under the one that it turns in. That holds
+  /// after the turn too, unless the next event lies deeper.
+  RT_INLINE bool is_too_deep(int next_formation) const {
+    if (next_is(Action::turn) && in_formation <= event->formation) return next_formation > event->formation;
+    return next_formation > turned_in && !(events_left > 0 && event->deepest_formation() > turned_in);
+  }
+
+  RT_INLINE void take_event() {
+    assert(events_left > 0);
+    turned_in = event->action == Action::turn ? event->formation : INT_MAX;
+    ++event;
+    --events_left;
+    crossed.top_returns = 0;
+    crossed.last = Boundary::none;
+  }
+
+  /// Starts on a phase, some of whose events may have been taken already.
+  RT_INLINE void follow(const Phase& phase, int events_taken) {
+    event = phase.events;
+    events_left = phase.count;
+    as_wave = phase.wave;
+    for (int i = 0; i < events_taken; ++i) {
+      as_wave = event->wave;
+      take_event();
+    }
+  }
+
+  /// Hashes the new leg into the history. The multiplier is sdbm's.
+  RT_INLINE void begin_leg(LegStart how, int facet) {
+    constexpr int kinds_of_start = 8;  // room for every LegStart
+    began_by = how;
+    legs = hashed(legs, (in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
+  }
+};
+
+/// A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the velocity
+/// may change by only so much in a careful step, unless that would cut the step into too many parts.
+template <class T, int D>
+RT_INLINE T longest_part_of_step(const Vec<T, D>& velocity_gradient, T whole_step) {
+  constexpr T greatest_change = T(0.05);
+  constexpr int most_parts = 4096;
+  return max(greatest_change / taxicab_norm(velocity_gradient), whole_step / most_parts);
+}
+
+}  // namespace raytrace::physics

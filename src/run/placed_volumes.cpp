@@ -1,0 +1,145 @@
+#include "run/placed_volumes.hpp"
+
+#include <map>
+#include <set>
+
+#include "kernels/passes.hpp"
+#include "run/placing.hpp"
+
+namespace raytrace::run {
+namespace {
+
+/// Cubics take four times a volume's memory, so only this many are made: a gigabyte in float32. The rest stay
+/// B-splines, which rays cross about half as fast.
+constexpr std::int64_t most_cubics = 1 << 26;
+
+std::int64_t cubics_of(const model::Grid& grid) {
+  return (grid.x.count + 2) * (grid.y.count + 2) * (grid.z.count - 1);
+}
+
+/// Calls visit(volume) for the velocities that rays are traced through.
+template <class Visit>
+void for_each_traced(const survey::Survey& survey, Visit visit) {
+  for (const model::Layer3d& layer : survey.model.layers3d) {
+    for (const physics::Wave wave : {physics::Wave::p, physics::Wave::s}) {
+      if (survey.travels_as(wave)) visit(layer.velocity(wave));
+    }
+  }
+}
+
+/// Those that are expanded into cubics, in the survey's own precision.
+std::set<const model::Grid*> grids_to_expand(const survey::Survey& survey) {
+  std::set<const model::Grid*> grids;
+  std::int64_t cubics = 0;
+  for_each_traced(survey, [&](const model::Volume& volume) {
+    if (cubics + cubics_of(*volume.grid) <= most_cubics && grids.insert(volume.grid.get()).second)
+      cubics += cubics_of(*volume.grid);
+  });
+  return grids;
+}
+
+template <class T>
+class VolumePlacer {
+ public:
+  VolumePlacer(const survey::Survey& survey, PlacedData& data) : survey_(survey), data_(data) {
+    if (std::is_same_v<T, float> == (survey.trace.precision == survey::Precision::float32))
+      to_expand_ = grids_to_expand(survey);
+  }
+
+  PlacedVolumes<T> place() {
+    const model::Model& model = survey_.model;
+    std::vector<physics::Layer3d<T>> layers;
+    for (const model::Layer3d& layer : model.layers3d) {
+      layers.push_back({surface(layer.top), layer.first_rival, volume(layer.vp), volume(layer.vs),
+                        volume(layer.density), volume(layer.quality)});
+    }
+    const auto far = static_cast<T>(far_below * model.size());
+    layers.push_back({.top = {.shallowest = far, .deepest = far}, .first_rival = model.layer_count()});
+    std::vector<physics::Reflector3d<T>> reflectors;
+    for (const model::Reflector& reflector : model.reflectors) {
+      reflectors.push_back({surface(reflector.surface), vec_cast<T>(reflector.low),
+                            vec_cast<T>(reflector.high), reflector.coefficient});
+    }
+    PlacedVolumes<T> placed = {.earth = {.layers = data_.copy(layers),
+                                         .phases = place_phases(survey_, data_),
+                                         .count = model.layer_count(),
+                                         .size = vec_cast<T>(model.extent<3>()),
+                                         .slack = static_cast<T>(boundary_slack * model.size()),
+                                         .touch = static_cast<T>(model.rounding()),
+                                         .reflectors = reflectors.empty() ? nullptr : data_.copy(reflectors)},
+                               .first_vp = layers.front().vp};
+    for_each_traced(survey_, [&](const model::Volume& traced) { placed.has_grids |= !traced.is_linear; });
+    return placed;
+  }
+
+ private:
+  physics::Surface<T> surface(const model::Surface& source) {
+    physics::Surface<T> result = {.shallowest = static_cast<T>(source.shallowest),
+                                  .deepest = static_cast<T>(source.deepest),
+                                  .steepest = static_cast<T>(source.steepest)};
+    if (result.is_level()) return result;
+    const physics::Field<double>& wide = source.depth.view;
+    result.depth.storage = wide.storage;
+    narrow<T>(wide.lattice, result.depth.lattice);
+    if (source.depth.grid != nullptr) {
+      result.depth.data = data_.share(coefficients_of(*source.depth.grid));
+    } else {
+      std::vector<Patch<T>> patch(1);
+      narrow<T>(*static_cast<const Patch<double>*>(wide.data), patch.front());
+      result.depth.data = data_.copy(patch);
+    }
+    return result;
+  }
+
+  physics::Volume<T> volume(const model::Volume& source) {
+    if (source.grid == nullptr) return {};
+    physics::Volume<double> wide = source.view;
+    wide.data = data_.share(coefficients_of(*source.grid));
+    physics::Volume<T> result = {wide.data, wide.storage, {}, static_cast<T>(wide.scale)};
+    narrow<T>(wide.lattice, result.lattice);
+    if (!to_expand_.contains(source.grid.get())) return result;
+
+    Cubic<T>*& cubics = expanded_[source.grid.get()];
+    if (cubics == nullptr) {
+      cubics = data_.keep(Buffer<Cubic<T>>(data_.queue(), cubics_of(*source.grid)));
+      data_.queue().run({kernels::ExpandColumns<T>{wide, cubics}}, static_cast<int>(cubics_of(*source.grid)));
+    }
+    result.data = cubics;
+    result.storage = physics::Storage::patches;
+    return result;
+  }
+
+  const survey::Survey& survey_;
+  PlacedData& data_;
+  std::set<const model::Grid*> to_expand_;
+  std::map<const model::Grid*, Cubic<T>*> expanded_;
+};
+
+}  // namespace
+
+template <class T>
+PlacedVolumes<T> place_volumes(const survey::Survey& survey, PlacedData& data) {
+  return VolumePlacer<T>(survey, data).place();
+}
+
+double bytes_of_volumes(const survey::Survey& survey) {
+  std::set<const model::Grid*> held;
+  for (const model::Layer3d& layer : survey.model.layers3d) {
+    held.insert({layer.top.depth.grid, layer.vp.grid.get(), layer.vs.grid.get(), layer.density.grid.get(),
+                 layer.quality.grid.get()});
+  }
+  for (const model::Reflector& reflector : survey.model.reflectors) held.insert(reflector.surface.depth.grid);
+  held.erase(nullptr);
+  std::size_t bytes = 0;
+  for (const model::Grid* grid : held) bytes += coefficients_of(*grid).size();
+  if (!survey.traces_rays()) return static_cast<double>(bytes);
+  const bool single = survey.trace.precision == survey::Precision::float32;
+  for (const model::Grid* grid : grids_to_expand(survey))
+    bytes += cubics_of(*grid) * (single ? sizeof(Cubic<float>) : sizeof(Cubic<double>));
+  return static_cast<double>(bytes);
+}
+
+template PlacedVolumes<float> place_volumes(const survey::Survey&, PlacedData&);
+template PlacedVolumes<double> place_volumes(const survey::Survey&, PlacedData&);
+
+}  // namespace raytrace::run
