@@ -2,10 +2,12 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/grids/labelled_array.hpp"
@@ -45,6 +47,12 @@ Axis read_axis(std::string name, const Attributes& attributes, std::vector<doubl
   return {formats::label_of(dimension), formats::labelled_axis(dimension, std::ssize(dimension.coordinates))};
 }
 
+std::string axes_order(const std::vector<Axis>& axes, const std::string& directions) {
+  std::vector<formats::AxisLabel> labels(axes.size());
+  std::ranges::transform(axes, labels.begin(), &Axis::label);
+  return formats::labelled_order(labels, directions);
+}
+
 void unpack(const Packing& packing, const nb::ndarray<double, nb::c_contig, nb::device::cpu>& values) {
   packing.unpack({values.data(), values.size()});
 }
@@ -59,12 +67,15 @@ void bind_labels(nb::module_& core) {
       .def("valid_range_only", &Packing::valid_range_only)
       .def("unpack", unpack, nb::arg("values").noconvert());
   nb::class_<Axis>(core, "Axis")
-      .def_prop_ro("vertical", [](const Axis& axis) { return axis.label.direction == 'z'; })
+      .def_prop_ro("numbers_lines", [](const Axis& axis) { return axis.label.numbers_lines; })
       .def_prop_ro("upward", [](const Axis& axis) { return axis.label.upward; })
       .def_prop_ro("units", [](const Axis& axis) { return axis.label.units; })
       .def_prop_ro("coordinates", [](const Axis& axis) { return axis.stored.coordinates; })
       .def_prop_ro("resolution", [](const Axis& axis) { return axis.stored.resolution; });
-  core.def("attributes_from", attributes_from).def("read_axis", read_axis);
+  core.def("attributes_from", attributes_from).def("read_axis", read_axis).def("axes_order", axes_order);
+  core.def("holds_elevations", [](const std::string& name, const Attributes& of) {
+    return formats::holds_elevations(name, formats::stated_upward(of));
+  });
 }
 
 }  // namespace raytrace::python

@@ -84,7 +84,8 @@ std::string set_key(Node& root, std::string_view key, Node value) {
   if (value.kind == Node::Kind::null && target->source == source)
     fail(*source, "the survey has no such key to remove");
   source->name = value.source->name;
-  if (target->key == "values" && is_field_key(parent->key) && value.child("values") != nullptr) {
+  const bool holds_grid = is_field_key(parent->key) || parent->key == "top" || parent->key == "depth";
+  if (target->key == "values" && holds_grid && value.child("values") != nullptr) {
     replace_grid(*parent, std::move(value));
   } else if (value.kind != Node::Kind::null) {
     target->assign(std::move(value));

@@ -121,7 +121,7 @@ TEST_CASE_FIXTURE(FileFixture, "NumPy arrays are read in C and Fortran order") {
   check_ramp(shaped({write("v.npy", npy("<f4", "(30,)", false, packed<float>(ramp_values(5, 6))))}), five_x,
              six_z);
   check_refused({write("v.npy", npy("<f4", "(60000, 60000)", false, "1234"))}, "file", "4 bytes");
-  check_refused({write("v.npy", npy("<f4", "(2, 2, 2)", false, ""))}, "file", "2-D");
+  check_refused({write("v.npy", npy("<f4", "(2, 2, 2, 2)", false, ""))}, "file", "2-D");
   check_refused({write("v.npy", npy("<c8", "(2, 2)", false, ""))}, "file", "<c8");
 }
 
@@ -143,7 +143,7 @@ TEST_CASE_FIXTURE(FileFixture, "RSF headers") {
   const std::string whole = axes + "in=\"my data@\" ";
   check_refused({write("v.rsf", whole + "n2=50000")}, "file", "120 bytes");
   check_ramp({.file = folder.path() / "v.rsf", .x = {.count = 5}}, five_x, six_z);
-  check_refused({write("v.rsf", whole + "n3=2")}, "shape", "3 axes");
+  check_refused({write("v.rsf", whole + "n3=2 n4=2")}, "shape", "4 axes");
   check_refused({write("v.rsf", whole + "unit1=s")}, "spacing", "'s'");
   check_refused({write("v.rsf", whole + "unit1=\"\"")}, "spacing", "0.01 m");
   check_refused({write("v.rsf", whole + "unit=km/s")}, "units", "km/s");

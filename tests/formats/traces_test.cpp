@@ -2,52 +2,10 @@
 #include <functional>
 
 #include "formats/grids/samples.hpp"
-#include "formats/support.hpp"
+#include "formats/trace_writer.hpp"
 
 namespace raytrace::formats {
 namespace {
-
-/// Builds SEG-Y and SU files. Bytes are counted from 1.
-struct TraceWriter {
-  std::endian order = std::endian::big;
-  int samples = 6;
-  std::string head = std::string(3200, ' ') + std::string(400, '\0');
-  std::vector<std::string> traces;
-
-  template <class T>
-  void put(std::string& bytes, int byte, T value) const {
-    bytes.replace(byte - 1, sizeof(T), bytes_of(value, order));
-  }
-
-  template <class T>
-  std::string& add(int ix) {
-    std::string& trace = traces.emplace_back(240, '\0');
-    put<std::uint16_t>(trace, 115, samples);
-    for (int iz = 0; iz < samples; ++iz) trace += bytes_of(static_cast<T>(ramp(ix, iz)), order);
-    return trace;
-  }
-
-  /// Five traces 20 m apart on a slanting line, with samples every 10 m.
-  template <class T>
-  TraceWriter& line(int format_code) {
-    put<std::uint16_t>(head, 3217, 10000);
-    put<std::uint16_t>(head, 3221, samples);
-    put<std::uint16_t>(head, 3225, format_code);
-    for (int ix = 0; ix < 5; ++ix) {
-      std::string& trace = add<T>(ix);
-      put<std::int16_t>(trace, 71, -10);
-      put<std::int32_t>(trace, 73, 5'000'000 - 120 * ix);
-      put<std::int32_t>(trace, 77, 160 * ix);
-    }
-    return *this;
-  }
-
-  std::string bytes() const {
-    std::string all = head;
-    for (const std::string& trace : traces) all += trace;
-    return all;
-  }
-};
 
 TEST_CASE_FIXTURE(FileFixture, "SEG-Y sample formats in both byte orders") {
   for (const std::endian order : {std::endian::big, std::endian::little}) {
@@ -211,7 +169,7 @@ TEST_CASE_FIXTURE(FileFixture, "a line from a SEG-Y volume") {
     }
   }
   const auto file = write("v.sgy", writer.bytes());
-  check_refused(spaced({file}), "inline", "5 inlines (100 to 116, step 4)");
+  check_refused({.file = file, .axes = "xz"}, "axes", "5 inlines (100 to 116, step 4)");
   check_refused({.file = file, .inline_number = 101}, "inline", "no inline 101");
   check_ramp({.file = file, .crossline_number = 9}, {5, 0, 30}, six_z);
   check_ramp({.file = file, .inline_number = 104}, five_x, six_z);

@@ -10,6 +10,13 @@ namespace {
 /// A format's name; "detect" for its detection; "netcdf" for the walk through a netCDF-3 header.
 constexpr std::string_view target = FUZZ_TARGET;
 
+/// Turns the request for a section into one for a surface, or else a volume.
+void ask_for_y(GridRequest& request, bool surface) {
+  request.y = request.z;
+  if (!request.axes.empty()) request.axes = surface ? "yx" : "zxy";
+  if (surface) request.quantity = Quantity::depth;
+}
+
 GridRequest request_for(unsigned options, const std::filesystem::path& file) {
   GridRequest request{.file = file};
   if (target != "detect") request.format = target;
@@ -18,8 +25,9 @@ GridRequest request_for(unsigned options, const std::filesystem::path& file) {
   if ((options & 4) != 0) request.axes = (options & 8) != 0 ? "xz" : "zx";
   if ((options & 16) != 0) request.units = "s2/km2";
   if ((options & 32) != 0) request.dtype = "int16";
-  if ((options & 64) != 0) request.inline_number = 1;
-  if ((options & 128) != 0) request.crossline_number = 1;
+  if ((options & 192) == 64) request.inline_number = 1;
+  if ((options & 192) == 128) request.crossline_number = 1;
+  if ((options & 192) == 192) ask_for_y(request, (options & 8) != 0);
   return request;
 }
 
@@ -27,7 +35,7 @@ void read(unsigned options, const std::filesystem::path& file) {
   if (target == "netcdf") return check_classic_netcdf(BinaryFile(file));
   if (target == "detect") return require(!choose_format(request_for(options, file)).name.empty());
   const model::Grid grid = read_grid(request_for(options, file)).grid;
-  for (const model::Axis& axis : {grid.x, grid.z})
+  for (const model::Axis& axis : {grid.x, grid.is_volume() ? grid.y : grid.x, grid.z})
     require(axis.count > 1 && axis.spacing > 0 && std::isfinite(axis.last()));
 }
 

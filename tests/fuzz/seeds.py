@@ -4,7 +4,7 @@ import struct
 import sys
 from pathlib import Path
 
-SHAPE, SPACING, AXES, INLINE = 1, 2, 4, 64
+SHAPE, SPACING, AXES, INLINE, VOLUME, SURFACE = 1, 2, 4, 64, 192, 200
 VALUES = [1500.0 + i for i in range(12)]
 
 
@@ -27,7 +27,9 @@ def segy(order: str, revision: int, inlines: int) -> bytes:
     return (
         b" " * 3200
         + binary
-        + traces(order, [{181: ("i", 9 * c), 189: ("i", r), 193: ("i", c)} for r, c in bins])
+        + traces(
+            order, [{181: ("i", 9 * c), 185: ("i", 7 * r), 189: ("i", r), 193: ("i", c)} for r, c in bins]
+        )
     )
 
 
@@ -48,10 +50,18 @@ def grid_seeds() -> dict[str, list[tuple[int, bytes]]]:
     rsf = b'n1=4 n2=3 d1=-5 d2=1 o1=9 unit2="km" label1=Depth in=stdin data_format='
     nodes = "".join(f"{x};{z};1500,5\n" for x in (0, 1, 5) for z in (0, 9)).encode()
     return {
-        "raw": [(SHAPE | SPACING, raw), (SHAPE | SPACING, marker + raw + marker)],
+        "raw": [
+            (SHAPE | SPACING, raw),
+            (SHAPE | SPACING, marker + raw + marker),
+            (SHAPE | SPACING | VOLUME, raw * 4),
+        ],
         "npy": [(SPACING | AXES, b"\x93NUMPY\1\0" + struct.pack("<H", len(npy)) + npy + raw)],
-        "rsf": [(0, rsf + b"native_float\f\f\4" + raw), (0, rsf + b"ascii_float\f\f\4" + listed)],
-        "segy": [(0, segy(">", 1, 1)), (INLINE, segy("<", 2, 2))],
+        "rsf": [
+            (0, rsf + b"native_float\f\f\4" + raw),
+            (0, rsf + b"ascii_float\f\f\4" + listed),
+            (0, b"n3=2 d3=5 " + rsf + b"native_float\f\f\4" + raw * 2),
+        ],
+        "segy": [(0, segy(">", 1, 1)), (INLINE, segy("<", 2, 2)), (0, segy(">", 1, 3))],
         "su": [(0, traces(order, [{181: ("f", 5), 189: ("f", 9)}] * 3)) for order in "<>"],
         "netcdf": [(0, netcdf())],
         "text": [
@@ -59,6 +69,8 @@ def grid_seeds() -> dict[str, list[tuple[int, bytes]]]:
             (SPACING | AXES, b"# model\n1500,1600\n1700,1800\n"),
             (0, nodes),
             (0, b"x (km);elevation;vp [m/s]\n" + nodes),
+            (SURFACE, b"x;y;elevation\n" + nodes),
+            (0, b"".join(y + row for y in (b"0;", b"7;") for row in nodes.splitlines(keepends=True))),
         ],
     }
 

@@ -1,4 +1,4 @@
-"""An xarray.DataArray as a field. The library reads its labels, as it does those of a netCDF file."""
+"""An xarray.DataArray as a field or a surface. The library reads its labels as it does a netCDF file's."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
@@ -12,21 +12,42 @@ from .errors import InputError
 
 REAL_KINDS = "iuf"
 PACKING_KEYS = ("scale_factor", "add_offset", "_Unsigned")
+SURFACE_KEYS = ("top", "depth")
+WANTED = {
+    "xz": "a section named x and z",
+    "xyz": "a volume named x, y and z",
+    "xy": "a surface named x and y",
+}
 
 
 def grid_keys(field: Mapping[str, Any], path: str) -> dict[str, Any]:
     """A field whose `values` are a DataArray, with the labels as keys. The field's own keys prevail."""
     array = field["values"].squeeze()
     labels = [read_axis(array, dim, path) for dim in array.dims]
-    axes = ["z" if label.vertical else "x" for label in labels]
+    is_surface = path.removesuffix(".values").rpartition(".")[2] in SURFACE_KEYS
+    directions = "xy" if is_surface else "xz" if array.ndim == len("xz") else "xyz"
+    axes = list(_core.axes_order(labels, directions)) if array.ndim == len(directions) else []
     if "axes" in field:
         axes = [str(axis).lower() for axis in np.array(field["axes"], object).flat]
-    elif sorted(axes) != ["x", "z"]:
-        raise InputError(f"{path}: the DataArray's dimensions are {array.dims}; give a section named x and z")
+    elif not axes:
+        raise InputError(f"{path}: the DataArray's dimensions are {array.dims}; give {WANTED[directions]}")
 
-    coordinates = coordinate_keys(dict(zip(axes, labels, strict=False)))
-    stated = {"axes": axes, "coordinates": coordinates, "units": array.attrs.get("units")}
+    placed = zip(axes, labels, strict=False)
+    lengths = {axis: label for axis, label in placed if directions == "xz" or not label.numbers_lines}
+    stated = {"axes": axes, "coordinates": coordinate_keys(lengths), "units": array.attrs.get("units")}
+    if is_surface and "positive" not in field:
+        stated["positive"] = positive_of(array, path)
     return {key: value for key, value in stated.items() if value} | {**field, "values": unpacked(array)}
+
+
+def positive_of(surface: Any, path: str) -> str:
+    upward = _core.holds_elevations(str(surface.name or ""), attributes_of(surface.attrs, surface.dtype))
+    if upward is None:
+        raise InputError(
+            f"{path}: '{surface.name}' may not be a depth; add `positive: up` beside `values` if it is an "
+            "elevation, or `positive: down`"
+        )
+    return "up" if upward else "down"
 
 
 def coordinate_keys(labels: Mapping[str, _core.Axis]) -> dict[str, Any]:

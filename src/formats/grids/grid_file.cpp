@@ -13,7 +13,6 @@
 #include "formats/grids/placement.hpp"
 #include "formats/grids/plausibility.hpp"
 #include "formats/refuse.hpp"
-#include "formats/tables/headings.hpp"
 #include "formats/tables/nulls.hpp"
 #include "formats/unit_names.hpp"
 
@@ -107,12 +106,10 @@ void check_shape(const StoredGrid& stored, const std::string& order, const GridR
 /// Whether a surface's values are elevations.
 bool choose_upward(const StoredGrid& stored, const GridRequest& request) {
   if (request.upward) return *request.upward;
-  if (stored.upward) return *stored.upward;
-  const Heading heading = parse_heading(stored.name);
-  if (names(heading, Role::z) || !is_known(heading)) return points_up(heading);
+  if (const std::optional<bool> upward = holds_elevations(stored.name, stored.upward)) return *upward;
   refuse("positive", request.file,
          "'{}' may not be a depth; add `positive: up` if it is an elevation, or `positive: down`",
-         heading.written);
+         text::excerpt(stored.name));
 }
 
 void choose_unit(Reading& reading, const StoredGrid& stored, const GridRequest& request) {

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "formats/refuse.hpp"
+#include "formats/tables/headings.hpp"
 #include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
@@ -46,6 +47,14 @@ std::string order_by_labels(std::string labels, std::string_view directions) {
   const char left = directions[directions.find_first_not_of(labels)];
   std::ranges::replace(labels, '?', left);
   return labels;
+}
+
+std::optional<bool> holds_elevations(std::string_view name, std::optional<bool> stated) {
+  if (stated) return stated;
+  const Heading heading = parse_heading(name);
+  const bool doubtful =
+      (is_known(heading) && !names(heading, Role::z)) || heading.name == "dem" || heading.name == "twt";
+  return doubtful ? std::nullopt : std::optional(points_up(heading));
 }
 
 std::vector<std::int64_t> requested_shape(const GridRequest& request) {

@@ -89,6 +89,10 @@ std::string shape_text(const std::vector<std::int64_t>& counts);
 /// share counts for neither, and the last direction goes to the last index left. Others stay '?'.
 std::string order_by_labels(std::string labels, std::string_view directions);
 
+/// Whether a surface's values are elevations, by what its file states or else by their name. None for a name,
+/// such as "topo" or "time", that is not surely a depth.
+std::optional<bool> holds_elevations(std::string_view name, std::optional<bool> stated);
+
 /// Each reads a header, and checks that the file can hold the array that it declares.
 StoredGrid open_array(const GridRequest& request);
 StoredGrid open_raw(const GridRequest& request);

@@ -111,7 +111,10 @@ void refuse_unknown_header(const Table& table, std::size_t rank, const GridReque
 /// Coordinates and then a value, with no header that names them. None if the table is a matrix or a list.
 std::optional<StoredGrid> open_plain_columns(const SharedTable& table, const GridRequest& request) {
   const std::vector<std::int64_t> shape = requested_shape(request);
-  const std::size_t width = table->layout().width;
+  // A surface's first row may have an empty cell for a null.
+  const bool starts_short =
+      request.is_surface() && table->layout().width == 2 && table->cells() > 2 * table->rows();
+  const std::size_t width = starts_short ? 3 : table->layout().width;
   const bool volume = request.names_volume() ||
                       (width == 4 && !request.is_surface() && request.axes.empty() && shape.empty());
   const std::size_t rank = volume ? 3 : 2;
@@ -140,10 +143,13 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
   const std::vector<std::int64_t> shape = requested_shape(request);
   const bool matrix = shape.empty() ? width > 1 && table->rows() > 1 && !request.names_volume()
                                     : std::ranges::is_permutation(shape, std::array{width, table->rows()});
-  if (matrix && width == 2 && request.axes.empty() && request.is_surface()) {
-    refuse(
-        "file", request.file,
-        "has two columns and no header; give rows of x, y and z, or for a matrix add `axes` and `spacing`");
+  if (matrix && request.axes.empty() && request.is_surface()) {
+    refuse("axes", request.file,
+           "has {} columns and no header that names x and y; for a node a row name them, as in `columns: "
+           "[skip, x, "
+           "y, z]`, and for a matrix add `spacing`, and `axes: [y, x]` if each row runs along x or else "
+           "`axes: [x, y]`",
+           width);
   }
   if (matrix && width == 2 && request.axes.empty()) {
     refuse("axes", request.file,

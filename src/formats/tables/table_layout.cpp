@@ -314,11 +314,12 @@ void note_count(SampleLines rows, const TableRules& rules, TableLayout& layout) 
   Cells cells = first->split(layout.separator);
   if (cells.size() == 1) split_cells(cells[0], blanks, cells);
   if (cells.size() == 2 && rules.least_numbers > 0 && is_plural_word(cells[1])) cells.pop_back();
-  if (cells.empty() || cells.size() > (rules.only_numbers ? 2 : 1)) return;
+  if (cells.empty() || cells.size() > (rules.only_numbers ? 3 : 1)) return;
   std::int64_t count = 1;
   for (const std::string_view cell : cells) {
     const std::int64_t factor = text::parse_integer(cell).value_or(0);
-    if (factor < 1 || factor > INT32_MAX || cell.find('.') != std::string_view::npos) return;
+    if (factor < 1 || factor > INT32_MAX || count > INT32_MAX || cell.find('.') != std::string_view::npos)
+      return;
     count *= factor;
   }
   layout.count = count;

@@ -34,7 +34,7 @@ struct TableLayout {
   /// like a row of names whose number is garbled or missing ("A g1 0.O5"). 0 for none.
   std::int64_t last_title = 0, doubtful_title = 0;
   /// What the first line of the data would say if it were a count of the rest: "48", "48 shots", or in a
-  /// table of only numbers the two sides of a grid.
+  /// table of only numbers the two or three sides of a grid.
   std::optional<std::int64_t> count;
   bool only_a_count = false;  ///< the next row is wider, so it can be nothing else
 };
