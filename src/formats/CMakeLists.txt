@@ -10,6 +10,7 @@ raytrace_library(formats
     profiles/curves.cpp profiles/depth_table.cpp profiles/las.cpp profiles/profile.cpp
     segy/bins.cpp segy/map_fit.cpp segy/segy.cpp segy/segy_layout.cpp segy/segy_line.cpp segy/segy_volume.cpp
     segy/su.cpp segy/traces.cpp
+    sps/records.cpp sps/sps.cpp
     tables/cells.cpp tables/headings.cpp tables/nulls.cpp tables/point_table.cpp tables/table.cpp
     tables/table_layout.cpp tables/time_units.cpp tables/wavelet_table.cpp
   USES raytrace_model raytrace_base raytrace_hdf5 hdf5::hdf5_hl ${MATIO_LIBRARY} ${NETCDF_LIBRARY} ${MUPARSER_LIBRARY})

@@ -4,7 +4,7 @@ raytrace_library(input
           points.cpp profile_field.cpp rayinvr_model.cpp reflectors.cpp resolved.cpp section.cpp sequence.cpp
           look_up.cpp pick_lists.cpp pick_phases.cpp pick_source.cpp picks.cpp spacing.cpp station_top.cpp
           inversion.cpp perturbation.cpp tops.cpp trace.cpp value.cpp wavelet.cpp yaml_quotes.cpp yaml_reader.cpp
-          layers3d.cpp point_axes.cpp surfaces.cpp take_offs.cpp
+          layers3d.cpp point_axes.cpp sps_pairs.cpp surfaces.cpp take_offs.cpp
   USES raytrace_survey raytrace_formats)
 
 target_include_directories(raytrace_input SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -215,10 +215,10 @@ Section surface_section(const Value& surface) {
   if (surface.has("formula")) return grid_section(surface);
   if (surface.has("values")) {
     return surface.section({"values", "axes", "spacing", "origin", "coordinates", "units", "positive",
-                            "smooth", "interpolation"});
+                            "frame", "smooth", "interpolation"});
   }
   return surface.section({"file", "format", "dataset", "columns", "shape", "spacing", "origin", "axes",
-                          "dtype", "endian", "units", "positive", "smooth", "interpolation"});
+                          "dtype", "endian", "units", "positive", "frame", "smooth", "interpolation"});
 }
 
 formats::GridFile read_grid_file(const Section& section, formats::Quantity quantity, LengthUnit units) {

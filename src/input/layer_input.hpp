@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/earth.hpp"
 #include "input/field.hpp"
 #include "model/region.hpp"
 
@@ -32,6 +33,6 @@ void check_vs_below_vp(const Section& section, const model::Model& model, int la
                        const model::Spot& least);
 
 /// Gives a 3-D model, which has its extent, its layers and perhaps its picture.
-void build_layers3d(std::vector<LayerInput>& inputs, LengthUnit units, model::Model& model);
+void build_layers3d(std::vector<LayerInput>& inputs, LengthUnit units, Earth& earth);
 
 }  // namespace raytrace::input

@@ -171,7 +171,7 @@ Earth build(const Section& section, const std::vector<Section>& layers, std::vec
   read_extent(section, inputs, earth);
   section.reading().is_3d = model.is_3d();
   if (model.is_3d()) {
-    build_layers3d(inputs, units, model);
+    build_layers3d(inputs, units, earth);
     return earth;
   }
   read_tops(inputs, units, model);

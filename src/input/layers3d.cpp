@@ -23,7 +23,8 @@ void refuse_crossing_surfaces(const Value& top, const model::Model& model, int l
       model.formations[layer], spot->value, model.formations[layer - 1], position_of(model, *spot)));
 }
 
-void read_surfaces(const std::vector<LayerInput>& inputs, LengthUnit units, model::Model& model) {
+void read_surfaces(const std::vector<LayerInput>& inputs, LengthUnit units, Earth& earth) {
+  model::Model& model = earth.model;
   for (int i = 0; i < std::ssize(inputs); ++i) {
     const Section& section = inputs[i].section;
     model::Layer3d& layer = model.layers3d.emplace_back();
@@ -32,7 +33,7 @@ void read_surfaces(const std::vector<LayerInput>& inputs, LengthUnit units, mode
       continue;
     }
     const Value top = section.get("top", "500");
-    layer.top = top.read_once([&] { return read_top_surface(top, model, units); });
+    layer.top = top.read_once([&] { return read_top_surface(top, earth, units); });
     if (i > 0) refuse_crossing_surfaces(top, model, i);
     // Bounds are a little loose, and a spline overshoots where the ground levels off at the edge.
     constexpr double overshoot = 1e-3;  // of the relief
@@ -67,8 +68,9 @@ void check_volumes(const Section& section, const model::Model& model, int index)
 
 }  // namespace
 
-void build_layers3d(std::vector<LayerInput>& inputs, LengthUnit units, model::Model& model) {
-  read_surfaces(inputs, units, model);
+void build_layers3d(std::vector<LayerInput>& inputs, LengthUnit units, Earth& earth) {
+  model::Model& model = earth.model;
+  read_surfaces(inputs, units, earth);
   for (int i = 0; i < std::ssize(inputs); ++i) {
     LayerInput& input = inputs[i];
     model::Layer3d& layer = model.layers3d[i];

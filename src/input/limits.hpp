@@ -25,6 +25,7 @@ inline constexpr std::int64_t phases = 1000;
 inline constexpr std::int64_t events = 1000;  ///< in one phase
 
 inline constexpr std::int64_t points = 10'000'000;  ///< shots, or receivers
+inline constexpr std::int64_t pairs = 100'000'000;
 inline constexpr std::int64_t angles = 1'000'000'000;
 inline constexpr double rays = 1e13;
 inline constexpr double steps_per_ray = 1e7;      ///< time comes from a step count held in float32

@@ -4,6 +4,7 @@
 
 #include "input/extent.hpp"
 #include "input/limits.hpp"
+#include "model/map_frame.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -53,14 +54,14 @@ bool is_on_map(const Section& section, const Earth& earth) {
     frame->fail(
         "map stands for the coordinates in a SEG-Y volume's headers, and this model has none; remove it, and "
         "give "
-        "the points in the model's x and y");
+        "positions in the model's x and y");
   }
   return true;
 }
 
 void take_from_map(const Earth& earth, survey::Points& points) {
-  const std::array<double, 6>& m = earth.to_map.value();
-  const double determinant = m[0] * m[4] - m[1] * m[3];
+  const model::ToMap& m = earth.to_map.value();
+  const double determinant = model::determinant_of(m);
   const model::Model& model = earth.model;
   // The frame is fitted to rounded headers, so a point at an outer trace may miss the model's side.
   const auto onto_side = [&](double at, double origin, double length) {

@@ -11,7 +11,7 @@ namespace raytrace::input {
 /// An empty z stays so.
 void combine_axes(const Section& section, bool is_grid, survey::Points& points);
 
-/// Whether the section has `frame: map`. Refuses that if the model has no place on a map.
+/// Whether points or a surface have `frame: map`. Refuses that if the model has no place on a map.
 bool is_on_map(const Section& section, const Earth& earth);
 
 /// Takes x and y, or offsets, from the map's coordinates to the survey's.

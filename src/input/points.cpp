@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "formats/sps/sps.hpp"
 #include "formats/tables/point_table.hpp"
 #include "input/digest.hpp"
 #include "input/input_file.hpp"
@@ -129,7 +130,15 @@ class PointReader {
                                            .log = value.log(),
                                            .is_3d = is_3d(),
                                            .on_map = is_3d() && is_on_map(section, *earth_)};
-    formats::PointTable table = read_input(section, [&] { return formats::read_points(request); });
+    formats::PointTable table = read_input(section, [&] {
+      if (!formats::is_sps(request.file)) return formats::read_points(request);
+      if (!is_3d())
+        throw formats::KeyError(
+            "file", "an SPS file gives x and y, and this survey is 2-D; make it 3-D with model.y");
+      if (section.has("columns"))
+        throw formats::KeyError("columns", "an SPS file has fixed columns; remove it");
+      return formats::read_sps_points(request);
+    });
     if (std::ssize(table.x) > limits::points) {
       file.fail(fmt::format("{} points are past the limit of {}; split the survey", table.x.size(),
                             limits::points));

@@ -104,7 +104,7 @@ void read_listed_reflectors(const Value& list, LengthUnit units, Earth& earth) {
     if (depth.has("smooth") && section.has("smooth"))
       section.blame("smooth").fail("its depth has a smooth too; keep one of the two");
     const std::optional<model::Reflector> shape = depth.read_once([&] {
-      if (earth.model.is_3d()) return read_reflector_surface(depth, smooth, earth.model, units);
+      if (earth.model.is_3d()) return read_reflector_surface(depth, smooth, earth, units);
       return reflector_curve(name, read_reflector_nodes(section, smooth, earth.model, units), earth.model);
     });
     add_reflector(depth, name, shape, read_coefficient(section), earth);

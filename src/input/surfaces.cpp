@@ -2,8 +2,11 @@
 
 #include "input/extent.hpp"
 #include "input/grid_source.hpp"
+#include "input/input_file.hpp"
 #include "input/limits.hpp"
+#include "input/point_axes.hpp"
 #include "input/tops.hpp"
+#include "model/map_frame.hpp"
 #include "model/nodes.hpp"
 #include "model/smoothing.hpp"
 #include "model/spline.hpp"
@@ -49,8 +52,9 @@ model::Surface read_plane(const Value& value, const model::Model& model) {
 /// A surface's nodes, on their way to a spline.
 class SurfaceNodes {
  public:
-  SurfaceNodes(const Value& value, const model::Model& model, LengthUnit units)
-      : section_(surface_section(value)), model_(model), grid_(read_nodes(units)) {
+  SurfaceNodes(const Value& value, const Earth& earth, LengthUnit units)
+      : section_(surface_section(value)), model_(earth.model), grid_(read_nodes(earth, units)) {
+    const model::Model& model = earth.model;
     grid_.x.origin = model.frame.model_x(grid_.x.origin);
     grid_.z.origin = model.frame.model_y(grid_.z.origin);
     std::visit(
@@ -67,7 +71,7 @@ class SurfaceNodes {
       if (covers(own, {0, length})) return;
       section_.fail(fmt::format(
           "the nodes run from {0} = {1:.10g} to {2:.10g}, but the model from {3:.10g} to {4:.10g}; narrow "
-          "model.{0}, or check the surface's spacing and origin",
+          "model.{0}, or check the surface's spacing, origin and frame",
           name, origin + own.low, origin + own.high, origin, origin + length));
     };
     require('x', area().x, model_.width, model_.frame.x0);
@@ -92,11 +96,19 @@ class SurfaceNodes {
   }
 
  private:
-  model::Grid read_nodes(LengthUnit units) const {
+  model::Grid read_nodes(const Earth& earth, LengthUnit units) const {
     const physics::Frame& frame = model_.frame;
-    if (!section_.has("formula")) return read_surface_grid(section_, units).grid;
-    return read_surface_formula(section_, {frame.x0, frame.survey_x(model_.width)},
-                                {frame.y0, frame.survey_y(model_.breadth)});
+    const model::Area whole = {{frame.x0, frame.survey_x(model_.width)},
+                               {frame.y0, frame.survey_y(model_.breadth)}};
+    if (section_.has("formula")) return read_surface_formula(section_, whole.x, whole.y);
+    if (!is_on_map(section_, earth)) return read_surface_grid(section_, units).grid;
+    model::Grid on_map = read_surface_grid(section_, units).grid;
+    const model::Range plausible = plausible_depths(model_);
+    return read_input(section_, [&] {
+      return model::depths_from_map(std::move(on_map), *earth.to_map, whole,
+                                    {frame.survey_z(plausible.low), frame.survey_z(plausible.high)},
+                                    map_rounding, section_.context());
+    });
   }
 
   void refuse_nulls(const model::Area& area, std::string_view remedy) const {
@@ -107,12 +119,15 @@ class SurfaceNodes {
       for (std::int64_t j = rows.first; j <= rows.last; ++j) {
         const double depth = grid_.at(i, j);
         if (depth >= plausible.low && depth <= plausible.high) continue;
-        section_.fail(
-            fmt::format("the depth at x = {:.10g}, y = {:.10g} is {:.7g}, but must be finite and within {:g} "
-                        "times the model's "
-                        "size of it; check the units, or if it stands for no data, {}",
-                        frame.survey_x(grid_.x.at(i)), frame.survey_y(grid_.z.at(j)), frame.survey_z(depth),
-                        limits::node_distance_per_size, remedy));
+        section_.fail(fmt::format(
+            "the depth at x = {:.10g}, y = {:.10g} is {:.7g}, but must be finite and within {:g} "
+            "times the model's "
+            "size of it; check the units, or if it stands for no data, {}",
+            frame.survey_x(grid_.x.at(i)), frame.survey_y(grid_.z.at(j)), frame.survey_z(depth),
+            limits::node_distance_per_size,
+            section_.has("frame") && section_.blame("frame").is("map")
+                ? "fill it in or narrow model.x and model.y, as with frame: map it must cover the whole model"
+                : remedy));
       }
     }
   }
@@ -126,23 +141,25 @@ bool is_plane(const Value& value) { return !has_nodes(value) && !value.has("form
 
 }  // namespace
 
-model::Surface read_top_surface(const Value& value, const model::Model& model, LengthUnit units) {
+model::Surface read_top_surface(const Value& value, const Earth& earth, LengthUnit units) {
+  const model::Model& model = earth.model;
   if (is_plane(value)) return read_plane(value, model);
-  SurfaceNodes nodes(value, model, units);
+  SurfaceNodes nodes(value, earth, units);
   nodes.require_whole_map();
   return nodes.fit(model::map_of(model), 0,
                    "fill it in, as a top has a depth everywhere, or narrow model.x and model.y");
 }
 
-std::optional<model::Reflector> read_reflector_surface(const Value& depth, double smooth,
-                                                       const model::Model& model, LengthUnit units) {
+std::optional<model::Reflector> read_reflector_surface(const Value& depth, double smooth, const Earth& earth,
+                                                       LengthUnit units) {
   const auto reflector = [](model::Surface surface, const model::Area& area) {
     return model::Reflector{
         .surface = std::move(surface), .low = {area.x.low, area.y.low}, .high = {area.x.high, area.y.high}};
   };
+  const model::Model& model = earth.model;
   const model::Area map = model::map_of(model);
   if (is_plane(depth)) return reflector(read_plane(depth, model), map);
-  SurfaceNodes nodes(depth, model, units);
+  SurfaceNodes nodes(depth, earth, units);
   // Ends that miss the model's sides by rounding lie on them.
   const auto cropped = [](const model::Range& own, const model::Range& side) {
     return covers(own, side) ? side : own.within(side);

@@ -15,7 +15,7 @@ void check_rows(const LabelColumn& column, std::size_t rows, std::size_t choices
 }
 
 void check_picks(unsigned options, const std::filesystem::path& file) {
-  PickRequest request = {.file = file};
+  PickRequest request = {.file = file, .is_3d = (options & 2) != 0};
   if ((options & 1) != 0) request.columns = {"shot", "receiver", "t"};
   const PickFile picks = target == "sgt"  ? read_sgt(request)
                          : target == "tx" ? read_rayinvr_picks(request)

@@ -77,12 +77,19 @@ def grid_seeds() -> dict[str, list[tuple[int, bytes]]]:
 
 def table_seeds() -> dict[str, list[tuple[int, bytes]]]:
     group = b" 1 -100.001000.00\n 1    0.50   1.50\n         0      1\n 1 1200.00\n 0    2.00\n         0\n"
+    place = b"338931.7 5540693.4  78.7\n".rjust(38)
     return {
         "points": [
             (0, b'\xef\xbb\xbfLine 7\r\nName;X (m);y;Depth\r\n;km;m;m\r\n"a";1.000,5;0;2\r\n;;\r\n'),
             (1, b"# offset z\n1D3 2 # near\n3\t4\n"),
             (4, b"a,1,2\nTotal,3,4\n"),
             (8, b"shot,receiver\n0,R 1\n"),
+            (17, b"dx,dy,depth\n1,2,3\n"),
+        ],
+        "sps": [
+            (0, b"H201" + b"0.3048;".rjust(35) + b"\nS    100.00    102.00  1E1   016.0" + place),
+            (0, b"RL7" + b"1021G1".rjust(25) + b" " * 6 + place),
+            (1, b"X 10001       710    100.00    102.001    1   121    100.00    101.00    112.001\n"),
         ],
         "profile": [
             (0, b"depth (km),vp,vs\n0,1500,0\n1,,0\nmoho\n1,8000,4000\n2,8100,NaN\n"),

@@ -4,6 +4,7 @@
 #include "formats/earths/earth_table.hpp"
 #include "formats/earths/profile_earth.hpp"
 #include "formats/earths/rayinvr.hpp"
+#include "formats/sps/sps.hpp"
 #include "formats/tables/point_table.hpp"
 #include "fuzz/scratch_input.hpp"
 
@@ -16,12 +17,21 @@ void check_points(unsigned options, const std::filesystem::path& file) {
   if ((options & 8) != 0) return require(!read_pairs(file).empty());
   PointRequest request{.file = file,
                        .kind = (options & 1) != 0 ? PointKind::receivers : PointKind::shots,
-                       .needs_z = (options & 2) == 0};
+                       .needs_z = (options & 2) == 0,
+                       .is_3d = (options & 16) != 0};
   if ((options & 4) != 0) request.columns = {"name", "x", "z"};
   const PointTable points = read_points(request);
   require(!points.x.empty() && points.lines.size() == points.x.size());
   require(points.z.size() == (request.needs_z ? points.x.size() : 0));
   require(std::all_of(points.x.begin(), points.x.end(), [](double x) { return std::isfinite(x); }));
+}
+
+void check_sps(unsigned options, const std::filesystem::path& file) {
+  if (!is_sps(file)) return;
+  if ((options & 1) != 0) return require(!read_sps_relations(file).empty());
+  const PointTable points = read_sps_points({.file = file, .is_3d = true});
+  require(!points.x.empty() && points.y.size() == points.x.size() && points.z.size() == points.x.size());
+  for (const std::string& name : points.names) require(SpsStation::named(name).has_value());
 }
 
 void check_rayinvr(unsigned, const std::filesystem::path& file) {
@@ -55,6 +65,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace raytrace::formats;
   return raytrace::read_as_file(data, size,
                                 target == "points"    ? check_points
+                                : target == "sps"     ? check_sps
                                 : target == "profile" ? check_profile
                                 : target == "rayinvr" ? check_rayinvr
                                                       : check_earth);

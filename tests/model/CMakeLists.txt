@@ -1,1 +1,1 @@
-raytrace_test(model SOURCES grid_test.cpp layer_test.cpp USES raytrace_model)
+raytrace_test(model SOURCES grid_test.cpp layer_test.cpp volume_test.cpp USES raytrace_model)
