@@ -46,6 +46,6 @@ def test_a_data_array_as_a_surface():
         assert_allclose(run(layered(top))["rays/t"], wanted, rtol=1e-5)
     with pytest.raises(raytrace.InputError, match="may not be a depth"):
         run(layered(TOP.rename("topo")))
-    session = raytrace.Session(layered(TOP + 50))
-    session.set("model.layers[1].top.values", -TOP.T.rename("height"))
-    assert_allclose(session.run("cpu")["rays/t"], wanted, rtol=1e-5)
+    session = raytrace.Session(layered(TOP + 50), "cpu")
+    session.set("model.layers.1.top.values", -TOP.T.rename("height"))
+    assert_allclose(session.run()["rays/t"], wanted, rtol=1e-5)
