@@ -232,10 +232,6 @@ formats::GridFile read_grid_file(const Section& section, formats::Quantity quant
   return file;
 }
 
-Grid read_grid(const Section& section, formats::Quantity quantity, LengthUnit units) {
-  return read_grid_file(section, quantity, units).grid;
-}
-
 formats::GridFile read_surface_grid(const Section& section, LengthUnit units) {
   return read_grid_file(section, formats::Quantity::depth, units);
 }

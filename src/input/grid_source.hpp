@@ -16,7 +16,6 @@ inline bool has_nodes(const Value& field) { return field.has("file") || field.ha
 
 /// The grid is a volume if the file's array is.
 formats::GridFile read_grid_file(const Section& section, formats::Quantity quantity, LengthUnit units);
-model::Grid read_grid(const Section& section, formats::Quantity quantity, LengthUnit units);
 
 /// Samples at nodes that run from edge to edge, no further apart than `spacing`.
 model::Grid read_formula(const Section& section, const model::Range& x, const model::Range& z);

@@ -304,6 +304,7 @@ TEST_CASE_FIXTURE(FileFixture, "a surface as rows of x, y and z") {
   const std::string rows = surface_rows();
   CHECK(check_surface({write("s.xyz", rows)}) == 0);
   check_surface({write("s.csv", "Easting,Northing,Elevation (ft amsl)\n" + rows)}, -0.3048);
+  check_surface({write("s.csv", "x,y,ground_elevation\n" + rows)}, -1);
   check_surface({.file = write("s.csv", "x,y,Top Salt\n" + rows), .units = "km"}, 1000);
   check_surface({.file = write("s.csv", "a,b,c\n" + rows), .columns = {"x", "y", "elevation"}}, -1);
   check_surface({.file = write("s.csv", "x,y,topo\n" + rows), .upward = true}, -1);

@@ -109,10 +109,7 @@ std::optional<bool> stated_upward(const Attributes& attributes) {
   if (const std::string positive = attributes.word("positive"); !positive.empty())
     return positive.starts_with("up");
   for (const char* key : {"standard_name", "long_name"}) {
-    const std::string name = attributes.word(key);
-    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-    const bool up = has("elevation") || has("altitude") || has("height");
-    if (up != has("depth")) return up;
+    if (const std::optional<bool> upward = speaks_of_elevation(attributes.word(key))) return upward;
   }
   return std::nullopt;
 }

@@ -49,12 +49,20 @@ std::string order_by_labels(std::string labels, std::string_view directions) {
   return labels;
 }
 
+std::optional<bool> speaks_of_elevation(std::string_view name) {
+  const auto has = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
+  const bool up = has("elevation") || has("altitude") || has("height");
+  return up == has("depth") ? std::nullopt : std::optional(up);
+}
+
 std::optional<bool> holds_elevations(std::string_view name, std::optional<bool> stated) {
   if (stated) return stated;
   const Heading heading = parse_heading(name);
-  const bool doubtful =
-      (is_known(heading) && !names(heading, Role::z)) || heading.name == "dem" || heading.name == "twt";
-  return doubtful ? std::nullopt : std::optional(points_up(heading));
+  if (names(heading, Role::z)) return points_up(heading);
+  if (const std::optional<bool> upward = speaks_of_elevation(heading.name)) return upward;
+  const bool doubtful = is_known(heading) || heading.name == "dem" || heading.name == "twt" ||
+                        heading.name.starts_with("bathy");
+  return doubtful ? std::nullopt : std::optional(false);
 }
 
 std::vector<std::int64_t> requested_shape(const GridRequest& request) {

@@ -89,6 +89,10 @@ std::string shape_text(const std::vector<std::int64_t>& counts);
 /// share counts for neither, and the last direction goes to the last index left. Others stay '?'.
 std::string order_by_labels(std::string labels, std::string_view directions);
 
+/// True for "surface_elevation", false for "depth to basement", and none for a lower-case name that says
+/// neither.
+std::optional<bool> speaks_of_elevation(std::string_view name);
+
 /// Whether a surface's values are elevations, by what its file states or else by their name. None for a name,
 /// such as "topo" or "time", that is not surely a depth.
 std::optional<bool> holds_elevations(std::string_view name, std::optional<bool> stated);
