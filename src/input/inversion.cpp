@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/memory.hpp"
-#include "input/grid_source.hpp"
 #include "input/limits.hpp"
 #include "input/perturbation.hpp"
 #include "input/resolved.hpp"
@@ -56,13 +55,14 @@ void read_nodes(const Section& section, const survey::Survey& survey, const std:
                 survey::Inversion& inversion) {
   if (!section.has("spacing")) section.get_or("spacing", survey::default_node_spacing(survey, formations));
   const Value spacing = section.blame("spacing");
-  const Vec<double, 2> wanted = read_spacings(spacing);
+  const Vec<double, 3> wanted = read_node_spacings(spacing, survey.model);
   if (const double count = survey::count_nodes(survey.model, formations, wanted); count > limits::unknowns) {
     spacing.fail(
         fmt::format("it makes {:.3g} nodes, past the limit of {}; make it larger", count, limits::unknowns));
   }
   inversion.grids = survey::node_grids(survey.model, formations, wanted);
-  inversion.spacing = {inversion.grids.front().x.spacing, inversion.grids.front().z.spacing};
+  const model::NodeGrid& grid = inversion.grids.front();
+  inversion.spacing = {grid.x.spacing, survey.model.is_3d() ? grid.y.spacing : huge<double>, grid.z.spacing};
 }
 
 void read_vp_bounds(const Value& value, const survey::Survey& survey, survey::Inversion& inversion) {

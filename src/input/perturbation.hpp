@@ -11,6 +11,9 @@ namespace raytrace::input {
 /// [least, greatest] of vp.
 model::Range read_bounds(const Value& value);
 
+/// Of the nodes of a perturbation; `huge` along y in 2-D.
+Vec<double, 3> read_node_spacings(const Value& value, const model::Model& model);
+
 /// Applies each of a list in turn. Leaves the scales to read_model, and perhaps the picture.
 void read_perturbations(const Value& value, Earth& earth);
 

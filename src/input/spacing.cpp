@@ -34,18 +34,43 @@ constexpr double least_cells_a_doubling = 4;
 constexpr double least_cells_a_refractor = 4;
 constexpr double least_cells_across_layers = 30;
 
+/// In 3-D half the spacing costs eight times the work, so the default aims at about 1e-4 in smooth rock but
+/// at a few times that among layers. It takes no more than so much work, which is a second or two a source.
+constexpr double cells_across_a_volume = 200;
+constexpr double least_cells_along_a_volume = 25;
+constexpr double most_default_work = 4e6;
+/// The roughest spot of a volume is a far smaller share of it than that of a section, and few paths meet it.
+constexpr double roughest_spot_leeway = 3;
+/// A facet of side h strays from its top by h^2 bend / 8, which should be under these shares of h.
+constexpr double accurate_stray = 0.02, safe_stray = 0.25;
+
 /// The spacing that the model asks for, and the coarsest that is safe, which is huge in constant rock.
 struct Needs {
   double accurate, safe;
 };
 
-Needs needs_of(const survey::Survey& survey, const Context& context) {
-  const model::Model& model = survey.model;
+Needs needs_of_shape(const model::Model& model) {
   const bool is_cut = model::has_interfaces(model);
   Needs needs = {
       .accurate = std::min(model.size() / (is_cut ? cells_across_layers : cells_across_smooth_rock),
                            std::min(model.width, model.height) / least_cells_along),
       .safe = is_cut ? model.size() / least_cells_across_layers : huge<double>};
+  if (!model.is_3d()) return needs;
+  needs.accurate =
+      std::min(model.size() / cells_across_a_volume,
+               std::min({model.width, model.breadth, model.height}) / least_cells_along_a_volume);
+  for (const model::Layer3d& layer : model.layers3d) {
+    if (layer.top.shallowest >= model.height) continue;
+    needs.accurate = std::min(needs.accurate, 8 * accurate_stray / layer.top.bend);
+    needs.safe = std::min(needs.safe, roughest_spot_leeway * 8 * safe_stray / layer.top.bend);
+  }
+  return needs;
+}
+
+Needs needs_of(const survey::Survey& survey, const Context& context) {
+  const model::Model& model = survey.model;
+  const double leeway = model.is_3d() ? roughest_spot_leeway : 1;
+  Needs needs = needs_of_shape(model);
   for (const physics::Wave wave : survey::solved_waves(survey)) {
     // The model's own S scales leave out the softest sediments, which the solver enters.
     const model::Scales scales =
@@ -55,7 +80,7 @@ Needs needs_of(const survey::Survey& survey, const Context& context) {
     needs.accurate =
         std::min({needs.accurate, scales.finest / cells_a_detail,
                   scales.slowest / scales.steepest / cells_a_doubling, refractor / cells_a_refractor});
-    needs.safe = std::min({needs.safe, scales.finest / least_cells_a_detail,
+    needs.safe = std::min({needs.safe, leeway * scales.finest / least_cells_a_detail,
                            scales.doubling / least_cells_a_doubling, refractor / least_cells_a_refractor});
   }
   return needs;
@@ -76,6 +101,13 @@ void warn_of_missed_detail(const Value& value, const survey::Survey& survey, dou
 
 double affordable_spacing(const survey::Survey& survey, double wanted) {
   const model::Model& model = survey.model;
+  if (model.is_3d()) {
+    constexpr double past_two_digits = 1.005;
+    double spacing = survey::spacing_that_fits(survey, wanted, most_default_memory);
+    while (spacing < model.size() && survey::lattice_size(model, spacing).work() > most_default_work)
+      spacing = up_to_two_digits(past_two_digits * spacing);
+    return spacing;
+  }
   const double finest = std::max(std::sqrt(model.width * model.height / most_default_nodes),
                                  model.size() / most_default_cells_along);
   return survey::spacing_that_fits(survey, std::max(wanted, finest), most_default_memory);

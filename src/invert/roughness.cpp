@@ -24,9 +24,12 @@ SparseMatrix roughness_matrix(const survey::Inversion& inversion) {
   std::int64_t node = 0;
   for (const model::NodeGrid& grid : inversion.grids) {
     for (std::int64_t ix = 0; ix < grid.x.count; ++ix) {
-      for (std::int64_t iz = 0; iz < grid.z.count; ++iz, ++node) {
-        add_along(node, grid.z.count, grid.x.count - 1 - ix);
-        add_along(node, 1, grid.z.count - 1 - iz);
+      for (std::int64_t iy = 0; iy < grid.across(); ++iy) {
+        for (std::int64_t iz = 0; iz < grid.z.count; ++iz, ++node) {
+          add_along(node, grid.across() * grid.z.count, grid.x.count - 1 - ix);
+          add_along(node, grid.z.count, grid.across() - 1 - iy);
+          add_along(node, 1, grid.z.count - 1 - iz);
+        }
       }
     }
   }

@@ -91,11 +91,15 @@ void warn_if_not_fitted(const Log& log, const survey::Survey& start, const State
 void log_coverage(const Log& log, const survey::Survey& start, const Coverage& coverage) {
   if (coverage.unconstrained == 0) return;
   const physics::Frame& frame = start.model.frame;
+  const std::string along_y = start.model.is_3d()
+                                  ? fmt::format(", from y = {:.6g} to {:.6g}", frame.survey_y(coverage.y.low),
+                                                frame.survey_y(coverage.y.high))
+                                  : "";
   const std::string reach =
       coverage.x.empty()
           ? ""
-          : fmt::format("; rays reach from x = {:.6g} to {:.6g} and from z = {:.6g} to {:.6g} {}",
-                        frame.survey_x(coverage.x.low), frame.survey_x(coverage.x.high),
+          : fmt::format("; rays reach from x = {:.6g} to {:.6g}{} and from z = {:.6g} to {:.6g} {}",
+                        frame.survey_x(coverage.x.low), frame.survey_x(coverage.x.high), along_y,
                         frame.survey_z(coverage.z.low), frame.survey_z(coverage.z.high),
                         name_of(start.units));
   log.info("{:.3g}% of the model is not constrained, as no ray passes there (see /illumination){}",

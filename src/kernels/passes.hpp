@@ -16,7 +16,8 @@ namespace raytrace::kernels {
 struct Pass {
   std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers,
                DoubtReceivers, ExpandPatches<float>, ExpandPatches<double>, ExpandColumns<float>,
-               ExpandColumns<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>>
+               ExpandColumns<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>,
+               ReadTable<IsotropicFront<3>>, Backtrack<IsotropicFront<3>>>
       kernel;
 };
 

@@ -39,6 +39,15 @@ inline Range depths_of(const Model& model, int formation, double x, double y) {
   return {top, std::max(top, depth(formation + 1))};
 }
 
+/// The same, straight above and below a point.
+inline Range depths_at(const Model& model, int formation, const Vec<double, 2>& point) {
+  return depths_of(model, formation, point.x);
+}
+
+inline Range depths_at(const Model& model, int formation, const Vec<double, 3>& point) {
+  return depths_of(model, formation, point.x, point.y);
+}
+
 /// The formation's block that holds a point, or is nearest above or below it.
 inline const Block& block_in(const Model& model, int formation, const Vec<double, 2>& point) {
   const auto first = model.layers.begin() + first_layer_of(model, formation);

@@ -14,6 +14,9 @@ struct SplineWeights {
   std::array<double, 4> weights;
 };
 
+/// Those along y in 2-D.
+inline constexpr SplineWeights no_axis = {{0, 0, 0, 0}, {1, 0, 0, 0}};
+
 /// The coefficients continue linearly past the outer nodes, and the spline keeps its end values beyond them.
 inline SplineWeights spline_weights(const Axis& axis, double position) {
   const auto last = static_cast<double>(axis.count - 1);
@@ -28,13 +31,16 @@ inline SplineWeights spline_weights(const Axis& axis, double position) {
   return {{std::max<std::int64_t>(cell - 1, 0), cell, cell + 1, std::min(cell + 2, axis.count - 1)}, w};
 }
 
-/// The nodes of a bicubic B-spline over one formation, in the model's coordinates, numbered with depth
-/// fastest. There are at least two along each axis.
+/// The nodes of a cubic B-spline over one formation, in the model's coordinates, numbered with depth fastest
+/// and x slowest. There are at least two along each axis.
 struct NodeGrid {
   int formation = 0;
   Axis x, z;
+  Axis y = {};  ///< has no nodes in 2-D
 
-  std::int64_t size() const { return x.count * z.count; }
+  /// The columns at one x.
+  std::int64_t across() const { return std::max<std::int64_t>(y.count, 1); }
+  std::int64_t size() const { return x.count * across() * z.count; }
 };
 
 }  // namespace raytrace::model

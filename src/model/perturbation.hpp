@@ -16,8 +16,8 @@ struct Perturbation {
   Range bounds = {0, huge<double>};
 };
 
-/// The least rectangle that holds a formation; empty if that has no thickness anywhere.
-Vec<Range, 2> bounding_box(const Model& model, int formation);
+/// A box that holds a formation; empty if that has no thickness anywhere. In 2-D its y is from 0 to 0.
+Vec<Range, 3> bounding_box(const Model& model, int formation);
 
 /// Gives each layer of the formation a grid of the changed vp. Throws InputError if a grid is too large.
 void perturb(Model& model, const Perturbation& perturbation, const Context& context);

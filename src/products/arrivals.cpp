@@ -78,9 +78,7 @@ void follow_arrivals(const run::Batch& batch, const std::vector<Arrival>& arriva
                                                  {output.arrival_paths, "arrivals", "arrival_paths"}, {}));
   if (output.sensitivity) put_sensitivity(batch, rays);
   if (output.illuminates_by_arrivals()) illuminate(batch, rays);
-  if constexpr (D == 2) {
-    if (output.jacobian) put_jacobian(batch, rays);
-  }
+  if (output.jacobian) put_jacobian(batch, rays);
 }
 
 }  // namespace

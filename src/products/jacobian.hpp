@@ -11,9 +11,11 @@
 namespace raytrace::products {
 
 /// Appends a row of /jacobian for each path.
-void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath> paths);
+template <int D>
+void put_jacobian(const run::Batch& batch, std::span<const LeastTimePath<D>> paths);
 
 /// The same for each ray.
-void put_jacobian(const run::Batch& batch, const run::RaySet<2>& arrivals);
+template <int D>
+void put_jacobian(const run::Batch& batch, const run::RaySet<D>& arrivals);
 
 }  // namespace raytrace::products

@@ -50,7 +50,8 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
         survey.shots.size(), std::int64_t{capacity.workers} * capacity.sources_a_sweep));
     const double lattices = static_cast<double>(survey::solved_waves(survey).size()) *
                             (size.bytes() + sources * size.bytes_a_source());
-    work = std::max(work, std::min(allowed, lattices + result));
+    work = std::max(work, std::min(survey::memory_for_solver(survey, memory.bytes, memory.is_default),
+                                   lattices + std::min(allowed, result)));
   }
   return {program_bytes + run::bytes_of_layers(survey, in_double) + bytes_of_picks(survey, work), work};
 }

@@ -23,9 +23,11 @@ std::string illumination_of(const survey::Survey& survey) {
     return fmt::format("{{from: {}, to: {}, count: {}}}", origin, origin + extent,
                        std::lround(std::ceil(extent / (nodes_a_cell * spacing))) + 1);
   };
-  return fmt::format("{{x: {}, z: {}, of: arrivals}}",
-                     edges(model.frame.x0, model.width, survey.inversion->spacing.x),
-                     edges(model.frame.z0, model.height, survey.inversion->spacing.z));
+  const Vec<double, 3>& spacing = survey.inversion->spacing;
+  return fmt::format(
+      "{{x: {}, {}z: {}, of: arrivals}}", edges(model.frame.x0, model.width, spacing.x),
+      model.is_3d() ? fmt::format("y: {}, ", edges(model.frame.y0, model.breadth, spacing.y)) : "",
+      edges(model.frame.z0, model.height, spacing.z));
 }
 
 /// The surface as nodes.

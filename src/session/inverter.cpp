@@ -20,9 +20,10 @@ namespace {
 void log_plan(const Log& log, const survey::Survey& start) {
   const survey::Inversion& inversion = *start.inversion;
   const std::string_view unit = name_of(start.units);
-  log.info("inverting {} pick{} for {} nodes, {:.4g} by {:.4g} {} apart, with {}", start.picks->rows.size(),
+  log.info("inverting {} pick{} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}", start.picks->rows.size(),
            start.picks->rows.size() == 1 ? "" : "s", inversion.unknowns(), inversion.spacing.x,
-           inversion.spacing.z, unit,
+           start.model.is_3d() ? fmt::format("{:.4g} by ", inversion.spacing.y) : "", inversion.spacing.z,
+           unit,
            start.output.has_arrivals_by(survey::Method::rays)
                ? "rays"
                : fmt::format("first breaks on a lattice of {} {}", start.trace.spacing.length, unit));
@@ -33,7 +34,7 @@ void log_plan(const Log& log, const survey::Survey& start) {
 /// The options with one backend for all the models, as the two round differently.
 Options prepare(const Context& context, Runner& runner, const survey::Survey& start, Options options) {
   check(options.backend, context.threads);
-  survey::require_room_for_lattice(start, options.memory.bytes);
+  survey::require_room_for_lattice(start, options.memory.bytes, options.memory.is_default);
   if (const double bytes = survey::likely_jacobian_bytes(start);
       bytes > static_cast<double>(machine_memory())) {
     throw InputError(fmt::format(

@@ -23,15 +23,21 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
   products::produce(context, order, backend, sink, progress ? progress : silent);
 }
 
+void require_room_on(const kernels::Backend& backend, const survey::Survey& survey) {
+  if (const kernels::Capacity room = backend.capacity(); room.device_bytes > 0)
+    survey::require_room_on_gpu(survey, static_cast<double>(room.device_bytes) * room.workers);
+}
+
 }  // namespace
 
 result::MemoryResult Runner::trace(const Context& context, const survey::Survey& survey,
                                    const Options& options) {
   check(options.backend, context.threads);
-  survey::require_room_for_lattice(survey, options.memory.bytes);
+  survey::require_room_for_lattice(survey, options.memory.bytes, options.memory.is_default);
   const result::Layout layout = result::layout_of(survey, options.shard);
   kernels::Backend& backend =
       backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
+  require_room_on(backend, survey);
   result::Record record = result::fresh_record(survey.fingerprint, options.shard);
   record.begin_run({backend.name(), backend.detail()});
   result::MemorySink sink(context.stop, layout, std::move(record));
@@ -50,10 +56,11 @@ bool Runner::trace_to_file(const Context& context, const survey::Survey& survey,
                                           survey.inputs};
   if (store::already_done(context, destination)) return false;
 
-  survey::require_room_for_lattice(survey, options.memory.bytes);
+  survey::require_room_for_lattice(survey, options.memory.bytes, options.memory.is_default);
   const result::Layout layout = result::layout_of(survey, options.shard);
   kernels::Backend& backend =
       backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
+  require_room_on(backend, survey);
   context.stop.throw_if_made();
   store::ResultWriter writer(context, destination, layout, {backend.name(), backend.detail()},
                              file.checkpoint_seconds);

@@ -14,13 +14,14 @@ namespace raytrace::survey {
 struct Inversion {
   /// The unknowns: the coefficients of a model::Perturbation on each grid, numbered grid by grid.
   std::vector<model::NodeGrid> grids;
-  Vec<double, 2> spacing = {};      ///< of their nodes
+  Vec<double, 3> spacing = {};      ///< of their nodes; `huge` along y in 2-D
   std::optional<double> smoothing;  ///< none: it is chosen
   double chi2 = 0;
   int iterations = 0;
   std::optional<model::Range> bounds;
   bool cuts_start = false;  ///< the survey's vp reaches past the bounds, in the formations that are inverted
 
+  double finest_spacing() const { return min(min(spacing.x, spacing.y), spacing.z); }
   std::int64_t unknowns() const {
     std::int64_t count = 0;
     for (const model::NodeGrid& grid : grids) count += grid.size();

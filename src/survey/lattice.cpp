@@ -32,8 +32,7 @@ double rows_crossed(const model::Top& top, double height, double row) {
   return climb / row;
 }
 
-double count_pieces(const model::Model& model, const Vec<double, 2>& cells) {
-  if (!model::has_interfaces(model)) return 0;
+double count_polygons(const model::Model& model, const Vec<double, 2>& cells) {
   double rows = 0, kinks = 0;
   const int tops = model::formation_count(model);
   for (int formation = 0; formation < tops; ++formation) {
@@ -47,23 +46,79 @@ double count_pieces(const model::Model& model, const Vec<double, 2>& cells) {
   return crossed + std::min(3 * crossed, strips * cells.z);
 }
 
+/// The rows that a top passes through in a column of cells, on average; 0 where it adds no interface.
+double rows_a_column(const model::Model& model, int layer, const Vec<double, 3>& cells) {
+  // A Fibonacci lattice has an x and a y of its own for each place, so it misses no ridge along an axis.
+  constexpr int places = 1597, stride = 987;
+  const model::Surface& top = model.layers3d[layer].top;
+  const int count = top.steepest == 0 && model.layers3d[layer].first_rival == layer ? 1 : places;
+  double rows = 0;
+  for (int i = 0; i < count; ++i) {
+    const double x = model.width * (i + 0.5) / count, y = model.breadth * (i * stride % count + 0.5) / count;
+    const Sample<double, 2> depth = top.sample(x, y);
+    if (depth.value >= model.height || depth.value <= (layer == 0 ? 0 : model.top_at(layer - 1, x, y)))
+      continue;
+    const double climb = std::abs(depth.gradient[0]) * model.width / cells.x +
+                         std::abs(depth.gradient[1]) * model.breadth / cells.y;
+    rows += std::min(1 + climb * cells.z / model.height, cells.z);
+  }
+  return rows / count;
+}
+
+double count_prisms(const model::Model& model, const Vec<double, 3>& cells) {
+  double rows = 0;
+  for (int layer = 0; layer < model.layer_count(); ++layer) rows += rows_a_column(model, layer, cells);
+  // A top adds a prism to each half of a cell that it goes through. The halves themselves, and a cell on
+  // either side, are kept as pieces too.
+  return cells.x * cells.y * (2 * rows + std::min(4 * rows, 2 * cells.z));
+}
+
+std::string lattice_text(const Spacing& spacing, const LatticeSize& size) {
+  return fmt::format("{}a spacing of {} makes a lattice of {} nodes, ", spacing.place, spacing.length,
+                     size.text());
+}
+
+/// Up to the remedy that is not a wider spacing.
+std::string shortage_text(const Survey& survey, const char* holder, double allowed) {
+  const double spacing = survey.trace.spacing.length, fitting = spacing_that_fits(survey, spacing, allowed);
+  return fmt::format(
+      "which needs {} of memory, and {} has {}; use {}",
+      size_text(static_cast<std::int64_t>(least_memory(survey, spacing))), holder,
+      size_text(static_cast<std::int64_t>(allowed)),
+      least_memory(survey, fitting) <= allowed ? fmt::format("a spacing of {} or more, or ", fitting) : "");
+}
+
 }  // namespace
 
+std::string LatticeSize::text() const {
+  return is_3d() ? fmt::format("{:.0f} x {:.0f} x {:.0f}", cells.x + 1, cells.y + 1, cells.z + 1)
+                 : fmt::format("{:.0f} x {:.0f}", cells.x + 1, cells.z + 1);
+}
+
 double LatticeSize::nodes() const {
-  constexpr double padding = 12;  // to whole tiles, and a margin
-  return (cells.x + padding) * (cells.z + padding);
+  const double padding = is_3d() ? 8 : 12;  // to whole tiles, and a margin
+  return (cells.x + padding) * (is_3d() ? cells.y + padding : 1) * (cells.z + padding);
 }
 
 double LatticeSize::bytes() const {
   constexpr double bytes_a_node = 12;    // its rock, its first piece, and its formation while cutting
   constexpr double bytes_a_piece = 300;  // four or five vertices, faces, links and visits, in growing vectors
-  return bytes_a_node * nodes() + bytes_a_piece * pieces;
+  if (!is_3d()) return bytes_a_node * nodes() + bytes_a_piece * pieces;
+  constexpr double bytes_a_prism = 500;  // the same, with about seven vertices and ten faces
+  const double tops = sizeof(double) * (cells.x + 1) * (cells.y + 1) * (formations + 1);
+  return bytes_a_node * nodes() + bytes_a_prism * pieces + tops;
+}
+
+double LatticeSize::work() const {
+  const double nodes_a_piece = is_3d() ? 20 : 10;  // as measured
+  return nodes() + nodes_a_piece * pieces;
 }
 
 double LatticeSize::bytes_a_source() const { return sizeof(float) * (nodes() + pieces); }
 
 bool LatticeSize::is_within_limits() const {
-  return std::max(cells.x, cells.z) <= most_cells_along && nodes() <= most_nodes && pieces <= most_pieces;
+  return std::max({cells.x, cells.y, cells.z}) <= most_cells_along && nodes() <= most_nodes &&
+         pieces <= most_pieces;
 }
 
 LatticeSize lattice_size(const model::Model& model, double spacing) {
@@ -71,8 +126,13 @@ LatticeSize lattice_size(const model::Model& model, double spacing) {
     constexpr double fewest = 2;  // for a stencil of second order
     return std::max(fewest, std::ceil((extent - model.rounding()) / spacing));
   };
-  const Vec<double, 2> cells = per_axis(cells_along, model.extent());
-  return {cells, count_pieces(model, cells)};
+  LatticeSize size = {.cells = per_axis(cells_along, model.extent<3>()),
+                      .formations = static_cast<double>(model::formation_count(model))};
+  if (!model.is_3d()) size.cells.y = 0;
+  if (model::has_interfaces(model))
+    size.pieces =
+        model.is_3d() ? count_prisms(model, size.cells) : count_polygons(model, from_space<2>(size.cells));
+  return size;
 }
 
 std::vector<physics::Wave> solved_waves(const Survey& survey) {
@@ -102,31 +162,43 @@ double spacing_that_fits(const Survey& survey, double finest, double memory) {
   return spacing;
 }
 
-void require_room_for_lattice(const Survey& survey, std::size_t memory) {
+double memory_for_solver(const Survey& survey, std::size_t memory, bool is_default) {
+  const bool grows = is_default && survey.model.is_3d();
+  return std::max(static_cast<double>(memory), grows ? static_cast<double>(machine_memory()) / 2 : 0);
+}
+
+void require_room_for_lattice(const Survey& survey, std::size_t memory, bool is_default) {
   const Spacing& spacing = survey.trace.spacing;
   // `fill` has always worked in any memory on a lattice of its own choosing.
   if (solved_waves(survey).empty() || (spacing.is_default && !survey.output.is_by(Method::eikonal))) return;
   const LatticeSize size = lattice_size(survey.model, spacing.length);
-  const double needed = least_memory(survey, spacing.length), allowed = static_cast<double>(memory);
+  const double needed = least_memory(survey, spacing.length);
+  const double allowed = memory_for_solver(survey, memory, is_default);
   if (size.is_within_limits() && needed <= allowed) return;
 
-  Message message = fmt::format("{}a spacing of {} makes a lattice of {:.0f} x {:.0f} nodes, ", spacing.place,
-                                spacing.length, size.cells.x + 1, size.cells.z + 1);
-  const double fitting = spacing_that_fits(survey, spacing.length, allowed);
+  const Message message = lattice_text(spacing, size);
   if (!size.is_within_limits()) {
     throw InputError(
         message +
-        fmt::format("past the limits of {:g} along an axis and {:g} in all; use a spacing of {} or "
+        fmt::format("past the limits of {:g} along an axis and {:g} in all{}; use a spacing of {} or "
                     "more, which also fits in ",
-                    most_cells_along, most_nodes, fitting) +
+                    most_cells_along, most_nodes,
+                    size.is_3d() && size.pieces > most_pieces
+                        ? fmt::format(", or {:g} pieces of cut cells", most_pieces)
+                        : "",
+                    spacing_that_fits(survey, spacing.length, allowed)) +
         Setting{Option::memory});
   }
-  message +=
-      fmt::format("which needs {} of memory, and the run has {}; use ",
-                  size_text(static_cast<std::int64_t>(needed)), size_text(static_cast<std::int64_t>(memory)));
-  if (least_memory(survey, fitting) <= allowed)
-    message += fmt::format("a spacing of {} or more, or ", fitting);
-  throw InputError(message + Setting{Option::memory, memory_setting(needed)});
+  throw InputError(message + shortage_text(survey, "the run", allowed) +
+                   Setting{Option::memory, memory_setting(needed)});
+}
+
+void require_room_on_gpu(const Survey& survey, double bytes) {
+  const Spacing& spacing = survey.trace.spacing;
+  if (!survey.model.is_3d() || solved_waves(survey).empty() || least_memory(survey, spacing.length) <= bytes)
+    return;
+  throw InputError(Message(lattice_text(spacing, lattice_size(survey.model, spacing.length))) +
+                   shortage_text(survey, "its share of the GPU", bytes) + Setting{Option::backend, "cpu"});
 }
 
 }  // namespace raytrace::survey

@@ -9,11 +9,11 @@
 namespace raytrace::survey {
 
 std::vector<model::NodeGrid> node_grids(const model::Model& model, const std::vector<int>& formations,
-                                        const Vec<double, 2>& spacing);
+                                        const Vec<double, 3>& spacing);
 
 /// How many those would have.
 double count_nodes(const model::Model& model, const std::vector<int>& formations,
-                   const Vec<double, 2>& spacing);
+                   const Vec<double, 3>& spacing);
 
 /// Half the distance between neighbouring stations of the picks, unless that makes very many nodes or very
 /// few.

@@ -48,13 +48,13 @@ survey::Survey rugged_survey(unsigned seed) {
 std::vector<float> all_paces(const survey::Survey& survey, const std::string& set, int together) {
   const Context context;
   const auto backend = cpu::open_backend(1, set);
-  const search::Lattice lattice(context, survey.model, physics::Wave::p, spacing, *backend);
+  const search::Lattice<2> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
   const int width = together == 0 ? backend->capacity().sources_a_sweep : together;
   std::vector<float> paces;
   for (int first = 0; first < survey.shots.size(); first += width) {
-    std::vector<search::Site> sources(width);
+    std::vector<search::Site<2>> sources(width);
     for (int i = 0; i < width; ++i) sources[i] = lattice.site_of(survey.shot(first + i));
-    const search::Solution solution(lattice, sources, width, *backend, context.stop);
+    const search::Solution<2> solution(lattice, sources, width, *backend, context.stop);
     for (int source = 0; source < width; ++source) {
       for (int node = 0; node < lattice.view().node_count; ++node)
         paces.push_back(*solution.backtrack().paces.at(node, source));
@@ -72,8 +72,8 @@ TEST_CASE("pieces and plain cells fill each formation, and are no more than was 
     const model::Model& model = survey.model;
     const Context context;
     const auto backend = cpu::open_backend(1, "baseline");
-    const search::Lattice lattice(context, model, physics::Wave::p, spacing, *backend);
-    const search::LatticeArrays& arrays = lattice.arrays();
+    const search::Lattice<2> lattice(context, model, physics::Wave::p, spacing, *backend);
+    const search::LatticeArrays<2>& arrays = lattice.arrays();
 
     std::map<int, double> areas;
     for (const kernels::Piece<2>& piece : arrays.pieces) {

@@ -95,7 +95,7 @@ struct LatticeSweep {
 
 /// A sweep under any of the laws that the backends compile it for.
 struct Sweep {
-  std::variant<LatticeSweep<IsotropicFront<2>>> kernel;
+  std::variant<LatticeSweep<IsotropicFront<2>>, LatticeSweep<IsotropicFront<3>>> kernel;
 };
 
 }  // namespace raytrace::kernels

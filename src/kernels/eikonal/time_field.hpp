@@ -35,8 +35,11 @@ class TimeField {
   /// NaN where the wave does not get to, or if the point or the source is NaN.
   RT_INLINE double time_at(const Point& point) const {
     if (!(sum_of(point + source_) < huge<double>)) return not_a_number<double>;
+    if constexpr (D == 3) {
+      if (const float pace = pace_on_node(point); is_reached(pace)) return norm(point - source_) * pace;
+    }
     if (const PlainCell cell = plain_cell(point); cell.is_plain)
-      return norm(point - source_) * max(cell.pace(), pace_under_ridge(cell));
+      return norm(point - source_) * pace_with_ridge(cell);
     const Leg<D> leg = first_leg(point);
     return leg.exists() ? leg.end_time : not_a_number<double>;
   }
@@ -61,26 +64,33 @@ class TimeField {
   /// For a point whose time is not known. A face that it lies on is the last resort, as interpolating along
   /// that would cut off the ridge where a head wave overtakes the direct one.
   RT_INLINE Leg<D> first_leg(const Point& point) const {
-    const Leg<D> leg = leg_to(point, touching, huge<double>, false);
-    return leg.exists() ? leg : leg_to(point, touching, huge<double>, true);
+    // Rounding tilts a sliver of a triangle, which can leave a crack between the pieces on its two sides.
+    constexpr int tries = D == 2 ? 2 : 2 * widenings;
+    Leg<D> leg;
+    double reach = touching;
+    for (int i = 0; i < tries && !leg.exists(); ++i) {
+      leg = leg_to(point, reach, huge<double>, i % 2 == 1);
+      if (i % 2 == 1) reach *= widening;
+    }
+    return leg;
   }
 
   /// For a point that the wave passes at `time`: a leg that leads away from it, to somewhere earlier. Among
   /// slivers, nodes may differ by less than their error, so a point that has none looks farther afield.
   /// Each degree of `haste` starts one widening on, and so rules out shorter legs.
   RT_INLINE Leg<D> leg_before(const Point& point, double time, int haste) const {
-    constexpr double widening = 35;
-    constexpr int widenings = 3;  // to under half a cell
     Leg<D> leg;
     double reach = touching;
     for (int i = 0; i <= widenings && !leg.exists(); ++i, reach *= widening) {
-      if (i >= min(haste, widenings)) leg = leg_to(point, reach, time, false);
+      if (i >= min(haste, int{widenings})) leg = leg_to(point, reach, time, false);
     }
     return leg;
   }
 
  private:
   static constexpr int corner_count = 1 << D;
+  static constexpr double widening = 35;
+  static constexpr int widenings = 3;  ///< to under half a cell
   /// The source's own nodes were seeded by straight paths, and must not come before one by a rounding.
   static constexpr double as_quick = 1 + 1e-3;
   using Rock = typename Law::Rock;
@@ -114,6 +124,16 @@ class TimeField {
     return node + dot(unpacked<D>(corner, 1), lattice_.shape.stride);
   }
 
+  /// Unreached unless the point is on a node, as all of a table may be.
+  RT_INLINE float pace_on_node(const Point& point) const {
+    const LatticeShape<D>& shape = lattice_.shape;
+    const auto nearest = [](double at, float size, int count)
+                             RT_LAMBDA { return static_cast<int>(clamp(at / size + 0.5, 0.0, 1.0 * count)); };
+    const Vec<int, D> index = per_axis(nearest, point, shape.spacing, shape.cells);
+    const bool is_on = taxicab_norm(point - shape.template position<double>(index)) < touching;
+    return is_on ? pace_at(shape.node(index)) : float{unreached};
+  }
+
   RT_INLINE PlainCell plain_cell(const Point& point) const {
     const LatticeShape<D>& shape = lattice_.shape;
     const Vec<int, D> index = shape.cell_at(point);
@@ -132,7 +152,8 @@ class TimeField {
 
   /// Where two fronts meet the time has a ridge, which interpolation would cut off. The planes that continue
   /// the pace inward from each corner rebuild it, and elsewhere lie below the interpolation or close to it.
-  RT_INLINE float pace_under_ridge(const PlainCell& cell) const {
+  RT_INLINE float pace_with_ridge(const PlainCell& cell) const {
+    const float interpolated = cell.pace();
     float lowest = unreached;
     RT_UNROLL
     for (int i = 0; i < corner_count; ++i) {
@@ -146,6 +167,7 @@ class TimeField {
             is_reached(outside) ? cell.paces[i] - outside : cell.paces[i ^ bit] - cell.paces[i];
         plane += rise * (last ? 1 - cell.shares[axis] : cell.shares[axis]);
       }
+      if (plane <= interpolated) return interpolated;
       lowest = min(plane, lowest);
     }
     return lowest;
@@ -161,8 +183,7 @@ class TimeField {
       if constexpr (D == 2) {
         return cross(u, offset - origin) / norm(u);
       } else {
-        const Point v = vec_cast<double>(at[2].offset) - origin;
-        const Point normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+        const Point normal = cross(u, vec_cast<double>(at[2].offset) - origin);
         return dot(normal, offset - origin) / norm(normal);
       }
     }
@@ -230,18 +251,20 @@ class TimeField {
   RT_INLINE void try_piece(const Search& search, int faces, int formation, FaceAt face_at,
                            Leg<D>& best) const {
     const Point offset = search.point - search.cell_origin, from_source = search.point - source_;
-    double outside = -huge<double>, source_outside = -huge<double>;
+    for (int face = 0; face < faces; ++face) {
+      if (face_at(face).height_of(offset) > search.reach) return;
+    }
+    double source_outside = -huge<double>;
     Blend here, at_source;
     for (int face = 0; face < faces; ++face) {
       const Corners corners = face_at(face);
-      outside = max(corners.height_of(offset), outside);
       source_outside = max(corners.height_of(offset - from_source), source_outside);
       for (const Vertex<Law>& vertex : corners.at) {
         here.add(vertex, offset);
         at_source.add(vertex, offset - from_source);
       }
     }
-    if (outside > search.reach || here.weight == 0) return;
+    if (here.weight == 0) return;
 
     const double distance = max(norm(from_source), touching);
     if (source_outside <= touching) {

@@ -15,12 +15,14 @@ bool needs_paths(const survey::Survey& survey) {
 }
 
 /// The eikonal equation knows nothing of amplitudes.
-Arrival row_of(const model::Model& model, const Pair& pair, double t_star) {
+template <int D>
+Arrival row_of(const model::Model& model, const Pair<D>& pair, double t_star) {
   constexpr double unknown = not_a_number<double>;
   return {.launch = {.stop_time = pair.found.time, .phase = pair.phase},
           .shot = pair.shot.index,
           .receiver = pair.receiver.index,
           .angle = physics::angle_of(pair.found.leaving),
+          .azimuth = D == 3 ? physics::azimuth_of(in_space(pair.found.leaving)) : 90,
           .slowness = in_space(pair.found.arriving / model.frame.shrink(pair.receiver.position.z)),
           .spreading = unknown,
           .amplitude = {unknown, unknown},
@@ -28,14 +30,15 @@ Arrival row_of(const model::Model& model, const Pair& pair, double t_star) {
 }
 
 /// Returns the pairs of shot and receiver that some phase joins.
-std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pair> pairs) {
+template <int D>
+std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pair<D>> pairs) {
   const survey::Survey& survey = batch.run.survey;
   const bool attenuates = survey.model.attenuates();
   std::vector<Arrival> rows;
-  std::vector<LeastTimePath> paths;
-  for (const Pair& pair : pairs) {
+  std::vector<LeastTimePath<D>> paths;
+  for (const Pair<D>& pair : pairs) {
     if (!pair.found.exists()) continue;
-    paths.push_back({pair.found, solver.lattice(survey.phases[pair.phase].wave)});
+    paths.push_back({pair.found, solver.lattice<D>(survey.phases[pair.phase].wave)});
     rows.push_back(row_of(survey.model, pair, attenuates ? t_star_along(paths.back()) : 0));
     if (pair.found.is_lost) batch.add_to("lost_paths", 1);
   }
@@ -46,27 +49,28 @@ std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<
     paths = chosen_of(paths, picked);
   }
   put_arrival_rows(batch, rows);
-  if (output.arrivals->paths) put_least_time_paths(batch, paths);
+  if (output.arrivals->paths) put_least_time_paths<D>(batch, paths);
   if (output.sensitivity || output.illuminates_by_arrivals()) {
-    std::vector<Polyline<2>> lines(paths.size());
-    std::transform(paths.begin(), paths.end(), lines.begin(), polyline_of);
+    std::vector<Polyline<D>> lines(paths.size());
+    std::transform(paths.begin(), paths.end(), lines.begin(), polyline_of<D>);
     if (output.sensitivity) put_sensitivity(batch, lines);
     if (output.illuminates_by_arrivals()) illuminate(batch, lines);
   }
-  if (output.jacobian) put_jacobian(batch, paths);
+  if (output.jacobian) put_jacobian<D>(batch, paths);
   return pairs_reached(rows);
 }
 
 }  // namespace
 
-void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Solved& solved,
-                  std::span<Pair> pairs) {
+template <int D>
+void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Solved<D>& solved,
+                  std::span<Pair<D>> pairs) {
   const auto by_number = [](const survey::Station& a, const survey::Station& b) { return a.index < b.index; };
   for (const physics::Wave wave : survey::solved_waves(survey)) {
-    const search::Solution& solution = solved.solutions[wave];
-    std::vector<Pair*> chosen;
-    std::vector<search::Goal> goals;
-    for (Pair& pair : pairs) {
+    const search::Solution<D>& solution = solved.solutions[wave];
+    std::vector<Pair<D>*> chosen;
+    std::vector<search::Goal<D>> goals;
+    for (Pair<D>& pair : pairs) {
       const auto [source, past] =
           std::equal_range(solved.sources.begin(), solved.sources.end(),
                            solved.are_receivers ? pair.receiver : pair.shot, by_number);
@@ -75,7 +79,7 @@ void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Sol
       goals.push_back({solution.lattice().site_of(solved.are_receivers ? pair.shot : pair.receiver),
                        static_cast<int>(source - solved.sources.begin())});
     }
-    std::vector<search::FirstBreak> found = first_breaks(queue, solution, goals, needs_paths(survey));
+    std::vector<search::FirstBreak<D>> found = first_breaks(queue, solution, goals, needs_paths(survey));
     for (std::size_t i = 0; i < found.size(); ++i) {
       if (solved.are_receivers) found[i].reverse();
       chosen[i]->found = std::move(found[i]);
@@ -83,22 +87,24 @@ void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Sol
   }
 }
 
+template <int D>
 double bytes_a_pair(const survey::Survey& survey) {
-  constexpr double row = sizeof(Pair) + sizeof(Arrival) + search::bytes_a_first_break;
+  constexpr double row = sizeof(Pair<D>) + sizeof(Arrival) + search::bytes_a_first_break<D>;
   if (!needs_paths(survey)) return row;
   // A path has about a point for each cell of the model's size, which is held as it comes and as it goes.
   const double points = survey.model.size() / survey.trace.spacing.length;
-  return row + 2 * sizeof(kernels::Waypoint<2>) * points;
+  return row + 2 * sizeof(kernels::Waypoint<D>) * points;
 }
 
+template <int D>
 void put_eikonal_arrivals(const run::Batch& batch, const Solver& solver, std::int64_t most_pairs,
-                          const std::function<void(std::span<Pair>)>& find) {
+                          const std::function<void(std::span<Pair<D>>)>& find) {
   const survey::Survey& survey = batch.run.survey;
-  std::vector<Pair> pairs;
+  std::vector<Pair<D>> pairs;
   std::int64_t reached = 0;
   const auto flush = [&] {
     find(pairs);
-    reached += put_pairs(batch, solver, pairs);
+    reached += put_pairs<D>(batch, solver, pairs);
     pairs.clear();
   };
   for (const survey::Station& shot : batch.stations(0, batch.count)) {
@@ -111,5 +117,14 @@ void put_eikonal_arrivals(const run::Batch& batch, const Solver& solver, std::in
   flush();
   count_pairs(batch, reached);
 }
+
+template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<2>&, std::span<Pair<2>>);
+template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<3>&, std::span<Pair<3>>);
+template double bytes_a_pair<2>(const survey::Survey&);
+template double bytes_a_pair<3>(const survey::Survey&);
+template void put_eikonal_arrivals(const run::Batch&, const Solver&, std::int64_t,
+                                   const std::function<void(std::span<Pair<2>>)>&);
+template void put_eikonal_arrivals(const run::Batch&, const Solver&, std::int64_t,
+                                   const std::function<void(std::span<Pair<3>>)>&);
 
 }  // namespace raytrace::products

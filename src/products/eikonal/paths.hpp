@@ -9,18 +9,22 @@
 namespace raytrace::products {
 
 /// A first break that has its path, and the lattice that it was found on.
+template <int D>
 struct LeastTimePath {
-  const search::FirstBreak& found;
-  const search::Lattice& lattice;
+  const search::FirstBreak<D>& found;
+  const search::Lattice<D>& lattice;
 };
 
 /// The integral of dt / q.
-double t_star_along(const LeastTimePath& path);
+template <int D>
+double t_star_along(const LeastTimePath<D>& path);
 
 /// With each leg just inside its own formation, so that a head wave's length goes to the refractor's cells.
-Polyline<2> polyline_of(const LeastTimePath& path);
+template <int D>
+Polyline<D> polyline_of(const LeastTimePath<D>& path);
 
 /// Appends to /arrival_paths, sampled as the survey asks.
-void put_least_time_paths(const run::Batch& batch, std::span<const LeastTimePath> paths);
+template <int D>
+void put_least_time_paths(const run::Batch& batch, std::span<const LeastTimePath<D>> paths);
 
 }  // namespace raytrace::products

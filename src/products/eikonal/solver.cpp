@@ -18,22 +18,29 @@ std::int64_t parts_of(std::int64_t count, std::int64_t size) { return (count + s
 Solver::Solver(const run::Run& run, kernels::Backend& backend)
     : run_(run), backend_(backend), waves_(survey::solved_waves(run.survey)) {
   if (waves_.empty()) return;
-  const survey::Survey& survey = run.survey;
+  run.survey.model.is_3d() ? prepare<3>() : prepare<2>();
+  const double memory = run.on_host()
+                            ? survey::memory_for_solver(run.survey, run.memory.bytes, run.memory.is_default)
+                            : run.kernel_bytes() * run.capacity.workers;
+  const double bytes = survey::solver_share * memory - lattice_bytes_;
+  room_ = std::max<std::int64_t>(1, static_cast<std::int64_t>(bytes / bytes_a_source_));
+}
+
+template <int D>
+void Solver::prepare() {
+  const survey::Survey& survey = run_.survey;
+  auto& [lattices, table_sites] = std::get<Ground<D>>(ground_);
   const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
   for (const physics::Wave wave : waves_) {
-    lattices_.make(wave, run.context, survey.model, wave, survey.trace.spacing.length, backend);
+    lattices.make(wave, run_.context, survey.model, wave, survey.trace.spacing.length, backend_);
     lattice_bytes_ += size.bytes();
-    bytes_a_source_ += static_cast<double>(sizeof(float)) * lattices_[wave].view().node_count;
+    bytes_a_source_ += static_cast<double>(sizeof(float)) * lattices[wave].view().node_count;
     if (const auto& tables = survey.output.tables;
         tables && (tables->fill || tables->method == survey::Method::eikonal)) {
       const ModelMesh mesh(survey.model, tables->nodes);
-      table_sites_.make(wave, run.context, lattices_[wave], mesh.x, mesh.z, backend);
+      table_sites.make(wave, run_.context, lattices[wave], mesh.lines<D>(), backend_);
     }
   }
-  const double bytes = run.on_host()
-                           ? survey::solver_share * static_cast<double>(run.memory.bytes) - lattice_bytes_
-                           : survey::solver_share * run.kernel_bytes() * run.capacity.workers;
-  room_ = std::max<std::int64_t>(1, static_cast<std::int64_t>(bytes / bytes_a_source_));
 }
 
 Groups Solver::share_out(std::int64_t sources) const {
@@ -66,16 +73,20 @@ double Solver::scratch_bytes(int workers) const {
   return bytes / 2 / (run_.memory.is_default && follows_paths ? 1 : workers);
 }
 
+template <int D>
 void Solver::solve(std::span<const survey::Station> sources, const Groups& groups,
-                   Solutions& solutions) const {
+                   Solutions<D>& solutions) const {
   const int count = static_cast<int>(sources.size());
   const int width = groups.in_packets && count >= packet_cost ? run_.capacity.sources_a_sweep : count;
   for (const physics::Wave wave : waves_) {
-    std::vector<search::Site> sites;
-    for (const survey::Station& source : sources) sites.push_back(lattices_[wave].site_of(source));
-    solutions.make(wave, lattices_[wave], std::move(sites), width, backend_, run_.context.stop);
+    std::vector<search::Site<D>> sites;
+    for (const survey::Station& source : sources) sites.push_back(lattice<D>(wave).site_of(source));
+    solutions.make(wave, lattice<D>(wave), std::move(sites), width, backend_, run_.context.stop);
     run_.context.log.debug("{} sources settled in {} sweeps", count, solutions[wave].sweeps());
   }
 }
+
+template void Solver::solve(std::span<const survey::Station>, const Groups&, Solutions<2>&) const;
+template void Solver::solve(std::span<const survey::Station>, const Groups&, Solutions<3>&) const;
 
 }  // namespace raytrace::products

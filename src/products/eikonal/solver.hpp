@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <tuple>
 
 #include "run/pipeline.hpp"
 #include "search/eikonal/solution.hpp"
@@ -24,7 +25,8 @@ class ByWave {
   std::array<std::optional<T>, 2> values_;
 };
 
-using Solutions = ByWave<search::Solution>;
+template <int D>
+using Solutions = ByWave<search::Solution<D>>;
 
 /// How sources are solved for: in groups of `size`, on so many workers at once.
 struct Groups {
@@ -39,8 +41,15 @@ class Solver {
   Solver(const run::Run& run, kernels::Backend& backend);
 
   kernels::Backend& backend() const { return backend_; }
-  const search::Lattice& lattice(physics::Wave wave) const { return lattices_[wave]; }
-  const search::TableSites& table_sites(physics::Wave wave) const { return table_sites_[wave]; }
+  /// D must be the model's dimension.
+  template <int D>
+  const search::Lattice<D>& lattice(physics::Wave wave) const {
+    return std::get<Ground<D>>(ground_).lattices[wave];
+  }
+  template <int D>
+  const search::TableSites<D>& table_sites(physics::Wave wave) const {
+    return std::get<Ground<D>>(ground_).table_sites[wave];
+  }
 
   /// The quickest way through so many sources that fits in memory. The results do not depend on it.
   Groups share_out(std::int64_t sources) const;
@@ -50,14 +59,23 @@ class Solver {
   /// What each of so many workers may fill with paths and rows on the host.
   double scratch_bytes(int workers) const;
 
-  void solve(std::span<const survey::Station> sources, const Groups& groups, Solutions& solutions) const;
+  template <int D>
+  void solve(std::span<const survey::Station> sources, const Groups& groups, Solutions<D>& solutions) const;
 
  private:
+  template <int D>
+  struct Ground {
+    ByWave<search::Lattice<D>> lattices;
+    ByWave<search::TableSites<D>> table_sites;
+  };
+
+  template <int D>
+  void prepare();
+
   const run::Run& run_;
   kernels::Backend& backend_;
   std::vector<physics::Wave> waves_;
-  ByWave<search::Lattice> lattices_;
-  ByWave<search::TableSites> table_sites_;
+  std::tuple<Ground<2>, Ground<3>> ground_;
   double lattice_bytes_ = 0, bytes_a_source_ = 0;
   std::int64_t room_ = INT_MAX;
 };

@@ -41,15 +41,18 @@ Stations receivers_to_solve_for(const survey::Survey& survey) {
   if (std::count(used.begin(), used.end(), true) >= shots) return {};
   Stations stations;
   for (std::int64_t i = 0; i < points.size(); ++i) {
-    const auto station =
-        used[i] ? survey::station_at(survey.model, points.x[i], points.z[i], i) : std::nullopt;
+    if (!used[i]) continue;
+    const auto station = survey.model.is_3d()
+                             ? survey::station_at(survey.model, {points.x[i], points.y[i], points.z[i]}, i)
+                             : survey::station_at(survey.model, points.x[i], points.z[i], i);
     if (station) stations.push_back(*station);
   }
   return stations;
 }
 
+template <int D>
 std::int64_t pairs_at_once(const run::Run& run, const Solver& solver, int workers) {
-  return 1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / bytes_a_pair(run.survey));
+  return 1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / bytes_a_pair<D>(run.survey));
 }
 
 void advise_of_memory(const run::Run& run, const Solver& solver, std::int64_t sources, const char* gain) {
@@ -60,22 +63,24 @@ void advise_of_memory(const run::Run& run, const Solver& solver, std::int64_t so
 }
 
 /// `shots` are those of the batch that are in use, and make one group.
+template <int D>
 void solve_and_put(const run::Batch& batch, const Solver& solver, const Groups& groups,
                    const Stations& shots) {
   const survey::Survey& survey = batch.run.survey;
   if (shots.empty()) return count_pairs(batch, 0);
-  Solutions solutions;
+  Solutions<D> solutions;
   solver.solve(shots, groups, solutions);
   if (survey.output.has_tables_by(survey::Method::eikonal))
     put_eikonal_tables(batch, solver, solutions, groups.workers);
   if (!survey.output.has_arrivals_by(survey::Method::eikonal)) return;
-  put_eikonal_arrivals(batch, solver, pairs_at_once(batch.run, solver, groups.workers),
-                       [&](std::span<Pair> pairs) {
-                         follow_pairs(batch.queue, survey, {shots, false, solutions}, pairs);
-                       });
+  put_eikonal_arrivals<D>(batch, solver, pairs_at_once<D>(batch.run, solver, groups.workers),
+                          [&](std::span<Pair<D>> pairs) {
+                            follow_pairs<D>(batch.queue, survey, {shots, false, solutions}, pairs);
+                          });
 }
 
 /// Each batch solves for its own shots. It is long enough to hold a group of those in use, on average.
+template <int D>
 void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stage) {
   const std::int64_t in_use = shots_in_use(run.survey, run.shard);
   const Groups groups = solver.share_out(in_use);
@@ -92,14 +97,15 @@ void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stag
         if (!batch.run.survey.is_idle(batch.shot(end)))
           shots.push_back(batch.run.survey.shot(batch.shot(end)));
       }
-      solve_and_put({batch.run, batch.queue, batch.out, batch.first + first, end - first}, solver, groups,
-                    shots);
+      solve_and_put<D>({batch.run, batch.queue, batch.out, batch.first + first, end - first}, solver, groups,
+                       shots);
     }
   };
 }
 
 /// The times from all receivers. They are kept for every batch if they fit, and else solved for again by
 /// each.
+template <int D>
 class ReceiverTimes {
  public:
   ReceiverTimes(const run::Run& run, const Solver& solver, Stations receivers)
@@ -107,7 +113,7 @@ class ReceiverTimes {
         solver_(solver),
         receivers_(std::move(receivers)),
         groups_(solver.share_out(std::ssize(receivers_))) {
-    if (places() <= solver.room()) kept_ = std::vector<Solutions>(group_count());
+    if (places() <= solver.room()) kept_ = std::vector<Solutions<D>>(group_count());
   }
 
   bool are_kept() const { return !kept_.empty(); }
@@ -116,18 +122,18 @@ class ReceiverTimes {
     return group_count() * (groups_.in_packets ? run_.capacity.sources_a_sweep : groups_.size);
   }
 
-  void follow(kernels::Queue& queue, std::span<Pair> pairs) {
+  void follow(kernels::Queue& queue, std::span<Pair<D>> pairs) {
     if (are_kept()) {
       keep_all();
       for (std::int64_t i = 0; i < group_count(); ++i)
-        follow_pairs(queue, run_.survey, {group(i), true, kept_[i]}, pairs);
+        follow_pairs<D>(queue, run_.survey, {group(i), true, kept_[i]}, pairs);
       return;
     }
     for_each_group([&](std::int64_t i) {
-      Solutions solutions;
+      Solutions<D> solutions;
       solver_.solve(group(i), groups_, solutions);
-      follow_pairs(*solver_.backend().open_queue(run_.context.stop), run_.survey, {group(i), true, solutions},
-                   pairs);
+      follow_pairs<D>(*solver_.backend().open_queue(run_.context.stop), run_.survey,
+                      {group(i), true, solutions}, pairs);
     });
   }
 
@@ -155,17 +161,18 @@ class ReceiverTimes {
   const Solver& solver_;
   Stations receivers_;
   Groups groups_;
-  std::vector<Solutions> kept_;
+  std::vector<Solutions<D>> kept_;
   std::mutex mutex_;
   bool solved_ = false;
 };
 
+template <int D>
 void work_from_receivers(const run::Run& run, const Solver& solver, Stations receivers, run::Stage& stage) {
   const survey::Survey& survey = run.survey;
   const double pairs_a_shot = static_cast<double>(survey.phases.size()) * survey.receivers_a_shot();
-  const auto times = std::make_shared<ReceiverTimes>(run, solver, std::move(receivers));
+  const auto times = std::make_shared<ReceiverTimes<D>>(run, solver, std::move(receivers));
   const int workers = times->are_kept() ? run.capacity.workers : 1;
-  const std::int64_t most_pairs = pairs_at_once(run, solver, workers);
+  const std::int64_t most_pairs = pairs_at_once<D>(run, solver, workers);
   stage.batch_size = std::min(static_cast<double>(most_pairs) / pairs_a_shot,
                               std::ceil(static_cast<double>(run.shots()) / workers));
   if (!times->are_kept() && stage.batch_size < static_cast<double>(run.shots()))
@@ -173,8 +180,8 @@ void work_from_receivers(const run::Run& run, const Solver& solver, Stations rec
                      "keep each receiver's times, and not solve for them again");
   stage.most_workers = workers;
   stage.work = [&solver, times, most_pairs](const run::Batch& batch) {
-    put_eikonal_arrivals(batch, solver, most_pairs,
-                         [&](std::span<Pair> pairs) { times->follow(batch.queue, pairs); });
+    put_eikonal_arrivals<D>(batch, solver, most_pairs,
+                            [&](std::span<Pair<D>> pairs) { times->follow(batch.queue, pairs); });
   };
 }
 
@@ -185,10 +192,11 @@ run::Stage eikonal_stage(const run::Run& run, const Solver& solver) {
                       .units = "shots' first breaks",
                       .total = run.shots(),
                       .most_queued = static_cast<std::size_t>(solver.scratch_bytes(1))};
+  const bool is_3d = run.survey.model.is_3d();
   if (Stations receivers = receivers_to_solve_for(run.survey); !receivers.empty()) {
-    work_from_receivers(run, solver, std::move(receivers), stage);
+    (is_3d ? work_from_receivers<3> : work_from_receivers<2>)(run, solver, std::move(receivers), stage);
   } else {
-    work_from_shots(run, solver, stage);
+    (is_3d ? work_from_shots<3> : work_from_shots<2>)(run, solver, stage);
   }
   return stage;
 }
@@ -197,18 +205,18 @@ double likely_solver_steps(const survey::Survey& survey, const result::Shard& sh
   // With lanes side by side, a node's sweeps cost about two steps, and a path one for each cell of the
   // model's size.
   constexpr double steps_a_node = 2;
-  constexpr double nodes_a_piece = 10;
   const auto waves = static_cast<double>(survey::solved_waves(survey).size());
   if (waves == 0) return 0;
   const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
   const auto shots = static_cast<double>(shard.shots_among(survey.shots.size()));
   const auto receivers = static_cast<double>(receivers_to_solve_for(survey).size());
   double paths = survey.output.has_arrivals_by(survey::Method::eikonal) ? survey.receivers_a_shot() : 0;
-  if (survey.output.has_tables_by(survey::Method::eikonal) && survey.output.tables->fields.back() == "angle")
-    paths += static_cast<double>(survey.output.tables->nodes.x.count * survey.output.tables->nodes.z.count);
+  if (survey.output.has_tables_by(survey::Method::eikonal) &&
+      (survey.output.tables->has("angle") || survey.output.tables->has("azimuth")))
+    paths += static_cast<double>(survey.output.tables->nodes.nodes());
   return waves * ((receivers > 0 ? receivers : static_cast<double>(shots_in_use(survey, shard))) *
-                      steps_a_node * (size.nodes() + nodes_a_piece * size.pieces) +
-                  shots * paths * std::max(size.cells.x, size.cells.z));
+                      steps_a_node * size.work() +
+                  shots * paths * std::max({size.cells.x, size.cells.y, size.cells.z}));
 }
 
 }  // namespace raytrace::products

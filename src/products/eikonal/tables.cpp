@@ -30,7 +30,7 @@ template <class Visit>
 void for_each_stretch(const survey::Survey& survey, std::int64_t first, std::int64_t count,
                       std::int64_t longest, Visit visit) {
   const survey::Mesh& mesh = survey.output.tables->nodes;
-  const std::int64_t nodes = mesh.x.count * mesh.z.count, phases = std::ssize(survey.phases);
+  const std::int64_t nodes = mesh.nodes(), phases = std::ssize(survey.phases);
   for (std::int64_t done = 0; done < count;) {
     const std::int64_t table = (first + done) / nodes, node = (first + done) % nodes;
     const std::int64_t length = std::min({nodes - node, count - done, longest});
@@ -42,50 +42,64 @@ void for_each_stretch(const survey::Survey& survey, std::int64_t first, std::int
 
 std::int64_t places_a_shot(const survey::Survey& survey) {
   const survey::Mesh& mesh = survey.output.tables->nodes;
-  return std::ssize(survey.phases) * mesh.x.count * mesh.z.count;
+  return std::ssize(survey.phases) * mesh.nodes();
 }
 
 /// The places of phases with events are left undefined.
-void read_times(const run::Batch& batch, const Solver& solver, const Solutions& solutions, std::int64_t first,
-                std::span<float> out) {
+template <int D>
+void read_times(const run::Batch& batch, const Solver& solver, const Solutions<D>& solutions,
+                std::int64_t first, std::span<float> out) {
   const run::Buffer<float> times = run::zeros<float>(batch.queue, std::ssize(out));
   for_each_stretch(batch.run.survey, first, std::ssize(out), std::ssize(out), [&](const Stretch& stretch) {
     if (!stretch.phase.events.empty()) return;
     const physics::Wave wave = stretch.phase.wave;
-    solutions[wave].read_table(batch.queue, stretch.source, solver.table_sites(wave).in_kernels(),
+    solutions[wave].read_table(batch.queue, stretch.source, solver.table_sites<D>(wave).in_kernels(),
                                stretch.first_node, stretch.count, times.data() + stretch.offset);
   });
   times.read(0, out);
 }
 
-void read_angles(const run::Batch& batch, const Solver& solver, const Solutions& solutions, int workers,
-                 std::int64_t first, std::span<float> out) {
-  const auto longest =
-      1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / search::bytes_a_first_break);
-  for_each_stretch(batch.run.survey, first, std::ssize(out), longest, [&](const Stretch& stretch) {
-    const kernels::TableNodes<2>& nodes = solver.table_sites(stretch.phase.wave).on_host();
-    std::vector<search::Goal> goals(stretch.count);
+/// One path gives both a node's angle and its azimuth.
+template <int D>
+void put_take_offs(const run::Batch& batch, const Solver& solver, const Solutions<D>& solutions, int workers,
+                   std::int64_t places) {
+  if (batch.out.find("tables/first/angle") == nullptr && batch.out.find("tables/first/azimuth") == nullptr)
+    return;
+  constexpr double most_at_once = 1 << 20;  // several times what fills a GPU
+  const auto longest = 1 + static_cast<std::int64_t>(std::min(
+                               solver.scratch_bytes(workers) / search::bytes_a_first_break<D>, most_at_once));
+  for_each_stretch(batch.run.survey, 0, places, longest, [&](const Stretch& stretch) {
+    const kernels::TableNodes<D>& nodes = solver.table_sites<D>(stretch.phase.wave).on_host();
+    std::vector<search::Goal<D>> goals(stretch.count);
     for (int i = 0; i < stretch.count; ++i) goals[i] = {{nodes[stretch.first_node + i]}, stretch.source};
-    float* angle = &out[stretch.offset];
-    for (const search::FirstBreak& found :
-         first_breaks(batch.queue, solutions[stretch.phase.wave], goals, false)) {
-      *angle++ = found.exists() ? static_cast<float>(physics::angle_of(found.leaving)) : not_a_number<float>;
-      if (found.is_lost) batch.add_to("lost_paths", 1);
-    }
+    const std::vector<search::FirstBreak<D>> found =
+        first_breaks(batch.queue, solutions[stretch.phase.wave], goals, false);
+    const auto put = [&](const char* path, auto degrees_of) {
+      batch.out.put_each(path, stretch.count, [&](std::int64_t i) {
+        return found[i].exists() ? static_cast<float>(degrees_of(found[i].leaving)) : not_a_number<float>;
+      });
+    };
+    put("tables/first/angle", [](const Vec<double, D>& way) { return physics::angle_of(way); });
+    if constexpr (D == 3)
+      put("tables/first/azimuth", [](const Vec<double, D>& way) { return physics::azimuth_of(way); });
+    if (const auto lost = std::ranges::count_if(found, &search::FirstBreak<D>::is_lost); lost > 0)
+      batch.add_to("lost_paths", lost);
   });
 }
 
 /// Whether the solver's lead over a ray is its own error, as its path is no quicker.
-bool lead_is_error(const search::FirstBreak& found, const search::WaveSpeed& speed, double ray_time) {
+template <int D>
+bool lead_is_error(const search::FirstBreak<D>& found, const search::WaveSpeed<D>& speed, double ray_time) {
   return !found.is_lost && time_along(found.path, speed) * (1 + error_in_time) >= ray_time;
 }
 
 /// The nodes of a stretch, counted from its start, at which the solver's time takes the place of the ray's.
+template <int D>
 std::vector<int> nodes_won_by_solver(const run::Batch& batch, const Solver& solver,
-                                     const Solutions& solutions, const Stretch& stretch, const float* by_ray,
-                                     const float* least) {
+                                     const Solutions<D>& solutions, const Stretch& stretch,
+                                     const float* by_ray, const float* least) {
   const physics::Wave wave = stretch.phase.wave;
-  const search::Lattice& lattice = solver.lattice(wave);
+  const search::Lattice<D>& lattice = solver.lattice<D>(wave);
   const model::Model& model = batch.run.survey.model;
   // Just past a head wave's crossover the path may follow the direct wave, and would deny a true lead.
   const double certain_lead = model.formations.size() == 1 ? worst_error_in_cells : error_in_cells;
@@ -99,17 +113,17 @@ std::vector<int> nodes_won_by_solver(const run::Batch& batch, const Solver& solv
     }
   }
 
-  const kernels::TableNodes<2>& nodes = solver.table_sites(wave).on_host();
+  const kernels::TableNodes<D>& nodes = solver.table_sites<D>(wave).on_host();
   // A path has about a point for each cell of the model's size, which is held as it comes and as it goes.
   const double points = model.size() / lattice.length();
-  const double bytes_a_path = search::bytes_a_first_break + 2 * sizeof(kernels::Waypoint<2>) * points;
+  const double bytes_a_path = search::bytes_a_first_break<D> + 2 * sizeof(kernels::Waypoint<D>) * points;
   const auto at_once =
       1 + static_cast<std::size_t>(solver.scratch_bytes(batch.run.capacity.workers) / bytes_a_path);
   for (std::size_t done = 0; done < doubtful.size();) {
-    std::vector<search::Goal> goals(std::min(at_once, doubtful.size() - done));
+    std::vector<search::Goal<D>> goals(std::min(at_once, doubtful.size() - done));
     for (std::size_t k = 0; k < goals.size(); ++k)
       goals[k] = {{nodes[stretch.first_node + doubtful[done + k]]}, stretch.source};
-    for (const search::FirstBreak& found : first_breaks(batch.queue, solutions[wave], goals, true)) {
+    for (const search::FirstBreak<D>& found : first_breaks(batch.queue, solutions[wave], goals, true)) {
       const int i = doubtful[done++];
       if (!lead_is_error(found, lattice.speed(), by_ray[i])) won.push_back(i);
     }
@@ -117,23 +131,9 @@ std::vector<int> nodes_won_by_solver(const run::Batch& batch, const Solver& solv
   return won;
 }
 
-}  // namespace
-
-void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions& solutions,
-                        int workers) {
-  const std::int64_t places = batch.count * places_a_shot(batch.run.survey);
-  batch.out.put_pieces<float>("tables/first/t", places, [&](std::int64_t first, std::span<float> out) {
-    read_times(batch, solver, solutions, first, out);
-  });
-  batch.out.put_pieces<float>("tables/first/angle", places, [&](std::int64_t first, std::span<float> out) {
-    read_angles(batch, solver, solutions, workers, first, out);
-  });
-  batch.out.put_each("tables/first/amplitude", places,
-                     [](std::int64_t /*place*/) { return not_a_number<float>; });
-}
-
-std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start,
-                                   std::int64_t count, const ReadTimes& read_rays) {
+template <int D>
+std::vector<bool> fill_times(const run::Batch& batch, const Solver& solver, std::int64_t start,
+                             std::int64_t count, const ReadTimes& read_rays) {
   const survey::Survey& survey = batch.run.survey;
   const std::int64_t places = places_a_shot(survey);
   std::vector<bool> by_solver(count);
@@ -144,7 +144,7 @@ std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver
     const std::vector<survey::Station> shots = batch.stations(shot, std::min(groups.size, end_shot - shot));
     const std::int64_t begin = std::max(start, shot * places);
     const std::int64_t end = std::min(start + count, (shot + std::ssize(shots)) * places);
-    Solutions solutions;
+    Solutions<D> solutions;
     solver.solve(shots, groups, solutions);
     const auto fill = [&](std::int64_t done, std::span<float> times) {
       read_rays(begin + done - start, times);
@@ -165,5 +165,28 @@ std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver
   }
   return by_solver;
 }
+
+}  // namespace
+
+template <int D>
+void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions<D>& solutions,
+                        int workers) {
+  const std::int64_t places = batch.count * places_a_shot(batch.run.survey);
+  batch.out.put_pieces<float>("tables/first/t", places, [&](std::int64_t first, std::span<float> out) {
+    read_times(batch, solver, solutions, first, out);
+  });
+  put_take_offs(batch, solver, solutions, workers, places);
+  batch.out.put_each("tables/first/amplitude", places,
+                     [](std::int64_t /*place*/) { return not_a_number<float>; });
+}
+
+std::vector<bool> put_filled_times(const run::Batch& batch, const Solver& solver, std::int64_t start,
+                                   std::int64_t count, const ReadTimes& read_rays) {
+  return (batch.run.survey.model.is_3d() ? fill_times<3> : fill_times<2>)(batch, solver, start, count,
+                                                                          read_rays);
+}
+
+template void put_eikonal_tables(const run::Batch&, const Solver&, const Solutions<2>&, int);
+template void put_eikonal_tables(const run::Batch&, const Solver&, const Solutions<3>&, int);
 
 }  // namespace raytrace::products

@@ -8,7 +8,8 @@
 namespace raytrace::products {
 
 /// Appends the tables of a batch, whose shots are the sources of `solutions`.
-void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions& solutions,
+template <int D>
+void put_eikonal_tables(const run::Batch& batch, const Solver& solver, const Solutions<D>& solutions,
                         int workers);
 
 /// Sets some of the rays' times, from the place `first` on.

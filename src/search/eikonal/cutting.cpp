@@ -1,160 +1,199 @@
 #include "search/eikonal/cutting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <utility>
 
-#include "search/eikonal/outline.hpp"
+#include "search/eikonal/parts.hpp"
+#include "search/eikonal/plumb.hpp"
 
 namespace raytrace::search {
 namespace {
 
+template <int D>
 class Cutter {
  public:
-  using Index = Vec<int, 2>;
-  using Point = Vec<double, 2>;
+  using Index = Vec<int, D>;
+  using Point = Vec<double, D>;
+  using Rock = typename Front<D>::Rock;
 
-  Cutter(const Context& context, const kernels::LatticeShape<2>& shape, const Strata& strata,
-         const WaveSpeed& speed)
+  Cutter(const Context& context, const kernels::LatticeShape<D>& shape, const Strata<D>& strata,
+         const WaveSpeed<D>& speed)
       : context_(context), strata_(strata), speed_(speed), out_({shape, shape.node_count}) {}
 
-  LatticeArrays cut() && {
+  LatticeArrays<D> cut() && {
     find_whole_cells();
     sample_plain_nodes();
     cut_cells();
-    link_cut_nodes();
+    whole_ = std::vector<int>();
+    if (!out_.pieces.empty()) index_pieces();
+    index_links();
     return std::move(out_);
   }
 
  private:
   static constexpr int none = -1;
+  static constexpr int corner_count = 1 << D;
+  using Key = std::array<double, 3>;
 
+  static Key key_of(const Point& point) { return {point.x, in_space(point).y, point.z}; }
   const Index& cells() const { return out_.shape.cells; }
-  /// The formation that covers a cell, if one does. The outer cells continue outward.
-  int whole(int column, int row) const {
-    return whole_[out_.shape.node({std::clamp(column, 0, cells().x - 1), std::clamp(row, 0, cells().z - 1)})];
+  Index last_cell() const { return cells() - on_every_axis<D>(1); }
+  /// The outer cells continue outward.
+  int nearest_cell(const Index& cell) const {
+    return out_.shape.node(
+        per_axis([](int i, int last) { return std::clamp(i, 0, last); }, cell, last_cell()));
   }
+  /// The formation that covers a cell, if one does.
+  int whole(const Index& cell) const { return whole_[nearest_cell(cell)]; }
 
-  /// The formation that covers all the cells around a node, if one does.
-  int around(int column, int row) const {
-    const int formation = whole(column, row);
-    const bool same = whole(column - 1, row) == formation && whole(column, row - 1) == formation &&
-                      whole(column - 1, row - 1) == formation;
-    return same ? formation : none;
-  }
-
-  Front::Rock rock_at(int formation, const Point& point) const {
-    return static_cast<Front::Rock>(speed_.slowest() * speed_.slowness(formation, strata_.to_model(point)));
+  /// Visits the top of each vertical line of nodes or cells at one x.
+  template <class Visit>
+  void for_each_line(int column, Index last, Visit visit) const {
+    context_.stop.throw_if_made();
+    Index first = {};
+    first.x = last.x = column;
+    for_each_index(first, at_depth(last, 0), visit);
   }
 
   void find_whole_cells() {
     whole_.assign(out_.shape.node_count, none);
     for (int column = 0; column < cells().x; ++column) {
-      context_.stop.throw_if_made();
-      const auto [first, last] = strata_.strips_in(column);
-      for (int formation = 0; formation < strata_.formations(); ++formation) {
-        double top = 0, base = cells().z;
-        for (int knot = first; knot <= last; ++knot) {
-          top = std::max(top, std::ceil(strata_.tops_at(knot)[formation]));
-          base = std::min(base, std::floor(strata_.tops_at(knot)[formation + 1]));
+      for_each_line(column, last_cell(), [&](const Index& line) {
+        for (int formation = 0; formation < strata_.formations(); ++formation) {
+          double top = 0, base = cells().z;
+          strata_.tops().for_each_knot(line, [&](std::span<const double> tops) {
+            top = std::max(top, std::ceil(tops[formation]));
+            base = std::min(base, std::floor(tops[formation + 1]));
+          });
+          if (top >= base) continue;
+          std::fill_n(&whole_[out_.shape.node(line) + static_cast<int>(top)], static_cast<int>(base - top),
+                      formation);
         }
-        if (top >= base) continue;
-        std::fill_n(&whole_[out_.shape.node({column, static_cast<int>(top)})], static_cast<int>(base - top),
-                    formation);
-      }
+      });
+    }
+  }
+
+  void sample_line(const Index& line) {
+    std::array<const int*, corner_count / 2> beside;
+    for (int i = 0; i < corner_count / 2; ++i)
+      beside[i] = &whole_[nearest_cell(line - kernels::unpacked<D>(2 * i, 1))];
+    const auto around = [&](int row) {
+      const int formation = beside[0][row];
+      return std::ranges::all_of(beside, [&](const int* rows) { return rows[row] == formation; }) ? formation
+                                                                                                  : none;
+    };
+    Plumb<D> plumb(speed_, strata_.to_model(vec_cast<double>(line)));
+    const int first = out_.shape.node(line);
+    for (int row = 0, below = around(0); row <= cells().z; ++row) {
+      const int above = std::exchange(below, around(std::min(row, cells().z - 1)));
+      if (above != below || below == none) continue;
+      is_plain_[first + row] = 1;
+      out_.rock[first + row] =
+          static_cast<Rock>(speed_.slowest() * plumb.slowness(below, row * strata_.cell_size().z));
     }
   }
 
   void sample_plain_nodes() {
     constexpr int nodes_a_thread = 10'000;  // take longer to sample than it takes to start
     out_.rock.assign(out_.shape.node_count, 0);
-    const auto sample = [&](std::int64_t begin, std::int64_t end) {
-      for (auto column = static_cast<int>(begin); column < end; ++column) {
-        context_.stop.throw_if_made();
-        for (int row = 0; row <= cells().z; ++row) {
-          if (const int formation = around(column, row); formation != none)
-            out_.rock[out_.shape.node({column, row})] = rock_at(formation, Point(column, row));
-        }
-      }
-    };
-    parallel_for(context_.threads, cells().x + 1, 1 + nodes_a_thread / cells().z, sample);
+    is_plain_.assign(out_.shape.node_count, 0);
+    parallel_for(context_.threads, cells().x + 1, 1 + nodes_a_thread / out_.shape.stride.x,
+                 [&](std::int64_t begin, std::int64_t end) {
+                   for (auto column = static_cast<int>(begin); column < end; ++column)
+                     for_each_line(column, cells(), [&](const Index& line) { sample_line(line); });
+                 });
   }
 
   void cut_cells() {
     for (int column = 0; column < cells().x; ++column) {
-      context_.stop.throw_if_made();
-      added_.erase(added_.begin(), added_.lower_bound({column, 0}));
-      for (int row = 0; row < cells().z; ++row) {
-        if (around(column, row) == none || around(column + 1, row) == none ||
-            around(column, row + 1) == none || around(column + 1, row + 1) == none) {
-          cut_cell({column, row});
-        }
-      }
+      const Key passed = {static_cast<double>(column), 0, 0};
+      met_.erase(met_.begin(), met_.lower_bound(passed));
+      for_each_line(column, last_cell(), [&](const Index& line) { cut_line(line); });
     }
-    if (out_.pieces.empty()) return;
-    out_.first_piece.assign(out_.shape.node_count + 1, 0);
-    for (const kernels::Piece<2>& piece : out_.pieces) ++out_.first_piece[out_.shape.node(piece.cell) + 1];
-    std::partial_sum(out_.first_piece.begin(), out_.first_piece.end(), out_.first_piece.begin());
+  }
+
+  void cut_line(const Index& line) {
+    std::array<const std::uint8_t*, corner_count / 2> edges;
+    for (int i = 0; i < corner_count / 2; ++i)
+      edges[i] = &is_plain_[out_.shape.node(line + kernels::unpacked<D>(2 * i, 1))];
+    for (int row = 0; row < cells().z; ++row) {
+      unsigned plain = 1;
+      for (const std::uint8_t* edge : edges) plain &= edge[row] & edge[row + 1];
+      if (plain == 0) cut_cell(at_depth(line, row));
+    }
   }
 
   void cut_cell(const Index& cell) {
-    if (const int formation = whole(cell.x, cell.z); formation != none) {
-      const bool parts_above = whole(cell.x, cell.z - 1) == none,
-                 parts_below = whole(cell.x, cell.z + 1) == none;
-      add_piece(cell, formation, outline_of_cell(strata_, cell, parts_above, parts_below));
-      return;
-    }
-    const auto [first, end] = strata_.strips_in(cell.x);
-    for (int strip = first; strip < end; ++strip) {
-      const std::span<const double> left = strata_.tops_at(strip), right = strata_.tops_at(strip + 1);
-      const auto first_below = [&](std::span<const double> tops) {
-        return static_cast<int>(std::upper_bound(tops.begin(), tops.end(), cell.z) - tops.begin());
-      };
-      int formation = std::max(std::min(first_below(left), first_below(right)) - 1, 0);
-      for (; std::min(left[formation], right[formation]) < cell.z + 1; ++formation) {
-        if (strata_.is_in(formation, strip))
-          add_piece(cell, formation, outline_of_part(strata_, formation, strip, cell.z));
-      }
+    const int formation = whole(cell);
+    if (formation == none) {
+      for_each_part(strata_.tops(), cell, [&](int of, const Part<D>& part) { add_piece(cell, of, part); });
+    } else if constexpr (D == 2) {
+      const bool parts_above = whole({cell.x, cell.z - 1}) == none,
+                 parts_below = whole({cell.x, cell.z + 1}) == none;
+      add_piece(cell, formation, whole_square(strata_.tops(), cell, parts_above, parts_below));
+    } else {
+      add_piece(cell, formation, whole_cube(cell));
     }
   }
 
-  /// In 2-D a piece has as many faces as vertices, and face i starts at vertex i.
-  void add_piece(const Index& cell, int formation, const Outline& corners) {
-    std::vector<Front::Rock> rocks;
-    for (const Point& corner : corners) rocks.push_back(rock_at(formation, corner));
-    if (corners.empty() || !std::all_of(rocks.begin(), rocks.end(), Front::is_passable)) return;
+  /// A corner of pieces, with the rock of the last two formations that asked for it.
+  struct Met {
+    int node = none;
+    std::array<int, 2> formations = {none, none};
+    std::array<Rock, 2> rocks = {};
+  };
 
-    const int first = static_cast<int>(out_.vertices.size()), count = static_cast<int>(corners.size());
-    out_.pieces.push_back({cell, formation, first, first + count});
-    for (int i = 0; i < count; ++i) {
-      const auto offset = vec_cast<float>(corners[i] - vec_cast<double>(cell));
-      out_.vertices.push_back({{offset.x * out_.shape.spacing.x, offset.z * out_.shape.spacing.z},
-                               node_at(corners[i]),
-                               rocks[i]});
-      out_.faces.push_back({{first + i, first + (i + 1) % count}});
-    }
+  Rock rock_at(Met& met, int formation, const Point& corner) const {
+    const int slot = formation % 2;
+    if (std::exchange(met.formations[slot], formation) != formation)
+      met.rocks[slot] =
+          static_cast<Rock>(speed_.slowest() * speed_.slowness(formation, strata_.to_model(corner)));
+    return met.rocks[slot];
   }
 
-  int node_at(const Point& corner) {
+  int node_at(Met& met, const Point& corner) {
+    if (met.node != none) return met.node;
     const auto index = vec_cast<int>(corner);
-    if (index.x == corner.x && index.z == corner.z) return out_.shape.node(index);
-    const auto [entry, is_new] = added_.try_emplace({corner.x, corner.z}, out_.node_count);
-    if (is_new) ++out_.node_count;
-    return entry->second;
+    met.node = key_of(vec_cast<double>(index)) == key_of(corner) ? out_.shape.node(index) : out_.node_count++;
+    return met.node;
   }
 
-  void link_cut_nodes() {
-    for (int piece = 0; piece < std::ssize(out_.pieces); ++piece) {
-      for (int vertex = out_.pieces[piece].first_face; vertex < out_.pieces[piece].end_face; ++vertex) {
-        const int node = out_.vertices[vertex].node;
-        if (node >= out_.shape.node_count || !Front::is_passable(out_.rock[node]))
-          out_.links.push_back({piece, vertex});
-      }
+  void add_piece(const Index& cell, int formation, const Part<D>& part) {
+    corners_.clear();
+    for (const Point& corner : part.corners) {
+      corners_.push_back(&met_[key_of(corner)]);
+      if (!Front<D>::is_passable(rock_at(*corners_.back(), formation, corner))) return;
     }
+    const auto piece = static_cast<int>(out_.pieces.size()), first = static_cast<int>(out_.vertices.size());
+    const auto first_face = static_cast<int>(out_.faces.size());
+    out_.pieces.push_back({cell, formation, first_face, first_face + static_cast<int>(part.faces.size())});
+    for (int i = 0; i < std::ssize(part.corners); ++i) {
+      const Point& corner = part.corners[i];
+      const int node = node_at(*corners_[i], corner);
+      const auto offset = vec_cast<float>(corner - vec_cast<double>(cell));
+      out_.vertices.push_back({per_axis(std::multiplies<float>(), offset, out_.shape.spacing), node,
+                               rock_at(*corners_[i], formation, corner)});
+      if (node >= out_.shape.node_count || !Front<D>::is_passable(out_.rock[node]))
+        out_.links.push_back({piece, first + i});
+    }
+    for (kernels::Face<D> face : part.faces) {
+      for (int& vertex : face.vertices) vertex += first;
+      out_.faces.push_back(face);
+    }
+  }
+
+  void index_pieces() {
+    out_.first_piece.assign(out_.shape.node_count + 1, 0);
+    for (const kernels::Piece<D>& piece : out_.pieces) ++out_.first_piece[out_.shape.node(piece.cell) + 1];
+    std::partial_sum(out_.first_piece.begin(), out_.first_piece.end(), out_.first_piece.begin());
+  }
+
+  void index_links() {
     const auto node_of = [&](const kernels::Link& link) { return out_.vertices[link.vertex].node; };
-    std::stable_sort(out_.links.begin(), out_.links.end(),
-                     [&](const auto& a, const auto& b) { return node_of(a) < node_of(b); });
+    std::ranges::stable_sort(out_.links, {}, node_of);
     for (int i = 0; i < std::ssize(out_.links); ++i) {
       if (i == 0 || node_of(out_.links[i]) != node_of(out_.links[i - 1])) out_.first_link.push_back(i);
     }
@@ -162,18 +201,26 @@ class Cutter {
   }
 
   const Context& context_;
-  const Strata& strata_;
-  const WaveSpeed& speed_;
-  LatticeArrays out_;
-  std::vector<int> whole_;                          ///< by cell
-  std::map<std::pair<double, double>, int> added_;  ///< nodes between the lattice's own, from this column on
+  const Strata<D>& strata_;
+  const WaveSpeed<D>& speed_;
+  LatticeArrays<D> out_;
+  std::vector<int> whole_;              ///< by cell
+  std::vector<std::uint8_t> is_plain_;  ///< by node, though the wave may not go there
+  std::map<Key, Met> met_;              ///< from this column on
+  std::vector<Met*> corners_;           ///< of the piece in hand
 };
 
 }  // namespace
 
-LatticeArrays cut_lattice(const Context& context, const kernels::LatticeShape<2>& shape, const Strata& strata,
-                          const WaveSpeed& speed) {
-  return Cutter(context, shape, strata, speed).cut();
+template <int D>
+LatticeArrays<D> cut_lattice(const Context& context, const kernels::LatticeShape<D>& shape,
+                             const Strata<D>& strata, const WaveSpeed<D>& speed) {
+  return Cutter<D>(context, shape, strata, speed).cut();
 }
+
+template LatticeArrays<2> cut_lattice(const Context&, const kernels::LatticeShape<2>&, const Strata<2>&,
+                                      const WaveSpeed<2>&);
+template LatticeArrays<3> cut_lattice(const Context&, const kernels::LatticeShape<3>&, const Strata<3>&,
+                                      const WaveSpeed<3>&);
 
 }  // namespace raytrace::search

@@ -9,7 +9,8 @@ namespace raytrace::search {
 
 /// Samples the model at the plain nodes, and cuts the cells around the others into pieces. The air and, for
 /// S, fluids get none. The order of visits is left empty.
-LatticeArrays cut_lattice(const Context& context, const kernels::LatticeShape<2>& shape, const Strata& strata,
-                          const WaveSpeed& speed);
+template <int D>
+LatticeArrays<D> cut_lattice(const Context& context, const kernels::LatticeShape<D>& shape,
+                             const Strata<D>& strata, const WaveSpeed<D>& speed);
 
 }  // namespace raytrace::search

@@ -9,26 +9,29 @@
 namespace raytrace::search {
 namespace {
 
-FirstBreak ends_of(const Solution& solution, const Goal& goal, const kernels::Trail<2>& trail) {
+template <int D>
+FirstBreak<D> ends_of(const Solution<D>& solution, const Goal<D>& goal, const kernels::Trail<D>& trail) {
   if (!(trail.time >= 0)) return {};
-  const Lattice& lattice = solution.lattice();
-  const Site& source = solution.source(goal.source);
-  const Site& target = goal.site;
-  if (norm(target.position - source.position) <= Strata::grain) {
-    const Vec<double, 2> down = {0, lattice.slowness(source.formation, source.position)};
+  const Lattice<D>& lattice = solution.lattice();
+  const Site<D>& source = solution.source(goal.source);
+  const Site<D>& target = goal.site;
+  if (norm(target.position - source.position) <= grain) {
+    const Vec<double, D> down =
+        at_depth(Vec<double, D>{}, lattice.slowness(source.formation, source.position));
     return {0, down, down};
   }
   const int last = lattice.formation_of(target.position, trail.last_formation);
-  const Vec<double, 2> backward = -lattice.slowness(last, target.position) * trail.heading;
+  const Vec<double, D> backward = -lattice.slowness(last, target.position) * trail.heading;
   return {.time = trail.time * lattice.seconds(),
           .leaving = take_off(lattice, source, trail),
-          .arriving = Vec<double, 2>(0, 0) - leaving(lattice, target, last, backward),
+          .arriving = Vec<double, D>{} - leaving(lattice, target, last, backward),
           .is_lost = trail.is_lost};
 }
 
-std::vector<kernels::Waypoint<2>> path_of(const Lattice& lattice,
-                                          std::span<const kernels::Waypoint<2>> backward) {
-  std::vector<kernels::Waypoint<2>> path;
+template <int D>
+std::vector<kernels::Waypoint<D>> path_of(const Lattice<D>& lattice,
+                                          std::span<const kernels::Waypoint<D>> backward) {
+  std::vector<kernels::Waypoint<D>> path;
   path.reserve(backward.size());
   for (auto point = backward.rbegin(); point != backward.rend(); ++point) {
     path.push_back({lattice.to_model(point->position), point->time * lattice.seconds(),
@@ -39,9 +42,10 @@ std::vector<kernels::Waypoint<2>> path_of(const Lattice& lattice,
 
 }  // namespace
 
-void FirstBreak::reverse() {
+template <int D>
+void FirstBreak<D>::reverse() {
   if (time == 0) return;
-  arriving = Vec<double, 2>(0, 0) - std::exchange(leaving, Vec<double, 2>(0, 0) - arriving);
+  arriving = Vec<double, D>{} - std::exchange(leaving, Vec<double, D>{} - arriving);
   std::reverse(path.begin(), path.end());
   for (std::size_t i = path.size(); i-- > 0;) {
     path[i].time = time - path[i].time;
@@ -49,21 +53,22 @@ void FirstBreak::reverse() {
   }
 }
 
-std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solution,
-                                     const std::vector<Goal>& goals, bool with_paths) {
+template <int D>
+std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>& solution,
+                                        const std::vector<Goal<D>>& goals, bool with_paths) {
   const int count = static_cast<int>(goals.size());
-  std::vector<kernels::Target<2>> targets(count);
+  std::vector<kernels::Target<D>> targets(count);
   for (int i = 0; i < count; ++i) targets[i] = {goals[i].site.position, goals[i].source};
   const run::Buffer placed(queue, targets);
-  const auto found = run::zeros<kernels::Trail<2>>(queue, count);
-  kernels::Backtrack<Front> pass = solution.backtrack();
+  const auto found = run::zeros<kernels::Trail<D>>(queue, count);
+  kernels::Backtrack<Front<D>> pass = solution.backtrack();
   pass.targets = placed.data();
   pass.trails = found.data();
   queue.run({pass}, count);
 
-  std::vector<FirstBreak> breaks;
+  std::vector<FirstBreak<D>> breaks;
   std::vector<int> counts;
-  for (const kernels::Trail<2>& trail : found.read()) {
+  for (const kernels::Trail<D>& trail : found.read()) {
     breaks.push_back(ends_of(solution, goals[breaks.size()], trail));
     counts.push_back(trail.waypoints);
   }
@@ -71,11 +76,11 @@ std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solu
 
   const std::vector<std::int64_t> starts = run::starts_of(counts);
   const run::Buffer placed_starts(queue, starts);
-  const auto written = run::zeros<kernels::Waypoint<2>>(queue, starts.back());
+  const auto written = run::zeros<kernels::Waypoint<D>>(queue, starts.back());
   pass.starts = placed_starts.data();
   pass.waypoints = written.data();
   queue.run({pass}, count);
-  const std::vector<kernels::Waypoint<2>> waypoints = written.read();
+  const std::vector<kernels::Waypoint<D>> waypoints = written.read();
   for (int i = 0; i < count; ++i) {
     const int kept = breaks[i].time == 0 ? 1 : counts[i];
     breaks[i].path = path_of(solution.lattice(), std::span(waypoints).subspan(starts[i + 1] - kept, kept));
@@ -83,10 +88,11 @@ std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solu
   return breaks;
 }
 
-double time_along(const std::vector<kernels::Waypoint<2>>& path, const WaveSpeed& speed) {
+template <int D>
+double time_along(const std::vector<kernels::Waypoint<D>>& path, const WaveSpeed<D>& speed) {
   double time = 0;
   for (std::size_t i = 1; i < path.size(); ++i) {
-    const Vec<double, 2> start = path[i - 1].position, leg = path[i].position - start;
+    const Vec<double, D> start = path[i - 1].position, leg = path[i].position - start;
     const auto slowness = [&](double share) {
       return speed.slowness(path[i].formation, start + share * leg);
     };
@@ -94,5 +100,14 @@ double time_along(const std::vector<kernels::Waypoint<2>>& path, const WaveSpeed
   }
   return time;
 }
+
+template struct FirstBreak<2>;
+template struct FirstBreak<3>;
+template std::vector<FirstBreak<2>> first_breaks(kernels::Queue&, const Solution<2>&,
+                                                 const std::vector<Goal<2>>&, bool);
+template std::vector<FirstBreak<3>> first_breaks(kernels::Queue&, const Solution<3>&,
+                                                 const std::vector<Goal<3>>&, bool);
+template double time_along(const std::vector<kernels::Waypoint<2>>&, const WaveSpeed<2>&);
+template double time_along(const std::vector<kernels::Waypoint<3>>&, const WaveSpeed<3>&);
 
 }  // namespace raytrace::search

@@ -7,12 +7,13 @@
 namespace raytrace::search {
 
 /// The least-time path between two points, in the model's coordinates.
+template <int D>
 struct FirstBreak {
   double time = not_a_number<double>;          ///< NaN if there is none
-  Vec<double, 2> leaving = {}, arriving = {};  ///< slownesses
+  Vec<double, D> leaving = {}, arriving = {};  ///< slownesses
   /// From start to end, if it was asked for. Each point has the formation of the leg that leads to it, and
   /// the first that of the leg that follows.
-  std::vector<kernels::Waypoint<2>> path;
+  std::vector<kernels::Waypoint<D>> path;
   bool is_lost = false;  ///< the time is right, but the path was closed by a straight line
 
   bool exists() const { return time >= 0; }
@@ -21,21 +22,25 @@ struct FirstBreak {
 };
 
 /// Where a source's first break is wanted. A table's node names no formation.
+template <int D>
 struct Goal {
-  Site site;
+  Site<D> site;
   int source;
 };
 
 /// What following one takes on the host, its path aside.
-inline constexpr double bytes_a_first_break =
-    sizeof(Goal) + sizeof(kernels::Target<2>) + sizeof(kernels::Trail<2>) + sizeof(FirstBreak);
+template <int D>
+inline constexpr double bytes_a_first_break = sizeof(Goal<D>) + sizeof(kernels::Target<D>) +
+                                              sizeof(kernels::Trail<D>) + sizeof(FirstBreak<D>);
 
 /// Follows the first break at each goal back to its source.
-std::vector<FirstBreak> first_breaks(kernels::Queue& queue, const Solution& solution,
-                                     const std::vector<Goal>& goals, bool with_paths);
+template <int D>
+std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>& solution,
+                                        const std::vector<Goal<D>>& goals, bool with_paths);
 
 /// The time that the wave takes along a path, by the model itself and not by the lattice. No path is quicker
 /// than the first break, so this bounds its time from above, whatever the solver's error.
-double time_along(const std::vector<kernels::Waypoint<2>>& path, const WaveSpeed& speed);
+template <int D>
+double time_along(const std::vector<kernels::Waypoint<D>>& path, const WaveSpeed<D>& speed);
 
 }  // namespace raytrace::search

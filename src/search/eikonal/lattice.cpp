@@ -11,24 +11,27 @@ namespace {
 
 /// An interface can hold a wave up by any amount. So can the air or a fluid, but that matters only behind a
 /// gap near the source, and in a gradient the pace is the smoother factor by far.
-float held_up_pace(const Strata& strata, const LatticeArrays& arrays) {
+template <int D>
+float held_up_pace(const Strata<D>& strata, const LatticeArrays<D>& arrays) {
   constexpr float behind_a_gap = 2;
   if (strata.formations() > 1) return 0;
-  const std::int64_t nodes = std::int64_t{strata.cells().x + 1} * (strata.cells().z + 1);
-  const bool has_gaps = std::count_if(arrays.rock.begin(), arrays.rock.end(), Front::is_passable) < nodes;
+  std::int64_t nodes = 1;
+  for (int axis = 0; axis < D; ++axis) nodes *= strata.cells()[axis] + 1;
+  const bool has_gaps = std::count_if(arrays.rock.begin(), arrays.rock.end(), Front<D>::is_passable) < nodes;
   return has_gaps ? behind_a_gap : huge<float>;
 }
 
 }  // namespace
 
-Lattice::Lattice(const Context& context, const model::Model& model, physics::Wave wave, double spacing,
-                 kernels::Backend& backend)
+template <int D>
+Lattice<D>::Lattice(const Context& context, const model::Model& model, physics::Wave wave, double spacing,
+                    kernels::Backend& backend)
     : speed_(model, wave),
-      strata_(model, vec_cast<int>(survey::lattice_size(model, spacing).cells), context.stop),
-      length_(std::max(strata_.cell_size().x, strata_.cell_size().z)),
+      strata_(model, vec_cast<int>(from_space<D>(survey::lattice_size(model, spacing).cells)), context.stop),
+      length_(std::max({strata_.cell_size().x, in_space(strata_.cell_size()).y, strata_.cell_size().z})),
       placed_(backend, context.stop) {
   const auto shape =
-      kernels::LatticeShape<2>::of(strata_.cells(), vec_cast<float>(strata_.cell_size() / length_));
+      kernels::LatticeShape<D>::of(strata_.cells(), vec_cast<float>(strata_.cell_size() / length_));
   arrays_ = cut_lattice(context, shape, strata_, speed_);
   order_visits(arrays_, context.stop);
 
@@ -45,14 +48,18 @@ Lattice::Lattice(const Context& context, const model::Model& model, physics::Wav
            .tile_visits = placed_.share(arrays_.tile_visits),
            .visits = placed_.share(arrays_.visits),
            .visit_count = arrays_.visit_count};
-  context.log.debug("lattice: {} x {} cells, and {} pieces of cut ones", shape.cells.x, shape.cells.z,
-                    arrays_.pieces.size());
+  context.log.debug("lattice: {} nodes, and {} pieces of cut cells",
+                    survey::lattice_size(model, spacing).text(), arrays_.pieces.size());
 }
 
-Site Lattice::site_of(const survey::Station& station) const {
-  const std::optional<int> formation = speed_.formation_at(station.layer, station.position);
+template <int D>
+Site<D> Lattice<D>::site_of(const survey::Station& station) const {
+  const std::optional<int> formation = speed_.formation_at(station.layer, station.at<D>());
   if (!formation) return {};
-  return {from_cells(strata_.into(*formation, strata_.to_cells(station.position))), *formation};
+  return {from_cells(strata_.into(*formation, strata_.to_cells(station.at<D>()))), *formation};
 }
+
+template class Lattice<2>;
+template class Lattice<3>;
 
 }  // namespace raytrace::search

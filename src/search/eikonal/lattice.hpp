@@ -11,36 +11,38 @@ namespace raytrace::search {
 
 /// A point in the solver's coordinates, and the formation in which the wave is there. Where the wave cannot
 /// be, the position is NaN.
+template <int D>
 struct Site {
-  Vec<double, 2> position = {not_a_number<double>, not_a_number<double>};
+  Vec<double, D> position = on_every_axis<D>(not_a_number<double>);
   int formation = -1;
 
   bool exists() const { return formation >= 0; }
 };
 
 /// The eikonal solver's lattice for one wave, where a backend's kernels can reach it. Workers may share it.
+template <int D>
 class Lattice {
  public:
-  using Point = Vec<double, 2>;
+  using Point = Vec<double, D>;
 
   /// The context, the model and the backend must outlive it.
   Lattice(const Context& context, const model::Model& model, physics::Wave wave, double spacing,
           kernels::Backend& backend);
 
-  const WaveSpeed& speed() const { return speed_; }
-  const Strata& strata() const { return strata_; }
-  const LatticeArrays& arrays() const { return arrays_; }
-  const kernels::CutLattice<Front>& view() const { return view_; }
+  const WaveSpeed<D>& speed() const { return speed_; }
+  const Strata<D>& strata() const { return strata_; }
+  const LatticeArrays<D>& arrays() const { return arrays_; }
+  const kernels::CutLattice<Front<D>>& view() const { return view_; }
 
   /// The solver's units, in the model's.
   double length() const { return length_; }
   double seconds() const { return length_ / speed_.slowest(); }
 
   Point from_cells(const Point& point) const {
-    return {point.x * arrays_.shape.spacing.x, point.z * arrays_.shape.spacing.z};
+    return per_axis(std::multiplies<double>(), point, arrays_.shape.spacing);
   }
   Point to_cells(const Point& point) const {
-    return {point.x / arrays_.shape.spacing.x, point.z / arrays_.shape.spacing.z};
+    return per_axis(std::divides<double>(), point, arrays_.shape.spacing);
   }
   Point to_model(const Point& point) const { return strata_.to_model(to_cells(point)); }
 
@@ -53,15 +55,15 @@ class Lattice {
     return speed_.slowness(formation, to_model(point));
   }
 
-  Site site_of(const survey::Station& station) const;
+  Site<D> site_of(const survey::Station& station) const;
 
  private:
-  WaveSpeed speed_;
-  Strata strata_;
+  WaveSpeed<D> speed_;
+  Strata<D> strata_;
   double length_;
-  LatticeArrays arrays_;
+  LatticeArrays<D> arrays_;
   run::PlacedData placed_;
-  kernels::CutLattice<Front> view_;
+  kernels::CutLattice<Front<D>> view_;
 };
 
 }  // namespace raytrace::search

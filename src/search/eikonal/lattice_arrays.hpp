@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "kernels/eikonal/cut_lattice.hpp"
@@ -7,18 +8,20 @@
 
 namespace raytrace::search {
 
-using Front = kernels::IsotropicFront<2>;
+template <int D>
+using Front = kernels::IsotropicFront<D>;
 
 /// What a kernels::CutLattice views, which says what each array means.
+template <int D>
 struct LatticeArrays {
-  kernels::LatticeShape<2> shape;
+  kernels::LatticeShape<D> shape;
   int node_count = 0;
-  std::vector<Front::Rock> rock;
+  std::vector<typename Front<D>::Rock> rock;
 
   std::vector<int> first_piece;
-  std::vector<kernels::Piece<2>> pieces;
-  std::vector<kernels::Face<2>> faces;
-  std::vector<kernels::Vertex<Front>> vertices;
+  std::vector<kernels::Piece<D>> pieces;
+  std::vector<kernels::Face<D>> faces;
+  std::vector<kernels::Vertex<Front<D>>> vertices;
   std::vector<int> first_link;
   std::vector<kernels::Link> links;
 
@@ -27,10 +30,9 @@ struct LatticeArrays {
   int visit_count = 0;
 
   /// In cells, for a vertex of this piece.
-  Vec<double, 2> position(const kernels::Piece<2>& piece, int vertex) const {
-    const Vec<float, 2>& offset = vertices[vertex].offset;
+  Vec<double, D> position(const kernels::Piece<D>& piece, int vertex) const {
     return vec_cast<double>(piece.cell) +
-           Vec<double, 2>(offset.x / shape.spacing.x, offset.z / shape.spacing.z);
+           vec_cast<double>(per_axis(std::divides<float>(), vertices[vertex].offset, shape.spacing));
   }
 };
 

@@ -1,9 +1,13 @@
-#include "search/eikonal/outline.hpp"
-
 #include <algorithm>
+#include <utility>
+
+#include "search/eikonal/parts.hpp"
 
 namespace raytrace::search {
 namespace {
+
+/// The corners of a part, down its left side and up its right.
+using Outline = std::vector<Vec<double, 2>>;
 
 /// Narrows [from, to] to where the line from `left` at 0 to `right` at 1 is at most `level`.
 void keep_at_most(double left, double right, double level, double& from, double& to) {
@@ -24,15 +28,14 @@ bool has_area(const Outline& corners) {
   return twice_area > 0;
 }
 
-}  // namespace
-
+/// Of what a formation has of one strip and one row; empty if that has no area.
 /// Tops do not cross, so every corner is on a side of the strip or of the row.
-Outline outline_of_part(const Strata& strata, int formation, int strip, int row) {
-  const auto left = strata.tops_at(strip).subspan(formation);
-  const auto right = strata.tops_at(strip + 1).subspan(formation);
+Outline outline_of_part(const Polylines& lines, int formation, int strip, int row) {
+  const auto left = lines.tops_at(strip).subspan(formation);
+  const auto right = lines.tops_at(strip + 1).subspan(formation);
   Outline corners;
   const auto add = [&](double share, double z) {
-    const double x = Strata::to_grain(std::lerp(strata.knot(strip), strata.knot(strip + 1), share));
+    const double x = to_grain(std::lerp(lines.knot(strip), lines.knot(strip + 1), share));
     const auto same = [&](const Vec<double, 2>& other) { return other.x == x && other.z == z; };
     if (std::none_of(corners.begin(), corners.end(), same)) corners.emplace_back(x, z);
   };
@@ -55,14 +58,40 @@ Outline outline_of_part(const Strata& strata, int formation, int strip, int row)
   return has_area(corners) ? corners : Outline{};
 }
 
-Outline outline_of_cell(const Strata& strata, const Vec<int, 2>& cell, bool parts_above, bool parts_below) {
-  const auto [first, last] = strata.strips_in(cell.x);
+Part<2> polygon_of(Outline corners) {
+  Part<2> part = {std::move(corners), {}};
+  const auto count = static_cast<int>(part.corners.size());
+  part.faces.reserve(count);
+  for (int i = 0; i < count; ++i) part.faces.push_back({{i, (i + 1) % count}});
+  return part;
+}
+
+}  // namespace
+
+void for_each_part(const Polylines& tops, const Vec<int, 2>& cell, const TakePart<2>& take) {
+  const auto [first, end] = tops.strips_in(cell.x);
+  for (int strip = first; strip < end; ++strip) {
+    const std::span<const double> left = tops.tops_at(strip), right = tops.tops_at(strip + 1);
+    const auto first_below = [&](std::span<const double> depths) {
+      return static_cast<int>(std::upper_bound(depths.begin(), depths.end(), cell.z) - depths.begin());
+    };
+    int formation = std::max(std::min(first_below(left), first_below(right)) - 1, 0);
+    for (; std::min(left[formation], right[formation]) < cell.z + 1; ++formation) {
+      if (!tops.is_in(formation, strip)) continue;
+      if (Outline corners = outline_of_part(tops, formation, strip, cell.z); !corners.empty())
+        take(formation, polygon_of(std::move(corners)));
+    }
+  }
+}
+
+Part<2> whole_square(const Polylines& tops, const Vec<int, 2>& cell, bool parts_above, bool parts_below) {
+  const auto [first, last] = tops.strips_in(cell.x);
   Outline corners = {vec_cast<double>(cell)};
   for (int knot = first; knot <= last; knot += parts_below ? 1 : last - first)
-    corners.emplace_back(strata.knot(knot), cell.z + 1);
+    corners.emplace_back(tops.knot(knot), cell.z + 1);
   for (int knot = last; knot > first; knot -= parts_above ? 1 : last - first)
-    corners.emplace_back(strata.knot(knot), cell.z);
-  return corners;
+    corners.emplace_back(tops.knot(knot), cell.z);
+  return polygon_of(std::move(corners));
 }
 
 }  // namespace raytrace::search

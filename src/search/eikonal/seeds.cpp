@@ -6,34 +6,42 @@
 #include <queue>
 #include <utility>
 
+#include "search/eikonal/bending.hpp"
+
 namespace raytrace::search {
 namespace {
 
 /// In cells. In smooth rock the pace is smooth at the source, and the nodes of its own cell are enough. A
 /// front that an interface has bent needs a few cells to flatten.
-constexpr double smooth_reach = 1.5;
+template <int D>
+constexpr double smooth_reach = D == 2 ? 1.5 : 1.8;
 constexpr double bent_reach = 3;
 /// A detour through rock that is this much farther out cannot be the quicker way to a seed.
-constexpr double detour = 2;
+template <int D>
+constexpr double detour = D == 2 ? 2 : 1;
 /// Paths may cross an interface this often in a cell, which makes them late by under 1% of a cell's time.
-constexpr int crossings_a_cell = 8;
+/// A surface would have too many such places, so there the paths are bent afterward.
+template <int D>
+constexpr int crossings_a_cell = D == 2 ? 8 : 2;
 
 /// Least times over paths that are straight between interfaces, by Dijkstra's search (Moser, 1991).
 /// Positions are in cells.
+template <int D>
 class SeedGraph {
  public:
-  using Point = Vec<double, 2>;
+  using Point = Vec<double, D>;
 
-  SeedGraph(const Lattice& lattice, const Site& source)
+  SeedGraph(const Lattice<D>& lattice, const Site<D>& source)
       : lattice_(lattice), strata_(lattice.strata()), source_(lattice.to_cells(source.position)) {
     add(source_, no_node);
     stops_[0].time = 0;
     const bool bent = has_pieces_within(bent_reach - 1);  // pieces reach a cell out from an interface
-    reach_ = bent ? bent_reach : smooth_reach;
-    add_nodes(bent ? reach_ + detour : reach_);
-    if (bent) add_crossings(reach_ + detour);
+    reach_ = bent ? bent_reach : smooth_reach<D>;
+    add_nodes(bent && D == 2 ? reach_ + detour<D> : reach_);
+    if (bent) add_crossings(reach_ + detour<D>);
     source_slowness_ = slowness(source.formation, source_);
     search(bent);
+    if (bent && D == 3) bend_paths();
   }
 
   std::vector<kernels::Seed> seeds() const {
@@ -41,7 +49,7 @@ class SeedGraph {
     for (const Stop& stop : stops_) {
       if (stop.node == no_node || stop.time == huge<double> || norm(stop.at - source_) > reach_) continue;
       const double distance = norm(strata_.to_model(stop.at - source_));
-      const double pace = norm(stop.at - source_) > Strata::grain ? stop.time / distance : source_slowness_;
+      const double pace = norm(stop.at - source_) > grain ? stop.time / distance : source_slowness_;
       seeds.push_back({stop.node, 0, static_cast<float>(pace * lattice_.speed().slowest())});
     }
     return seeds;
@@ -49,6 +57,8 @@ class SeedGraph {
 
  private:
   static constexpr int no_node = -1;
+  /// A turn must save this share of the time, so that a straight path does not gather needless ones.
+  static constexpr double least_gain = 1e-4;
 
   struct Stop {
     Point at;
@@ -56,6 +66,8 @@ class SeedGraph {
     kernels::Span formations;
     double time = huge<double>;
     bool is_final = false;
+    int top = -1;                         ///< that a crossing lies on
+    int before = -1, leg_formation = -1;  ///< the last leg of its path
   };
 
   /// A stop as a point of one formation.
@@ -70,20 +82,16 @@ class SeedGraph {
 
   template <class Visit>
   void for_each_cell(double reach, Visit visit) const {
-    const kernels::LatticeShape<2>& shape = lattice_.arrays().shape;
+    const kernels::LatticeShape<D>& shape = lattice_.arrays().shape;
     const auto cell_at = [&](double way) {
-      return shape.cell_at(lattice_.from_cells(source_ + Point(way, way)));
+      return shape.cell_at(lattice_.from_cells(source_ + on_every_axis<D>(way)));
     };
-    const Vec<int, 2> first = cell_at(-reach), last = cell_at(reach);
     const std::vector<int>& first_piece = lattice_.arrays().first_piece;
-    for (int column = first.x; column <= last.x; ++column) {
-      for (int row = first.z; row <= last.z; ++row) {
-        const int cell = shape.node({column, row});
-        visit(Vec<int, 2>(column, row), first_piece.empty()
-                                            ? kernels::Span{0, 0}
-                                            : kernels::Span{first_piece[cell], first_piece[cell + 1]});
-      }
-    }
+    for_each_index(cell_at(-reach), cell_at(reach), [&](const Vec<int, D>& index) {
+      const int cell = shape.node(index);
+      visit(index, first_piece.empty() ? kernels::Span{0, 0}
+                                       : kernels::Span{first_piece[cell], first_piece[cell + 1]});
+    });
   }
 
   bool has_pieces_within(double reach) const {
@@ -103,17 +111,19 @@ class SeedGraph {
   }
 
   void add_nodes(double reach) {
-    const LatticeArrays& arrays = lattice_.arrays();
+    const LatticeArrays<D>& arrays = lattice_.arrays();
     std::map<int, std::pair<Point, int>> nodes;  // with the formation of a piece that has it
-    for_each_cell(reach, [&](const Vec<int, 2>& cell, kernels::Span pieces) {
+    for_each_cell(reach, [&](const Vec<int, D>& cell, kernels::Span pieces) {
       for (int i = pieces.begin; i < pieces.end; ++i) {
-        const kernels::Piece<2>& piece = arrays.pieces[i];
-        for (int vertex = piece.first_face; vertex < piece.end_face; ++vertex)
-          nodes.insert({arrays.vertices[vertex].node, {arrays.position(piece, vertex), piece.formation}});
+        const kernels::Piece<D>& piece = arrays.pieces[i];
+        for (int face = piece.first_face; face < piece.end_face; ++face) {
+          for (const int vertex : arrays.faces[face].vertices)
+            nodes.insert({arrays.vertices[vertex].node, {arrays.position(piece, vertex), piece.formation}});
+        }
       }
-      for (int corner = 0; corner < 4; ++corner) {
-        const Vec<int, 2> index = cell + kernels::unpacked<2>(corner, 1);
-        if (const int node = arrays.shape.node(index); Front::is_passable(arrays.rock[node]))
+      for (int corner = 0; corner < 1 << D; ++corner) {
+        const Vec<int, D> index = cell + kernels::unpacked<D>(corner, 1);
+        if (const int node = arrays.shape.node(index); Front<D>::is_passable(arrays.rock[node]))
           nodes.insert({node, {vec_cast<double>(index), -1}});
       }
     });
@@ -126,42 +136,48 @@ class SeedGraph {
   /// Undoes the rounding of a corner along a steep top, which would leave it on one side only.
   Point onto_tops(int formation, const Point& corner) const {
     for (const int top : {formation, formation + 1}) {
-      const auto depth = [&](double shift) {
-        return strata_.top(top, std::clamp<double>(corner.x + shift, 0, strata_.cells().x));
-      };
-      if ((depth(-Strata::grain) - corner.z) * (depth(Strata::grain) - corner.z) < 0)
-        return {corner.x, depth(0)};
+      for (int axis = 0; axis < D - 1; ++axis) {
+        const auto depth = [&](double shift) {
+          Point beside = corner;
+          beside[axis] += shift;
+          return strata_.top(top, strata_.within_edges(beside));
+        };
+        if ((depth(-grain) - corner.z) * (depth(grain) - corner.z) < 0) return at_depth(corner, depth(0));
+      }
     }
     return corner;
   }
 
   void add_crossings(double reach) {
-    const int steps = static_cast<int>(reach * crossings_a_cell);
-    for (int step = -steps; step <= steps; ++step) {
-      const double x = source_.x + static_cast<double>(step) / crossings_a_cell;
-      if (x < 0 || x > strata_.cells().x) continue;
-      const int end = strata_.touching({x, source_.z + reach}).end;
-      for (int formation = strata_.touching({x, source_.z - reach}).begin; formation < end; ++formation) {
-        const Point at = {x, strata_.top(formation, x)};
-        if (at.z > 0 && at.z < strata_.cells().z && norm(at - source_) <= reach) add(at, no_node);
+    const Vec<int, D> steps = at_depth(on_every_axis<D>(static_cast<int>(reach * crossings_a_cell<D>)), 0);
+    for_each_index(Vec<int, D>{} - steps, steps, [&](const Vec<int, D>& step) {
+      const Point line = source_ + vec_cast<double>(step) / crossings_a_cell<D>;
+      if (squared_norm(at_depth(strata_.within_edges(line) - line, 0)) > 0) return;
+      const int end = strata_.touching(at_depth(line, line.z + reach)).end;
+      for (int top = strata_.touching(at_depth(line, line.z - reach)).begin; top < end; ++top) {
+        const Point at = at_depth(line, strata_.top(top, line));
+        if (at.z <= 0 || at.z >= strata_.cells().z || norm(at - source_) > reach) continue;
+        if (D == 3 && at.z == strata_.top(top + 1, line)) continue;  // the next top has this place too
+        add(at, no_node);
+        stops_.back().top = top;
       }
-    }
+    });
   }
 
   /// Simpson's rule.
-  double straight_time(int formation, const Member& from, const Member& to) const {
-    const Point &start = stops_[from.stop].at, &end = stops_[to.stop].at;
-    if (!strata_.joins(formation, start, end)) return huge<double>;
+  double straight_time(int formation, const Point& start, double start_slowness, const Point& end,
+                       double end_slowness) const {
+    if (!strata_.tops().joins(formation, start, end)) return huge<double>;
     const double middle = slowness(formation, (start + end) / 2);
     if (middle == 0) return huge<double>;
-    return (from.slowness + 4 * middle + to.slowness) / 6 * norm(strata_.to_model(end - start));
+    return (start_slowness + 4 * middle + end_slowness) / 6 * norm(strata_.to_model(end - start));
   }
 
   void search(bool may_turn) {
     using Entry = std::pair<double, int>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> front;
     for (front.emplace(0, 0); !front.empty();) {
-      const auto [time, index] = front.top();
+      const int index = front.top().second;
       front.pop();
       if (std::exchange(stops_[index].is_final, true)) continue;
       const kernels::Span formations = stops_[index].formations;
@@ -169,19 +185,54 @@ class SeedGraph {
         const Member from = {index, slowness(formation, stops_[index].at)};
         if (from.slowness == 0) continue;
         for (const Member& to : members_[formation]) {
-          Stop& next = stops_[to.stop];
-          if (next.is_final) continue;
-          if (const double arrival = time + straight_time(formation, from, to); arrival < next.time) {
-            next.time = arrival;
-            if (may_turn) front.emplace(arrival, to.stop);
-          }
+          if (shorten(formation, from, to) && may_turn && (D == 2 || stops_[to.stop].top >= 0))
+            front.emplace(stops_[to.stop].time, to.stop);
         }
       }
     }
   }
 
-  const Lattice& lattice_;
-  const Strata& strata_;
+  /// Whether the straight leg between two stops is the quickest way so far to the second.
+  bool shorten(int formation, const Member& from, const Member& to) {
+    const Stop& last = stops_[from.stop];
+    Stop& next = stops_[to.stop];
+    if (next.is_final) return false;
+    // A surface has too many pairs of stops to sample the rock between all.
+    if (D == 3 && last.time + (from.slowness + to.slowness) / 2 * norm(strata_.to_model(next.at - last.at)) >
+                      next.time * (1 - least_gain))
+      return false;
+    const double arrival = last.time + straight_time(formation, last.at, from.slowness, next.at, to.slowness);
+    if (!(arrival < next.time)) return false;
+    next.time = arrival;
+    next.before = from.stop;
+    next.leg_formation = formation;
+    return true;
+  }
+
+  void bend_paths() {
+    for (Stop& end : stops_) {
+      if (end.node == no_node || end.before <= 0) continue;
+      std::vector<Turn<D>> path;  // from its end
+      for (const Stop* stop = &end; stop->before >= 0; stop = &stops_[stop->before]) {
+        const Stop& before = stops_[stop->before];
+        path.push_back({stop->at, stop->top, stop->leg_formation,
+                        (stop->time - before.time) / std::max(norm(strata_.to_model(stop->at - before.at)),
+                                                              grain * lattice_.length())});
+      }
+      path.push_back({source_});
+      slide_turns(strata_, std::span(path), 0.5 / crossings_a_cell<D>);
+      double time = 0;
+      for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+        const auto [at, next] = std::pair(path[i].at, path[i + 1].at);
+        const int formation = path[i].formation;
+        time += straight_time(formation, at, slowness(formation, at), next, slowness(formation, next));
+      }
+      end.time = std::min(time, end.time);
+    }
+  }
+
+  const Lattice<D>& lattice_;
+  const Strata<D>& strata_;
   Point source_;
   double source_slowness_ = 0;
   double reach_ = 0;
@@ -191,8 +242,12 @@ class SeedGraph {
 
 }  // namespace
 
-std::vector<kernels::Seed> seeds_around(const Lattice& lattice, const Site& source) {
-  return source.exists() ? SeedGraph(lattice, source).seeds() : std::vector<kernels::Seed>{};
+template <int D>
+std::vector<kernels::Seed> seeds_around(const Lattice<D>& lattice, const Site<D>& source) {
+  return source.exists() ? SeedGraph<D>(lattice, source).seeds() : std::vector<kernels::Seed>{};
 }
+
+template std::vector<kernels::Seed> seeds_around(const Lattice<2>&, const Site<2>&);
+template std::vector<kernels::Seed> seeds_around(const Lattice<3>&, const Site<3>&);
 
 }  // namespace raytrace::search

@@ -12,34 +12,35 @@ namespace raytrace::search {
 
 /// The least times from several sources to every node of a lattice. Once it is made, any worker may read it
 /// through its own queue.
+template <int D>
 class Solution {
  public:
   /// Sweeps until nothing changes. Side by side, the backend may take more sources at no more cost: `width`
   /// says how many, and is at least their number. The lattice and the backend must outlive it.
-  Solution(const Lattice& lattice, std::vector<Site> sources, int width, kernels::Backend& backend,
+  Solution(const Lattice<D>& lattice, std::vector<Site<D>> sources, int width, kernels::Backend& backend,
            const StopRequest& stop);
 
-  const Lattice& lattice() const { return lattice_; }
-  const Site& source(int index) const { return sources_[index]; }
+  const Lattice<D>& lattice() const { return lattice_; }
+  const Site<D>& source(int index) const { return sources_[index]; }
   int sweeps() const { return sweeps_; }
 
   /// Sets `count` times in seconds, where kernels can reach them, for a table's nodes from `first` on.
-  void read_table(kernels::Queue& queue, int source, const kernels::TableNodes<2>& nodes, int first,
+  void read_table(kernels::Queue& queue, int source, const kernels::TableNodes<D>& nodes, int first,
                   int count, float* times) const;
 
   /// A pass that lacks only its targets and the place for its results.
-  kernels::Backtrack<Front> backtrack() const { return {lattice_.view(), paces_, positions_.data()}; }
+  kernels::Backtrack<Front<D>> backtrack() const { return {lattice_.view(), paces_, positions_.data()}; }
 
  private:
-  void sow();
-  void sweep_until_settled();
+  void sow(const run::Buffer<std::uint8_t>& due);
+  void sweep_until_settled(const run::Buffer<std::uint8_t>& due);
 
-  const Lattice& lattice_;
-  std::vector<Site> sources_;
+  const Lattice<D>& lattice_;
+  std::vector<Site<D>> sources_;
   std::unique_ptr<kernels::Queue> queue_;
-  run::Buffer<Vec<double, 2>> positions_;
+  run::Buffer<Vec<double, D>> positions_;
   run::Buffer<float> coordinates_, values_;
-  kernels::Paces<2> paces_;
+  kernels::Paces<D> paces_;
   int sweeps_ = 0;
 };
 

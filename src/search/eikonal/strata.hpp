@@ -1,66 +1,72 @@
 #pragma once
 
-#include <cmath>
-#include <span>
-#include <vector>
+#include <algorithm>
+#include <functional>
+#include <type_traits>
 
-#include "base/stop.hpp"
-#include "kernels/eikonal/cut_lattice.hpp"
-#include "model/model.hpp"
+#include "model/formations.hpp"
+#include "search/eikonal/facets.hpp"
+#include "search/eikonal/polylines.hpp"
 
 namespace raytrace::search {
 
-/// The formations as a lattice holds them. Positions are in cells: a column and a row.
-///
-/// Each top is a polyline through *knots* that all tops share: one on each column of nodes, and a few between
-/// where a top has a kink or a tight bend. A *strip* reaches from its knot to the next.
+/// The formations as a lattice holds them. Positions are in cells.
+template <int D>
 class Strata {
  public:
-  using Point = Vec<double, 2>;
+  using Point = Vec<double, D>;
+  using Tops = std::conditional_t<D == 2, Polylines, Facets>;
 
-  /// Positions are rounded to multiples of this, so that corners either coincide or differ in float32.
-  static constexpr double grain = 0x1p-19;
-  /// How far a polyline may stray from its top. That costs a crossing 2% of a cell's time at the most.
-  static constexpr double most_stray = 0.02;
+  Strata(const model::Model& model, const Vec<int, D>& cells, const StopRequest& stop)
+      : cells_(cells),
+        cell_size_(per_axis(std::divides<double>(), model.extent<D>(), vec_cast<double>(cells))),
+        formations_(model::formation_count(model)),
+        tops_(model, cells, cell_size_, stop) {}
 
-  static double to_grain(double position) { return std::rint(position / grain) * grain; }
-
-  Strata(const model::Model& model, const Vec<int, 2>& cells, const StopRequest& stop);
-
-  const Vec<int, 2>& cells() const { return cells_; }
+  const Vec<int, D>& cells() const { return cells_; }
   const Point& cell_size() const { return cell_size_; }
-  Point to_model(const Point& point) const { return {point.x * cell_size_.x, point.z * cell_size_.z}; }
-  Point to_cells(const Point& point) const { return {point.x / cell_size_.x, point.z / cell_size_.z}; }
+  Point to_model(const Point& point) const { return per_axis(std::multiplies<double>(), point, cell_size_); }
+  Point to_cells(const Point& point) const { return per_axis(std::divides<double>(), point, cell_size_); }
 
   int formations() const { return formations_; }
-  kernels::Span strips_in(int column) const { return {first_knot_[column], first_knot_[column + 1]}; }
-  double knot(int index) const { return knots_[index]; }
-  /// Each formation's top at a knot, then a depth below everything.
-  std::span<const double> tops_at(int knot) const {
-    return std::span(tops_).subspan(static_cast<std::size_t>(knot) * (formations_ + 1), formations_ + 1);
-  }
-  double top(int formation, double x) const { return top_in(strip_at(x), formation, x); }
+  const Tops& tops() const { return tops_; }
+  /// Straight above or below a point.
+  double top(int formation, const Point& point) const { return tops_.top(formation, tops_.place_of(point)); }
 
-  /// Whether a formation has some area in a strip.
-  bool is_in(int formation, int strip) const;
+  Point within_edges(const Point& point) const {
+    return per_axis([](double at, int count) { return std::clamp<double>(at, 0, count); }, point, cells_);
+  }
+
   /// The nearest point of a formation, straight above or below.
-  Point into(int formation, const Point& point) const;
+  Point into(int formation, const Point& point) const {
+    const Point inside = within_edges(point);
+    return within_edges(
+        at_depth(inside, std::max(top(formation, inside), std::min(point.z, top(formation + 1, inside)))));
+  }
+
   /// The formations whose top, base or inside the point is on. Some may have no thickness there.
-  kernels::Span touching(const Point& point) const;
-  /// Whether the straight line between two points of a formation stays in it.
-  bool joins(int formation, const Point& one, const Point& other) const;
+  kernels::Span touching(const Point& point) const {
+    const typename Tops::Place place = tops_.place_of(point);
+    const auto tops_above = [&](double depth) {
+      int low = 0;
+      for (int high = formations_; low < high;) {
+        const int middle = (low + high) / 2;
+        if (tops_.top(middle, place) < depth) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      return low;
+    };
+    return {std::max(tops_above(point.z - on_top) - 1, 0), tops_above(point.z + on_top)};
+  }
 
  private:
-  int strip_at(double x) const;
-  double top_in(int strip, int formation, double x) const;
-  void add_knot(const model::Model& model, double x);
-
-  Vec<int, 2> cells_;
+  Vec<int, D> cells_;
   Point cell_size_;
   int formations_;
-  std::vector<int> first_knot_;  ///< by column of nodes
-  std::vector<double> knots_;
-  std::vector<double> tops_;  ///< by knot, then formation
+  Tops tops_;
 };
 
 }  // namespace raytrace::search

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/eikonal/read_table.hpp"
@@ -8,24 +9,25 @@
 namespace raytrace::search {
 
 /// Where the nodes of a table are on a lattice.
+template <int D>
 class TableSites {
  public:
-  /// The lines are in the model's coordinates.
-  TableSites(const Context& context, const Lattice& lattice, const std::vector<double>& x,
-             const std::vector<double>& z, kernels::Backend& backend);
+  using Lines = Vec<std::span<const double>, D>;
 
-  int count() const { return on_host_.counts.x * on_host_.counts.z; }
-  const kernels::TableNodes<2>& on_host() const { return on_host_; }
-  const kernels::TableNodes<2>& in_kernels() const { return in_kernels_; }
+  /// The lines are in the model's coordinates.
+  TableSites(const Context& context, const Lattice<D>& lattice, const Lines& lines,
+             kernels::Backend& backend);
+
+  const kernels::TableNodes<D>& on_host() const { return on_host_; }
+  const kernels::TableNodes<D>& in_kernels() const { return in_kernels_; }
 
  private:
-  void find_shifts(const Context& context, const Lattice& lattice, const std::vector<double>& x,
-                   const std::vector<double>& z);
+  void find_shifts(const Context& context, const Lattice<D>& lattice, const Lines& lines);
 
-  std::vector<double> x_, z_;
+  Vec<std::vector<double>, D> lines_;  ///< in the solver's coordinates
   std::vector<float> shifts_;
   run::PlacedData placed_;
-  kernels::TableNodes<2> on_host_ = {}, in_kernels_ = {};
+  kernels::TableNodes<D> on_host_ = {}, in_kernels_ = {};
 };
 
 }  // namespace raytrace::search

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/formations.hpp"
+#include "search/eikonal/bearing.hpp"
 
 namespace raytrace::search {
 namespace {
@@ -13,74 +14,99 @@ constexpr double crossing_error = 2;
 /// A direct wave's time may be early by this share of a cell's.
 constexpr double direct_error = 0.05;
 
-/// From straight down.
-double radians_of(const Vec<double, 2>& direction) { return std::atan2(direction.x, direction.z); }
-double less_than_a_turn(double radians) { return std::remainder(radians, 2 * pi); }
+/// A slowness against a top, whose normal points down.
+template <int D>
+struct Resolved {
+  Vec<double, D> along, normal;
+  double squared_along;
+};
 
-/// The ray is an arc that bends toward slow rock, and its chord is turned by half as much as it is. That is
-/// exact in a constant gradient; if the gradient changes evenly, what counts is that at a third of the way.
-double angle_of_arc(const WaveSpeed& speed, int formation, const Vec<double, 2>& start,
-                    const Vec<double, 2>& end) {
-  const Vec<double, 2> chord = end - start;
-  const Vec<double, 2> gradient = speed.velocity(formation, start + chord / 3.0).gradient;
-  const double middle = speed.velocity(formation, start + chord / 2.0).value;
-  return radians_of(chord) + std::atan(cross(gradient, chord) / (2 * middle));
+Resolved<2> resolved_on_top(const model::Model& model, int formation, const Vec<double, 2>& point,
+                            const Vec<double, 2>& slowness) {
+  const double slope = physics::depth_at(model::top_of(model, formation).view(), point.x).slope;
+  const auto along = normalised(Vec<double, 2>(1, slope));
+  const double tangential = dot(slowness, along);
+  return {tangential * along, {-along.z, along.x}, square(tangential)};
+}
+
+Resolved<3> resolved_on_top(const model::Model& model, int formation, const Vec<double, 3>& point,
+                            const Vec<double, 3>& slowness) {
+  Sample<double, 2> top = {};  // the deepest so far is the one that is there
+  for (int layer = model.layers3d[formation].first_rival; layer <= formation; ++layer) {
+    if (const auto rival = model.layers3d[layer].top.sample(point.x, point.y); rival.value >= top.value)
+      top = rival;
+  }
+  const auto normal = normalised(Vec<double, 3>(-top.gradient[0], -top.gradient[1], 1));
+  const Vec<double, 3> along = slowness - dot(slowness, normal) * normal;
+  return {along, normal, squared_norm(along)};
 }
 
 /// Snell's law: the slowness with which a ray must leave `formation` at a point of its top or base, to go on
 /// in the formation `next` with the slowness `onward`. None past the critical angle.
-std::optional<Vec<double, 2>> incident(const Lattice& lattice, int formation, const Vec<double, 2>& point,
-                                       int next, const Vec<double, 2>& onward) {
+template <int D>
+std::optional<Vec<double, D>> incident(const Lattice<D>& lattice, int formation, const Vec<double, D>& point,
+                                       int next, const Vec<double, D>& onward) {
   const bool goes_down = next > formation;
-  const model::Top& top = model::top_of(lattice.speed().model(), goes_down ? formation + 1 : formation);
-  const auto along =
-      normalised(Vec<double, 2>(1, physics::depth_at(top.view(), lattice.to_model(point).x).slope));
-  const double tangential = dot(onward, along);
-  const double normal_squared = square(lattice.slowness(formation, point)) - square(tangential);
+  const Resolved<D> parts = resolved_on_top(lattice.speed().model(), goes_down ? formation + 1 : formation,
+                                            lattice.to_model(point), onward);
+  const double normal_squared = square(lattice.slowness(formation, point)) - parts.squared_along;
   if (!(normal_squared > 0)) return std::nullopt;
-  const double normal = std::copysign(std::sqrt(normal_squared), goes_down ? 1 : -1);
-  return tangential * along + normal * Vec<double, 2>(-along.z, along.x);
+  return parts.along + std::copysign(std::sqrt(normal_squared), goes_down ? 1 : -1) * parts.normal;
+}
+
+/// The ray is an arc that bends toward slow rock, and its chord is turned by half as much as it is. That is
+/// exact in a constant gradient; if the gradient changes evenly, what counts is that at a third of the way.
+template <int D>
+Bearing<D> start_of_arc(const WaveSpeed<D>& speed, int formation, const Vec<double, D>& start,
+                        const Vec<double, D>& end) {
+  const Vec<double, D> chord = end - start;
+  return Bearing<D>::of_arc(chord, speed.velocity(formation, start + chord / 3.0).gradient,
+                            speed.velocity(formation, start + chord / 2.0).value);
 }
 
 /// By the path's first leg, which is in this formation.
-double angle_toward_interface(const Lattice& lattice, const Vec<double, 2>& start, int formation,
-                              const kernels::Trail<2>& trail) {
-  const double angle =
-      angle_of_arc(lattice.speed(), formation, start, lattice.to_model(trail.first.position));
-  if (trail.beyond.formation < 0 || trail.beyond.formation == formation) return angle;
-  const Vec<double, 2> crossing = lattice.to_model(trail.crossing);
+template <int D>
+Bearing<D> toward_interface(const Lattice<D>& lattice, const Vec<double, D>& start, int formation,
+                            const kernels::Trail<D>& trail) {
+  const WaveSpeed<D>& speed = lattice.speed();
+  const Bearing<D> bearing = start_of_arc(speed, formation, start, lattice.to_model(trail.first.position));
+  if (trail.beyond.formation < 0 || trail.beyond.formation == formation) return bearing;
+  const Vec<double, D> crossing = lattice.to_model(trail.crossing);
   const auto onward = lattice.slowness(trail.beyond.formation, trail.beyond.position) * trail.heading_beyond;
   const auto wanted = incident(lattice, formation, trail.crossing, trail.beyond.formation, onward);
-  if (!wanted) return angle;
-  const double at_crossing = 2 * radians_of(crossing - start) - angle;  // of an arc
-  const double turn = less_than_a_turn(radians_of(*wanted) - at_crossing);
+  if (!wanted) return bearing;
+  const auto turn = bearing.turn_to_end_as(crossing - start, *wanted);
   // A greater turn means a diffraction, or a ray that is no arc.
-  if (!(std::abs(turn) * norm(crossing - start) < crossing_error * lattice.length())) return angle;
+  if (!(Bearing<D>::size_of(turn) * norm(crossing - start) < crossing_error * lattice.length()))
+    return bearing;
   // A change of slowness across the ray is carried along it, and so turns it less in slower rock.
-  const WaveSpeed& speed = lattice.speed();
-  return angle + turn * speed.velocity(formation, start).value / speed.velocity(formation, crossing).value;
+  return bearing.turned(speed.velocity(formation, start).value * turn /
+                        speed.velocity(formation, crossing).value);
 }
 
-bool is_in_sight(const Lattice& lattice, const Site& source, const kernels::Waypoint<2>& point) {
+template <int D>
+bool is_in_sight(const Lattice<D>& lattice, const Site<D>& source, const kernels::Waypoint<D>& point) {
   const int formation = lattice.formation_of(point.position, point.formation);
-  const Vec<double, 2> start = lattice.to_cells(source.position);
+  const Vec<double, D> start = lattice.to_cells(source.position);
   const kernels::Span around = lattice.strata().touching(start);
   return around.begin <= formation && formation < around.end &&
-         lattice.strata().joins(formation, start, lattice.to_cells(point.position));
+         lattice.strata().tops().joins(formation, start, lattice.to_cells(point.position));
 }
 
 /// Whether the wave gained time on the straight way, as it does through a faster formation.
-bool came_by_detour(const Lattice& lattice, const Site& source, const kernels::Waypoint<2>& point) {
+template <int D>
+bool came_by_detour(const Lattice<D>& lattice, const Site<D>& source, const kernels::Waypoint<D>& point) {
   const int formation = lattice.formation_of(point.position, point.formation);
-  const Vec<double, 2> chord = point.position - source.position;
+  const Vec<double, D> chord = point.position - source.position;
   const double a_cell = lattice.length() * lattice.slowness(formation, source.position + chord / 2.0);
   return point.time * lattice.seconds() < (norm(chord) - direct_error) * a_cell;
 }
 
 /// Near an interface a path's first legs may be slivers that point anywhere, and a later point is a better
 /// guide.
-std::optional<kernels::Waypoint<2>> point_to_aim_at(const Lattice& lattice, const Site& source,
-                                                    const kernels::Trail<2>& trail) {
+template <int D>
+std::optional<kernels::Waypoint<D>> point_to_aim_at(const Lattice<D>& lattice, const Site<D>& source,
+                                                    const kernels::Trail<D>& trail) {
   if (!lattice.view().is_cut()) return std::nullopt;
   if (is_in_sight(lattice, source, trail.distant) && !came_by_detour(lattice, source, trail.distant))
     return trail.distant;
@@ -90,22 +116,29 @@ std::optional<kernels::Waypoint<2>> point_to_aim_at(const Lattice& lattice, cons
 
 }  // namespace
 
-Vec<double, 2> take_off(const Lattice& lattice, const Site& source, kernels::Trail<2> trail) {
-  if (const std::optional<kernels::Waypoint<2>> aim = point_to_aim_at(lattice, source, trail)) {
+template <int D>
+Vec<double, D> take_off(const Lattice<D>& lattice, const Site<D>& source, kernels::Trail<D> trail) {
+  if (const std::optional<kernels::Waypoint<D>> aim = point_to_aim_at(lattice, source, trail)) {
     trail.first = *aim;
     if (norm(trail.crossing - source.position) < norm(aim->position - source.position))
       trail.beyond.formation = -1;
   }
   const int formation = lattice.formation_of(trail.first.position, trail.first.formation);
-  const double angle = angle_toward_interface(lattice, lattice.to_model(source.position), formation, trail);
-  const Vec<double, 2> heading(std::sin(angle), std::cos(angle));
+  const Vec<double, D> heading =
+      toward_interface(lattice, lattice.to_model(source.position), formation, trail).direction();
   return leaving(lattice, source, formation, lattice.slowness(formation, source.position) * heading);
 }
 
-Vec<double, 2> leaving(const Lattice& lattice, const Site& site, int formation,
-                       const Vec<double, 2>& slowness) {
+template <int D>
+Vec<double, D> leaving(const Lattice<D>& lattice, const Site<D>& site, int formation,
+                       const Vec<double, D>& slowness) {
   if (formation == site.formation || !site.exists()) return slowness;
   return incident(lattice, site.formation, site.position, formation, slowness).value_or(slowness);
 }
+
+template Vec<double, 2> take_off(const Lattice<2>&, const Site<2>&, kernels::Trail<2>);
+template Vec<double, 3> take_off(const Lattice<3>&, const Site<3>&, kernels::Trail<3>);
+template Vec<double, 2> leaving(const Lattice<2>&, const Site<2>&, int, const Vec<double, 2>&);
+template Vec<double, 3> leaving(const Lattice<3>&, const Site<3>&, int, const Vec<double, 3>&);
 
 }  // namespace raytrace::search

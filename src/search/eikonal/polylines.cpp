@@ -1,4 +1,4 @@
-#include "search/eikonal/strata.hpp"
+#include "search/eikonal/polylines.hpp"
 
 #include <algorithm>
 
@@ -9,12 +9,7 @@ namespace raytrace::search {
 namespace {
 
 /// A strip is at least this wide, so that a cliff's faces keep their direction in float32.
-constexpr double narrowest_strip = 64 * Strata::grain;
-/// A top this near a row lies on it. Nodes any closer would have times that float32 cannot tell apart, and
-/// could hold each other too early.
-constexpr double on_row = 1e-3;
-/// A point this near a top is on it, even if it was rounded along a steep one.
-constexpr double on_top = 4 * Strata::grain;
+constexpr double narrowest_strip = 64 * grain;
 
 /// A place in a strip, and how far a top is from its chord there.
 struct Stray {
@@ -28,7 +23,7 @@ Stray worst_stray(const model::Top& top, double left, double right, const Vec<do
   const double start = depth(left), slope = (depth(right) - start) / (right - left);
   Stray worst;
   const auto look_at = [&](double x) {
-    x = std::clamp(Strata::to_grain(x), left + narrowest_strip, right - narrowest_strip);
+    x = std::clamp(to_grain(x), left + narrowest_strip, right - narrowest_strip);
     const double distance = std::abs(depth(x) - start - slope * (x - left)) / std::hypot(1, slope);
     if (distance > worst.distance) worst = {x, distance};
   };
@@ -54,7 +49,7 @@ std::vector<double> knots_of(const model::Model& model, int column, const Vec<do
         if (stray.distance > worst.distance) worst = stray;
       }
     }
-    if (worst.distance <= Strata::most_stray) break;
+    if (worst.distance <= Polylines::most_stray) break;
     knots.insert(std::upper_bound(knots.begin(), knots.end(), worst.x), worst.x);
   }
   return knots;
@@ -62,75 +57,51 @@ std::vector<double> knots_of(const model::Model& model, int column, const Vec<do
 
 }  // namespace
 
-Strata::Strata(const model::Model& model, const Vec<int, 2>& cells, const StopRequest& stop)
-    : cells_(cells),
-      cell_size_(model.width / cells.x, model.height / cells.z),
-      formations_(model::formation_count(model)) {
+Polylines::Polylines(const model::Model& model, const Vec<int, 2>& cells, const Point& cell_size,
+                     const StopRequest& stop)
+    : cells_(cells), formations_(model::formation_count(model)) {
   for (int column = 0; column < cells.x; ++column) {
     stop.throw_if_made();
     first_knot_.push_back(static_cast<int>(knots_.size()));
-    const std::vector<double> knots = knots_of(model, column, cell_size_);
-    std::for_each(knots.begin(), knots.end() - 1, [&](double x) { add_knot(model, x); });
+    const std::vector<double> knots = knots_of(model, column, cell_size);
+    std::for_each(knots.begin(), knots.end() - 1, [&](double x) { add_knot(model, x, cell_size); });
   }
   first_knot_.push_back(static_cast<int>(knots_.size()));
-  add_knot(model, cells.x);
+  add_knot(model, cells.x, cell_size);
 }
 
 /// Tops that touch come out equal.
-void Strata::add_knot(const model::Model& model, double x) {
+void Polylines::add_knot(const model::Model& model, double x, const Point& cell_size) {
   knots_.push_back(x);
   double above = -huge<double>;
   for (int formation = 0; formation < formations_; ++formation) {
-    const double depth = model::depth_at(model::top_of(model, formation), x * cell_size_.x);
+    const double depth = model::depth_at(model::top_of(model, formation), x * cell_size.x);
     if (depth > above + model.rounding()) above = depth;
-    const double rows = above / cell_size_.z;
-    tops_.push_back(std::abs(rows - std::rint(rows)) < on_row ? std::rint(rows) : to_grain(rows));
+    tops_.push_back(rounded_rows(above / cell_size.z));
   }
   tops_.push_back(huge<double>);
 }
 
-int Strata::strip_at(double x) const {
+int Polylines::strip_at(double x) const {
   const kernels::Span strips = strips_in(static_cast<int>(std::clamp(x, 0.0, cells_.x - 1.0)));
   int strip = strips.begin;
   while (strip + 1 < strips.end && knots_[strip + 1] <= x) ++strip;
   return strip;
 }
 
-double Strata::top_in(int strip, int formation, double x) const {
+double Polylines::top(int formation, const Place& place) const {
+  const auto [strip, x] = place;
   const double share = (x - knots_[strip]) / (knots_[strip + 1] - knots_[strip]);
   return std::lerp(tops_at(strip)[formation], tops_at(strip + 1)[formation], share);
 }
 
-bool Strata::is_in(int formation, int strip) const {
+bool Polylines::is_in(int formation, int strip) const {
   const auto left = tops_at(strip).subspan(formation), right = tops_at(strip + 1).subspan(formation);
   return (left[0] < left[1] || right[0] < right[1]) && std::min(left[0], right[0]) < cells_.z &&
          std::max(left[1], right[1]) > 0;
 }
 
-Strata::Point Strata::into(int formation, const Point& point) const {
-  const double x = std::clamp<double>(point.x, 0, cells_.x);
-  const double z = std::max(top(formation, x), std::min(point.z, top(formation + 1, x)));
-  return {x, std::clamp<double>(z, 0, cells_.z)};
-}
-
-kernels::Span Strata::touching(const Point& point) const {
-  const int strip = strip_at(point.x);
-  const auto tops_above = [&](double depth) {
-    int low = 0;
-    for (int high = formations_; low < high;) {
-      const int middle = (low + high) / 2;
-      if (top_in(strip, middle, point.x) < depth) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  };
-  return {std::max(tops_above(point.z - on_top) - 1, 0), tops_above(point.z + on_top)};
-}
-
-bool Strata::joins(int formation, const Point& one, const Point& other) const {
+bool Polylines::joins(int formation, const Point& one, const Point& other) const {
   const auto [left, right] = one.x < other.x ? std::pair(one, other) : std::pair(other, one);
   int strip = strip_at(left.x);
   if (left.x == right.x) {
