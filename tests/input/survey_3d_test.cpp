@@ -201,7 +201,7 @@ TEST_CASE("what a 3-D survey cannot take is refused by name") {
       {"shots.y=1001", "y runs from 200 to 1000"},
       {"shots.z=-6", "z: surface"},
       {"shots.frame=map", "SEG-Y"},
-      {"shots={file: " + line + "}", "no y column"},
+      {"shots={file: " + line + "}", "no y column among 'x, z'"},
       {"shots={x: [1, 2], y: [300, 400, 500], z: 9}", "grid: true"},
       {"shots={x: {from: 0, to: 9, count: 9000}, y: {from: 300, to: 400, count: 9000}, z: 9, grid: true}",
        "limit"},

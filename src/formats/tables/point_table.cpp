@@ -134,7 +134,8 @@ PointTable read_points(const PointRequest& request) {
            (!request.needs_z || any_names(headings, Role::z));
   };
   const std::size_t axes = (request.is_3d ? 2U : 1U) + (request.needs_z ? 1U : 0U);
-  const Table table(request.file, {.least_numbers = axes, .is_header = is_header});
+  // A row that lacks one of three is still a row, so that the missing column can be named.
+  const Table table(request.file, {.least_numbers = std::min<std::size_t>(axes, 2), .is_header = is_header});
   Headings headings = choose_headings(request.log, table, request.columns,
                                       request.is_3d ? Cells{"x", "y", "z"} : Cells{"x", "z"});
 
