@@ -45,8 +45,10 @@ void check(const RunOptions& options) {
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse
   fmt::print("{}", survey.resolved);
   fmt::print("{}", layer_table(survey));
-  fmt::print("# {} rays (shots: {}, phases: {}, angles: {})\n", survey.shots.size() * survey.rays_per_shot(),
-             survey.shots.size(), survey.phases.size(), survey.angles.count);
+  fmt::print("# {} rays (shots: {}, phases: {}, angles: {}{})\n",
+             survey.shots.size() * survey.rays_per_shot(), survey.shots.size(), survey.phases.size(),
+             survey.angles.count,
+             survey.model.is_3d() ? fmt::format(", azimuths: {}", survey.azimuths.count) : "");
   if (survey.picks && survey.pairs)
     fmt::print("# {} picks of {} pairs of shot and receiver\n", survey.picks->rows.size(),
                survey.pairs->size());

@@ -130,7 +130,8 @@ void add_export(CLI::App& program, ExportOptions& options) {
       ->type_name("FILE")
       ->required();
   command.add_option("--what", options.what,
-                     "paths, rays, arrivals, arrival_paths, residuals, tables or seismograms");
+                     "paths, rays, arrivals, arrival_paths, residuals, tables, seismograms, model, surfaces "
+                     "or illumination");
   command.add_option("--table", options.table, "Which table, such as strongest/t");
   command.callback([&options] { export_result(options); });
 }

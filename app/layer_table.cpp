@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -66,6 +67,30 @@ std::vector<Row> reflector_rows(const survey::Survey& survey) {
   return rows;
 }
 
+std::vector<Row> reflector_rows_3d(const survey::Survey& survey) {
+  const model::Model& model = survey.model;
+  const physics::Frame& frame = model.frame;
+  const auto heading = [&](const char* name) { return fmt::format("{} ({})", name, name_of(survey.units)); };
+  std::vector<Row> rows = {{"reflector", heading("x"), heading("y"), heading("depth"), "coefficient"}};
+  for (const model::Reflector& reflector : model.reflectors) {
+    constexpr int parts = 64;  // the surface's own bounds may be loose
+    model::Range depths;
+    for (int i = 0; i <= parts; ++i) {
+      for (int j = 0; j <= parts; ++j) {
+        depths.take(frame.survey_z(
+            reflector.surface.at(std::lerp(reflector.low.x, reflector.high.x, 1.0 * i / parts),
+                                 std::lerp(reflector.low.z, reflector.high.z, 1.0 * j / parts))));
+      }
+    }
+    rows.push_back(
+        {text::excerpt(reflector.name),
+         range_text({frame.survey_x(reflector.low.x), frame.survey_x(reflector.high.x)}, model.rounding()),
+         range_text({frame.survey_y(reflector.low.z), frame.survey_y(reflector.high.z)}, model.rounding()),
+         range_text(depths, model.rounding()), fmt::format("{:.6g}", reflector.coefficient)});
+  }
+  return rows;
+}
+
 std::string as_comments(const std::vector<Row>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Row& row : rows) {
@@ -91,7 +116,9 @@ std::string layer_table(const survey::Survey& survey) {
     end = first == layers_at_each_end ? std::max(first + 1, count - layers_at_each_end) : first + 1;
     rows.push_back(row_of(survey, first, end));
   }
-  return as_comments(rows) + (survey.model.reflectors.empty() ? "" : as_comments(reflector_rows(survey)));
+  if (survey.model.reflectors.empty()) return as_comments(rows);
+  return as_comments(rows) +
+         as_comments(survey.model.is_3d() ? reflector_rows_3d(survey) : reflector_rows(survey));
 }
 
 }  // namespace raytrace::app

@@ -84,7 +84,7 @@ class Row {
  public:
   Row(const store::ResultFile& result, std::vector<const Column*> columns) {
     static const std::vector<std::string> order =
-        result::split("shot receiver phase angle status observed error t residual x z px pz");
+        result::split("shot receiver phase angle azimuth status observed error t residual x y z px py pz");
     const auto rank = [](const Column* column) {
       return std::pair(result::group_of(column->path),
                        std::find(order.begin(), order.end(), result::leaf_of(column->path)));
@@ -131,7 +131,7 @@ void put_rows(const store::ResultFile& result, const std::string& group, OutputS
 void put_paths(const store::ResultFile& result, const std::string& group, OutputStream& out) {
   const std::string owner = owner_of_paths(group);
   std::vector<const Column*> labels;
-  for (const char* name : {"/shot", "/receiver", "/phase", "/angle"}) {
+  for (const char* name : {"/shot", "/receiver", "/phase", "/angle", "/azimuth"}) {
     if (const Column* column = result.layout().find(owner + name)) labels.push_back(column);
   }
   Row ray(result, labels);
@@ -152,12 +152,12 @@ void put_paths(const store::ResultFile& result, const std::string& group, Output
 
 /// A line for each node of the arrays in and under a group, led by the node's coordinates.
 void put_arrays(const store::ResultFile& result, const std::string& group, OutputStream& out) {
-  const Column& first = result.column(group + (group == "tables" ? "/count" : "/data"));
   std::vector<const Column*> arrays;
   for (const Column& column : result.layout().columns) {
-    if (column.path.starts_with(group + "/") && column.dimensions.size() == first.dimensions.size())
-      arrays.push_back(&column);
+    if (column.path.starts_with(group + "/") && column.dimensions.size() > 1) arrays.push_back(&column);
   }
+  if (arrays.empty()) result.fail_as_damaged("/" + group + " has only its axes");
+  const Column& first = *arrays.front();
   std::string heading;
   std::vector<std::vector<std::string>> axes;
   for (const result::Dimension& dimension : first.dimensions) {

@@ -27,8 +27,10 @@ const std::vector<Format>& formats() {
       {Kind::csv,
        {".csv"},
        {"paths", "rays", "arrivals", "arrival_paths", "residuals", "tables", "seismograms"}},
-      {Kind::vtk, {".hdf", ".vtkhdf"}, {"paths", "arrival_paths"}},
-      {Kind::rsf, {".rsf"}, {"tables", "seismograms"}},
+      {Kind::vtk,
+       {".hdf", ".vtkhdf"},
+       {"paths", "arrival_paths", "model", "surfaces", "tables", "illumination"}},
+      {Kind::rsf, {".rsf"}, {"tables", "seismograms", "model"}},
       {Kind::segy, {".sgy", ".segy"}, {"seismograms"}},
       {Kind::nonlinloc, {".hdr"}, {"tables"}}};
   return all;
@@ -36,6 +38,16 @@ const std::vector<Format>& formats() {
 
 bool has(const Words& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+Words all_groups() {
+  Words all;
+  for (const Format& format : formats()) {
+    for (const std::string_view group : format.groups) {
+      if (!has(all, group)) all.push_back(group);
+    }
+  }
+  return all;
 }
 
 const Format& format_of(const fs::path& file) {
@@ -55,24 +67,36 @@ void check_fits(const Format& format, const std::string& what) {
     if (has(other.groups, what)) others.push_back(other.extensions.front());
   }
   if (others.empty()) {
-    throw InputError(Setting{Option::what, text::excerpt(what)} + ": expected " +
-                     text::one_of(formats().front().groups));
+    throw InputError(Setting{Option::what, text::excerpt(what)} + ": expected " + text::one_of(all_groups()));
   }
   throw InputError(Setting{Option::what, what} +
                    fmt::format(": a {} file holds {}; export {} to {}", format.extensions.front(),
                                text::one_of(format.groups), what, text::one_of(others)));
 }
 
+bool holds(const store::ResultFile& result, std::string_view what) {
+  if (what != "surfaces") return !result.columns_in(what).empty();
+  return result.layout().find("model/interfaces/y") != nullptr ||
+         result.layout().find("model/reflectors/y") != nullptr;
+}
+
+std::string remedy_for_missing(const store::ResultFile& result, const std::string& what) {
+  if (what == "surfaces" && !is_3d(result)) return "only a 3-D model has them, so plot this one's interfaces";
+  const bool has_model = holds(result, "model");
+  const std::string key = what == "residuals"                     ? "picks"
+                          : what == "arrival_paths"               ? "output.arrivals.paths"
+                          : what == "surfaces" && has_model       ? "model.layers or model.reflectors"
+                          : what == "surfaces" || what == "model" ? "output.model: true"
+                                                                  : "output." + what;
+  return fmt::format("trace again with {} in the survey", key);
+}
+
 void check_held(const store::ResultFile& result, const std::string& what) {
-  if (!result.columns_in(what).empty()) return;
-  Words held;
-  for (const std::string_view group : formats().front().groups) {
-    if (!result.columns_in(group).empty()) held.push_back(group);
-  }
-  const std::string key =
-      what == "residuals" ? "picks" : "output." + (what == "arrival_paths" ? "arrivals.paths" : what);
-  throw InputError(fmt::format("{} holds no {}; trace again with {} in the survey, or give ",
-                               result.path().string(), what, key) +
+  if (holds(result, what)) return;
+  Words held = all_groups();
+  std::erase_if(held, [&](std::string_view group) { return !holds(result, group); });
+  throw InputError(fmt::format("{} holds no {}; {}, or give ", result.path().string(), what,
+                               remedy_for_missing(result, what)) +
                    Setting{Option::what, text::one_of(held)});
 }
 
@@ -95,6 +119,29 @@ const result::Column& chosen_table(const store::ResultFile& result, const Format
   throw InputError(fault + "give " + Setting{Option::table, text::one_of(held)});
 }
 
+/// The arrays that are written of a group of them; none for CSV, which writes all, or for another group.
+std::vector<const result::Column*> chosen_arrays(const store::ResultFile& result, const Format& format,
+                                                 const std::string& what, const std::string& table) {
+  if (!table.empty() && (format.kind == Kind::csv || what != "tables")) {
+    throw InputError(Setting{Option::table} +
+                     " picks one of the tables for an .rsf, .hdf or .hdr file; leave it out here");
+  }
+  if (format.kind == Kind::csv) return {};
+  if (what == "tables") return {&chosen_table(result, format, table)};
+  if (what == "seismograms") return {&result.column("seismograms/data")};
+  if (what == "model") return {&result.column("model/vp")};
+  if (what == "illumination")
+    return {&result.column("illumination/hits"), &result.column("illumination/length")};
+  return {};
+}
+
+void write_vtk(const Context& context, const store::ResultFile& result, const std::string& what,
+               const std::vector<const result::Column*>& arrays, const fs::path& file) {
+  if (what == "surfaces") return write_vtk_surfaces(context, result, file);
+  if (arrays.empty()) return write_vtk_lines(context, result, what, file);
+  write_vtk_volumes(context, result, arrays, file);
+}
+
 }  // namespace
 
 void refuse_to_replace_results(const store::ResultFile& result, const fs::path& file) {
@@ -111,12 +158,7 @@ std::string export_result(const Context& context, const fs::path& result_file, c
   if (format.kind == Kind::vtk && what == "arrivals") what = "arrival_paths";
   check_fits(format, what);
   check_held(result, what);
-  if (!table.empty() && (format.kind == Kind::csv || what != "tables")) {
-    throw InputError(Setting{Option::table} +
-                     " picks one of the tables for an .rsf or .hdr file; leave it out here");
-  }
-  const result::Column* one_table =
-      what == "tables" && format.kind != Kind::csv ? &chosen_table(result, format, table) : nullptr;
+  const std::vector<const result::Column*> arrays = chosen_arrays(result, format, what, table);
   refuse_to_replace_results(result, file);
   result.check_values_or_warn(context.log);  // last, as it reads the file through
   switch (format.kind) {
@@ -124,16 +166,16 @@ std::string export_result(const Context& context, const fs::path& result_file, c
       write_csv(context, result, what, file);
       break;
     case Kind::vtk:
-      write_vtk(context, result, what, file);
+      write_vtk(context, result, what, arrays, file);
       break;
     case Kind::rsf:
-      write_rsf(context, result, one_table != nullptr ? *one_table : result.column("seismograms/data"), file);
+      write_rsf(context, result, *arrays.front(), file);
       break;
     case Kind::segy:
       write_segy(context, result, file);
       break;
     case Kind::nonlinloc:
-      return write_nonlinloc(context, result, *one_table, file);
+      return write_nonlinloc(context, result, *arrays.front(), file);
   }
   return file.string();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/units.hpp"
@@ -26,7 +27,7 @@ double km_in_length_unit(const store::ResultFile& result) {
   result.fail_as_damaged("it has no length_unit");
 }
 
-/// Where a table's nodes and shots lie in NonLinLoc's space, in which the model is the plane y = 0.
+/// Where a table's nodes and shots lie in NonLinLoc's space, in which a 2-D model is the plane y = 0.
 class TimeGrids {
  public:
   explicit TimeGrids(const store::ResultFile& result)
@@ -34,14 +35,24 @@ class TimeGrids {
         x_(require_even_axis(result, "tables", "x", "NonLinLoc")),
         z_(require_even_axis(result, "tables", "z", "NonLinLoc")),
         shot_x_(result.read_all<double>("shots/x")),
-        shot_z_(result.read_all<double>("shots/z")) {}
+        shot_z_(result.read_all<double>("shots/z")) {
+    if (!is_3d(result)) return;
+    y_ = require_even_axis(result, "tables", "y", "NonLinLoc");
+    shot_y_ = result.read_all<double>("shots/y");
+  }
 
   /// A TIME2D grid has distance from the station along y, and NonLinLoc turns it about the station.
-  bool is_time2d(std::int64_t shot) const { return has_node_at(x_, 0, shot_x_.at(shot)); }
+  bool is_time2d(std::int64_t shot) const { return !y_ && has_node_at(x_, 0, shot_x_.at(shot)); }
 
-  /// Any other is a TIME grid. The search volume must fit inside it, so the plane becomes a slab one cell
+  /// Any other is a TIME grid. The search volume must fit inside it, so a plane becomes a slab one cell
   /// thick, with the same times on both faces.
   std::string header(std::int64_t shot, const std::string& station) const {
+    if (y_) {
+      return fmt::format("{} {} {}  {}  {} TIME FLOAT\n{} {}\nTRANSFORM  NONE\n", x_.count, y_->count,
+                         z_.count, in_km(x_.origin, y_->origin, z_.origin),
+                         in_km(x_.spacing, y_->spacing, z_.spacing), station,
+                         in_km(shot_x_.at(shot), shot_y_.at(shot), shot_z_.at(shot)));
+    }
     const std::string grid =
         is_time2d(shot)
             ? fmt::format("1 {} {}  {}", x_.count, z_.count, in_km(0, 0, z_.origin))
@@ -55,14 +66,14 @@ class TimeGrids {
   std::int64_t put_times(std::int64_t shot, store::ColumnReader& table, OutputStream& buffer) const {
     std::int64_t empty = 0;
     std::vector<float> times(z_.count);
-    for (std::int64_t ix = 0; ix < x_.count; ++ix) {
+    for (std::int64_t columns = x_.count * (y_ ? y_->count : 1); columns > 0; --columns) {
       for (float& time : times) {
         time = table.next<float>();
         if (std::isfinite(time)) continue;
         time = no_time;
         ++empty;
       }
-      const int faces = is_time2d(shot) ? 1 : 2;
+      const int faces = y_ || is_time2d(shot) ? 1 : 2;
       for (int face = 0; face < faces; ++face) buffer.put(std::as_bytes(std::span(times)));
     }
     return empty;
@@ -77,7 +88,8 @@ class TimeGrids {
 
   double km_;
   model::Axis x_, z_;
-  std::vector<double> shot_x_, shot_z_;
+  std::optional<model::Axis> y_;
+  std::vector<double> shot_x_, shot_y_, shot_z_;
 };
 
 /// So that a refusal comes before the first grid, not in the midst of them.
@@ -104,7 +116,7 @@ void warn_of_pitfalls(const Log& log, const store::ResultFile& result, const Tim
   const std::string path = result.path().string();
   const auto time2d =
       std::count_if(shots.begin(), shots.end(), [&](std::int64_t shot) { return grids.is_time2d(shot); });
-  if (time2d < std::ssize(shots)) {
+  if (time2d < std::ssize(shots) && !is_3d(result)) {
     log.warning(
         "{}: /tables/x does not start at {} of the {} shots, whose TIME grids locate only in the model's "
         "plane; for TIME2D grids, which serve a 1-D earth in every direction, start output.tables.x at the "
@@ -115,6 +127,12 @@ void warn_of_pitfalls(const Log& log, const store::ResultFile& result, const Tim
     log.warning(
         "{}: TIME2D grids hold only for a 1-D earth, and their stations now lie at the shots' x and y = 0; "
         "before locating, write each station's place on the map, in km, in line 2 of its headers",
+        path);
+  }
+  if (result.layout().attributes.contains("to_map")) {
+    log.warning(
+        "{}: the grids and their stations are in the model's own frame, and so will the locations be; take "
+        "those to the map with the result's attribute to_map",
         path);
   }
   if (result.layout().attributes.contains("earth_radius")) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "base/error.hpp"
@@ -20,19 +21,23 @@ struct Axis {
 };
 
 /// Shots and receivers are placed by x or offset where that is evenly spaced, as migration programs expect.
+/// In 3-D they must also lie in one line along x, or along y.
 std::optional<Axis> station_axis(const store::ResultFile& result, const std::string& kind,
                                  const std::vector<double>& numbers) {
-  for (const char* name : {"x", "offset"}) {
+  std::optional<Axis> found;
+  int varying = 0;
+  for (const char* name : {"x", "offset", "offset_x", "y", "offset_y"}) {
     const Column* column = result.layout().find(kind + "s/" + name);
     if (column == nullptr) continue;
     const auto all = result.read_all<double>(column->path);
     std::vector<double> positions;
     positions.reserve(numbers.size());
     for (const double number : numbers) positions.push_back(all.at(static_cast<std::size_t>(number)));
-    if (const auto nodes = even_axis(positions)) return Axis{*nodes, kind + " " + name, column->units};
-    break;
+    if (std::ranges::min(positions) < std::ranges::max(positions)) ++varying;
+    if (const auto nodes = even_axis(positions); nodes && !found)
+      found = Axis{*nodes, kind + " " + name, column->units};
   }
-  return std::nullopt;
+  return varying > 1 ? std::nullopt : found;
 }
 
 Axis axis_of(const store::ResultFile& result, const std::string& group, const std::string& name) {
@@ -44,7 +49,8 @@ Axis axis_of(const store::ResultFile& result, const std::string& group, const st
   return {require_even_axis(result, group, name, "RSF"), name, column.units == "1" ? "" : column.units};
 }
 
-/// RSF counts axes from the fastest. A sole phase gets none, so that tables are (z, x, shot) as usual.
+/// RSF counts axes from the fastest. A sole phase gets none, so that tables are (z, x, shot) as usual, or (z,
+/// y, x, shot).
 std::string axes_text(const store::ResultFile& result, const Column& data) {
   const std::string group = data.path.substr(0, data.path.find('/'));
   std::string text;

@@ -7,127 +7,15 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "export/cdp_bins.hpp"
 #include "export/export.hpp"
 #include "export/output_stream.hpp"
+#include "export/segy_geometry.hpp"
 #include "store/column_reader.hpp"
 #include "store/hdf5_objects.hpp"
 #include "survey/wavelet.hpp"
 
 namespace raytrace::exports {
 namespace {
-
-/// For a length or a time in the header's units: far below what it can hold, and far above a double's
-/// rounding.
-bool is_whole(double number) {
-  constexpr double rounding = 1e-6;
-  return std::abs(number - std::round(number)) < rounding;
-}
-
-/// Big-endian fields, placed by the standard's byte numbers.
-class Header {
- public:
-  Header(int first_byte, std::size_t size) : first_(first_byte), bytes_(size, '\0') {}
-
-  Header& set(int first_byte, int last_byte, std::int64_t value) {
-    for (int byte = last_byte; byte >= first_byte; --byte, value >>= 8)
-      bytes_[byte - first_] = static_cast<char>(value);
-    return *this;
-  }
-  std::string_view bytes() const { return bytes_; }
-
- private:
-  int first_;
-  std::string bytes_;
-};
-
-/// Shots and receivers in metres or feet, the only units that SEG-Y has.
-class Geometry {
- public:
-  explicit Geometry(const store::ResultFile& result)
-      : unit_(result::value_of<std::string>(result.layout().attributes, "length_unit")),
-        moving_(result.layout().find("receivers/offset") != nullptr),
-        extent_(in_unit(result::value_of<std::vector<double>>(result.layout().attributes, "extent"))),
-        shot_x_(in_unit(result.read_all<double>("shots/x"))),
-        shot_z_(in_unit(result.read_all<double>("shots/z"))),
-        receiver_x_(in_unit(result.read_all<double>(moving_ ? "receivers/offset" : "receivers/x"))),
-        receiver_z_(in_unit(result.read_all<double>("receivers/z"))),
-        bins_(shot_x_, receiver_x_, moving_) {
-    choose_divisor(result);
-  }
-
-  bool in_feet() const { return unit_ == "ft"; }
-  const CdpBins& bins() const { return bins_; }
-  void set_receiver_depths(std::vector<double> depths) { receiver_z_ = in_unit(std::move(depths)); }
-
-  void describe(Header& header, std::int64_t shot, std::int64_t receiver) const {
-    const double source = shot_x_.at(shot);
-    const double group = group_x(shot, receiver);
-    const double depth = receiver_z_.at(receiver);
-    constexpr double rounding_per_width =
-        1e-9;  // as Model::rounding(), within which a receiver is on the edge
-    const double rounding = rounding_per_width * (extent_.at(1) - extent_.at(0));
-    const bool inside =
-        group >= extent_[0] - rounding && group <= extent_[1] + rounding && !std::isnan(depth);
-    const std::int64_t scalar = divisor_ == 1 ? 1 : -divisor_;
-    header.set(21, 24, bins_.number(midpoint(shot, receiver)))
-        .set(29, 30, inside ? 1 : 2)  // seismic data, or dead
-        .set(37, 40, std::llround(group - source))
-        .set(41, 44, std::isnan(depth) ? 0 : scaled(-depth))
-        .set(49, 52, scaled(shot_z_[shot]))
-        .set(69, 70, scalar)
-        .set(71, 72, scalar)
-        .set(73, 76, scaled(source))
-        .set(81, 84, scaled(group))
-        .set(89, 90, 1)  // coordinates are lengths
-        .set(181, 184, scaled(midpoint(shot, receiver)));
-  }
-
- private:
-  std::vector<double> in_unit(std::vector<double> lengths) const {
-    for (double& length : lengths) length *= unit_ == "km" ? 1000 : 1;
-    return lengths;
-  }
-
-  double group_x(std::int64_t shot, std::int64_t receiver) const {
-    return receiver_x_.at(receiver) + (moving_ ? shot_x_.at(shot) : 0);
-  }
-  double midpoint(std::int64_t shot, std::int64_t receiver) const {
-    return (shot_x_.at(shot) + group_x(shot, receiver)) / 2;
-  }
-
-  std::int64_t scaled(double length) const { return std::llround(length * static_cast<double>(divisor_)); }
-
-  /// Whole units if every position and midpoint is whole, else the finest power of ten, down to 1e-4, that 32
-  /// bits hold.
-  void choose_divisor(const store::ResultFile& result) {
-    constexpr double most = INT32_MAX;
-    constexpr std::int64_t finest_divisor = 10000;  // that the standard allows
-    double largest = 0;
-    bool whole = true;
-    for (const std::vector<double>* lengths : {&shot_x_, &shot_z_, &receiver_x_, &receiver_z_}) {
-      for (const double length : *lengths) {
-        largest = std::max(largest, std::abs(length));
-        whole = whole && is_whole(length);
-      }
-    }
-    // Any other midpoint is the sum of two of these, less a third.
-    for (std::int64_t i = 0; i < std::ssize(shot_x_); ++i) whole = whole && is_whole(midpoint(i, 0));
-    for (std::int64_t i = 0; i < std::ssize(receiver_x_); ++i) whole = whole && is_whole(midpoint(0, i));
-    for (const double edge : extent_) largest = std::max(largest, std::abs(edge));
-    largest *= 2;  // a position and an offset may add up
-    if (largest > most)
-      throw InputError(result.path().string() + ": its positions are too large for SEG-Y; export to .rsf");
-    while (!whole && divisor_ < finest_divisor && largest * 10 * static_cast<double>(divisor_) <= most)
-      divisor_ *= 10;
-  }
-
-  std::string unit_;
-  bool moving_;
-  std::vector<double> extent_, shot_x_, shot_z_, receiver_x_, receiver_z_;
-  CdpBins bins_;
-  std::int64_t divisor_ = 1;
-};
 
 struct Sampling {
   std::int64_t samples = 0;
@@ -154,7 +42,8 @@ Sampling sampling_of(const Log& log, const store::ResultFile& result) {
   return sampling;
 }
 
-std::string text_header(const store::ResultFile& result, const Sampling& sampling, const Geometry& geometry) {
+std::string text_header(const store::ResultFile& result, const Sampling& sampling,
+                        const SegyGeometry& geometry) {
   const result::Attributes& attributes = result.layout().attributes;
   // Results before 1.3 do not name their wavelet, which is a Ricker.
   const std::string ricker =
@@ -167,10 +56,8 @@ std::string text_header(const store::ResultFile& result, const Sampling& samplin
                   sampling.microseconds),
       fmt::format("Lengths in {}; elevation is minus depth", geometry.in_feet() ? "feet" : "metres"),
       "Bytes 9-12: shot number + 1; 13-16: receiver number + 1; 37-40: offset",
-      "41-44: receiver elevation; 49-52: source depth; scalar in 69-70",
-      "73-76: source x; 81-84: receiver x; 181-184: midpoint; scalar in 71-72",
-      fmt::format("21-24: CDP number; bins {:.8g} wide, the first at x = {:.10g}", geometry.bins().width(),
-                  geometry.bins().first())};
+      "41-44: receiver elevation; 49-52: source depth; scalar in 69-70"};
+  for (const std::string& line : geometry.description()) lines.push_back(line);
   lines.resize(38);
   lines.insert(lines.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
   std::string cards;
@@ -181,8 +68,8 @@ std::string text_header(const store::ResultFile& result, const Sampling& samplin
   return text::to_ebcdic(cards);
 }
 
-Header binary_header(const Sampling& sampling, std::int64_t receivers, bool in_feet) {
-  return Header(3201, 400)
+SegyHeader binary_header(const Sampling& sampling, std::int64_t receivers, bool in_feet) {
+  return SegyHeader(3201, 400)
       .set(3213, 3214, receivers <= 32767 ? receivers : 0)
       .set(3217, 3218, sampling.microseconds)
       .set(3221, 3222, sampling.samples)
@@ -194,7 +81,7 @@ Header binary_header(const Sampling& sampling, std::int64_t receivers, bool in_f
 }
 
 void put_samples(OutputStream& out, store::ColumnReader& reader, int count) {
-  Header samples(0, 4 * static_cast<std::size_t>(count));
+  SegyHeader samples(0, 4 * static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i)
     samples.set(4 * i, 4 * i + 3, std::bit_cast<std::uint32_t>(reader.next<float>()));
   out.put(samples.bytes());
@@ -204,7 +91,7 @@ void put_samples(OutputStream& out, store::ColumnReader& reader, int count) {
 
 void write_segy(const Context& context, const store::ResultFile& result, const std::filesystem::path& file) {
   const Sampling sampling = sampling_of(context.log, result);
-  Geometry geometry(result);
+  SegyGeometry geometry(result);
   const auto shots = result.read_all<std::int64_t>("seismograms/shot");
   const std::int64_t receivers = result.column("seismograms/receiver").rows();
   const result::Column* depths = result.layout().find("spread/z");
@@ -219,7 +106,7 @@ void write_segy(const Context& context, const store::ResultFile& result, const s
       geometry.set_receiver_depths(result.read<double>(*depths, shot * receivers, receivers));
     for (std::int64_t receiver = 0; receiver < receivers; ++receiver) {
       ++traces;
-      Header header(1, 240);
+      SegyHeader header(1, 240);
       header.set(1, 4, traces)
           .set(5, 8, traces)
           .set(9, 12, shot + 1)

@@ -55,6 +55,10 @@ void add_products(const ResultFile& result, Lines& lines) {
                                                  count_of(result, "arrivals/empty_pairs"),
                                                  count_of(result, "arrivals/pairs"))));
   }
+  if (const auto late = count_of(result, "arrivals/late_pairs"); late > 0) {
+    lines.push_back(line("late pairs",
+                         fmt::format("{}: their first ray is missing, or later than the least time", late)));
+  }
   if (const std::string misfit = result::misfit_text(layout.attributes); !misfit.empty())
     lines.push_back(line("residuals", misfit));
   if (const auto first = result.columns_in("tables/first");

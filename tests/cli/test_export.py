@@ -192,7 +192,7 @@ def test_what_cannot_be_exported_is_refused(result):
     plain = trace(small_survey(output={"paths": {"fields": ["t", "z"]}}), output="plain.hdf").path
     for arguments, phrase in [
         ([result.path, "-o", "out.xls"], ".csv, .hdf, .rsf, .sgy or .hdr"),
-        ([result.path, "-o", "out.sgy", "--what", "tables"], ".csv, .rsf or .hdr"),
+        ([result.path, "-o", "out.sgy", "--what", "tables"], ".csv, .hdf, .rsf or .hdr"),
         ([result.path, "-o", "out.rsf", "--table", "last/t"], "first/t"),
         ([result.path, "-o", plain], "holds a result"),
         ([plain, "-o", plain], "an input"),
