@@ -27,7 +27,9 @@ EXAMPLES = """examples:
   raytrace plot crust.h5 --what times --reduce 8 -o times.svg
   raytrace plot marine.h5 --what seismograms --shots 5,10,15 -o gathers.png
   raytrace plot line.h5 --what picks --reduce 6 -o picks.pdf
-  raytrace plot inverted.h5 --rays 0 --vlim 500 4000 -o tomogram.png"""
+  raytrace plot inverted.h5 --rays 0 --vlim 500 4000 -o tomogram.png
+  raytrace plot salt.h5 --camera 200 30 -o perspective.png
+  raytrace plot salt.h5 --what tables --slice y=2000,z=1200 -o slices.png"""
 
 # Without a date, the same result gives the same file.
 METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}

@@ -7,8 +7,8 @@ from ..errors import InputError
 from . import style
 from .canvas import Canvas
 from .options import Options
-from .reader import Array, Reader, stride
-from .section import TALLEST, Section, Span
+from .reader import Array, Reader, Span, stride
+from .section import TALLEST, Section
 from .selection import choose_reflections, log
 
 MOST_ROWS = 20_000_000
@@ -18,14 +18,14 @@ MOST_DOTS = 20_000
 
 def bin_edges(result: Reader, span: Span, width: float | None) -> Array:
     """Bins are centred on a midpoint, so that a flat reflector's points never fall on their edges."""
-    x = np.unique(result.receiver_positions(0)[0])
+    x = np.unique(result.receiver_points(0)[:, 0])
     length = span[1] - span[0]
     if width is None:
         width = float(np.median(np.diff(x))) / 2 if len(x) > 1 else length / 100
         width *= np.ceil(length / width / MOST_BINS)
     if length / width > 100 * MOST_BINS:
         raise InputError(f"--bin {width:g} makes over {100 * MOST_BINS} bins: the line is {length:g} long")
-    anchor = (result.shot_position(0)[0] + x[0] + width) / 2
+    anchor = (result.shot_points[0, 0] + x[0] + width) / 2
     first, last = np.floor((span[0] - anchor) / width), np.ceil((span[1] - anchor) / width)
     return np.asarray(anchor + width * np.arange(first, last + 1))
 

@@ -1,15 +1,36 @@
 """How well rays cover each cell. Cells that none enters stay white."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import LogLocator
 
 from ..errors import InputError
-from . import style
+from . import sheet, style
 from .canvas import Canvas
 from .options import Options
 from .reader import Reader
 from .section import Section, window
+
+
+def draw_cells(axes: Axes, section: Section, field: str, label: str) -> None:
+    x, z = section.nodes("illumination", "_edges")
+    across, down = window(x[:-1], section.x), window(z[:-1], section.z)
+    values = section.grid(f"illumination/{field}", (), across, down).astype(float)
+    lit = values[values > 0]
+    # A ray that clips a corner must not stretch the scale.
+    low, high = (np.percentile(lit, 1), lit.max()) if len(lit) else (1, 10)
+
+    mesh = section.draw_grid(
+        axes,
+        np.append(x[:-1][across], x[: across.stop + 1][-1]),
+        np.append(z[:-1][down], z[: down.stop + 1][-1]),
+        np.where(values > 0, values, np.nan),
+        cmap=style.colormap(section.options, "viridis"),
+        norm=LogNorm(low, max(high, 10 * low)),
+    )
+    steps = [1.0, 2.0, 5.0] if high < 1000 * low else [1.0]
+    section.add_bar(axes, mesh, label, format="%g", ticks=LogLocator(subs=steps))
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
@@ -19,24 +40,9 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     if field not in labels:
         raise InputError(f"--field {field}: illumination has {', '.join(labels)}")
 
-    x, z = result["illumination/x_edges"], result["illumination/z_edges"]
-    section = Section(result, options)
-    across, down = window(x[:-1], section.x), window(z[:-1], section.z)
-    values = result.grid(f"illumination/{field}", (), across, down).astype(float)
-    lit = values[values > 0]
-    # A ray that clips a corner must not stretch the scale.
-    low, high = (np.percentile(lit, 1), lit.max()) if len(lit) else (1, 10)
-
-    (axes,) = section.add_panels(canvas)
-    mesh = section.draw_grid(
-        axes,
-        np.append(x[:-1][across], x[: across.stop + 1][-1]),
-        np.append(z[:-1][down], z[: down.stop + 1][-1]),
-        np.where(values > 0, values, np.nan),
-        cmap=style.colormap(options, "viridis"),
-        norm=LogNorm(low, max(high, 10 * low)),
-    )
-    steps = [1.0, 2.0, 5.0] if high < 1000 * low else [1.0]
-    style.add_colour_bar(axes, mesh, labels[field], format="%g", ticks=LogLocator(subs=steps))
-    section.draw_interfaces(axes)
-    section.draw_stations(axes, [])
+    sheet.refuse_views(options, "illumination")
+    sections = sheet.sections_of(result, options, sheet.best_lit(result, options))
+    for axes, section in sheet.panels_of(canvas, sections):
+        draw_cells(axes, section, field, labels[field])
+        section.draw_interfaces(axes)
+        section.draw_stations(axes, [])

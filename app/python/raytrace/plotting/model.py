@@ -1,14 +1,17 @@
 """The velocity model as it was traced."""
 
+from . import perspective, sheet
 from .canvas import Canvas
 from .options import Options
 from .reader import Reader
-from .section import Section
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("model/vp", "remove `model: false` from `output`")
-    section = Section(result, options)
-    (axes,) = section.add_panels(canvas)
-    section.draw_velocity(axes, pale=False)
-    section.draw_stations(axes, [])
+    if options.view == "perspective" or (options.camera and not (options.view or options.slice)):
+        perspective.draw(canvas, result, options)
+        return
+    sections = sheet.sections_of(result, options, sheet.middle_of(result, options))
+    for axes, section in sheet.panels_of(canvas, sections):
+        section.draw_velocity(axes, pale=False)
+        section.draw_stations(axes, [])

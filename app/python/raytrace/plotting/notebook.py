@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..result import Result
 from . import style
 from .canvas import Canvas
-from .options import LIMITS, Options, add_options, options_from
+from .options import PAIRS, Options, add_options, options_from
 from .pictures import PICTURES, draw
 from .reader import Reader
 
@@ -34,7 +34,7 @@ def words_of(keywords: Mapping[str, Any]) -> Iterator[str]:
         if value is None:
             continue
         items = [str(item) for item in (value if np.ndim(value) else [value])]
-        if name not in LIMITS:
+        if name not in PAIRS:
             yield f"--{name}={','.join(items)}"
         elif len(items) == 2:
             # The space keeps -1e-05 from looking like a flag.

@@ -8,7 +8,15 @@ from typing import Any
 
 Limits = Sequence[float] | None
 
-LIMITS = {"xlim": "x or offset", "zlim": "depth", "tlim": "time or residual, in seconds", "vlim": "velocity"}
+LIMITS = {
+    "xlim": "x or offset",
+    "ylim": "y, in 3-D",
+    "zlim": "depth",
+    "tlim": "time or residual, in seconds",
+    "vlim": "velocity",
+}
+PAIRS = [*LIMITS, "camera"]  # the options that take two numbers
+ONLY_IN_3D = ["view", "slice", "camera", "surfaces", "ylim"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,12 @@ class Options:
     style: str | None
     gain: float
     clip: float
+    view: str | None
+    slice: str | None
+    camera: Limits
+    surfaces: str | None
     xlim: Limits
+    ylim: Limits
     zlim: Limits
     tlim: Limits
     vlim: Limits
@@ -72,7 +85,7 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     add("--wavefronts", type=positive, metavar="SECONDS", help="paths: add a wavefront every SECONDS")
     add(
         "--against",
-        choices=["offset", "x", "depth"],
+        choices=["offset", "x", "y", "depth", "azimuth", "receiver"],
         help="times, picks, residuals, seismograms: the receivers' axis",
     )
     add(
@@ -83,7 +96,7 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--field",
-        help="tables: t (default), angle, spreading, amplitude, kmah, count; "
+        help="tables: t (default), angle, azimuth, spreading, amplitude, kmah, count; "
         "illumination: hits (default), length",
     )
     add("--keep", choices=["first", "strongest"], help="tables: which arrival")
@@ -104,6 +117,26 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_3d_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("a 3-D result").add_argument
+    add(
+        "--view", choices=["perspective", "map"], help="paths (default: perspective), model (default: slices)"
+    )
+    add(
+        "--slice",
+        metavar="PLANES",
+        help="such as y=1500, or z=800,x,y: a bare letter goes through the shot, or the middle",
+    )
+    add(
+        "--camera",
+        type=number,
+        nargs=2,
+        metavar=("AZIMUTH", "ELEVATION"),
+        help="perspective: where it is seen from, in degrees (default: 155 24)",
+    )
+    add("--surfaces", metavar="NAMES", help="perspective, map, fold: the layers' tops and reflectors to show")
+
+
 def add_look_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how it looks").add_argument
     for name, axis in LIMITS.items():
@@ -118,6 +151,7 @@ def add_look_options(parser: argparse.ArgumentParser) -> None:
 def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> None:
     parser.add_argument("--what", choices=pictures, help="default: tomogram for an inversion, else paths")
     add_content_options(parser)
+    add_3d_options(parser)
     add_look_options(parser)
 
 
@@ -125,6 +159,10 @@ def options_from(parser: argparse.ArgumentParser, values: dict[str, Any]) -> Opt
     for name in LIMITS:
         if values[name] and values[name][0] >= values[name][1]:
             parser.error(f"argument --{name}: FROM must be less than TO")
+    if values["view"] and values["slice"]:
+        parser.error("argument --view: give either it or --slice")
+    if values["camera"] and not 0 < values["camera"][1] < 90:
+        parser.error("argument --camera: the elevation is between 0 and 90 degrees")
     if values["clip"] > 100:
         parser.error("argument --clip: a percentile is at most 100")
     if not 0 <= values["gain"] <= 10:

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import product
 
 from matplotlib.artist import Artist
-from matplotlib.collections import LineCollection
 
 from ..errors import InputError
-from . import style, wavefronts
+from . import perspective, sheet, style, wavefronts
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
-from .section import Section
-from .selection import choose_phases, choose_shots, log, spread
+from .selection import choose_phases, choose_shots, log, scatter, spread
+from .slices import Slice
 
 MOST_SAMPLES = 2_000_000
+FAR = 0.2  # the opacity of rays away from a slice
 MOST_ARRIVALS = 100_000  # of one shot, looked through for the rays to draw
 
 
@@ -43,37 +43,53 @@ def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int
         raise InputError(
             "these shots and phases have no arrivals: try other --shots or --phases, or --of rays"
         )
-    chosen = [spread(rows, len(rows) * options.rays // total) for rows in every]
+    chosen = [
+        (scatter if result.is_3d else spread)(rows, len(rows) * options.rays // total) for rows in every
+    ]
     if total > options.rays:
         log.info(f"drawing {sum(map(len, chosen))} of their {total} rays; --rays draws more")
-    return [result.paths(table, rows, ["x", "z"], MOST_SAMPLES // len(fans)) for rows in chosen]
+    return [result.paths(table, rows, list(result.axes), MOST_SAMPLES // len(fans)) for rows in chosen]
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     if options.rays == 0:
         raise InputError("--rays 0 leaves no path to draw: give more, or choose --what model")
     table = choose_table(result, options)
-    for field in "xz":
+    if options.wavefronts and result.is_3d:
+        raise InputError("--wavefronts is for a 2-D result: in 3-D, the contours of --what tables show them")
+    for field in result.axes:
         group = "paths" if table == "rays" else "arrival_paths"
-        result.need(f"{group}/{field}", "list x and z in `output.paths.fields`")
+        result.need(f"{group}/{field}", f"list {', '.join(result.axes[:-1])} and z in `output.paths.fields`")
     phases = choose_phases(result, options)
-    sparse = len(phases) == 1 and not options.wavefronts
+    sparse = len(phases) == 1 and not options.wavefronts and not result.is_3d
     shots = choose_shots(result, options, usual=3 if sparse else 1, most=options.rays)
     fans = list(product(shots, phases))
     paths = read(result, options, table, fans)
 
-    section = Section(result, options)
-    (axes,) = section.add_panels(canvas)
-    section.draw_velocity(axes)
     width = 0.6 if sum(map(len, paths)) < 150 else 0.35
     by_shot = len(phases) == 1 and len(shots) <= len(style.COLOURS)
     legend: dict[str, Artist] = {}
+    drawn: list[perspective.Fan] = []
     for (shot, phase), fan in zip(fans, paths, strict=True):
         colour = style.colour(shots.index(shot) if by_shot else phase)
-        axes.add_collection(LineCollection(fan, colors=colour, linewidths=width), autolim=False)
+        drawn.append((fan, {"colors": colour, "linewidths": width}))
         if fan:
             legend[f"shot {shot}" if by_shot else result.phase_names[phase]] = style.swatch(colour)
-    if options.wavefronts:
-        wavefronts.draw(axes, result, fans, options.wavefronts)
-    section.draw_stations(axes, shots)
-    style.add_legend(axes, legend)
+    if result.is_3d and options.view != "map" and options.slice is None:
+        perspective.draw(canvas, result, options, drawn, shots, legend)
+        return
+
+    x, y, _ = result.shot_points[shots[len(shots) // 2]]
+    sections = sheet.sections_of(result, options, sheet.middle_of(result, options) | {"x": x, "y": y})
+    for axes, section in sheet.panels_of(canvas, sections):
+        section.draw_velocity(axes)
+        for fan, look in drawn:
+            section.draw_paths(axes, fan, FAR, **look)
+        if options.wavefronts:
+            wavefronts.draw(axes, result, fans, options.wavefronts)
+        if isinstance(section, Slice):
+            section.marks_all = True  # as the rays are projected
+        section.draw_stations(axes, shots)
+    if options.slice:
+        log.info("rays are projected onto each slice, and are pale away from it")
+    style.add_legend(canvas.panels[0], legend, titled=bool(sections[0].title))

@@ -47,19 +47,15 @@ def shots_of(picks: Picks) -> list[int]:
 
 
 def of_chosen_shots(result: Reader, options: Options, picks: Picks, usual: int, most: int) -> Picks:
-    """With each one's `x`, `z` and `offset`."""
+    """With each one's place, offset and azimuth."""
     picked = shots_of(picks)
     shots = choose_shots(result, options, usual, most, among=picked)
     if not shots:
         some = ", ".join(map(str, picked[:8])) + (", ..." if len(picked) > 8 else "")
         raise InputError(f"--shots {options.shots}: these have no picks; shots {some} do")
     picks = subset(picks, np.isin(picks["shot"], shots))
-    x, z = result.pair_positions(picks["shot"], picks["receiver"])
-    return picks | {"x": x, "z": z, "offset": x - result["shots/x"][picks["shot"]]}
-
-
-def places(picks: Picks, against: str) -> Array:
-    return receiver_axis.position(against, picks["x"], picks["z"], picks["offset"])
+    receivers = result.pair_points(picks["shot"], picks["receiver"])
+    return picks | receiver_axis.pairs_of(result, result.shot_points[picks["shot"]], receivers)
 
 
 def unmatched(picks: Picks) -> Array:

@@ -16,6 +16,7 @@ from .time_unit import TimeUnit
 
 USUAL_PICKS = 2000
 USUAL_SHOTS = 16
+USUAL_SHOTS_IN_3D = 3  # whose picks lie over each other
 MOST_PICKS = 50_000
 MOST_STARS = 50
 
@@ -28,7 +29,7 @@ def runs(values: Array, widest: float) -> list[Array]:
 
 def curves(picks: Picks, against: str) -> Iterator[Array]:
     """The rows that each curve joins: one shot and phase, along one line of receivers with no long gap."""
-    place = pick_table.places(picks, against)
+    place = receiver_axis.position(against, picks)
     across = picks["x" if against == "depth" else "z"]
     reach = max(np.ptp(place), np.abs(picks["offset"]).max())
     side = picks["offset"] < 0
@@ -57,15 +58,15 @@ def draw_predicted(axes: Axes, lines: list[Array], colour: str) -> None:
     axes.plot(*joined[alone].T, "D", color=shade, ms=2.2, mew=0, zorder=3, label="_alone")
 
 
-def draw_picks(axes: Axes, options: Options, picks: Picks, against: str, hues: Array) -> None:
-    place, delay = pick_table.places(picks, against), receiver_axis.delay(options, picks["offset"])
+def draw_picks(axes: Axes, options: Options, picks: Picks, against: str, hues: Array, join: bool) -> None:
+    place, delay = receiver_axis.position(against, picks), receiver_axis.delay(options, picks["offset"])
 
     def points(times: Array) -> Array:
         return np.column_stack([times - delay, place] if against == "depth" else [place, times - delay])
 
     observed, predicted = points(picks["observed"]), points(picks["t"])
     bars = np.stack([points(picks["observed"] + sign * picks["error"]) for sign in (-1, 1)], axis=1)
-    joined = list(curves(picks, against))
+    joined = list(curves(picks, against) if join else np.arange(len(hues))[:, None])
     for hue in np.unique(hues):
         colour = style.bright_colour(hue)
         draw_observed(axes, bars[hues == hue], observed[hues == hue], colour, style.dot_size(len(hues)) + 0.7)
@@ -77,12 +78,12 @@ def draw_picks(axes: Axes, options: Options, picks: Picks, against: str, hues: A
 def mark_shots(axes: Axes, result: Reader, options: Options, against: str, colours: dict[int, str]) -> None:
     """On the edge from which time runs."""
     down = against == "depth"
-    low, high = (options.zlim if down else options.xlim) or (-np.inf, np.inf)
+    low, high = receiver_axis.limits(options, against) or (-np.inf, np.inf)
     frame = axes.get_yaxis_transform() if down else axes.get_xaxis_transform()
     for shot, colour in colours.items():
-        x, z = result.shot_position(shot)
-        if low <= (z if down else x) <= high:
-            at = (0, z) if down else (x, 0)
+        place = result.shot_points[shot, ["x", "y", "depth"].index(against)]
+        if low <= place <= high:
+            at = (0, place) if down else (place, 0)
             axes.plot(*at, "*", transform=frame, ms=8, mfc=colour, mec="k", mew=0.4, clip_on=False, zorder=5)
 
 
@@ -100,17 +101,20 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     total = len(pick_table.shots_of(every))
     each = len(every["shot"]) / total
     usual = max(1, min(int(USUAL_PICKS / each), USUAL_SHOTS if total <= USUAL_SHOTS else USUAL_SHOTS // 2))
+    if result.is_3d:
+        usual = min(usual, USUAL_SHOTS_IN_3D)
     picks = pick_table.of_chosen_shots(result, options, every, usual, max(1, int(MOST_PICKS / each)))
     shots = pick_table.shots_of(picks)
-    against = receiver_axis.choose(options, picks["x"], picks["z"])
-    if against == "offset" and len(shots) > 1 and not options.against:
+    against = receiver_axis.choose(options, picks)
+    if against == "offset" and len(shots) > 1 and not options.against and not result.is_3d:
         against = "x"  # which keeps the shots apart
 
     (axes,) = canvas.add_panels([0.58 if options.width > style.NARROW else 1])
     by_phase = len(np.unique(picks["group"])) > 1
     hues = picks["group"] if by_phase else np.searchsorted(shots, picks["shot"]) % len(style.BRIGHT_COLOURS)
-    draw_picks(axes, options, picks, against, hues)
-    if against != "offset" and len(shots) <= MOST_STARS:
+    # In 3-D, neighbours along the axis may lie far apart, and no curve goes through their times.
+    draw_picks(axes, options, picks, against, hues, join=not result.is_3d)
+    if against in ("x", "y", "depth") and len(shots) <= MOST_STARS:
         colours = {shot: "w" if by_phase else style.bright_colour(i) for i, shot in enumerate(shots)}
         mark_shots(axes, result, options, against, colours)
     unit = TimeUnit.suiting(np.abs(picks["observed"] - receiver_axis.delay(options, picks["offset"])).max())
@@ -118,6 +122,11 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     receiver_axis.frame(axes, result, options, against, unit.name)
     legend = pick_table.phase_legend(result, picks) or [("picked", style.swatch(style.bright_colour(0), "o"))]
     style.add_side_legend(
-        axes, [*legend, ("predicted", style.swatch("k")), *pick_table.unmatched_legend(picks)]
+        axes,
+        [
+            *legend,
+            ("predicted", style.swatch("k", "D" if result.is_3d else "")),
+            *pick_table.unmatched_legend(picks),
+        ],
     )
     style.set_long_title(axes, title(picks, every))

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from ..errors import InputError
 from . import (
     ava,
     fold,
+    fold_map,
     illumination,
     misfit,
     model,
@@ -17,7 +19,7 @@ from . import (
     tomogram,
 )
 from .canvas import Canvas
-from .options import Options
+from .options import ONLY_IN_3D, Options
 from .reader import Reader
 
 PICTURES: dict[str, Callable[[Canvas, Reader, Options], None]] = {
@@ -26,7 +28,9 @@ PICTURES: dict[str, Callable[[Canvas, Reader, Options], None]] = {
     "times": times.draw,
     "tables": tables.draw,
     "illumination": illumination.draw,
-    "fold": fold.draw,
+    "fold": lambda canvas, result, options: (fold_map if result.is_3d else fold).draw(
+        canvas, result, options
+    ),
     "seismograms": seismograms.draw,
     "ava": ava.draw,
     "picks": picks.draw,
@@ -43,5 +47,15 @@ def usual_picture(result: Reader) -> str:
     return "picks" if "residuals" in result and not has_paths else "paths"
 
 
+def refuse_3d_options(result: Reader, options: Options) -> None:
+    given = [f"--{name}" for name in ONLY_IN_3D if getattr(options, name) is not None]
+    if options.against in ("y", "azimuth"):
+        given.append(f"--against {options.against}")
+    if given:
+        raise InputError(f"{given[0]} is for a 3-D result, and {result.name} is 2-D: leave it out")
+
+
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
+    if not result.is_3d:
+        refuse_3d_options(result, options)
     PICTURES[options.what or usual_picture(result)](canvas, result, options)

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..result import Result
 
 Array = NDArray[Any]
+Span = tuple[float, float]
 
 BLOCKS = 1000  # a long column is sampled in this many runs of rows
 
@@ -63,22 +64,54 @@ class Reader:
             int(self.attrs["shard_index"]), len(self.unread("shots/x")), int(self.attrs["shard_count"])
         )
 
-    def shot_position(self, shot: int) -> tuple[float, float]:
-        return float(self.unread("shots/x")[shot]), float(self.unread("shots/z")[shot])
+    @cached_property
+    def is_3d(self) -> bool:
+        return "shots/y" in self
 
-    def receiver_positions(self, shot: int) -> tuple[Array, Array]:
+    @cached_property
+    def extent(self) -> dict[str, Span]:
+        """The model's, by axis."""
+        ends = [(float(low), float(high)) for low, high in np.reshape(self.attrs["extent"], (-1, 2))]
+        return dict(zip(self.axes, ends, strict=True))
+
+    @property
+    def axes(self) -> str:
+        return "xyz" if self.is_3d else "xz"
+
+    @property
+    def spread_moves(self) -> bool:
+        return "receivers/z" in self and "receivers/x" not in self
+
+    def _points(self, x: str, y: str, z: str) -> Array:
+        return np.column_stack([self[x], self[y] if self.is_3d else np.zeros(len(self[x])), self[z]])
+
+    @cached_property
+    def shot_points(self) -> Array:
+        """(shot, x or y or z). In 2-D y is 0, here and for receivers."""
+        return self._points("shots/x", "shots/y", "shots/z")
+
+    @cached_property
+    def _listed_receivers(self) -> Array:
+        if not self.spread_moves:
+            return self._points("receivers/x", "receivers/y", "receivers/z")
+        x = "receivers/offset_x" if self.is_3d else "receivers/offset"
+        return self._points(x, "receivers/offset_y", "receivers/z")
+
+    def receiver_points(self, shot: int) -> Array:
         """A moving spread that follows an interface has NaN depths where it is outside the model."""
-        if "receivers/x" in self:
-            return self["receivers/x"], self["receivers/z"]
-        z = self.unread("spread/z")[shot] if "spread/z" in self else self["receivers/z"]
-        return self.shot_position(shot)[0] + self["receivers/offset"], z
+        points: Array = self._listed_receivers + self.spread_moves * self.shot_points[shot] * [1, 1, 0]
+        if "spread/z" in self:
+            points[:, 2] = self.unread("spread/z")[shot]
+        return points
 
-    def pair_positions(self, shots: Array, receivers: Array) -> tuple[Array, Array]:
+    def pair_points(self, shots: Array, receivers: Array) -> Array:
         """Where the receiver of each of these pairs stands."""
-        z = self["spread/z"][shots, receivers] if "spread/z" in self else self["receivers/z"][receivers]
-        if "receivers/x" in self:
-            return self["receivers/x"][receivers], z
-        return self["shots/x"][shots] + self["receivers/offset"][receivers], z
+        points: Array = self._listed_receivers[receivers]
+        if self.spread_moves:
+            points[:, :2] += self.shot_points[shots, :2]
+        if "spread/z" in self:
+            points[:, 2] = self["spread/z"][shots, receivers]
+        return points
 
     def rows(self, table: str, shot: int) -> range:
         """A shot's rows in /rays or /arrivals. Both are sorted by shot, so bisection finds them."""
@@ -86,7 +119,7 @@ class Reader:
         return range(bisect_left(column, shot), bisect_left(column, shot + 1))
 
     def fan(self, shot: int, phase: int) -> range:
-        """The rows of /rays for one shot and phase, in the order of the angles."""
+        """The rows of /rays for one shot and phase, in the order of the azimuths and then the angles."""
         rows = self.rows("rays", shot)
         count = len(rows) // len(self.phase_names)
         return rows[phase * count : (phase + 1) * count]

@@ -4,26 +4,42 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from . import style
-from .options import Options
+from .options import Limits, Options
 from .reader import Array, Reader
 
+Pairs = dict[str, Array]
 
-def is_well(x: Array, z: Array) -> bool:
+
+def pairs_of(result: Reader, shots: Array, receivers: Array) -> Pairs:
+    """Where each receiver stands, and its offset and azimuth from its shot. In 3-D an offset has no sign."""
+    x, y, z = receivers.T
+    east, north, _ = (receivers - shots).T
+    offset = np.hypot(east, north) if result.is_3d else east
+    return {"x": x, "y": y, "z": z, "offset": offset, "azimuth": np.degrees(np.arctan2(east, north)) % 360}
+
+
+def is_well(x: Array, y: Array, z: Array) -> bool:
     z = z[np.isfinite(z)]
-    return bool(len(z) and np.ptp(z) > np.ptp(x))
+    return bool(len(z) and np.ptp(z) > np.hypot(np.ptp(x), np.ptp(y)))
 
 
-def choose(options: Options, x: Array, z: Array) -> str:
+def choose(options: Options, pairs: Pairs) -> str:
     """Depth for receivers down a well, else offset."""
-    return options.against or ("depth" if is_well(x, z) else "offset")
+    return options.against or ("depth" if is_well(pairs["x"], pairs["y"], pairs["z"]) else "offset")
 
 
-def position(against: str, x: Array, z: Array, offset: Array) -> Array:
-    return {"offset": offset, "x": x, "depth": z}[against]
+def position(against: str, pairs: Pairs) -> Array:
+    return pairs["z" if against == "depth" else against]
+
+
+def limits(options: Options, against: str) -> Limits:
+    return {"depth": options.zlim, "y": options.ylim}.get(against, options.xlim)
 
 
 def label(against: str, result: Reader) -> str:
-    return f"{against if against == 'x' else against.capitalize()} ({result.length_unit})"
+    if against in ("azimuth", "receiver"):
+        return "Receiver" if against == "receiver" else "Azimuth from the shot (degrees)"
+    return f"{against if len(against) == 1 else against.capitalize()} ({result.length_unit})"
 
 
 def delay(options: Options, offset: Array) -> Array:
@@ -44,5 +60,5 @@ def frame(axes: Axes, result: Reader, options: Options, against: str, unit: str 
         axes.set(xlabel=time, ylabel=place, xlim=options.tlim, ylim=options.zlim)
         axes.invert_yaxis()
     else:
-        axes.set(xlabel=place, ylabel=time, xlim=options.xlim, ylim=options.tlim)
+        axes.set(xlabel=place, ylabel=time, xlim=limits(options, against), ylim=options.tlim)
     style.add_grid(axes)

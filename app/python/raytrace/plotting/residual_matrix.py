@@ -39,9 +39,11 @@ def receiver_cells(axes: Axes, result: Reader, picks: Picks) -> tuple[Array, Arr
     """Where each shot has receivers of its own, their numbers would line nothing up."""
     shots, receivers = len(np.unique(picks["shot"])), len(np.unique(picks["receiver"]))
     if shots > 2 and 2 * receivers > len(picks["receiver"]) > 50:
-        against = "depth" if receiver_axis.is_well(picks["x"], picks["z"]) else "x"
+        against = "offset" if result.is_3d else "x"
+        if receiver_axis.is_well(picks["x"], picks["y"], picks["z"]):
+            against = "depth"
         axes.set_xlabel(f"Receiver's {against} ({result.length_unit})")
-        return cells_by_place(pick_table.places(picks, against), shots)
+        return cells_by_place(receiver_axis.position(against, picks), shots)
     axes.set_xlabel("Receiver")
     return cells_by_number(axes.xaxis, picks["receiver"], MOST_COLUMNS)
 

@@ -8,8 +8,7 @@ from . import pick_table, receiver_axis, residual_matrix, style
 from .canvas import Canvas
 from .options import Limits, Options
 from .pick_table import Picks
-from .reader import Array, Reader
-from .section import Span
+from .reader import Array, Reader, Span
 from .time_unit import TimeUnit
 
 MOST_DOTS = 20_000
@@ -19,12 +18,12 @@ MOST_MARKS = 500
 
 def lay_out(result: Reader, options: Options, picks: Picks) -> tuple[Array, str, Limits]:
     """Each pick's place on the axis, with its label and range. Between wells the offset is vertical."""
-    against = receiver_axis.choose(options, picks["x"], picks["z"])
+    against = receiver_axis.choose(options, picks)
     if against == "depth" and not options.against:
         below = picks["z"] - result["shots/z"][picks["shot"]]
         return below, f"Receiver's depth below the shot ({result.length_unit})", options.zlim
-    limits = options.zlim if against == "depth" else options.xlim
-    return pick_table.places(picks, against), receiver_axis.label(against, result), limits
+    limits = receiver_axis.limits(options, against)
+    return receiver_axis.position(against, picks), receiver_axis.label(against, result), limits
 
 
 def draw_dots(axes: Axes, place: Array, picks: Picks) -> None:

@@ -6,21 +6,18 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.patheffects import withStroke
 
 from ..errors import InputError
-from . import style
+from . import stations, style
 from .canvas import Canvas
 from .options import Limits, Options
-from .reader import Array, Reader, stride
-from .selection import spread
-
-Span = tuple[float, float]
+from .reader import Array, Reader, Span, stride
 
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
-SHOT_COLOUR, RECEIVER_COLOUR = "#cc3311", "#0055aa"
 MOST_NAMED_REFLECTORS = 12
 NAME_ROOM = (0.15, 0.08)  # what a name takes of the panel's width and height
 NAME_LOOK: dict[str, Any] = {
@@ -55,13 +52,28 @@ def cell_edges(nodes: Array, end: float) -> Array:
     return np.concatenate([nodes[:1], (nodes[1:] + nodes[:-1]) / 2, [end]])
 
 
+def view_along(result: Reader, options: Options, axis: str) -> Span:
+    return in_view(f"--{axis}lim", getattr(options, f"{axis}lim"), result.extent[axis])
+
+
+def velocity_colours(options: Options, pale: bool) -> Colormap:
+    """Pale, they leave the dark end of the scale to the lines drawn over them."""
+    colours = style.colormap(options, "viridis_r")
+    if pale and not options.colormap:
+        return ListedColormap(1 - 0.5 * (1 - colours(np.linspace(0, 1, 256))))
+    return colours
+
+
 class Section:
+    """A 2-D model. `x` and `z` are the spans in view, across the panel and down it."""
+
+    axis_names = "xz"
+    title = ""
+
     def __init__(self, result: Reader, options: Options, tallest: float = np.inf) -> None:
         self.result = result
         self.options = options
-        left, right, top, bottom = result.attrs["extent"]
-        self.x = in_view("--xlim", options.xlim, (left, right))
-        self.z = in_view("--zlim", options.zlim, (top, bottom))
+        self.x, self.z = (view_along(result, options, axis) for axis in self.axis_names)
         natural = (self.z[1] - self.z[0]) / (self.x[1] - self.x[0])
         self.exaggeration = min(options.exaggeration or self._exaggeration_for(natural), tallest / natural)
         self.height = natural * self.exaggeration
@@ -83,7 +95,26 @@ class Section:
         axes.set(xlim=self.x, ylim=self.z[::-1], ylabel=f"Depth ({unit})", aspect=self.exaggeration)
         stretched = f"; vertical exaggeration {self.exaggeration:.3g}" if self.exaggeration != 1 else ""
         if labelled:
-            axes.set_xlabel(f"x ({unit}){stretched}")
+            axes.set_xlabel(f"{self.axis_names[0]} ({unit}){stretched}")
+
+    def nodes(self, group: str, suffix: str = "") -> tuple[Array, Array]:
+        """A group's axes, across the panel and down it."""
+        across, down = (self.result[f"{group}/{axis}{suffix}"] for axis in self.axis_names)
+        return across, down
+
+    def grid(self, name: str, at: tuple[int, ...], across: slice, down: slice) -> Array:
+        return self.result.grid(name, at, across, down)
+
+    def curves(self, group: str) -> tuple[Array, Array]:
+        """Places across the panel, and the depths there of each of /model/interfaces or /model/reflectors."""
+        return self.result[f"{group}/x"], self.result[f"{group}/z"]
+
+    def add_bar(self, axes: Axes, colours: ScalarMappable, label: str, **settings: Any) -> None:
+        style.add_colour_bar(axes, colours, label, **settings)
+
+    def draw_paths(self, axes: Axes, paths: Sequence[Array], faint: float, **look: Any) -> None:
+        """`faint` is the share of its opacity that a ray keeps far from a slice."""
+        axes.add_collection(LineCollection(paths, **look), autolim=False)
 
     def draw_grid(self, axes: Axes, x: Array, z: Array, values: Array, **settings: Any) -> ScalarMappable:
         """Values (x, z) in cells with these edges."""
@@ -91,18 +122,15 @@ class Section:
 
     def draw_nodes(self, axes: Axes, name: str, at: tuple[int, ...] = (), **settings: Any) -> ScalarMappable:
         """A dataset of /model or /tables, whose values lie on the nodes of that group's axes."""
-        x, z = (self.result[f"{name.split('/')[0]}/{axis}"] for axis in "xz")
+        x, z = self.nodes(name.split("/")[0])
         across, down = window(x, self.x), window(z, self.z)
         x_edges = cell_edges(x[across], x[: across.stop][-1])
         z_edges = cell_edges(z[down], z[: down.stop][-1])
-        return self.draw_grid(axes, x_edges, z_edges, self.result.grid(name, at, across, down), **settings)
+        return self.draw_grid(axes, x_edges, z_edges, self.grid(name, at, across, down), **settings)
 
     def draw_velocity(self, axes: Axes, pale: bool = True, bar: bool = True) -> None:
-        """Pale, it leaves the dark end of the scale to the lines drawn over it."""
         if "model/vp" in self.result:
-            colours = style.colormap(self.options, "viridis_r")
-            if pale and not self.options.colormap:
-                colours = ListedColormap(1 - 0.5 * (1 - colours(np.linspace(0, 1, 256))))
+            colours = velocity_colours(self.options, pale)
             mesh = self.draw_nodes(axes, "model/vp", cmap=colours, clim=self.options.vlim)
             if bar:
                 self.add_velocity_bar(axes, mesh)
@@ -110,14 +138,14 @@ class Section:
 
     def add_velocity_bar(self, axes: Axes, colours: ScalarMappable) -> None:
         label = f"P velocity ({self.result.units('model/vp')})"
-        style.add_colour_bar(axes, colours, label, max(1, self.height / TALLEST))
+        self.add_bar(axes, colours, label, columns=max(1, self.height / TALLEST))
 
     def draw_interfaces(self, axes: Axes) -> None:
         if "model/interfaces" in self.result:
-            x, tops = self.result["model/interfaces/x"], self.result["model/interfaces/z"]
+            x, tops = self.curves("model/interfaces")
             axes.plot(x, tops.T, color="0.15", linewidth=0.7 if len(tops) < 20 else 0.2)
         if "model/reflectors" in self.result:
-            x, depths = self.result["model/reflectors/x"], self.result["model/reflectors/z"]
+            x, depths = self.curves("model/reflectors")
             halo = [withStroke(linewidth=2.4, foreground="w")]
             axes.plot(x, depths.T, color="k", linewidth=1.3, path_effects=halo, label="_reflector")
             self._name_reflectors(axes, x, depths)
@@ -141,41 +169,21 @@ class Section:
                     break
 
     def draw_stations(self, axes: Axes, shots: Sequence[int], bold: bool = False) -> None:
-        """These shots as stars, the others as dots, and receivers as triangles. Bold suits strong colours."""
-        result = self.result
-        for x, z in self._receivers(shots):
-            self._mark(axes, x, z, bold, marker="v", ms=3, mfc=RECEIVER_COLOUR, mew=0, label="_receiver")
-        x, z = result["shots/x"], result["shots/z"]
-        # A file of picks may call every sensor both a shot and a receiver.
-        used = np.unique(result["residuals/shot"]) if "residuals" in result else slice(None)
-        self._mark(axes, x[used], z[used], bold, marker="o", ms=2, mfc=SHOT_COLOUR, mew=0, label="_shot")
-        if len(shots) <= 50:
-            self._mark(
-                axes, x[list(shots)], z[list(shots)], marker="*", ms=9, mfc="#ee3322", mec="k", mew=0.4
-            )
-
-    def _receivers(self, shots: Sequence[int]) -> list[tuple[Array, Array]]:
-        """A moving spread is shown for a few of these shots. Else picks say which receivers count."""
-        result = self.result
-        moving = "receivers/offset" in result
-        if "residuals" in result and not (moving and shots):
-            x, z = result.pair_positions(result["residuals/shot"], result["residuals/receiver"])
-            distinct = np.unique(x + 1j * z)
-            return [(distinct.real, distinct.imag)]
-        if "receivers/z" not in result:
-            return []
-        return [result.receiver_positions(shot) for shot in (spread(shots, 5) if moving else [0])]
+        """These shots as stars. Bold suits strong colours."""
+        for points, look in stations.marks(self.result, shots):
+            self.mark(axes, points, look, bold and look is not stations.STAR)
 
     def shows(self, x: Array, z: Array) -> Array:
         slack = 1e-6 * (self.x[1] - self.x[0])
         return np.asarray(np.hypot(x - np.clip(x, *self.x), z - np.clip(z, *self.z)) <= slack)
 
-    def _mark(self, axes: Axes, x: Array, z: Array, bold: bool = False, **look: Any) -> None:
+    def mark(self, axes: Axes, points: Array, look: dict[str, Any], bold: bool) -> None:
+        x, z = (points[:, "xyz".index(axis)] for axis in self.axis_names)
         # Markers on the frame are drawn whole, so those beyond it must be left out here.
         inside = self.shows(x, z)
         step = stride(int(inside.sum()), MOST_STATIONS)
         if bold and inside.sum() <= MOST_STATIONS / 4:
-            look |= {"ms": look["ms"] + 2, "mec": "w", "mew": 0.4}
+            look = look | {"ms": look["ms"] + 2, "mec": "w", "mew": 0.4}
         axes.plot(
             x[inside][::step],
             z[inside][::step],

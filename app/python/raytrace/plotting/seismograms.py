@@ -22,6 +22,7 @@ MOST_COLUMNS = 4
 MOST_WIGGLES = 120  # across the picture
 MOST_TRACES = 1500  # likewise
 MOST_SAMPLES = 4000
+CROWDED = 0.2  # of their mean distance: closer traces would hide each other
 TAILS = 1e-2  # of a trace's peak: a band-limited wavelet rings below this for many periods
 SILENCE = 1e-4  # of the loudest samples: a trace under this holds only the tails of arrivals out of view
 
@@ -32,17 +33,30 @@ class Gather:
     places: Array  # rising
     times: Array
     traces: Array  # (place, time)
+    ticks: Array | None = None  # what each place stands for, if the traces are only sorted by it
+
+
+def usual_axis(result: Reader, options: Options, pairs: receiver_axis.Pairs) -> str:
+    """A patch goes line by line, as it is recorded. A single line in 3-D goes by its place on the map."""
+    against = receiver_axis.choose(options, pairs)
+    if options.against or against == "depth" or not result.is_3d:
+        return against
+    steps = {axis: np.diff(pairs[axis]) for axis in "xy"}
+    along = max("xy", key=lambda axis: float(np.ptp(pairs[axis])))
+    return along if (steps[along] > 0).all() or (steps[along] < 0).all() else "receiver"
 
 
 def place_receivers(result: Reader, options: Options, shot: int) -> tuple[str, Array, Array]:
-    """The axis's label, each receiver's place on it, and each one's offset."""
-    x, z = result.receiver_positions(shot)
-    offset = x - result.shot_position(shot)[0]
-    against = receiver_axis.choose(options, x, z)
-    places = receiver_axis.position(against, x, z, offset)
-    if np.isnan(places).any() or len(np.unique(places)) < len(places):
-        return "Receiver", np.arange(len(places), dtype=float), offset
-    return receiver_axis.label(against, result), places, offset
+    """The axis, each receiver's place on it, and each one's offset."""
+    points = result.receiver_points(shot)
+    pairs = receiver_axis.pairs_of(result, result.shot_points[shot], points)
+    pairs["receiver"] = np.arange(len(points), dtype=float)
+    against = usual_axis(result, options, pairs)
+    places = receiver_axis.position(against, pairs)
+    may_repeat = result.is_3d and options.against
+    if np.isnan(places).any() or (len(np.unique(places)) < len(places) and not may_repeat):
+        against = "receiver"
+    return against, receiver_axis.position(against, pairs), pairs["offset"]
 
 
 def peaks(trace: Array, step: int) -> Array:
@@ -52,9 +66,9 @@ def peaks(trace: Array, step: int) -> Array:
 
 
 def read(result: Reader, options: Options, shot: int, most: int) -> Gather:
-    label, places, offset = place_receivers(result, options, shot)
-    low, high = (options.zlim if label.startswith("Depth") else options.xlim) or (-np.inf, np.inf)
-    in_view = [int(i) for i in np.argsort(places) if low <= places[i] <= high]
+    against, places, offset = place_receivers(result, options, shot)
+    low, high = receiver_axis.limits(options, against) or (-np.inf, np.inf)
+    in_view = [int(i) for i in np.argsort(places, kind="stable") if low <= places[i] <= high]
     receivers = spread(in_view, most)
 
     recorded = result["seismograms/t"]
@@ -74,7 +88,12 @@ def read(result: Reader, options: Options, shot: int, most: int) -> Gather:
         peaks(np.interp(times + delays[i], recorded, gain * data[row, i], left=0, right=0), step)
         for i in receivers
     ]
-    return Gather(label, places[receivers], times[::step], np.array(traces))
+    label, places = receiver_axis.label(against, result), places[receivers]
+    gaps = np.diff(places)
+    if result.is_3d and options.against and len(gaps) and gaps.min() <= CROWDED * gaps.mean():
+        ranks = np.arange(len(places), dtype=float)
+        return Gather(f"{label}, in order", ranks, times[::step], np.array(traces), places)
+    return Gather(label, places, times[::step], np.array(traces))
 
 
 def full_scale(gathers: Sequence[Array], percentile: float) -> float:
@@ -140,6 +159,10 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         axes.set(xlabel=gather.label, ylim=times, title=f"Shot {shot}")
         if columns > 1:
             axes.xaxis.set_major_locator(MaxNLocator(12 // columns, steps=[1, 2, 5, 10]))
+        if gather.ticks is not None:
+            decimals = max(0, 2 - int(np.floor(np.log10(np.ptp(gather.ticks) or 1))))
+            ranks = spread(range(len(gather.ticks)), 8 // columns + 1)
+            axes.set_xticks(ranks, [f"{gather.ticks[rank]:.{decimals}f}" for rank in ranks])
         if canvas.is_leftmost(axes):
             axes.set_ylabel(receiver_axis.time_label(result, options))
         else:

@@ -25,6 +25,15 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
 
 
+def scatter(items: Sequence[T], most: int) -> list[T]:
+    """The same for items that are rows of a grid, with which an even stride would fall into step."""
+    if len(items) <= most:
+        return list(items)
+    return [
+        items[i] for i in np.sort(np.random.default_rng(0).choice(len(items), max(most, 1), replace=False))
+    ]
+
+
 def listed_shots(result: Reader, listing: str) -> list[int]:
     held = result.shots
     chosen: set[int] = set()

@@ -12,6 +12,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
 from ..errors import InputError
 from .options import Options
@@ -113,13 +114,15 @@ def swatch(colour: str, marker: str = "") -> Artist:
     return Line2D([], [], color=colour, marker=marker, markersize=4, linestyle="" if marker else "-")
 
 
-def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
+def add_legend(axes: Axes, entries: Mapping[str, Artist], least: int = 2, titled: bool = False) -> None:
     """Above the axes, where it hides nothing."""
-    if 1 < len(entries) <= LEGEND_ENTRIES:
+    if least <= len(entries) <= LEGEND_ENTRIES:
         labels = [plain(label) for label in entries]
         room = 14 * axes.bbox.width / axes.figure.dpi  # in letters
         columns = max(1, int(room / (6 + max(map(len, labels)))))
         place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "borderaxespad": 0.1}
+        if titled:  # a line higher
+            place["bbox_transform"] = offset_copy(axes.transAxes, axes.get_figure(), y=15, units="points")
         axes.legend(
             list(entries.values()), labels, ncol=columns, handlelength=1.4, columnspacing=1.2, **place
         )

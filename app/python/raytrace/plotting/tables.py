@@ -8,7 +8,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import InputError
-from . import style
+from . import sheet, style
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
@@ -20,6 +20,7 @@ MOST_CONTOURS = 500
 LABELS = {
     "t": "Time",
     "angle": "Take-off angle",
+    "azimuth": "Take-off azimuth",
     "spreading": "Spreading",
     "amplitude": "Amplitude",
     "kmah": "Caustics",
@@ -56,19 +57,23 @@ def contour_levels(times: Array, interval: float | None) -> Array:
     return interval * np.arange(np.floor(low / interval), np.ceil(high / interval) + 1)
 
 
-def draw_contours(axes: Axes, section: Section, name: str, at: tuple[int, int]) -> None:
+def draw_contours(
+    axes: Axes, section: Section, name: str, at: tuple[int, int], interval: float | None
+) -> None:
     """Dashed where the time was filled in, not traced."""
     result = section.result
-    x, z = result["tables/x"], result["tables/z"]
+    x, z = section.nodes("tables")
     across, down = window(x, section.x), window(z, section.z)
-    times = result.grid(name, at, across, down)
+    times = section.grid(name, at, across, down)
+    if min(times.shape) < 2:
+        raise InputError(f"--slice: the tables have a single line of nodes at {section.title}; give another")
     if np.isnan(times).all():
         log.info("a table is empty here: no ray of its phase reaches these nodes")
         return
-    levels = contour_levels(times, section.options.contours)
+    levels = contour_levels(times, interval)
     filled = np.zeros(times.shape, bool)
     if "tables/count" in result:
-        filled = np.isfinite(times) & (result.grid("tables/count", at, across, down) == 0)
+        filled = np.isfinite(times) & (section.grid("tables/count", at, across, down) == 0)
     for shown, dashes in ((~filled, "solid"), (filled, "dashed")):
         values = np.ma.masked_where(~shown | np.isnan(times), times).T
         if values.count():
@@ -89,13 +94,13 @@ def draw_amplitudes(axes: Axes, section: Section, name: str, at: tuple[int, int]
     mesh.set_norm(LogNorm(low, max(high, 10 * low)))
     # A logarithmic scale would leave 0 blank, like a node with no arrival.
     mesh.set_array(np.where(drawn == 0, low, drawn))
-    style.add_colour_bar(axes, mesh, label_of(section.result, name))
+    section.add_bar(axes, mesh, label_of(section.result, name))
     section.draw_interfaces(axes)
 
 
 def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, tuple[int, int]]) -> None:
     """A table with one row or column has no contours."""
-    along = "x" if len(result["tables/x"]) > 1 else "z"
+    along = max(result.axes[::-1], key=lambda axis: len(result[f"tables/{axis}"]))
     nodes = result[f"tables/{along}"]
     (axes,) = canvas.add_panels([0.55])
     for index, at in enumerate(tables.values()):
@@ -103,15 +108,49 @@ def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, t
             nodes, result.unread(name)[at].ravel(), ".-", color=style.colour(index), ms=2, linewidth=0.7
         )
     axes.set(
-        xlabel=f"{'x' if along == 'x' else 'Depth'} ({result.length_unit})", ylabel=label_of(result, name)
+        xlabel=f"{'Depth' if along == 'z' else along} ({result.length_unit})", ylabel=label_of(result, name)
     )
     if name.endswith("/amplitude"):
         axes.set_yscale("log", nonpositive="clip")
     style.add_legend(axes, {title: style.swatch(style.colour(i)) for i, title in enumerate(tables)})
 
 
+def sections_for(result: Reader, options: Options, shot: int, alone: bool) -> list[Section]:
+    """In 3-D, upright slices go through the shot, or as near to it as the table does."""
+    through = sheet.middle_of(result, options, "tables")
+    if not result.is_3d:
+        return sheet.sections_of(result, options, through)
+    for axis, at in zip("xy", result.shot_points[shot], strict=False):
+        through[axis] = float(np.clip(at, *result[f"tables/{axis}"][[0, -1]]))
+    flat = [axis for axis in "xyz" if len(result[f"tables/{axis}"]) == 1]
+    return sheet.sections_of(result, options, through, flat[0] if flat else "z,y,x" if alone else "y")
+
+
+def common_interval(panels: list[tuple[Section, tuple[int, int]]], name: str) -> float | None:
+    """Between contours, so that those of crossing slices meet."""
+    spans = []
+    for section, at in panels:
+        x, z = section.nodes("tables")
+        times = section.grid(name, at, window(x, section.x), window(z, section.z))
+        spans += [np.ptp(times[np.isfinite(times)])] if np.isfinite(times).any() else []
+    if not any(spans):
+        return None
+    count = 20 if len(panels) == 1 else 14
+    return float(np.diff(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(0, max(spans)))[0])
+
+
+def draw_field(axes: Axes, section: Section, name: str, at: tuple[int, int]) -> None:
+    circular = name.endswith("/azimuth")
+    colours = style.colormap(section.options, "twilight" if circular else "viridis")
+    mesh = section.draw_nodes(axes, name, at, cmap=colours, clim=(0, 360) if circular else None)
+    ticks = range(0, 361, 90) if circular else MaxNLocator(5, integer=name.endswith(("count", "kmah")))
+    section.add_bar(axes, mesh, label_of(section.result, name), ticks=ticks)
+    section.draw_interfaces(axes)
+
+
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("tables", "put `tables: {x: ..., z: ...}` under `output`")
+    sheet.refuse_views(options, "a table")
     name = choose_dataset(result, options)
     pairs = list(product(choose_shots(result, options, 1, MOST_PANELS), choose_phases(result, options)))
     if len(pairs) > MOST_PANELS:
@@ -122,21 +161,29 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         f"Shot {shot}, {result.phase_names[phase]}": (result.shots.index(shot), phase)
         for shot, phase in pairs[:MOST_PANELS]
     }
-    if 1 in result.unread(name).shape[2:]:
+    if sum(count > 1 for count in result.unread(name).shape[2:]) < 2:
         draw_profiles(canvas, result, name, tables)
         return
 
-    section = Section(result, options)
-    for axes, (title, at) in zip(section.add_panels(canvas, len(tables)), tables.items(), strict=True):
+    panels = [
+        (section, at, title)
+        for title, at in tables.items()
+        for section in sections_for(result, options, result.shots[at[0]], len(tables) == 1)
+    ]
+    if len(panels) > MOST_PANELS:
+        log.info(
+            f"drawing the first {MOST_PANELS} of {len(panels)} slices; --shots and --phases choose others"
+        )
+    panels = panels[:MOST_PANELS]
+    interval = options.contours
+    if result.is_3d and name.endswith("/t") and not interval:
+        interval = common_interval([panel[:2] for panel in panels], name)
+    framed = sheet.panels_of(canvas, [panel[0] for panel in panels])
+    for (axes, section), (_, at, title) in zip(framed, panels, strict=True):
         if name.endswith("/t"):
             section.draw_velocity(axes)
-            draw_contours(axes, section, name, at)
-        elif name.endswith("/amplitude"):
-            draw_amplitudes(axes, section, name, at)
+            draw_contours(axes, section, name, at, interval)
         else:
-            mesh = section.draw_nodes(axes, name, at, cmap=style.colormap(options, "viridis"))
-            counted = name.endswith(("count", "kmah"))
-            style.add_colour_bar(axes, mesh, label_of(result, name), ticks=MaxNLocator(5, integer=counted))
-            section.draw_interfaces(axes)
+            (draw_amplitudes if name.endswith("/amplitude") else draw_field)(axes, section, name, at)
         section.draw_stations(axes, [result.shots[at[0]]])
-        axes.set_title(style.plain(title))
+        axes.set_title("; ".join(filter(None, [style.plain(title), section.title.replace("Depth", "depth")])))

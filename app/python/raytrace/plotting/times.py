@@ -22,16 +22,16 @@ def arrivals_of(result: Reader, shot: int, most: int) -> Points:
     found = result.columns(
         "arrivals", result.rows("arrivals", shot), ["t", "phase", "kmah", "receiver"], most
     )
-    x, z = result.receiver_positions(shot)
-    return found | {"x": x[found["receiver"]], "z": z[found["receiver"]]}
+    return found | {"end": result.receiver_points(shot)[found["receiver"]]}
 
 
 def ray_ends_of(result: Reader, shot: int, most: int) -> Points:
     """Rays that came back to the top or, where none did, that left by another edge."""
-    found = result.columns("rays", result.rows("rays", shot), ["t", "phase", "x", "z", "status"], most)
+    found = result.columns("rays", result.rows("rays", shot), ["t", "phase", "status", *result.axes], most)
+    found["end"] = np.column_stack([found["x"], found.get("y", 0 * found["x"]), found["z"]])
     code = result.codes("rays/status")
-    for edges in (["top"], ["bottom"], ["left", "right"]):
-        kept = np.isin(found["status"], [code[edge] for edge in edges]) & (found["t"] > 0)
+    for edges in (["top"], ["bottom"], ["left", "right", "front", "back"]):
+        kept = np.isin(found["status"], [code[edge] for edge in edges if edge in code]) & (found["t"] > 0)
         if kept.any():
             break
     return {name: values[kept] for name, values in found.items()} | {"kmah": np.zeros(kept.sum(), int)}
@@ -41,11 +41,13 @@ def read(result: Reader, options: Options) -> Points:
     of_arrivals = options.of == "arrivals" or (options.of is None and "arrivals" in result)
     if of_arrivals:
         result.need("arrivals", "give `receivers`, put `arrivals: true` under `output`")
+    elif options.against == "receiver":
+        raise InputError("--against receiver needs arrivals, and these are the ends of rays: choose another")
     shots = choose_shots(result, options, usual=1, most=MOST_SHOTS)
     parts = []
     for shot in shots:
         part = (arrivals_of if of_arrivals else ray_ends_of)(result, shot, MOST_POINTS // len(shots))
-        parts.append(part | {"offset": part["x"] - result.shot_position(shot)[0]})
+        parts.append(part | receiver_axis.pairs_of(result, result.shot_points[shot], part["end"]))
     points = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     kept = np.isin(points["phase"], choose_phases(result, options))
     if not kept.any():
@@ -70,8 +72,8 @@ def branches(result: Reader, points: Points) -> Iterator[tuple[str, str, str, Ar
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     points = read(result, options)
-    against = receiver_axis.choose(options, points["x"], points["z"])
-    place = receiver_axis.position(against, points["x"], points["z"], points["offset"])
+    against = receiver_axis.choose(options, points)
+    place = receiver_axis.position(against, points)
     time = points["t"] - receiver_axis.delay(options, points["offset"])
 
     (axes,) = canvas.add_panels([0.55])

@@ -2,16 +2,16 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
 
-from . import style
+from . import sheet, style
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
-from .section import RECEIVER_COLOUR, SHOT_COLOUR, Section, window
+from .section import Section, window
 from .selection import choose_phases, log, sample_arrivals
+from .stations import RECEIVER_COLOUR, SHOT_COLOUR
 
 PIXELS = (1200, 800)
 FADED = 0.22  # the opacity where no ray passes
@@ -28,33 +28,34 @@ def interpolate(values: Array, nodes: tuple[Array, Array], places: tuple[Array, 
 
 def velocities(section: Section, x: Array, z: Array) -> Array:
     """At these places, with NaN in the air. Node by node, a coarse model's ground would be a staircase."""
-    result = section.result
-    across, down = window(result["model/x"], section.x), window(result["model/z"], section.z)
-    vp = result.grid("model/vp", (), across, down).astype(float)
-    highest = np.isfinite(vp).argmax(axis=1)[:, None]
-    vp = np.take_along_axis(vp, np.maximum(np.arange(vp.shape[1]), highest), axis=1)
-    vp = interpolate(vp, (result["model/x"][across], result["model/z"][down]), (x, z))
-    if "model/interfaces" in result:
-        ground = np.interp(x, result["model/interfaces/x"], result["model/interfaces/z"][0])
-        vp[z < ground[:, None]] = np.nan
+    nodes = section.nodes("model")
+    across, down = window(nodes[0], section.x), window(nodes[1], section.z)
+    vp = section.grid("model/vp", (), across, down).astype(float)
+    upright = section.axis_names[1] == "z"
+    if upright:
+        highest = np.isfinite(vp).argmax(axis=1)[:, None]
+        vp = np.take_along_axis(vp, np.maximum(np.arange(vp.shape[1]), highest), axis=1)
+    vp = interpolate(vp, (nodes[0][across], nodes[1][down]), (x, z))
+    if upright and "model/interfaces" in section.result:
+        places, tops = section.curves("model/interfaces")
+        vp[z < np.interp(x, places, tops[0])[:, None]] = np.nan
     return vp
 
 
 def coverage(section: Section, x: Array, z: Array) -> Array:
     """1 in cells that a ray enters and 0 in the rest, blended over half a cell."""
-    result = section.result
-    x_edges, z_edges = result["illumination/x_edges"], result["illumination/z_edges"]
-    across, down = window(result["illumination/x"], section.x), window(result["illumination/z"], section.z)
-    lit = result.grid("illumination/hits", (), across, down) > 0
-    blend = interpolate(lit, (result["illumination/x"][across], result["illumination/z"][down]), (x, z))
+    (x_edges, z_edges), centres = section.nodes("illumination", "_edges"), section.nodes("illumination")
+    across, down = window(centres[0], section.x), window(centres[1], section.z)
+    lit = section.grid("illumination/hits", (), across, down) > 0
+    blend = interpolate(lit, (centres[0][across], centres[1][down]), (x, z))
     mapped = np.outer((x_edges[0] <= x) & (x <= x_edges[-1]), (z_edges[0] <= z) & (z <= z_edges[-1]))
     return np.asarray(np.clip(2 * blend - 0.5, 0, 1) * mapped)
 
 
 def draw_model(axes: Axes, section: Section) -> bool:
     """Whether any of it is faded."""
-    left, right, top, bottom = section.result.attrs["extent"]
-    spans = np.clip(section.x, left, right), np.clip(section.z, top, bottom)
+    across, down = (section.result.extent[axis] for axis in section.axis_names)
+    spans = np.clip(section.x, *across), np.clip(section.z, *down)
     x, z = (
         np.linspace(low, high, 2 * count + 1)[1::2] for (low, high), count in zip(spans, PIXELS, strict=True)
     )
@@ -76,32 +77,35 @@ def draw_model(axes: Axes, section: Section) -> bool:
     return bool((np.isfinite(vp) & (lit == 0)).any())
 
 
-def draw_rays(axes: Axes, result: Reader, options: Options) -> None:
+def read_rays(result: Reader, options: Options) -> list[Array]:
+    if not (options.rays and all(f"arrival_paths/{field}" in result for field in result.axes)):
+        return []
     found, weight = sample_arrivals(result, options, ["phase"], MOST_ARRIVALS)
     rows = found["row"][np.isin(found["phase"], choose_phases(result, options))]
     if len(rows) > options.rays:
         log.info(f"drawing {options.rays} of {round(weight * len(rows))} rays; --rays draws more")
         # An even stride would fall into step with the receivers.
         rows = np.sort(np.random.default_rng(0).choice(rows, options.rays, replace=False))
-    paths = result.paths("arrivals", list(rows), ["x", "z"], MOST_SAMPLES)
-    alpha = float(np.clip(3.5 / np.sqrt(len(paths) + 1), 0.05, 0.7))
-    axes.add_collection(LineCollection(paths, colors="k", linewidths=0.3, alpha=alpha), autolim=False)
+    return result.paths("arrivals", list(rows), list(result.axes), MOST_SAMPLES)
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("model/vp", "remove `model: false` from `output`")
     result.need("illumination", "put `illumination: {x: ..., z: ..., of: arrivals}` under `output`")
-    section = Section(result, options)
-    (axes,) = section.add_panels(canvas)
+    sheet.refuse_views(options, "a tomogram")
     legend = {"shot": style.swatch(SHOT_COLOUR, "o")}
     if "receivers/x" in result or "residuals" in result:
         legend["receiver"] = style.swatch(RECEIVER_COLOUR, "v")
-    if draw_model(axes, section):
-        legend["faded: no ray passes"] = Patch(
-            color=axes.images[-1].get_cmap()(0.6), alpha=FADED, linewidth=0
-        )
-    if options.rays and all(f"arrival_paths/{field}" in result for field in "xz"):
-        draw_rays(axes, result, options)
-    section.draw_interfaces(axes)
-    section.draw_stations(axes, [], bold=True)
-    style.add_legend(axes, legend)
+    sections = sheet.sections_of(result, options, sheet.best_lit(result, options))
+    paths = read_rays(result, options)
+    alpha = float(np.clip(3.5 / np.sqrt(len(paths) + 1), 0.05, 0.7))
+    for axes, section in sheet.panels_of(canvas, sections):
+        if draw_model(axes, section):
+            legend["faded: no ray passes"] = Patch(
+                color=axes.images[-1].get_cmap()(0.6), alpha=FADED, linewidth=0
+            )
+        if paths:
+            section.draw_paths(axes, paths, 0, colors="k", linewidths=0.3, alpha=alpha)
+        section.draw_interfaces(axes)
+        section.draw_stations(axes, [], bold=True)
+    style.add_legend(canvas.panels[0], legend, titled=bool(sections[0].title))

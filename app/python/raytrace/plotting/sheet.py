@@ -1,0 +1,118 @@
+"""The sections that a picture is drawn in: a 2-D model's own, or slices of a 3-D one with a common scale."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..errors import InputError
+from . import style
+from .canvas import Canvas
+from .options import Options
+from .reader import Array, Reader, stride
+from .section import TALLEST, Section, view_along
+from .slices import Map, Slice
+
+MOST_SLICES = 6
+Place = Mapping[str, float]
+
+
+def middle_of(result: Reader, options: Options, group: str | None = None) -> dict[str, float]:
+    """Of what is in view, or the group's node that is nearest to the middle of those in view."""
+    place = {}
+    for axis in result.axes:
+        low, high = np.clip(view_along(result, options, axis), *result.extent[axis])
+        place[axis] = float(low + high) / 2
+        if group:
+            nodes = result[f"{group}/{axis}"]
+            place[axis] = nearest(nodes, float(np.clip(nodes[[0, -1]], low, high).mean()))
+    return place
+
+
+def nearest(nodes: Array, at: float) -> float:
+    return float(nodes[np.abs(nodes - at).argmin()])
+
+
+def best_lit(result: Reader, options: Options) -> Place:
+    """The cell at the middle of those that rays enter."""
+    place = middle_of(result, options, "illumination")
+    if result.is_3d:
+        hits = result.unread("illumination/hits")
+        steps = [slice(None, None, stride(count, 200)) for count in hits.shape]
+        lit = np.nonzero(hits[tuple(steps)])
+        for axis, step, cells in zip("xyz", steps, lit, strict=True):
+            if len(cells) and getattr(options, f"{axis}lim") is None:
+                place[axis] = float(result[f"illumination/{axis}"][step][int(np.median(cells))])
+    return place
+
+
+def parse_slice(result: Reader, options: Options, text: str, through: Place) -> Slice:
+    axis, given, value = (part.strip() for part in text.partition("="))
+    try:
+        at = float(value) if given and axis in through else through[axis]
+    except (KeyError, ValueError):
+        raise InputError(f"--slice {text}: give x, y or z, alone or as in y=1500") from None
+    low, high = result.extent[axis]
+    if given and not low <= at <= high:
+        raise InputError(f"--slice {text} misses the model, which reaches from {low:.10g} to {high:.10g}")
+    return Slice(result, options, axis, at)
+
+
+def sections_of(result: Reader, options: Options, through: Place, usual: str = "z,y,x") -> list[Section]:
+    if not result.is_3d:
+        return [Section(result, options)]
+    if options.view == "map":
+        return [Map(result, options)]
+    planes = (usual if options.slice is None else options.slice).split(",")
+    if len(planes) > MOST_SLICES:
+        raise InputError(f"--slice {options.slice}: give at most {MOST_SLICES} planes")
+    return [parse_slice(result, options, plane, through) for plane in planes]
+
+
+def refuse_views(options: Options, picture: str) -> None:
+    if options.view:
+        raise InputError(f"--view is for paths and model; {picture} is drawn in slices, as with --slice z")
+
+
+def lay_out(canvas: Canvas, slices: Sequence[Slice]) -> list[Axes]:
+    heights = [min(one.height, 1 if one.normal == "z" else TALLEST) for one in slices]
+    if [one.normal == "z" for one in slices] == [True, False, False]:
+        return canvas.add_map_and_sections(heights[0], heights[1:])
+    if len(slices) == 1:
+        return canvas.add_panels([min(heights[0], TALLEST)])
+    if len(slices) <= 3 and sum(heights) <= 1.1:
+        return canvas.add_panels([height + 0.05 for height in heights], share_x=False)
+    return canvas.add_rows(len(slices), 2, 0.43 * max(heights) + 0.05)
+
+
+def add_common_bar(panels: Sequence[Axes], slices: Sequence[Slice]) -> None:
+    bars = [bar for one in slices for bar in one.bars]
+    if not bars:
+        return
+    (first, label, settings), scales = bars[0], [colours for colours, _, _ in bars]
+    drawn = [
+        colours for colours in scales if np.ma.count(np.ma.masked_invalid(colours.get_array()))
+    ] or scales
+    limits = np.array([colours.get_clim() for colours in drawn], float)
+    if np.isfinite(limits).all():
+        for colours in scales:
+            colours.set_clim(limits.min(), limits.max())
+    if len(panels) == 1:
+        style.add_colour_bar(panels[0], first, label, max(1, slices[0].height / TALLEST), **settings)
+        return
+    bar = panels[0].figure.colorbar(first, ax=list(panels), label=label, aspect=30, pad=0.02, **settings)
+    bar.minorticks_off()
+
+
+def panels_of(canvas: Canvas, sections: Sequence[Section]) -> Iterator[tuple[Axes, Section]]:
+    """Each section with its framed axes. The colour bar of slices is added when the last has been drawn."""
+    slices = [section for section in sections if isinstance(section, Slice)]
+    if not slices:
+        yield from zip(sections[0].add_panels(canvas, len(sections)), sections, strict=True)
+        return
+    panels = lay_out(canvas, slices)
+    for axes, one in zip(panels, slices, strict=True):
+        one.frame(axes)
+        axes.set_title(one.title)
+        yield axes, one
+    add_common_bar(panels, slices)
