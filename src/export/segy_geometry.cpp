@@ -100,7 +100,8 @@ MapPoint SegyGeometry::midpoint(std::int64_t shot, std::int64_t receiver) const 
 MapPoint SegyGeometry::on_the_map(const MapPoint& place) const {
   if (to_map_.empty()) return place;
   const auto row = [&](std::size_t first) {
-    return to_map_.at(first) * place.x + to_map_.at(first + 1) * place.z + to_map_.at(first + 2) * per_unit();
+    return (to_map_.at(first) * place.x + to_map_.at(first + 1) * place.z) / per_unit() +
+           to_map_.at(first + 2);
   };
   return {row(0), row(3)};
 }
@@ -138,9 +139,9 @@ void SegyGeometry::choose_divisor(const store::ResultFile& result) {
   for (std::int64_t i = 0; i < std::ssize(receivers_); ++i) whole = whole && is_whole_place(midpoint(0, i));
   for (const double edge : extent_) largest = std::max(largest, std::abs(edge));
   largest *= 2;  // a position and an offset may add up
-  if (!to_map_.empty()) {
-    const MapPoint origin = on_the_map({0, 0});
-    largest = 2 * largest + std::max(std::abs(origin.x), std::abs(origin.z));  // x and y add up when turned
+  for (const MapPoint& corner : {MapPoint(largest, largest), MapPoint(largest, -largest)}) {
+    for (const MapPoint& at : {on_the_map(corner), on_the_map(-1.0 * corner)})
+      largest = std::max({largest, std::abs(at.x), std::abs(at.z)});
   }
   if (largest > most)
     throw InputError(result.path().string() + ": its positions are too large for SEG-Y; export to .rsf");

@@ -14,6 +14,7 @@ from .section import view_along
 USUAL_CAMERA = (155, 24)  # degrees: from the south-south-east, so that x runs to the right
 DISTANCE = 3.5  # of the eye, in diagonals of the box: near enough to tell front from back
 FLATTEST = 0.25  # the box's height over its longer side, below which depth is stretched
+LABEL_ROOM = 0.025  # in diagonals of the box
 TICK = 3.5  # points
 
 
@@ -33,6 +34,7 @@ class Camera:
         self.up = np.cross(self.toward, self.right)
         self.eye = self.box.mean(axis=1) + DISTANCE * self.toward / self.scale
         self.corners = np.array(list(product(*self.box)))
+        self.labelled: list[Array] = []
 
     def project(self, points: Array) -> Array:
         """From (..., x or y or z) to (..., right or up)."""
@@ -61,7 +63,7 @@ class Camera:
         low, high = outline.min(axis=0) - 0.01, outline.max(axis=0) + 0.01
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect=1)
         axes.set_axis_off()
-        for axis in range(3):
+        for axis in (2, 0, 1):
             others = [other for other in range(3) if other != axis]
             edges = []
             for sides in product((0, 1), repeat=2):
@@ -79,18 +81,20 @@ class Camera:
         length = float(np.hypot(*(end - start)))
         if length < 0.08:  # seen end on
             return
-        along = (end - start) / length
+        along, taken = (end - start) / length, list(self.labelled)
         out = np.array([along[1], -along[0]])
         out *= np.sign(out @ (start + end))
         digits = len(f"{np.abs(ends[:, axis]).max():.0f}")
-        count = int(np.clip(length * (14 if axis == 2 else 40 / (digits + 1)), 2, 6))
+        count = int(np.clip(length * (16 if axis == 2 else 50 / (digits + 1)), 3, 7))
         look: dict[str, Any] = {"textcoords": "offset points", "fontsize": "small", "annotation_clip": False}
         look |= {"ha": "right" if out[0] < -0.5 else "left" if out[0] > 0.5 else "center"}
         look |= {"va": "top" if out[1] < -0.5 else "center"}
         for value in MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*self.box[axis]):
             point = np.where(np.arange(3) == axis, value, ends[0])
-            if self.holds(point):
-                at = self.project(point)
+            at = self.project(point)
+            # Two axes that meet would both label their corner.
+            if self.holds(point) and all(np.hypot(*(at - other)) > LABEL_ROOM for other in taken):
+                self.labelled.append(at)
                 axes.plot(*np.transpose([at, at + 0.008 * out]), color="0.25", linewidth=0.5, clip_on=False)
                 axes.annotate(f"{value + 0:.10g}", tuple(at), tuple(1.5 * TICK * out), **look)
         name = f"{['x', 'y', 'Depth'][axis]} ({self.unit})"

@@ -12,6 +12,7 @@ class Canvas:
     def __init__(self, place: Figure | list[Axes]) -> None:
         self.place = place
         self.panels: list[Axes] = []
+        self.spare: Axes | None = None  # a blank corner, with room for a colour bar
 
     def add_panels(self, heights: Sequence[float], share_x: bool = True) -> list[Axes]:
         """Axes one above another. Heights are fractions of the panels' width."""
@@ -25,10 +26,12 @@ class Canvas:
         place = self.place
         return self._take(tile(place, count, columns, height) if isinstance(place, Figure) else place, count)
 
-    def add_map_and_sections(self, map_height: float, heights: Sequence[float]) -> list[Axes]:
-        """A map with sections in a column to its right. Each height is a fraction of the panel's width."""
-        place, count = self.place, 1 + len(heights)
-        return self._take(flank(place, map_height, heights) if isinstance(place, Figure) else place, count)
+    def add_map_and_sections(self, width: float, breadth: float, height: float) -> list[Axes]:
+        """A map, a section along x below it, and one along y beside that. The three lengths are to scale."""
+        if not isinstance(self.place, Figure):
+            return self._take(self.place, 3)
+        *panels, self.spare = fold_out(self.place, width, breadth, height)
+        return self._take(panels, 3)
 
     def is_leftmost(self, axes: Axes) -> bool:
         """Whether no other panel stands to the left, to carry a vertical axis that they share."""
@@ -62,12 +65,11 @@ def tile(figure: Figure, count: int, columns: int, height: float) -> list[Axes]:
     return [figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
 
 
-def flank(figure: Figure, map_height: float, heights: Sequence[float]) -> list[Axes]:
-    """The map gets the share of the width that makes it as tall as the column, within reason."""
-    width = figure.get_figwidth() - 2.3  # inches, less the labels of two columns and a colour bar
-    between = 0.75 * (len(heights) - 1) / max(width, 1)  # a section's labels and the next one's title
-    share = min(max((sum(heights) + between) / (map_height + sum(heights)), 0.35), 0.6)
-    tallest = max(share * map_height, (1 - share) * sum(heights) + between)
-    figure.set_figheight(max(width, 1) * min(tallest, 1.2) + 0.85)
-    grid = figure.add_gridspec(len(heights), 2, width_ratios=[share, 1 - share], height_ratios=heights)
-    return [figure.add_subplot(place) for place in (grid[:, 0], *(grid[i, 1] for i in range(len(heights))))]
+def fold_out(figure: Figure, width: float, breadth: float, height: float) -> list[Axes]:
+    """The last axes are the blank ones beside the map."""
+    across = max(figure.get_figwidth() - 1.5, 1)  # inches, less the labels of two columns
+    figure.set_figheight(across * min((breadth + height) / (width + breadth), 1.3) + 1.1)
+    grid = figure.add_gridspec(2, 2, width_ratios=[width, breadth], height_ratios=[breadth, height])
+    panels = [figure.add_subplot(grid[place]) for place in ((0, 0), (1, 0), (1, 1), (0, 1))]
+    panels[-1].set_axis_off()
+    return panels

@@ -83,8 +83,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     sections = sheet.sections_of(result, options, sheet.middle_of(result, options) | {"x": x, "y": y})
     for axes, section in sheet.panels_of(canvas, sections):
         section.draw_velocity(axes)
-        for fan, look in drawn:
-            section.draw_paths(axes, fan, FAR, **look)
+        for lines, look in drawn:
+            section.draw_paths(axes, lines, FAR, **look)
         if options.wavefronts:
             wavefronts.draw(axes, result, fans, options.wavefronts)
         if isinstance(section, Slice):

@@ -23,19 +23,18 @@ from .surfaces import Surface
 MOST_SURFACES = 6
 CELLS = 90  # of a surface, along each side
 PIECES = 100  # of a ray, each of which is on one side of a surface
-TINTS = ["#d9b36c", "#e89ab0", "#8fb8de", "#9cc79a", "#b9a5d6", "#c7a48b"]
+TINTS = ["#d9b36c", "#a9b4c2", "#e8a9b8", "#9cc79a", "#8fb8de", "#b9a5d6"]
 LIGHT = np.array([-0.6, -0.35, 0.72])  # from high in the west-south-west
 
 Fan = tuple[Sequence[Array], dict[str, Any]]  # paths, and the look of their lines
 
 
-def draw_walls(axes: Axes, camera: Camera, result: Reader, options: Options, pale: bool) -> None:
+def draw_walls(axes: Axes, camera: Camera, result: Reader, options: Options, pale: bool, floor: bool) -> None:
     meshes = []
-    for normal, side in (
-        (axis, side) for axis in (2, 0, 1) for side in (0, 1) if camera.is_behind(axis, side)
-    ):
-        if (normal, side) == (2, 0):
-            continue
+    faces = [(2, 1)] * floor + [
+        (axis, side) for axis in (0, 1) for side in (0, 1) if camera.is_behind(axis, side)
+    ]
+    for normal, side in faces:
         name = "xyz"[normal]
         wall = Slice(
             result, options, name, float(np.clip(camera.box[normal, side], *result[f"model/{name}"][[0, -1]]))
@@ -52,10 +51,10 @@ def draw_walls(axes: Axes, camera: Camera, result: Reader, options: Options, pal
         meshes.append(
             axes.pcolormesh(across, up, values, cmap=velocity_colours(options, pale), rasterized=True)
         )
-    limits = options.vlim or velocity_range(meshes)
+    low, high = options.vlim or velocity_range(meshes)
     for mesh in meshes:
-        mesh.set_norm(Normalize(*limits))
-    bar = axes.inset_axes((1.05, 0.3, 0.018, 0.55))
+        mesh.set_norm(Normalize(low, high))
+    bar = axes.inset_axes((1.07, 0.35, 0.018, 0.55))
     axes.figure.colorbar(meshes[0], cax=bar, label=f"P velocity ({result.units('model/vp')})")
 
 
@@ -85,7 +84,13 @@ def draw_surface(
     normals = np.cross(scene[:, 2] - scene[:, 0], scene[:, 3] - scene[:, 1])
     lit = normals @ LIGHT / np.linalg.norm(normals, axis=1)
     colours = np.clip(np.outer(0.55 + 0.6 * np.clip(lit, 0, 1), to_rgb(tint)), 0, 1)
-    look: dict[str, Any] = {"linewidths": 0, "antialiased": False, "rasterized": True, "label": "_surface"}
+    look: dict[str, Any] = {
+        "linewidths": 0,
+        "antialiased": False,
+        "snap": False,
+        "rasterized": True,
+        "label": "_surface",
+    }
     glass = PolyCollection(
         list(camera.project(cells)), facecolors=colours, alpha=opacity, zorder=order, **look
     )
@@ -134,12 +139,13 @@ def draw(
     (axes,) = canvas.add_panels([min(camera.height, 1)])
     camera.frame(axes)
     if "model/vp" in result:
-        draw_walls(axes, camera, result, options, pale=bool(fans or shown))
+        draw_walls(axes, camera, result, options, pale=bool(fans or shown), floor=not shown)
     orders = np.linspace(3.5, 1.5, 2 * len(shown) + 1)  # rays and surfaces in turn, from the top down
     entries = dict(legend or {})
     for index, surface in enumerate(shown):
-        tint, is_last = TINTS[index % len(TINTS)], index == len(shown) - 1
-        opacity = 0.7 if is_last else 1 / (1 + len(shown)) if surface.relief < every[-1].relief else 0.5
+        tint = TINTS[index % len(TINTS)]
+        is_main = surface.relief == max(other.relief for other in shown) > 0
+        opacity = 0.75 if index == len(shown) - 1 else 0.6 if is_main else 1 / (1 + len(shown))
         draw_surface(axes, camera, surface, tint, opacity, orders[2 * index + 1])
         entries[surface.name + " " * (surface.name in entries)] = Patch(color=tint, linewidth=0)
     for fan in fans:

@@ -76,8 +76,9 @@ def refuse_views(options: Options, picture: str) -> None:
 
 def lay_out(canvas: Canvas, slices: Sequence[Slice]) -> list[Axes]:
     heights = [min(one.height, 1 if one.normal == "z" else TALLEST) for one in slices]
-    if [one.normal == "z" for one in slices] == [True, False, False]:
-        return canvas.add_map_and_sections(heights[0], heights[1:])
+    if [one.normal for one in slices] == ["z", "y", "x"]:
+        slices[2].exaggeration = slices[1].exaggeration
+        return canvas.add_map_and_sections(1, slices[0].height, slices[1].height)
     if len(slices) == 1:
         return canvas.add_panels([min(heights[0], TALLEST)])
     if len(slices) <= 3 and sum(heights) <= 1.1:
@@ -85,13 +86,14 @@ def lay_out(canvas: Canvas, slices: Sequence[Slice]) -> list[Axes]:
     return canvas.add_rows(len(slices), 2, 0.43 * max(heights) + 0.05)
 
 
-def add_common_bar(panels: Sequence[Axes], slices: Sequence[Slice]) -> None:
+def add_common_bar(canvas: Canvas, slices: Sequence[Slice]) -> None:
+    panels = canvas.panels
     bars = [bar for one in slices for bar in one.bars]
     if not bars:
         return
     (first, label, settings), scales = bars[0], [colours for colours, _, _ in bars]
     drawn = [
-        colours for colours in scales if np.ma.count(np.ma.masked_invalid(colours.get_array()))
+        colours for colours in scales if np.isfinite(np.ma.asarray(colours.get_array())).filled(False).any()
     ] or scales
     limits = np.array([colours.get_clim() for colours in drawn], float)
     if np.isfinite(limits).all():
@@ -100,7 +102,11 @@ def add_common_bar(panels: Sequence[Axes], slices: Sequence[Slice]) -> None:
     if len(panels) == 1:
         style.add_colour_bar(panels[0], first, label, max(1, slices[0].height / TALLEST), **settings)
         return
-    bar = panels[0].figure.colorbar(first, ax=list(panels), label=label, aspect=30, pad=0.02, **settings)
+    if canvas.spare:
+        settings = settings | {"cax": canvas.spare.inset_axes((0, 0, 0.04 + 0.01 / slices[0].height, 1))}
+    else:
+        settings = settings | {"ax": panels, "aspect": 30, "pad": 0.02}
+    bar = panels[0].figure.colorbar(first, label=label, **settings)
     bar.minorticks_off()
 
 
@@ -115,4 +121,4 @@ def panels_of(canvas: Canvas, sections: Sequence[Section]) -> Iterator[tuple[Axe
         one.frame(axes)
         axes.set_title(one.title)
         yield axes, one
-    add_common_bar(panels, slices)
+    add_common_bar(canvas, slices)

@@ -94,7 +94,7 @@ class Slice(Section):
         if self.normal != "z":
             super().draw_interfaces(axes)
             return
-        for surface in surfaces.read(self.result):
+        for surface in surfaces.choose(self.result, self.options):
             if np.nanmin(surface.z) < self.at < np.nanmax(surface.z):
                 axes.contour(surface.x, surface.y, surface.z.T, [self.at], colors="0.15", linewidths=0.7)
 
@@ -106,13 +106,14 @@ class Slice(Section):
     def draw_paths(self, axes: Axes, paths: Sequence[Array], faint: float, **look: Any) -> None:
         """Projected onto the plane."""
         normal = "xyz".index(self.normal)
-        near, far = [], []
+        near: list[Array] = []
+        far: list[Array] = []
         for path in (resampled(path, PIECES) for path in paths if len(path) > 1):
             away = np.abs((path[1:, normal] + path[:-1, normal]) / 2 - self.at) > self.corridor
             for is_far, part in stretches(np.delete(path, normal, axis=1), away.astype(int)):
                 (far if is_far else near).append(part)
         if faint:
-            pale = look | {"alpha": faint * look.get("alpha", 1), "label": "_far"}
+            pale: dict[str, Any] = look | {"alpha": faint * look.get("alpha", 1), "label": "_far"}
             axes.add_collection(LineCollection(far, **pale), autolim=False)
         axes.add_collection(LineCollection(near, **look), autolim=False)
 
@@ -139,7 +140,7 @@ class Map(Slice):
             style.add_grid(axes)
             return
         surface = max(shown, key=lambda surface: surface.relief)
-        colours = style.colormap_under_black(self.options, "YlGnBu", 0, 0.5 if pale else 0.8)
+        colours = style.colormap_under_black(self.options, "YlGnBu", 0, 0.36 if pale else 0.7)
         mesh = axes.pcolormesh(
             surface.x, surface.y, surface.z.T, cmap=colours, shading="gouraud", rasterized=True
         )

@@ -12,7 +12,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.lines import Line2D
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 
 from ..errors import InputError
 from .options import Options
@@ -122,7 +122,7 @@ def add_legend(axes: Axes, entries: Mapping[str, Artist], least: int = 2, titled
         columns = max(1, int(room / (6 + max(map(len, labels)))))
         place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "borderaxespad": 0.1}
         if titled:  # a line higher
-            place["bbox_transform"] = offset_copy(axes.transAxes, axes.get_figure(), y=15, units="points")
+            place["bbox_transform"] = axes.transAxes + ScaledTranslation(0, 0.2, axes.figure.dpi_scale_trans)
         axes.legend(
             list(entries.values()), labels, ncol=columns, handlelength=1.4, columnspacing=1.2, **place
         )
