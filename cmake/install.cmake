@@ -25,7 +25,7 @@ if(DPKG_SHLIBDEPS AND NOT DEFINED ENV{CONDA_PREFIX})
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PACKAGE_CONTACT "The raytrace developers" CACHE STRING "The packages' maintainer")
-set(CPACK_PACKAGE_DESCRIPTION "Traces rays through 2-D earth models and computes arrivals, traveltime tables,
+set(CPACK_PACKAGE_DESCRIPTION "Traces rays through 2-D and 3-D earth models and computes arrivals, traveltime tables,
 coverage, tomography matrices and synthetic seismograms.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME raytrace-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

@@ -27,8 +27,8 @@ model::Axis require_even_axis(const store::ResultFile& result, const std::string
                               const std::string& name, std::string_view format) {
   if (const auto axis = even_axis(result.read_all<double>(group + "/" + name))) return *axis;
   throw InputError(fmt::format(
-      "{0}: /{1}/{2} is not evenly spaced, which {3} needs; export to .csv, or give output.{1}.{2} a step",
-      result.path().string(), group, name, format));
+      "{0}: /{1}/{2} is not evenly spaced, which {3} needs; {4}give output.{1}.{2} a step",
+      result.path().string(), group, name, format, group == "illumination" ? "" : "export to .csv, or "));
 }
 
 }  // namespace raytrace::exports

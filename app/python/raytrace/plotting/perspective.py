@@ -1,6 +1,7 @@
 """A 3-D model in perspective: velocity on the far walls, surfaces as glass, and rays among them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,11 @@ def velocity_range(meshes: Sequence[Any]) -> tuple[float, float]:
     return (values.min(), values.max()) if len(values) else (0, 1)
 
 
+def fade(opacity: float, image: Array, _dpi: float) -> tuple[Array, int, int]:
+    """For a surface as a whole: cell by cell, their edges would show as a mesh."""
+    return image * [1, 1, 1, opacity], 0, 0
+
+
 def draw_surface(
     axes: Axes, camera: Camera, surface: Surface, tint: str, opacity: float, order: float
 ) -> None:
@@ -76,7 +82,7 @@ def draw_surface(
     cells = np.stack([points[:-1, :-1], points[1:, :-1], points[1:, 1:], points[:-1, 1:]], axis=2).reshape(
         -1, 4, 3
     )
-    cells = cells[np.isfinite(cells).all(axis=(1, 2))]
+    cells = cells[np.isfinite(cells).all(axis=(1, 2)) & (cells[..., 2] < camera.box[2, 1]).any(axis=1)]
     if not len(cells):
         return
     cells = cells[np.argsort(cells.mean(axis=1) * camera.scale @ camera.toward)]  # the farthest first
@@ -92,7 +98,11 @@ def draw_surface(
         "label": "_surface",
     }
     glass = PolyCollection(
-        list(camera.project(cells)), facecolors=colours, alpha=opacity, zorder=order, **look
+        list(camera.project(cells)),
+        facecolors=colours,
+        agg_filter=partial(fade, opacity),
+        zorder=order,
+        **look,
     )
     axes.add_collection(glass, autolim=False)
 
@@ -103,8 +113,26 @@ def draw_surface(
     if levels := [level for level in surface.levels() if depths.min() < level < depths.max()]:
         across, up = np.moveaxis(camera.project(np.nan_to_num(points)), -1, 0)
         axes.contour(
-            across, up, depths, levels, colors=[dark], linewidths=0.3, alpha=0.6, zorder=order + 0.01
+            across,
+            up,
+            depths,
+            levels,
+            colors=[dark],
+            linestyles="-",
+            linewidths=0.3,
+            alpha=0.6,
+            zorder=order + 0.01,
         )
+
+
+def opacity_of(surface: Surface, shown: Sequence[Surface]) -> float:
+    """The deepest and the most shapely stand out. All that matters lies below the ground."""
+    buried = [other for other in shown if not other.is_ground]
+    if not surface.is_ground and (
+        surface is buried[-1] or surface.relief == max(other.relief for other in buried) > 0
+    ):
+        return 0.65
+    return min(0.25, 1 / (1 + len(shown)))
 
 
 def draw_rays(axes: Axes, camera: Camera, fan: Fan, shown: Sequence[Surface], orders: Array) -> None:
@@ -120,7 +148,7 @@ def draw_rays(axes: Axes, camera: Camera, fan: Fan, shown: Sequence[Surface], or
             if cover >= 0:
                 by_cover[cover].append(part)
     for parts, order in zip(by_cover, orders, strict=True):
-        axes.add_collection(LineCollection(parts, zorder=order, **look), autolim=False)
+        axes.add_collection(LineCollection(parts, zorder=order, label="_ray", **look), autolim=False)
 
 
 def draw(
@@ -144,9 +172,7 @@ def draw(
     entries = dict(legend or {})
     for index, surface in enumerate(shown):
         tint = TINTS[index % len(TINTS)]
-        is_main = surface.relief == max(other.relief for other in shown) > 0
-        opacity = 0.75 if index == len(shown) - 1 else 0.6 if is_main else 1 / (1 + len(shown))
-        draw_surface(axes, camera, surface, tint, opacity, orders[2 * index + 1])
+        draw_surface(axes, camera, surface, tint, opacity_of(surface, shown), orders[2 * index + 1])
         entries[surface.name + " " * (surface.name in entries)] = Patch(color=tint, linewidth=0)
     for fan in fans:
         draw_rays(axes, camera, fan, shown, orders[::2])

@@ -96,7 +96,15 @@ class Slice(Section):
             return
         for surface in surfaces.choose(self.result, self.options):
             if np.nanmin(surface.z) < self.at < np.nanmax(surface.z):
-                axes.contour(surface.x, surface.y, surface.z.T, [self.at], colors="0.15", linewidths=0.7)
+                axes.contour(
+                    surface.x,
+                    surface.y,
+                    surface.z.T,
+                    [self.at],
+                    colors="0.15",
+                    linestyles="-",
+                    linewidths=0.7,
+                )
 
     def add_bar(self, axes: Axes, colours: ScalarMappable, label: str, **settings: Any) -> None:
         """Slices share one, which is drawn when all are."""
@@ -139,7 +147,7 @@ class Map(Slice):
         if not shown:
             style.add_grid(axes)
             return
-        surface = max(shown, key=lambda surface: surface.relief)
+        surface = max(shown, key=lambda surface: (not surface.is_ground, surface.relief))
         colours = style.colormap_under_black(self.options, "YlGnBu", 0, 0.36 if pale else 0.7)
         mesh = axes.pcolormesh(
             surface.x, surface.y, surface.z.T, cmap=colours, shading="gouraud", rasterized=True

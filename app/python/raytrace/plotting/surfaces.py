@@ -25,6 +25,7 @@ class Surface:
     x: Array
     y: Array
     z: Array  # (x, y); NaN where there is none
+    is_ground: bool
 
     def depth_at(self, x: Array, y: Array) -> Array:
         (i, i1, u), (j, j1, v), z = bracket(self.x, x), bracket(self.y, y), self.z
@@ -46,7 +47,9 @@ class Surface:
 
     def draw_contours(self, axes: Axes, colour: str) -> None:
         if len(levels := self.levels()):
-            lines = axes.contour(self.x, self.y, self.z.T, levels, colors=colour, linewidths=0.4)
+            lines = axes.contour(
+                self.x, self.y, self.z.T, levels, colors=colour, linestyles="-", linewidths=0.4
+            )
             axes.clabel(lines, list(levels[::2]), fmt="%g", fontsize=6, inline_spacing=2)
 
 
@@ -56,9 +59,11 @@ def read(result: Reader) -> list[Surface]:
     found = []
     for group in ("model/interfaces", "model/reflectors"):
         if group in result:
-            for name, z in zip(result[f"{group}/name"], result[f"{group}/z"], strict=True):
+            for row, (name, z) in enumerate(zip(result[f"{group}/name"], result[f"{group}/z"], strict=True)):
                 if (z > top).any() and (z < bottom).any():
-                    found.append(Surface(str(name), result[f"{group}/x"], result[f"{group}/y"], z))
+                    is_ground = row == 0 and group == "model/interfaces"
+                    x, y = result[f"{group}/x"], result[f"{group}/y"]
+                    found.append(Surface("surface" if is_ground else str(name), x, y, z, is_ground))
     return found
 
 
