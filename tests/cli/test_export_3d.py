@@ -258,7 +258,7 @@ def test_segy_goes_back_to_the_map_of_the_velocity_volume(units, metres):
 
 
 def test_what_cannot_be_exported_in_3d_is_refused():
-    uneven = MESH | {"y": [1000, 1100, 4000]}
+    uneven = MESH | {"y": [1000, 1100, 1200, 4000]}
     smooth = trace(dipping(model=OBLIQUE, output={"illumination": uneven})).path
     bare, flat = trace(dipping(output={"model": False})).path, trace(small_survey()).path
     for arguments, phrase in [

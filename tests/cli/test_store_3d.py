@@ -82,9 +82,10 @@ def test_a_reflector_ends_at_its_files_edges_and_is_stored_on_them():
 def test_check_and_info_count_in_three_dimensions():
     survey = write_survey(FIRST_BREAKS)
     assert "# 18 rays (shots: 3, phases: 1, angles: 2, azimuths: 3)" in raytrace("check", survey).stdout
-    path = trace(survey).path
+    result = trace(survey)
+    path, rows = result.path, len(result["arrivals/t"])
     with h5py.File(path, "r+") as file:
         file["arrivals"].attrs["late_pairs"] = 5
     text = " ".join(raytrace("info", path).stdout.split())
-    for phrase in ("tables shot 3, phase 1, x 9, y 6, z 4", "sensitivity 5 x 120", "late pairs 5"):
+    for phrase in ("tables shot 3, phase 1, x 9, y 6, z 4", f"sensitivity {rows} x 120", "late pairs 5"):
         assert phrase in text

@@ -92,4 +92,4 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         section.draw_stations(axes, shots)
     if options.slice:
         log.info("rays are projected onto each slice, and are pale away from it")
-    style.add_legend(canvas.panels[0], legend, titled=bool(sections[0].title))
+    sheet.add_legend(canvas, legend, sections)

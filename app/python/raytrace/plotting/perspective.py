@@ -65,8 +65,8 @@ def velocity_range(meshes: Sequence[Any]) -> tuple[float, float]:
 
 
 def fade(opacity: float, image: Array, _dpi: float) -> tuple[Array, int, int]:
-    """For a surface as a whole: cell by cell, their edges would show as a mesh."""
-    return image * [1, 1, 1, opacity], 0, 0
+    """For a surface as a whole: cell by cell, their edges would show as a mesh. It may be called twice."""
+    return np.minimum(image, [1, 1, 1, opacity]), 0, 0
 
 
 def draw_surface(
@@ -167,7 +167,14 @@ def draw(
     (axes,) = canvas.add_panels([min(camera.height, 1)])
     camera.frame(axes)
     if "model/vp" in result:
-        draw_walls(axes, camera, result, options, pale=bool(fans or shown), floor=not shown)
+        draw_walls(
+            axes,
+            camera,
+            result,
+            options,
+            pale=bool(fans or shown),
+            floor=all(surface.is_ground for surface in shown),
+        )
     orders = np.linspace(3.5, 1.5, 2 * len(shown) + 1)  # rays and surfaces in turn, from the top down
     entries = dict(legend or {})
     for index, surface in enumerate(shown):

@@ -121,6 +121,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     unit.label_ticks(axes.xaxis if against == "depth" else axes.yaxis)
     receiver_axis.frame(axes, result, options, against, unit.name)
     legend = pick_table.phase_legend(result, picks) or [("picked", style.swatch(style.bright_colour(0), "o"))]
+    if result.is_3d and not by_phase and 1 < len(shots) <= len(style.BRIGHT_COLOURS):
+        legend = [(f"shot {shot}", style.swatch(style.bright_colour(i), "o")) for i, shot in enumerate(shots)]
     style.add_side_legend(
         axes,
         [

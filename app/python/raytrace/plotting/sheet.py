@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from ..errors import InputError
@@ -102,12 +103,25 @@ def add_common_bar(canvas: Canvas, slices: Sequence[Slice]) -> None:
     if len(panels) == 1:
         style.add_colour_bar(panels[0], first, label, max(1, slices[0].height / TALLEST), **settings)
         return
+    if len(panels) == 2 and not canvas.is_leftmost(panels[1]):
+        style.add_colour_bar(panels[1], first, label, 2, **settings)
+        return
     if canvas.spare:
         settings = settings | {"cax": canvas.spare.inset_axes((0, 0, 0.04 + 0.01 / slices[0].height, 1))}
     else:
         settings = settings | {"ax": panels, "aspect": 30, "pad": 0.02}
     bar = panels[0].figure.colorbar(first, label=label, **settings)
     bar.minorticks_off()
+
+
+def add_legend(canvas: Canvas, entries: Mapping[str, Artist], sections: Sequence[Section]) -> None:
+    if canvas.spare and 1 < len(entries) <= style.LEGEND_ENTRIES:
+        labels = list(map(style.plain, entries))
+        canvas.spare.legend(
+            list(entries.values()), labels, loc="lower right", handlelength=1.4
+        ).set_in_layout(False)
+    else:
+        style.add_legend(canvas.panels[0], entries, titled=bool(sections[0].title))
 
 
 def panels_of(canvas: Canvas, sections: Sequence[Section]) -> Iterator[tuple[Axes, Section]]:

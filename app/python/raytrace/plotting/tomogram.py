@@ -108,4 +108,4 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
             section.draw_paths(axes, paths, 0, colors="k", linewidths=0.3, alpha=alpha)
         section.draw_interfaces(axes)
         section.draw_stations(axes, [], bold=True)
-    style.add_legend(canvas.panels[0], legend, titled=bool(sections[0].title))
+    sheet.add_legend(canvas, legend, sections)
