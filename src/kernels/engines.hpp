@@ -5,6 +5,8 @@
 #include "kernels/engine.hpp"
 #include "kernels/fan/fan_job.hpp"
 #include "kernels/fan/shooting_job.hpp"
+#include "kernels/front/front_job.hpp"
+#include "kernels/front/shooting_job3d.hpp"
 #include "kernels/rays/path_job.hpp"
 #include "physics/integrate/rk4.hpp"
 #include "physics/laws/isotropic.hpp"
@@ -26,6 +28,11 @@ using KinematicFanJob = FanJob<Isotropic2, physics::Kinematic<T, 2>>;
 using DynamicFanJob = FanJob<Isotropic2, physics::Dynamic<double>>;
 using FloatSearchJobs = Jobs<KinematicFanJob<float>>;
 using DoubleSearchJobs = Jobs<KinematicFanJob<double>, DynamicFanJob, ShootingJob>;
+template <class T>
+using KinematicFrontJob = FrontJob<physics::Kinematic<T, 3>>;
+using DynamicFrontJob = FrontJob<physics::Paraxial<double>>;
+using FloatFrontJobs = Jobs<KinematicFrontJob<float>>;
+using DoubleFrontJobs = Jobs<KinematicFrontJob<double>, DynamicFrontJob, ShootingJob3d>;
 
 /// Each engine is compiled by itself, for the GPU and for each instruction set: the build counts the lines
 /// here that start with one. run::Scene picks those that suit a survey, and gives a job to the fastest
@@ -36,9 +43,9 @@ using AnyEngine = std::variant<
     Engine<physics::BoxMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
     Engine<physics::LayeredMedium<Isotropic2, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
     Engine<physics::LayeredMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
-    Engine<physics::BoxMedium<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>>,
-    Engine<physics::LayeredMedium3d<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>>,
-    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>>>;
+    Engine<physics::BoxMedium<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>, FloatFrontJobs>,
+    Engine<physics::LayeredMedium3d<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>, FloatFrontJobs>,
+    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>, DoubleFrontJobs>>;
 // clang-format on
 
 /// An engine with its job.

@@ -9,15 +9,18 @@
 #include "kernels/fan/grid_tubes.hpp"
 #include "kernels/fan/judge_tubes.hpp"
 #include "kernels/fan/seek_receivers.hpp"
+#include "kernels/front/judge_front.hpp"
+#include "kernels/front/seek_front.hpp"
 
 namespace raytrace::kernels {
 
 /// Every kernel that traces no rays. Each is called with the index of one item, in any order.
 struct Pass {
   std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers,
-               DoubtReceivers, ExpandPatches<float>, ExpandPatches<double>, ExpandColumns<float>,
-               ExpandColumns<double>, SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>,
-               ReadTable<IsotropicFront<3>>, Backtrack<IsotropicFront<3>>>
+               DoubtReceivers, JudgeFront, ReadProbes, GridFront, SeekFront, ExpandPatches<float>,
+               ExpandPatches<double>, ExpandColumns<float>, ExpandColumns<double>, SowSeeds,
+               ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>, ReadTable<IsotropicFront<3>>,
+               Backtrack<IsotropicFront<3>>>
       kernel;
 };
 

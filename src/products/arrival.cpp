@@ -86,7 +86,7 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
         amplitude *
         search::Transmission(start, phase.wave, launch.layer, first_wave, direction_of(launch)).radiation();
   }
-  for (int i = 0; i < arrival.kmah % 4; ++i) amplitude = {amplitude.im, -amplitude.re};  // times -i
+  amplitude = past_caustics(amplitude, arrival.kmah);
 
   if (survey.output.seismograms) {
     arrival.recorded.re =

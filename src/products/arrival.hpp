@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "kernels/front/aim3d.hpp"
+#include "kernels/front/seek_front.hpp"
 #include "math/complex.hpp"
 #include "search/fan/acceptance.hpp"
 
@@ -28,9 +30,19 @@ struct Arrival {
   std::uint32_t contacts = 0;         ///< physics::Scattering's
 };
 
+/// Each caustic is a factor -i.
+inline Complex<double> past_caustics(Complex<double> amplitude, int kmah) {
+  for (int i = 0; i < kmah % 4; ++i) amplitude = {amplitude.im, -amplitude.re};
+  return amplitude;
+}
+
 /// With the amplitude, phase and spreading of the ray.
 Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& fan,
                    const kernels::TrialRay& ray, const survey::Station& receiver);
+
+/// The same in space.
+Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::FrontFan& fan,
+                   const kernels::TrialRay3d& ray, const kernels::Receiver3d& receiver);
 
 /// Whether a phase has an arrival of no length at its shot: if its wave exists there, and it has no event but
 /// perhaps a turn in the layer that the shot is on top of.

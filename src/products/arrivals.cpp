@@ -81,6 +81,20 @@ void follow_arrivals(const run::Batch& batch, const std::vector<Arrival>& arriva
   if (output.jacobian) put_jacobian(batch, rays);
 }
 
+template <class TwoPoint>
+void add_arrivals_at_shots(const run::Batch& batch, const search::FanRange& range, const TwoPoint& two_point,
+                           std::vector<Arrival>& arrivals) {
+  const survey::Survey& survey = batch.run.survey;
+  for (int i = range.first; i < range.first + range.count; ++i) {
+    const int shot = i / range.phases;
+    const survey::Station source = survey.shot(batch.shot(shot));
+    for (const survey::Station& receiver : two_point.receivers_of(shot - range.first_shot())) {
+      if (const auto arrival = arrival_at_shot(survey, source, i % range.phases, receiver))
+        arrivals.push_back(*arrival);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
@@ -96,14 +110,19 @@ std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRan
     arrivals.push_back(arrival_of(survey, batch.shot(range.first_shot() + found.shot), fans.fans()[found.fan],
                                   found.ray, *receiver));
   }
-  for (int i = range.first; i < range.first + range.count; ++i) {
-    const int shot = i / range.phases;
-    const survey::Station source = survey.shot(batch.shot(shot));
-    for (const survey::Station& receiver : two_point.receivers_of(shot - range.first_shot())) {
-      if (const auto arrival = arrival_at_shot(survey, source, i % range.phases, receiver))
-        arrivals.push_back(*arrival);
-    }
+  add_arrivals_at_shots(batch, range, two_point, arrivals);
+  return arrivals;
+}
+
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
+                                   const search::FrontSearch& fronts, search::TwoPointSearch3d& two_point) {
+  std::vector<Arrival> arrivals;
+  for (const search::TwoPointRay3d& found : two_point.finish()) {
+    const kernels::FrontFan& fan = fronts.fans()[found.fan];
+    arrivals.push_back(arrival_of(batch.run.survey, batch.shot(range.first_shot() + fan.shot), fan, found.ray,
+                                  found.receiver));
   }
+  add_arrivals_at_shots(batch, range, two_point, arrivals);
   return arrivals;
 }
 

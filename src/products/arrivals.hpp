@@ -6,12 +6,15 @@
 #include "products/seismogram.hpp"
 #include "run/pipeline.hpp"
 #include "search/fan/two_point.hpp"
+#include "search/front/two_point3d.hpp"
 
 namespace raytrace::products {
 
 /// The arrivals of some shots and phases whose fans have been searched.
 std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
                                    const search::FanSearch& fans, search::TwoPointSearch& two_point);
+std::vector<Arrival> find_arrivals(const run::Batch& batch, const search::FanRange& range,
+                                   const search::FrontSearch& fronts, search::TwoPointSearch3d& two_point);
 
 /// For `keep: picked`: whether a pick is compared with each of these sorted arrivals.
 std::vector<bool> are_picked(const survey::Survey& survey, const std::vector<Arrival>& arrivals);

@@ -42,7 +42,7 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
     const search::FanSettings settings(survey);
     const SearchBudget budget(survey, settings, capacity, memory, survey.shots.size());
     work = std::max(work, budget.likely_bytes + std::min(budget.queued, result));
-    in_double = in_double || !settings.from_wavefronts;
+    in_double = in_double || settings.needs_double;
   }
   if (output.is_by(survey::Method::eikonal)) {
     const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);

@@ -20,7 +20,7 @@ void produce(const Context& context, const Order& order, kernels::Backend& backe
   const survey::Output& output = order.survey.output;
   const bool searches = output.is_by(survey::Method::rays);
   const run::Scene scene(context, order.survey, backend,
-                         searches && !search::FanSettings(order.survey).from_wavefronts);
+                         searches && search::FanSettings(order.survey).needs_double);
   const run::Run run = {context, order.survey,       order.shard, order.layout,
                         scene,   backend.capacity(), order.memory};
   warn_if_memory_is_short(run);
@@ -51,7 +51,7 @@ double likely_steps(const survey::Survey& survey, const result::Shard& shard) {
   if (output.illumination) rays *= ray_with_coverage;
   if (output.is_by(survey::Method::rays)) {
     const search::FanSettings fan(survey);
-    rays += fan.likely_work * (fan.from_wavefronts ? ray_from_wavefront : search_ray_in_double);
+    rays += fan.likely_work * (fan.in_single ? ray_from_wavefront : search_ray_in_double);
   }
   if (output.has_arrivals_by(survey::Method::rays))
     rays += aiming_at_a_receiver * static_cast<double>(survey.receivers.size());

@@ -8,6 +8,7 @@
 #include "products/coverage.hpp"
 #include "products/tables.hpp"
 #include "search/fan/two_point.hpp"
+#include "search/front/front_search.hpp"
 #include "survey/lattice.hpp"
 
 namespace raytrace::products {
@@ -26,6 +27,7 @@ constexpr double ample_for_a_stream = 256 * megabyte;
 constexpr double queued_share = 0.125;  ///< a search sends little, and only at its end
 constexpr double open_share = 1.0 / 3;  ///< of a fan's rays, in its largest round
 constexpr double likely_rays_a_receiver = 4;
+constexpr double tubes_per_points = 1.0 / 16;  ///< of a front, in bytes
 
 /// The likely bytes of one shot and phase.
 struct FanBytes {
@@ -37,6 +39,10 @@ struct FanBytes {
     table = output.has_tables_by(survey::Method::rays) ? bytes_of_a_table(*output.tables) : 0;
     points = open * settings.likely_points * sizeof(kernels::RayPoint);
     tubes = 2 * open * search::FanSearch::bytes_a_tube;  // the lists, and one part of them as kernels take it
+    if (survey.model.is_3d()) {
+      points = search::FrontSearch::ample_bytes(settings);
+      tubes = tubes_per_points * points;
+    }
     found = !output.has_arrivals_by(survey::Method::rays)
                 ? 0
                 : likely_rays_a_receiver * survey.receivers_a_shot() * search::TwoPointSearch::bytes_a_ray;

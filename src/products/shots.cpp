@@ -40,22 +40,47 @@ struct Findings {
   /// Makes tables if there is a strip, and arrivals if there are receivers.
   Findings(const run::Batch& batch, const Plan& plan, const search::FanRange& range,
            const std::optional<Strip>& strip, const std::optional<search::ReceiverRange>& receivers) {
-    if (strip && plan.tables) tables.emplace(batch, *plan.tables, range, *strip);
-    search::FanSearch fans(batch, plan.settings, range, plan.budget.room);
-    std::optional<search::TwoPointSearch> two_point;
-    if (receivers) two_point.emplace(batch, plan.settings, range, *receivers, fans, plan.budget.room.found);
+    const auto start_tables = [&] {
+      if (strip && plan.tables) tables.emplace(batch, *plan.tables, range, *strip);
+    };
+    if (!batch.run.survey.model.is_3d()) {
+      start_tables();
+      search_by<search::FanSearch, search::TwoPointSearch>(batch, plan, range, receivers,
+                                                           [](auto& fans, auto consume) {
+                                                             fans.refine(consume);
+                                                             return true;
+                                                           });
+      return;
+    }
+    search::Generations generations;
+    const auto refine = [&](auto& fronts, auto consume) { return fronts.refine(generations, consume); };
+    do {
+      start_tables();
+    } while (
+        !search_by<search::FrontSearch, search::TwoPointSearch3d>(batch, plan, range, receivers, refine));
+  }
 
-    fans.refine([&](const search::FinalTubes& tubes) {
+ private:
+  /// Returns false if the search must be made anew.
+  template <class Search, class TwoPoint, class Refine>
+  bool search_by(const run::Batch& batch, const Plan& plan, const search::FanRange& range,
+                 const std::optional<search::ReceiverRange>& receivers, Refine refine) {
+    Search fans(batch, plan.settings, range, plan.budget.room);
+    std::optional<TwoPoint> two_point;
+    if (receivers) two_point.emplace(batch, plan.settings, range, *receivers, fans, plan.budget.room.found);
+    const auto consume = [&](const auto& tubes) {
       if (tables) tables->add(tubes);
       if (two_point) two_point->seek(tubes);
-    });
+    };
+    if (!refine(fans, consume)) return false;
     fan_steps = fans.steps();
     unresolved = fans.unresolved();
-    if (!two_point) return;
+    if (!two_point) return true;
     arrivals = find_arrivals(batch, range, fans, *two_point);
     doubtful_pairs = two_point->doubtful_pairs();
     aiming_steps = two_point->steps();
     lost = two_point->lost();
+    return true;
   }
 };
 

@@ -11,13 +11,14 @@
 #include "products/arrival.hpp"
 #include "products/eikonal/tables.hpp"
 #include "run/scene.hpp"
+#include "search/front/first_fronts.hpp"
 
 namespace raytrace::products {
 namespace {
 
 /// Probes lie off their nodes by these shares of the model's size: far over a double's rounding, far under a
 /// float's, and in an irrational ratio, so that no ray from a round position at a round angle meets one.
-const Vec<double, 2> off_any_ray = {1e-10 * pi, 1e-9 * std::sqrt(2.0)};
+const Vec<double, 3> off_any_ray = {1e-10 * pi, 1e-10 * std::sqrt(30.0), 1e-9 * std::sqrt(2.0)};
 
 /// See kernels::TableAxis. Each node moves by `offset`, and by `step` too if it must `always` or is on an
 /// edge.
@@ -51,7 +52,9 @@ std::vector<kernels::TableAmplitudes::Ends> ends_of_tables(const run::Batch& bat
   for (int table = range.first; table < range.first + range.count; ++table) {
     const survey::Phase& phase = survey.phases[table % range.phases];
     const survey::Station shot = survey.shot(batch.shot(table / range.phases));
-    const physics::Elastic rock = model::Junction(survey.model, shot.position, shot.layer).rock(shot.layer);
+    const physics::Elastic rock =
+        survey.model.is_3d() ? search::rock_at(survey.model, shot.layer, shot.at<3>())
+                             : model::Junction(survey.model, shot.position, shot.layer).rock(shot.layer);
     ends.push_back({rock.impedance(phase.wave), phase.wave_after(phase.events.size())});
   }
   return ends;
@@ -65,11 +68,12 @@ TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_l
   const survey::Survey& survey = run.survey;
   const model::Model& model = survey.model;
   const survey::Tables& wanted = *survey.output.tables;
-  const Vec<double, 2> offset = model.size() * off_any_ray;
+  const Vec<double, 3> offset = model.size() * off_any_ray;
   x_probes = probes_of(mesh.x, model.width, offset.x, lengths.resolution, false);
+  y_probes = probes_of(mesh.y, model.breadth, offset.y, lengths.resolution, false);
   z_probes = probes_of(mesh.z, model.height, offset.z, lengths.resolution, model::has_interfaces(model));
 
-  constexpr const char* names[] = {"t", "angle", "spreading", "kmah", "amplitude"};
+  constexpr const char* names[] = {"t", "angle", "spreading", "kmah", "amplitude", "azimuth"};
   for (const bool strongest : {false, true}) {
     if (!(strongest ? wanted.strongest : wanted.first)) continue;
     for (int i = 0; i < std::ssize(names); ++i) {
@@ -83,7 +87,7 @@ TablePlan::TablePlan(const run::Run& run, const kernels::SearchLengths& search_l
 
 double bytes_of_a_table(const survey::Tables& wanted) {
   const std::size_t words = wanted.fields.size() * ((wanted.first ? 1 : 0) + (wanted.strongest ? 1 : 0));
-  return static_cast<double>(wanted.nodes.x.count * wanted.nodes.z.count) *
+  return static_cast<double>(wanted.nodes.nodes()) *
          static_cast<double>(sizeof(unsigned) + sizeof(kernels::Word) * words);
 }
 
@@ -93,10 +97,12 @@ Tables::Tables(const run::Batch& batch, const TablePlan& plan, const search::Fan
       plan_(plan),
       range_(range),
       strip_(strip),
-      places_(range.count * strip.count * std::ssize(plan.mesh.z)),
+      places_(range.count * strip.count * plan.mesh.nodes_a_column()),
       x_probes_(batch.queue, part_of(plan.x_probes, strip)),
+      y_probes_(batch.queue, plan.y_probes),
       z_probes_(batch.queue, plan.z_probes),
       x_(batch.queue, part_of(plan.mesh.x, strip)),
+      y_(batch.queue, plan.mesh.y),
       z_(batch.queue, plan.mesh.z),
       counts_(run::zeros<unsigned>(batch.queue, places_)),
       entries_(batch.queue, places_ * std::ssize(plan.tables)) {
@@ -105,16 +111,31 @@ Tables::Tables(const run::Batch& batch, const TablePlan& plan, const search::Fan
     ends_ = run::Buffer(batch.queue, ends_of_tables(batch, range));
 }
 
-void Tables::add(const search::FinalTubes& tubes) const {
-  const survey::Survey& survey = batch_.run.survey;
+kernels::TableSet Tables::table_set() const {
   kernels::TableSet out = {.axes = {{x_probes_.ruler, x_.data()}, {z_probes_.ruler, z_.data()}},
                            .phases = range_.phases,
                            .first_phase = range_.first % range_.phases,
-                           .counts = counts_.data()};
+                           .counts = counts_.data(),
+                           .y = {y_probes_.ruler, y_.data()}};
   for (const TablePlan::Table& table : plan_.tables) {
     out.tables[out.table_count] = {entries_.data() + out.table_count * places_, table.field, table.strongest};
     ++out.table_count;
   }
+  return out;
+}
+
+void Tables::add(const search::FrontRound& round) const {
+  const survey::Survey& survey = batch_.run.survey;
+  const bool needs_earth = model::has_interfaces(survey.model) || ends_.size() > 0;
+  batch_.queue.run({kernels::GridFront{
+                       round.judged, table_set(), survey.model.extent<3>(), survey.trace.max_time,
+                       needs_earth ? batch_.run.scene.earth3d() : physics::Layers3d<double>{}, ends_.data()}},
+                   static_cast<int>(round.tubes.size()));
+}
+
+void Tables::add(const search::FinalTubes& tubes) const {
+  const survey::Survey& survey = batch_.run.survey;
+  const kernels::TableSet out = table_set();
   const auto grid = [&]<class Amplitudes>(const Amplitudes& amplitudes) {
     batch_.queue.run({kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out,
                                                      survey.model.frame, survey.trace.max_time, amplitudes}},
@@ -164,10 +185,12 @@ void Tables::mark_shots() const {
     const survey::Station shot = survey.shot(batch_.shot((range_.first + table) / range_.phases));
     const auto ix = line_at(plan_.mesh.x, shot.position.x, survey.model.rounding());
     const auto iz = line_at(plan_.mesh.z, shot.position.z, survey.model.rounding());
-    if (!ix || !iz || !arrives_at_shot(survey.model, phase, shot)) continue;
+    const auto iy = survey.model.is_3d() ? line_at(plan_.mesh.y, shot.y, survey.model.rounding()) : 0;
+    if (!ix || !iy || !iz || !arrives_at_shot(survey.model, phase, shot)) continue;
     const std::int64_t column = *ix - strip_.first;
     if (column < 0 || column >= strip_.count) continue;
-    const std::int64_t place = (table * strip_.count + column) * std::ssize(plan_.mesh.z) + *iz;
+    const std::int64_t place =
+        (table * strip_.count + column) * plan_.mesh.nodes_a_column() + *iy * std::ssize(plan_.mesh.z) + *iz;
     counts_.write(place, std::array{std::max(counts_.read(place, 1)[0], 1U)});
     for (std::int64_t i = 0; i < std::ssize(plan_.tables); ++i)
       entries_.write(i * places_ + place, std::array{kernels::TableEntry::pack(0, 0)});
@@ -184,7 +207,7 @@ void Tables::read_values(std::size_t table, std::int64_t first, std::span<float>
 
 std::vector<bool> Tables::put_filled(std::size_t table) const {
   return put_filled_times(batch_, plan_.solver,
-                          range_.first * plan_.nodes() + strip_.first * std::ssize(plan_.mesh.z), places_,
+                          range_.first * plan_.nodes() + strip_.first * plan_.mesh.nodes_a_column(), places_,
                           [&](std::int64_t first, std::span<float> out) { read_values(table, first, out); });
 }
 

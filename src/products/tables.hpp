@@ -10,6 +10,7 @@
 #include "run/pipeline.hpp"
 #include "run/ruler_buffer.hpp"
 #include "search/fan/fan_search.hpp"
+#include "search/front/front_search.hpp"
 
 namespace raytrace::products {
 
@@ -23,11 +24,11 @@ struct TablePlan {
 
   TablePlan(const run::Run& run, const kernels::SearchLengths& search_lengths, const Solver& for_fill);
 
-  std::int64_t nodes() const { return std::ssize(mesh.x) * std::ssize(mesh.z); }
+  std::int64_t nodes() const { return std::ssize(mesh.x) * mesh.nodes_a_column(); }
 
   kernels::SearchLengths lengths;
   ModelMesh mesh;
-  std::vector<double> x_probes, z_probes;
+  std::vector<double> x_probes, y_probes, z_probes;
   std::vector<Table> tables;
   const Solver& solver;
 };
@@ -46,9 +47,11 @@ class Tables {
   Tables(const run::Batch& batch, const TablePlan& plan, const search::FanRange& range, const Strip& strip);
 
   void add(const search::FinalTubes& tubes) const;
+  void add(const search::FrontRound& round) const;
   void put() const;
 
  private:
+  kernels::TableSet table_set() const;
   void mark_shots() const;
   void read_values(std::size_t table, std::int64_t first, std::span<float> values) const;
   /// Returns, by place, whether the time is the solver's.
@@ -59,8 +62,8 @@ class Tables {
   search::FanRange range_;
   Strip strip_;
   std::int64_t places_;
-  run::RulerBuffer<double> x_probes_, z_probes_;
-  run::Buffer<double> x_, z_;
+  run::RulerBuffer<double> x_probes_, y_probes_, z_probes_;
+  run::Buffer<double> x_, y_, z_;
   run::Buffer<unsigned> counts_;
   run::Buffer<kernels::Word> entries_;
   run::Buffer<kernels::TableAmplitudes::Ends> ends_;  ///< empty unless amplitudes are wanted

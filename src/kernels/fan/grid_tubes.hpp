@@ -10,30 +10,6 @@
 
 namespace raytrace::kernels {
 
-/// One axis of a table. Tubes are tested against probes, which lie just off the nodes: into the model on
-/// an edge, into the layer below on an interface, and never on a ray, so that no node is in two tubes.
-struct TableAxis {
-  Ruler<double> probes;
-  const double* nodes;
-};
-
-/// Consecutive tables, or some columns of one. Each field is laid out as (shot, phase, x, z).
-struct TableSet {
-  struct Table {
-    Word* entries;
-    TableField field;
-    bool strongest;
-  };
-  static constexpr int most_tables = 10;  ///< each field of the first arrival and of the strongest
-
-  Vec<TableAxis, 2> axes;
-  int phases;
-  int first_phase;  ///< of the first shot: the set starts with that table
-  unsigned* counts;
-  Table tables[most_tables];
-  int table_count;
-};
-
 /// A ray cell: three points of a tube, two of them on one ray. A place in it is given by its corners'
 /// weights.
 struct RayCell {

@@ -3,10 +3,37 @@
 #include <cstring>
 
 #include "kernels/device/atomic.hpp"
+#include "math/ruler.hpp"
+#include "math/vec.hpp"
 
 namespace raytrace::kernels {
 
-enum class TableField : std::uint8_t { t, angle, spreading, kmah, amplitude };
+enum class TableField : std::uint8_t { t, angle, spreading, kmah, amplitude, azimuth };
+
+/// One axis of a table. Tubes are tested against probes, which lie just off the nodes: into the model on
+/// an edge, into the layer below on an interface, and never on a ray, so that no node is in two tubes.
+struct TableAxis {
+  Ruler<double> probes;
+  const double* nodes;
+};
+
+/// Consecutive tables, or some columns of one. Each field is laid out as (shot, phase, x, y, z).
+struct TableSet {
+  struct Table {
+    Word* entries;
+    TableField field;
+    bool strongest;
+  };
+  static constexpr int most_tables = 12;  ///< each field of the first arrival and of the strongest
+
+  Vec<TableAxis, 2> axes;
+  int phases;
+  int first_phase;  ///< of the first shot: the set starts with that table
+  unsigned* counts;
+  Table tables[most_tables];
+  int table_count;
+  TableAxis y = {};  ///< in 3-D, between the other two
+};
 
 /// A table entry while arrivals compete for it: its rank above its value, so that the least word wins and
 /// brings its value along. Ranks are not negative, and such floats order as their bits do.

@@ -28,4 +28,8 @@ concept Job = physics::RayState<State> && std::same_as<T, typename Tracer::Real>
   job.record(step, lanes, per_step, &per_ray, &ray.route);
 };
 
+/// Only a job that says so may launch a ray at a time that is no whole number of steps.
+template <class J>
+concept StartsWithinSteps = J::starts_within_steps;
+
 }  // namespace raytrace::kernels

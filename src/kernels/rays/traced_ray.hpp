@@ -23,6 +23,9 @@ struct TracedRay {
     if (launch.stop_time < 0) return false;
     physics::launch_ray(tracer, launch, ray);
     job.start(tracer, index, ray, per_step, per_ray);
+    if constexpr (StartsWithinSteps<J>) {
+      if (!tracer.stepper.between_steps(ray.clock)) take_careful_steps(tracer, job);
+    }
     return true;
   }
 

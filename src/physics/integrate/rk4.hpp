@@ -36,8 +36,13 @@ class Rk4 {
     return finish(sixth * (sum + k4), k1, k4);
   }
 
-  /// `time` is a whole number of steps.
-  RT_INLINE Clock<T> start(double time) const { return {static_cast<T>(std::rint(time / exact_length_))}; }
+  RT_INLINE Clock<T> start(double time) const {
+    constexpr double rounding = 1e-6;  // of a step: more than float32 makes of a part of one
+    const double whole = std::floor(time / exact_length_ + rounding);
+    const double rest = time - whole * exact_length_;
+    return {.steps = static_cast<T>(whole),
+            .part = static_cast<T>(rest > rounding * exact_length_ ? rest : 0)};
+  }
 
   RT_INLINE void stop_at(Clock<T>& clock, double time) const {
     constexpr double rounding = 1e-9;  // of a step: 0.3 s is three steps of 0.1 s, with no sliver after

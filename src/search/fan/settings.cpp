@@ -25,6 +25,10 @@ constexpr double likely_rays_a_spacing = 30;
 constexpr double work_from_wavefronts = 500;
 constexpr double work_from_the_shot = 2000;
 
+/// In 3-D. So many tubes are split in a minute or two of a core.
+constexpr double most_splits_a_front = 1 << 23;
+constexpr double work_a_square_spacing = 5;
+
 /// Points lie at most a ray spacing apart, and closer where rays bend sharply; on steps, if they can.
 double point_interval_of(double ray_spacing, double step, const model::Scales& scales) {
   const double crossing = ray_spacing / scales.fastest;
@@ -33,11 +37,13 @@ double point_interval_of(double ray_spacing, double step, const model::Scales& s
   return interval < step ? interval : std::floor(interval / step) * step;
 }
 
-bool needs_dynamics(const survey::Output& output) {
-  if (output.has_arrivals_by(survey::Method::rays)) return true;
-  const auto is_dynamic = [](const std::string& field) { return field != "t" && field != "angle"; };
-  return output.tables && (output.tables->strongest || std::any_of(output.tables->fields.begin(),
-                                                                   output.tables->fields.end(), is_dynamic));
+bool has_dynamic_tables(const survey::Output& output) {
+  const auto is_dynamic = [](const std::string& field) {
+    return field != "t" && field != "angle" && field != "azimuth";
+  };
+  return output.has_tables_by(survey::Method::rays) &&
+         (output.tables->strongest ||
+          std::any_of(output.tables->fields.begin(), output.tables->fields.end(), is_dynamic));
 }
 
 int grazed_refractor(const model::Model& model, const survey::Phase& phase) {
@@ -80,15 +86,30 @@ FanSettings::FanSettings(const survey::Survey& survey) {
               rays_an_interface * static_cast<double>(model.formations.size());
 
   const auto is_direct = [](const survey::Phase& phase) { return phase.events.empty(); };
-  dynamic = needs_dynamics(survey.output);
+  const bool aims = survey.output.has_arrivals_by(survey::Method::rays);
+  dynamic = has_dynamic_tables(survey.output) || (aims && !model.is_3d());
   ranks_strength = survey.output.tables && survey.output.tables->strongest;
   amplitudes = survey.output.has_tables_by(survey::Method::rays) && survey.output.tables->has("amplitude");
   from_wavefronts = !dynamic && trace.precision == survey::Precision::float32 && model.layers.size() == 1 &&
                     std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
                     point_interval >= trace.step;
   likely_work = from_wavefronts ? work_from_wavefronts : work_from_the_shot;
+  in_single = from_wavefronts;
   for (const survey::Phase& phase : survey.phases)
     grazed_refractors.push_back(grazed_refractor(model, phase));
+
+  if (model.is_3d()) {
+    in_single = !dynamic && trace.precision == survey::Precision::float32 && !model::has_interfaces(model) &&
+                std::ranges::all_of(survey.phases, is_direct);
+    // Cells are about as long as they are wide at the middle speed.
+    model::Scales middling = scales;
+    middling.fastest = (scales.slowest + scales.fastest) / 2;
+    point_interval = point_interval_of(trace.ray_spacing, trace.step, middling);
+    stop_time += 2 * point_interval;
+    most_rays = most_splits_a_front * square(coarser / trace.ray_spacing);
+    likely_work = work_a_square_spacing * square(model.size() / trace.ray_spacing);
+  }
+  needs_double = !in_single || aims;
 }
 
 }  // namespace raytrace::search

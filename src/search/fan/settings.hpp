@@ -10,8 +10,8 @@ namespace raytrace::search {
 /// As a share of the model's size: a hundred times the rounding of a point's float32 position.
 inline constexpr double resolution = 1e-5;
 
-/// How a survey's fans are searched. All of it follows from the survey and none from the machine or the
-/// memory allowed, since it decides the result.
+/// How a survey's fans are searched, in either dimension. All of it follows from the survey and none from the
+/// machine or the memory allowed, since it decides the result.
 struct FanSettings {
   explicit FanSettings(const survey::Survey& survey);
 
@@ -33,6 +33,9 @@ struct FanSettings {
   /// the wavefront where their tube was last narrow (wavefront construction). That needs far fewer steps, and
   /// only float32.
   bool from_wavefronts;
+  /// In 3-D new rays always start on a wavefront, and arrivals are aimed from the shot afterwards.
+  bool in_single;     ///< the search's own rays are in float32
+  bool needs_double;  ///< some are not
 
   std::vector<int> grazed_refractors;  ///< kernels::Fan's, by phase
 };

@@ -171,6 +171,26 @@ struct LayeredMedium3d {
     return least;
   }
 
+  /// A shot on a sloping top lies a rounding to one side of it, which must not decide what its rays do. One
+  /// that heads out of its layer meets the top at once. One that heads into the layer that it is to turn in,
+  /// and is rising already, has turned.
+  RT_INLINE void consider_start(const Route& route, const Vec<T, 3>& shot, const Vec<T, 3>& direction,
+                                Hit<T>& hit) const {
+    for (int beneath = 0; beneath < 2; ++beneath) {
+      const Sample<T, 2> depth = earth.start_of(route.in_formation + beneath, shot).depth;
+      const T slope = norm(depth.gradient);
+      if (slope == 0 ||
+          abs(shot.z - depth.value) > earth.touching(shot) + 4 * epsilon<T> * slope * taxicab_norm(shot))
+        continue;
+      const T down = dot(direction, downward_normal(depth));
+      if (beneath == 0 ? down < -16 * epsilon<T> : down > 16 * epsilon<T>) {
+        hit = {beneath == 0 ? Boundary::above : Boundary::below, 0};
+      } else if (beneath == 0 && route.must_turn_here() && direction.z < 0) {
+        hit = {Boundary::turn, 0};
+      }
+    }
+  }
+
   /// A ray that follows a top (see CrossingCount) takes the rest of its step without it. The surface and the
   /// model's own edges always count.
   template <class Step>
@@ -183,16 +203,9 @@ struct LayeredMedium3d {
     });
     hit.consider(Boundary::above, first_closing(path.z, earth.slack));
     consider_floor_and_sides(path, earth.size, earth.slack, hit);
-    if (route.must_turn_here()) {
-      // A ray that leaves the top of the layer that it is to turn in, and is rising already, has turned.
-      const Vec<T, 3>& start = step.start.position;
-      if (step.start.slowness.z >= 0) {
-        hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
-      } else if (at_shot &&
-                 start.z <= earth.start_of(route.in_formation, start).depth.value + earth.touching(start)) {
-        hit.consider(Boundary::turn, 0);
-      }
-    }
+    if (route.must_turn_here() && step.start.slowness.z >= 0)
+      hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
+    if (at_shot) consider_start(route, step.start.position, normalised(step.start.slowness), hit);
     if (route.seeks_reflector())
       consider_reflector(earth.reflectors[route.event->reflector], path, earth.touch, hit);
     return hit;

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "kernels/front/front_tube.hpp"
+
+/// Measures how alike two rays of a tube are. What it finds depends on those two alone, so the tubes on
+/// either side of an edge split it at the same place, and the front stays whole with no word between them.
+namespace raytrace::kernels {
+
+/// A moment of a tube: on one of its legs, with each ray at its last point by some time.
+struct Moment {
+  int legs;    ///< since the tube's start
+  float time;  ///< negative at the start of the leg, or of the tube
+
+  RT_INLINE bool is_before(const Moment& other) const {
+    return legs != other.legs ? legs < other.legs : time < other.time;
+  }
+};
+
+struct EdgeFault {
+  FrontVerdict::Action action = FrontVerdict::Action::none;
+  Moment last_sound = {INT_MAX, 0};  ///< where new rays are to start
+  float excess = 0;
+  /// For a cut: the leg on which they part, and by when.
+  Moment parting = {};
+  std::uint32_t history = 0;
+  bool by_legs = false;
+  bool renews_second = false;
+};
+
+struct CompareEdge {
+  using Action = FrontVerdict::Action;
+
+  FrontRays rays;
+  float ray_spacing;
+  bool amplitudes;  ///< tables interpolate the points' coefficients
+
+  /// Radians between the wavefront's normals, a little over the widest edge of the first mesh.
+  static constexpr float greatest_angle = 0.2F;
+  /// A smooth wavefront's chord is square to the mean of its ends' normals, so a fold that hides between two
+  /// rays shows as a skew. In ray spacings.
+  static constexpr float greatest_skew = 0.01F;
+  /// In ray spacings: two rays that are not abreast, as where they meet a boundary at a slant, may be this
+  /// far apart.
+  static constexpr float greatest_slant = 2;
+  /// Rays that were nearer than this share of a spacing, yet end apart, have a demarcation between them.
+  static constexpr float narrow = 0.25F;
+  /// A jump at an interface is not chased with rays that are nearer than this share of the two limits.
+  static constexpr float finest = 1.0F / 24;
+  static constexpr float greatest_coefficient_change = 0.05F;
+
+  /// `twin_a` and `twin_b` may be null. It gives up once any fault would come after `bound`.
+  RT_INLINE EdgeFault operator()(const FrontPoint* a, const FrontPoint* b, const FrontPoint* twin_a,
+                                 const FrontPoint* twin_b, const Moment& bound) const {
+    Moment sound = {0, -1};
+    float sound_width = distance(*a, *b);
+    if (a->starts_leg && b->starts_leg && angle_excess(*a, *b) > 1)
+      return {Action::halve, sound, angle_excess(*a, *b)};
+    for (int legs = 0; !bound.is_before(sound) && !a->out_of_time && !b->out_of_time;) {
+      if (is_full(a) || is_full(b)) {
+        const bool second = !is_full(a) || (is_full(b) && b->t < a->t);
+        return {.action = Action::renew, .last_sound = {legs, (second ? b : a)->t}, .renews_second = second};
+      }
+      if (a->ends_leg && b->ends_leg) {
+        if (a->ends_ray && b->ends_ray) break;
+        if (a->ends_ray || b->ends_ray || a[1].history != b[1].history)
+          return {Action::cut, sound, 0, {legs, max(a->t, b->t) + greatest_slant * crossing(*a)},
+                  a->history,  true};
+        // Beside a demarcation only the rays beyond it are smooth: those of a grazing wave fan out from
+        // nothing.
+        const bool starts_beyond = parts_here(twin_a, a) || parts_here(twin_b, b) ||
+                                   (distance(*a, *b) < finest * ray_spacing && angle_excess(*a, *b) < finest);
+        ++a, ++b, ++legs;
+        if (starts_beyond) {
+          sound = {legs, -1};
+          sound_width = distance(*a, *b);
+        }
+        if (angle_excess(*a, *b) > 1 || (!starts_beyond && coefficients_differ(a, b)))
+          return {Action::halve, sound, angle_excess(*a, *b)};
+      } else if (!a->ends_leg && !b->ends_leg && a[1].t == b[1].t && !a[1].ends_leg && !b[1].ends_leg) {
+        ++a, ++b;
+        const float width = distance(*a, *b),
+                    excess = max(width / ray_spacing, max(angle_excess(*a, *b), skew_excess(*a, *b)));
+        if (!(excess <= 1)) return {Action::halve, sound, excess};
+        sound = {legs, a->t};
+        sound_width = width;
+      } else {
+        ++(b->ends_leg || (!a->ends_leg && a[1].t <= b[1].t) ? a : b);
+        const float excess = distance(*a, *b) / (greatest_slant * ray_spacing);
+        if (excess <= 1 || a->out_of_time || b->out_of_time) continue;
+        if ((a->ends_leg || b->ends_leg) && sound_width < narrow * ray_spacing)
+          return {Action::cut, sound, 0, {legs, between_ends(a, b)}, a->history, false};
+        return {Action::halve, sound, excess};
+      }
+    }
+    return {};
+  }
+
+  /// The time that a wave takes for a ray spacing.
+  RT_INLINE float crossing(const FrontPoint& at) const { return ray_spacing * norm(at.slowness); }
+
+ private:
+  RT_INLINE bool is_full(const FrontPoint* point) const {
+    return !point->ends_leg && rays.index_of(point) % FrontRays::points_a_slot >= FrontRays::renewed_from;
+  }
+
+  RT_INLINE static float angle_excess(const FrontPoint& a, const FrontPoint& b) {
+    return norm(a.direction() - b.direction()) / greatest_angle;
+  }
+
+  RT_INLINE float skew_excess(const FrontPoint& a, const FrontPoint& b) const {
+    const float skew = dot(vec_cast<float>(b.position - a.position), a.direction() + b.direction()) / 2;
+    return abs(skew) / (greatest_skew * ray_spacing);
+  }
+
+  RT_INLINE bool coefficients_differ(const FrontPoint* a, const FrontPoint* b) const {
+    constexpr float negligible = 1e-6F;  // what rounding leaves of a contact with no contrast is less
+    if (!amplitudes) return false;
+    const float first = rays.dynamics[rays.index_of(a)].coefficient(),
+                second = rays.dynamics[rays.index_of(b)].coefficient();
+    return abs(first - second) > greatest_coefficient_change * max(first, second) + negligible;
+  }
+
+  RT_INLINE static bool parts_here(const FrontPoint* twin, const FrontPoint* end) {
+    if (twin == nullptr) return false;
+    const std::uint32_t fate = fate_of(twin, end->history, huge<float>);
+    return fate != fate_elsewhere && fate != end[1].history;
+  }
+
+  /// A time by which one of two rays has ended its leg and the other has not. It is soon after the first, so
+  /// that the rays which look for the demarcation are short.
+  RT_INLINE float between_ends(const FrontPoint* a, const FrontPoint* b) const {
+    constexpr float spacings_after = 4;
+    const FrontPoint *end_a = last_by(a, huge<float>), *end_b = last_by(b, huge<float>);
+    const FrontPoint& first = *(end_a->t <= end_b->t ? end_a : end_b);
+    return min((end_a->t + end_b->t) / 2, first.t + spacings_after * crossing(first));
+  }
+};
+
+}  // namespace raytrace::kernels

@@ -1,0 +1,138 @@
+#pragma once
+
+#include "kernels/fan/table_amplitudes.hpp"
+#include "kernels/fan/table_entries.hpp"
+#include "kernels/front/front_fan.hpp"
+#include "kernels/front/front_tube.hpp"
+
+namespace raytrace::kernels {
+
+/// Tubes that have been judged, where kernels can reach them.
+struct JudgedTubes {
+  const FrontFan* fans;
+  FrontRays rays;
+  const FrontTube* tubes;
+  const FrontVerdict* verdicts;
+  double extension;  ///< see CellWalk
+
+  RT_INLINE CellWalk cells_of(int index) const { return {rays, tubes[index], verdicts[index], extension}; }
+};
+
+/// Gives each table node inside a tube that tube's arrival.
+struct GridFront {
+  JudgedTubes judged;
+  TableSet out;
+  Vec<double, 3> size;  ///< of the model
+  double max_time;
+  physics::Layers3d<double> earth;    ///< has no layers unless there are interfaces or amplitudes
+  const TableAmplitudes::Ends* ends;  ///< by table; null unless amplitudes are wanted
+
+  RT_INLINE void operator()(int index) const {
+    const FrontFan& fan = judged.fans[judged.tubes[index].fan];
+    judged.cells_of(index)(0, [&](const FrontCell& cell) RT_LAMBDA { grid_cell(fan, cell); });
+  }
+
+ private:
+  static constexpr double time_rounding = 1e-6;  ///< of float32 times: a node at max_time itself is in time
+  /// Radians past the wanted take-off directions, about what interpolating them errs by.
+  static constexpr double angle_margin = 1e-3;
+
+  RT_INLINE const TableAxis& axis_of(int axis) const {
+    return axis == 0 ? out.axes.x : axis == 1 ? out.y : out.axes.z;
+  }
+
+  RT_INLINE void grid_cell(const FrontFan& fan, const FrontCell& cell) const {
+    const Vec<double, 3> low = cell.low(), high = cell.high();
+    Vec<int, 3> first, end;
+    RT_UNROLL
+    for (int axis = 2; axis >= 0; --axis) {
+      const Ruler<double>& probes = axis_of(axis).probes;
+      const double last = min(high[axis], size[axis]);
+      end[axis] = first[axis] = probes.passed(max(low[axis], 0.0));
+      while (end[axis] < probes.count && probes.marks[end[axis]] <= last) ++end[axis];
+      if (end[axis] == first[axis]) return;
+    }
+    const FrontCell::Frame frame(cell);
+    if (frame.volume == 0) return;
+    for (int ix = first.x; ix < end.x; ++ix) {
+      for (int iy = first.y; iy < end.y; ++iy) {
+        for (int iz = first.z; iz < end.z; ++iz) {
+          const Vec<double, 3> probe = {out.axes.x.probes.marks[ix], out.y.probes.marks[iy],
+                                        out.axes.z.probes.marks[iz]};
+          if (double w[4]; frame.weigh(probe, w) > 0) offer_arrival(fan, cell, w, probe, {ix, iy, iz});
+        }
+      }
+    }
+  }
+
+  struct Strength {
+    double spreading, coefficient;
+    int kmah;
+  };
+
+  /// The tube's area over t^2 is smooth at the shot, where it is v^2, and through a caustic.
+  RT_INLINE Strength strength_at(const FrontCell& cell, const double (&w)[4], double time) const {
+    const FrontRays& rays = judged.rays;
+    double areas[4], area = 0, weights = 0, energy = 0;
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const FrontPoint& point = rays.points[cell.corners[i].point];
+      const FrontDynamics& dynamics = rays.dynamics[cell.corners[i].point];
+      areas[i] = point.t > 0 ? dynamics.tube_area(point) / square<double>(point.t)
+                             : 1 / squared_norm(point.slowness);
+      const double weight = w[i] * dynamics.weight(point);
+      area += weight * areas[i];
+      weights += weight;
+      energy += w[i] * square<double>(dynamics.coefficient());
+    }
+    int nearest = cell.corners[0].point;  // of the corners on the same side of any caustic
+    double most = 0;
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (areas[i] * area <= 0 || w[i] <= most) continue;
+      nearest = cell.corners[i].point;
+      most = w[i];
+    }
+    return {time * sqrt(abs(area) / weights), sqrt(energy), rays.dynamics[nearest].kmah};
+  }
+
+  RT_INLINE void offer_arrival(const FrontFan& fan, const FrontCell& cell, const double (&w)[4],
+                               const Vec<double, 3>& probe, const Vec<int, 3>& index) const {
+    const FrontRays& rays = judged.rays;
+    const int layer = rays.points[cell.corners[0].point].layer;
+    if (earth.count > 0 && !earth.contains(layer, probe)) return;
+    const Vec<double, 3> node = {out.axes.x.nodes[index.x], out.y.nodes[index.y], out.axes.z.nodes[index.z]};
+    const auto time =
+        static_cast<float>(max(cell.time(rays, w) - dot(cell.slowness(rays, w), probe - node), 0.0));
+    if (time > max_time * (1 + time_rounding)) return;
+    const auto take_off = [&] { return cell.take_off(rays, cell.shares(w)); };
+    if (!fan.wanted.is_whole() && fan.wanted.outside_by(fan.reported(take_off())) > angle_margin) return;
+
+    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase - out.first_phase;
+    const std::int64_t place = ((table * out.axes.x.probes.count + index.x) * out.y.probes.count + index.y) *
+                                   out.axes.z.probes.count +
+                               index.z;
+    atomic_add(out.counts + place, 1U);
+
+    const Strength strength = rays.dynamics != nullptr ? strength_at(cell, w, time) : Strength{};
+    for (int i = 0; i < out.table_count; ++i) {
+      const TableSet::Table& wanted = out.tables[i];
+      double value = time;
+      if (wanted.field == TableField::angle) value = physics::angle_of(fan.reported(take_off()));
+      if (wanted.field == TableField::azimuth) value = physics::azimuth_of(fan.reported(take_off()));
+      if (wanted.field == TableField::spreading)
+        value = strength.spreading * fan.spreading_factor(take_off());
+      if (wanted.field == TableField::kmah) value = strength.kmah;
+      if (wanted.field == TableField::amplitude) {
+        const double impedance = earth.layers[layer].elastic_at(node).impedance(ends[table].received);
+        value = strength.coefficient / strength.spreading * sqrt(ends[table].shot_impedance / impedance);
+      }
+      const double rank =
+          wanted.strongest ? min(strength.spreading / strength.coefficient, huge<double>) : time;
+      atomic_min(wanted.entries + place,
+                 TableEntry::pack(static_cast<float>(rank), static_cast<float>(value)));
+    }
+  }
+};
+
+}  // namespace raytrace::kernels

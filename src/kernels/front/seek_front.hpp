@@ -1,0 +1,124 @@
+#pragma once
+
+#include "kernels/front/grid_front.hpp"
+
+namespace raytrace::kernels {
+
+struct Receiver3d {
+  Vec<double, 3> position;
+  Vec<double, 3> normal;   ///< of the interface or surface that it is on, pointing down; else 0
+  int layer, layer_above;  ///< the same unless it is on one; -1 is the air
+  int index;               ///< in the survey
+
+  RT_INLINE bool on_boundary() const { return layer_above != layer; }
+};
+
+/// One shot's receivers, sorted into the boxes of a lattice with depth fastest.
+struct ReceiverBins {
+  Vec<double, 3> low, high;
+  double per_side;
+  Vec<int, 3> counts;
+  const int* starts;  ///< of each bin among all the search's receivers, and last where they end
+
+  RT_INLINE Vec<int, 3> bin_at(const Vec<double, 3>& place) const {
+    return per_axis(
+        [&](double at, double first, int count)
+            RT_LAMBDA { return static_cast<int>(clamp((at - first) * per_side, 0.0, count - 1.0)); },
+        place, low, counts);
+  }
+
+  RT_INLINE int number(const Vec<int, 3>& bin) const { return (bin.x * counts.y + bin.y) * counts.z + bin.z; }
+};
+
+/// A receiver in a ray cell, or nearly.
+struct Sighting {
+  Vec<double, 3> take_off;
+  double time;
+  Vec<float, 3> shares;  ///< of the tube's rays
+  Vec<float, 3> slowness;
+  float depth;  ///< its least barycentric weight: negative outside
+  int tube, receiver;
+  std::uint32_t history;
+  bool is_folded;  ///< the sign of the cell's volume
+  bool in_extension;
+};
+
+/// Finds the receivers in each tube. Flat cells stop short of a caustic, so those just outside count too.
+struct SeekFront {
+  JudgedTubes judged;
+  const ReceiverBins* bins;  ///< by shot
+  const Receiver3d* receivers;
+  double rounding;  ///< places this near each other are one
+  Sighting* sightings;
+  int capacity;
+  int* count;  ///< may exceed the capacity
+
+  static constexpr double farthest_outside = 0.2;  ///< as a barycentric weight
+
+  RT_INLINE void operator()(int index) const {
+    const FrontFan& fan = judged.fans[judged.tubes[index].fan];
+    judged.cells_of(index)(fan.may_end_at_receiver ? 1 : 0,
+                           [&](const FrontCell& cell) RT_LAMBDA { search(index, fan, cell); });
+  }
+
+ private:
+  RT_INLINE void search(int tube, const FrontFan& fan, const FrontCell& cell) const {
+    const ReceiverBins& spread = bins[fan.shot];
+    const Vec<double, 3> margin = (3 * farthest_outside) * (cell.high() - cell.low());
+    const Vec<double, 3> low = cell.low() - margin, high = cell.high() + margin;
+    RT_UNROLL
+    for (int axis = 2; axis >= 0; --axis) {
+      if (low[axis] > spread.high[axis] || high[axis] < spread.low[axis]) return;
+    }
+    const FrontCell::Frame frame(cell);
+    if (frame.volume == 0) return;
+    const Vec<int, 3> first = spread.bin_at(low), last = spread.bin_at(high);
+    for (int ix = first.x; ix <= last.x; ++ix) {
+      for (int iy = first.y; iy <= last.y; ++iy) {
+        const int end = spread.starts[spread.number({ix, iy, last.z}) + 1];
+        for (int i = spread.starts[spread.number({ix, iy, first.z})]; i < end; ++i)
+          look_at(i, tube, fan, cell, frame);
+      }
+    }
+  }
+
+  RT_INLINE void look_at(int number, int tube, const FrontFan& fan, const FrontCell& cell,
+                         const FrontCell::Frame& frame) const {
+    const FrontRays& rays = judged.rays;
+    const Receiver3d& receiver = receivers[number];
+    double w[4];
+    const double depth = frame.weigh(receiver.position, w);
+    if (!(depth > -farthest_outside)) return;
+    const FrontPoint& leg = rays.points[cell.corners[0].point];
+    if ((leg.layer != receiver.layer && leg.layer != receiver.layer_above) ||
+        (leg.events_left > 0 && !receiver.on_boundary()))
+      return;
+    // The arrival of no length at a receiver on the shot needs no search.
+    const Vec<double, 3> slowness = cell.slowness(rays, w);
+    const double time = cell.time(rays, w);
+    if (taxicab_norm(receiver.position - fan.launch.position) <= rounding &&
+        time < judged.extension * norm(slowness))
+      return;
+    // A ray that heads well away from a receiver's boundary has been there already.
+    constexpr double well_away = 0.2;  // radians: as far as a tube's rays may differ
+    if (dot(slowness, receiver.normal) * (leg.layer == receiver.layer ? 1 : -1) > well_away * norm(slowness))
+      return;
+
+    const int place = atomic_add(count, 1);
+    if (place >= capacity) return;
+    const Vec<double, 3> shares = cell.shares(w);
+    const bool reversed = cell.corners[3].t < cell.corners[cell.advancing].t;
+    sightings[place] = {cell.take_off(rays, shares),
+                        time,
+                        vec_cast<float>(shares),
+                        vec_cast<float>(slowness),
+                        static_cast<float>(depth),
+                        tube,
+                        number,
+                        leg.history,
+                        (frame.volume < 0) != reversed,
+                        cell.is_extension};
+  }
+};
+
+}  // namespace raytrace::kernels
