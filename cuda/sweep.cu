@@ -17,8 +17,9 @@ RT_INLINE Vec<int, Law::dimension> level_weights(const kernels::CutLattice<Law>&
 }
 
 /// One thread for each source and each line of tiles along x, which meets a level at most once. A warp takes
-/// one tile for neighbouring sources, so its loads coalesce.
-template <class Law>
+/// one tile for neighbouring sources, so its loads coalesce. Cut cells take registers, and so threads, from a
+/// lattice that has none.
+template <class Law, bool IsCut>
 __global__ void sweep_level(const __grid_constant__ kernels::LatticeSweep<Law> sweep, int level, int count) {
   constexpr int D = Law::dimension;
   const auto thread = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
@@ -34,7 +35,7 @@ __global__ void sweep_level(const __grid_constant__ kernels::LatticeSweep<Law> s
   }
   place[0] = level / weights[0];
   if (level < 0 || level % weights[0] != 0 || place[0] >= tiles[0]) return;
-  sweep.template sweep_tile<float>(place, thread % sweep.paces.width);
+  sweep.template sweep_tile<float, IsCut>(place, thread % sweep.paces.width);
 }
 
 }  // namespace
@@ -44,7 +45,9 @@ SweepKernel sweep_kernel(const kernels::Sweep& sweep) {
     const auto tiles = kernel.lattice.shape.tiles, weights = level_weights(kernel.lattice);
     int count = kernel.paces.width;
     for (int axis = 1; axis < Law::dimension; ++axis) count *= tiles[axis];
-    return SweepKernel{reinterpret_cast<const void*>(&sweep_level<Law>), &kernel,
+    const void* with_pieces = reinterpret_cast<const void*>(&sweep_level<Law, true>);
+    const void* without = reinterpret_cast<const void*>(&sweep_level<Law, false>);
+    return SweepKernel{kernel.lattice.is_cut() ? with_pieces : without, &kernel,
                        dot(weights, tiles) - sum_of(weights) + 1, count};
   };
   return std::visit(find, sweep.kernel);

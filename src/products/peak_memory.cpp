@@ -4,6 +4,7 @@
 
 #include "base/memory.hpp"
 #include "products/coverage.hpp"
+#include "products/eikonal/solver.hpp"
 #include "products/search_budget.hpp"
 #include "run/placed_layers.hpp"
 #include "survey/lattice.hpp"
@@ -47,7 +48,7 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
   if (output.is_by(survey::Method::eikonal)) {
     const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
     const auto sources = static_cast<double>(std::min<std::int64_t>(
-        survey.shots.size(), std::int64_t{capacity.workers} * capacity.sources_a_sweep));
+        survey.shots.size(), std::int64_t{capacity.workers} * sources_a_sweep(survey, capacity)));
     const double lattices = static_cast<double>(survey::solved_waves(survey).size()) *
                             (size.bytes() + sources * size.bytes_a_source());
     work = std::max(work, std::min(survey::memory_for_solver(survey, memory.bytes, memory.is_default),

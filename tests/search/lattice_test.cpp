@@ -45,22 +45,41 @@ survey::Survey rugged_survey(unsigned seed) {
   return input::load({}, input::read_yaml(folder.write("survey.yaml", text)));
 }
 
+/// Its sides are no whole number of tiles.
+survey::Survey volume_survey(const std::string& model) {
+  const ScratchFolder folder;
+  const std::string text =
+      "model: {x: [0, 340], y: [0, 260], z: [0, 140], " + model +
+      "}\nshots: {x: {from: 0, to: 340, count: 4}, y: [7, 80, 133, 260], z: surface, grid: true}\n";
+  return input::load({}, input::read_yaml(folder.write("survey.yaml", text)));
+}
+
+template <int D>
 std::vector<float> all_paces(const survey::Survey& survey, const std::string& set, int together) {
   const Context context;
   const auto backend = cpu::open_backend(1, set);
-  const search::Lattice<2> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
+  const search::Lattice<D> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
   const int width = together == 0 ? backend->capacity().sources_a_sweep : together;
   std::vector<float> paces;
   for (int first = 0; first < survey.shots.size(); first += width) {
-    std::vector<search::Site<2>> sources(width);
+    std::vector<search::Site<D>> sources(width);
     for (int i = 0; i < width; ++i) sources[i] = lattice.site_of(survey.shot(first + i));
-    const search::Solution<2> solution(lattice, sources, width, *backend, context.stop);
+    const search::Solution<D> solution(lattice, sources, width, *backend, context.stop);
     for (int source = 0; source < width; ++source) {
       for (int node = 0; node < lattice.view().node_count; ++node)
         paces.push_back(*solution.backtrack().paces.at(node, source));
     }
   }
   return paces;
+}
+
+template <int D>
+void check_same_bits(const survey::Survey& survey) {
+  const std::vector<float> alone = all_paces<D>(survey, "baseline", 1);
+  for (const std::string& set : cpu::instruction_sets()) {
+    CAPTURE(set);
+    for (const int together : {0, 1, 2}) CHECK((all_paces<D>(survey, set, together) == alone));
+  }
 }
 
 }  // namespace
@@ -104,11 +123,9 @@ TEST_CASE("pieces and plain cells fill each formation, and are no more than was 
 }
 
 TEST_CASE("every instruction set gives a source the same bits, alone or in a packet") {
-  const survey::Survey survey = rugged_survey(1);
-  const std::vector<float> alone = all_paces(survey, "baseline", 1);
-  for (const std::string& set : cpu::instruction_sets()) {
-    CAPTURE(set);
-    CHECK((all_paces(survey, set, 0) == alone));
-    CHECK((all_paces(survey, set, 2) == alone));
-  }
+  check_same_bits<2>(rugged_survey(1));
+  check_same_bits<3>(volume_survey(
+      "vp: {formula: '1500 + 9*z - 600*exp(-((x-150)^2 + (y-120)^2 + (z-50)^2)/2500)', spacing: 10}"));
+  check_same_bits<3>(
+      volume_survey("layers: [{vp: 1200}, {vp: 2500, top: {value: 33, gradient: {x: 0.2, y: -0.05}}}]"));
 }

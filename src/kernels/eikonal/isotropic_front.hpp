@@ -28,7 +28,11 @@ struct IsotropicFront {
   using Rock = float;  ///< the slowness; 0 where the wave cannot go
 
   RT_INLINE static bool is_passable(Rock slowness) { return slowness > 0; }
-  RT_INLINE static float greatest_slowness(Rock slowness) { return slowness; }
+  /// `Rocks` is a Rock, or one for each lane of a packet.
+  template <class Rocks>
+  RT_INLINE static Rocks greatest_slowness(const Rocks& slowness) {
+    return slowness;
+  }
 
   template <class N>
   RT_INLINE static N time_along(const Vec<N, D>& path, Rock slowness) {
@@ -41,8 +45,9 @@ struct IsotropicFront {
   }
 
   /// The change that makes the sum of max(derivative, 0)^2 equal (slowness * distance)^2: Godunov's scheme.
-  template <class N>
-  RT_INLINE static N solve(Vec<Derivative<N>, D> derivatives, Rock slowness, const N& squared_distance) {
+  template <class N, class Rocks>
+  RT_INLINE static N solve(Vec<Derivative<N>, D> derivatives, const Rocks& slowness,
+                           const N& squared_distance) {
     const N wanted = (slowness * slowness) * squared_distance;
     const auto lead = [&](int a, int b) RT_LAMBDA {  // b's derivative where a's is 0, times a's gain
       return derivatives[b].value * derivatives[a].gain - derivatives[a].value * derivatives[b].gain;
@@ -107,6 +112,32 @@ struct IsotropicFront {
     path.start_time -= sphere * (chord - norm(from_source + path.foot));
     path.end_time = path.start_time + T(0.5) * (foot_slowness + T(slowness)) * norm(path.foot);
     return path;
+  }
+
+  /// A time that the quickest path cannot beat, for a fraction of its cost. The front is nowhere ahead of the
+  /// plane that touches it, and no path is shorter than its part along the way to the face's middle, so the
+  /// bound is linear across the face and least at a corner.
+  template <class N>
+  RT_INLINE static N soonest(const FaceWave<N, Rock, D>& wave, Rock slowness, const Vec<N, D>& from_source,
+                             const N& distance) {
+    using T = ScalarOf<N>;
+    Vec<T, D> middle = wave.corners[0];
+    T least = wave.rocks[0], greatest = wave.rocks[0];
+    RT_UNROLL
+    for (int i = 1; i < D; ++i) {
+      middle = middle + wave.corners[i];
+      least = min(wave.rocks[i], least);
+      greatest = max(wave.rocks[i], greatest);
+    }
+    const Vec<T, D> way = ((least + slowness) / (2 * norm(middle))) * middle;
+    const Vec<N, D> lean = vec_cast<N>(way) + (greatest / distance) * from_source;
+    N time = huge<T>;
+    RT_UNROLL
+    for (int i = 0; i < D; ++i) {
+      const N ahead = greatest * (wave.distances[i] - distance);
+      time = min(wave.times[i] - ahead + dot(lean, vec_cast<N>(wave.corners[i])), time);
+    }
+    return time;
   }
 
  private:

@@ -7,6 +7,44 @@
 
 namespace raytrace::kernels {
 
+/// A plain node's pace, by upwind differences of second order, of whichever factor of the time is the
+/// smoother. pace_beside(axis, steps) is that of the node so many steps on, from -2 to 2. The lanes of N may
+/// hold one node for several sources, or several nodes, each with its own rock.
+template <class Law, class N, class Rock, class PaceBeside>
+RT_INLINE N plain_pace(const CutLattice<Law>& lattice, const Vec<N, Law::dimension>& from_source,
+                       const Rock& rock, PaceBeside pace_beside) {
+  constexpr int D = Law::dimension;
+  using Upwind = UpwindSide<N>;
+  const Vec<float, D>& spacing = lattice.shape.spacing;
+  const N r2 = squared_norm(from_source);
+
+  Vec<Upwind, D> sides;
+  N reference = unreached;  // solving for the difference from it keeps float32's digits
+  RT_UNROLL
+  for (int axis = 0; axis < D; ++axis) {
+    // Upwind is the side whose first-order derivative is the first to turn positive as the node's pace rises.
+    const N &offset = from_source[axis], cells = r2 * (1 / spacing[axis]);
+    const N before = pace_beside(axis, -1), after = pace_beside(axis, 1);
+    const MaskOf<N> forward = before * (cells - offset) < after * (cells + offset);
+    sides[axis] = {select(forward, before, after),
+                   select(forward, pace_beside(axis, -2), pace_beside(axis, 2)),
+                   select(forward, offset, -offset), cells};
+    reference = min(sides[axis].near, reference);
+  }
+  const N slowness = Law::greatest_slowness(rock);
+  const auto of_pace = [&](const Upwind& side) RT_LAMBDA { return side.by_pace(reference); };
+  const auto of_delay = [&](const Upwind& side, float size) RT_LAMBDA {
+    return side.by_delay(reference, min(reference, slowness), r2, size);
+  };
+  const MaskOf<N> held_up = reference > lattice.held_up_pace * slowness;
+  N change = 0;
+  if (any(!held_up)) change = Law::solve(per_axis(of_pace, sides), rock, r2);
+  if (any(held_up))
+    change = select(held_up, Law::solve(per_axis(of_delay, sides, spacing), rock, r2), change);
+  const N pace = reference + change;
+  return select(is_reached(reference) && pace > N(0), pace, N(unreached));
+}
+
 /// What a node's pace should be, given its neighbours', for the sources from `first` on that a number N
 /// holds.
 template <class Law, class N>
@@ -21,32 +59,17 @@ class NodeUpdate {
         source_(per_axis([&](const float* all) RT_LAMBDA { return load_number<N>(all + first); },
                          paces.sources)) {}
 
-  /// Upwind differences of second order, of whichever factor of the time is the smoother.
   RT_INLINE N plain(const Vec<int, D>& index, int node) const {
     const LatticeShape<D>& shape = lattice_.shape;
-    const Vec<N, D> from_source = vec_cast<N>(shape.template position<float>(index)) - source_;
-    const N r2 = squared_norm(from_source);
-
-    Vec<Upwind, D> sides;
-    N reference = unreached;  // solving for the difference from it keeps float32's digits
-    RT_UNROLL
-    for (int axis = 0; axis < D; ++axis) {
-      sides[axis] = upwind(node, shape.stride[axis], from_source[axis], r2 * (1 / shape.spacing[axis]));
-      reference = min(sides[axis].near, reference);
-    }
-    const typename Law::Rock rock = lattice_.rock[node];
-    const N slowness = Law::greatest_slowness(rock);
-    const auto of_pace = [&](const Upwind& side) RT_LAMBDA { return side.by_pace(reference); };
-    const auto of_delay = [&](const Upwind& side, float spacing) RT_LAMBDA {
-      return side.by_delay(reference, min(reference, slowness), r2, spacing);
+    const auto pace_beside = [&](int axis, int steps) RT_LAMBDA {
+      const int stride = steps < 0 ? -shape.stride[axis] : shape.stride[axis];
+      if (steps * steps == 1) return pace_at(node + stride);
+      // Beyond a node that is not plain there may be an interface.
+      const bool is_open = (D == 3 && !lattice_.is_cut()) || Law::is_passable(lattice_.rock[node + stride]);
+      return is_open ? pace_at(node + 2 * stride) : N(unreached);
     };
-    const MaskOf<N> held_up = reference > lattice_.held_up_pace * slowness;
-    N change = 0;
-    if (any(!held_up)) change = Law::solve(per_axis(of_pace, sides), rock, r2);
-    if (any(held_up))
-      change = select(held_up, Law::solve(per_axis(of_delay, sides, shape.spacing), rock, r2), change);
-    const N pace = reference + change;
-    return select(is_reached(reference) && pace > N(0), pace, N(unreached));
+    return plain_pace(lattice_, vec_cast<N>(shape.template position<float>(index)) - source_,
+                      lattice_.rock[node], pace_beside);
   }
 
   /// Fermat's path from the far faces of the pieces around the node. Along an interface it is a head wave.
@@ -55,12 +78,17 @@ class NodeUpdate {
     const Vec<N, D> from_source = vec_cast<N>(position_of(lattice_.links[links.begin])) - source_;
     const N distance = distance_of(from_source);
     const N never = distance * (unreached / 4);
+    // In 3-D a node has some fifty faces, of which its time so far rules out most. If it rules out all, the
+    // time is to rise.
+    N ceiling = never;
+    if constexpr (D == 3) {
+      const Vertex<Law>& apex = lattice_.vertices[lattice_.links[links.begin].vertex];
+      ceiling = min(distance * pace_at(apex.node) + usual_rise * Law::greatest_slowness(apex.rock), never);
+    }
     N least = never;
-    for (int i = links.begin; i < links.end; ++i) {
-      const Link link = lattice_.links[i];
-      const Piece<D>& piece = lattice_.pieces[link.piece];
-      for (int face = piece.first_face; face < piece.end_face; ++face)
-        least = quicker_from(lattice_.faces[face], link.vertex, from_source, distance, least);
+    for (MaskOf<N> open = all_lanes<N>(); any(open); ceiling = never) {
+      least = select(open, least_time(links, from_source, distance, ceiling), least);
+      open = open && ceiling < never && least >= ceiling;
     }
     return select(least < never * far_short_of_never, least / distance, N(unreached));
   }
@@ -68,8 +96,8 @@ class NodeUpdate {
  private:
   /// A time that has taken in any share of an unreached node's is over this share of that.
   static constexpr float far_short_of_never = 1e-4F;
-
-  using Upwind = UpwindSide<N>;
+  /// Of a cell's time: more than a cut node rises by in most sweeps.
+  static constexpr float usual_rise = 0.01F;
 
   RT_INLINE N pace_at(int node) const { return paces_.template pace<N>(node, first_); }
 
@@ -82,16 +110,14 @@ class NodeUpdate {
            lattice_.vertices[link.vertex].offset;
   }
 
-  /// The side whose first-order derivative is the first to turn positive as the node's pace rises.
-  RT_INLINE Upwind upwind(int node, int stride, const N& offset, const N& cells) const {
-    // Beyond a node that is not plain there may be an interface.
-    const auto beyond = [&](int step) RT_LAMBDA {
-      return Law::is_passable(lattice_.rock[node + step]) ? pace_at(node + 2 * step) : N(unreached);
-    };
-    const N before = pace_at(node - stride), after = pace_at(node + stride);
-    const MaskOf<N> forward = before * (cells - offset) < after * (cells + offset);
-    return {select(forward, before, after), select(forward, beyond(-stride), beyond(stride)),
-            select(forward, offset, -offset), cells};
+  RT_INLINE N least_time(const Span& links, const Vec<N, D>& from_source, const N& distance, N least) const {
+    for (int i = links.begin; i < links.end; ++i) {
+      const Link link = lattice_.links[i];
+      const Piece<D>& piece = lattice_.pieces[link.piece];
+      for (int face = piece.first_face; face < piece.end_face; ++face)
+        least = quicker_from(lattice_.faces[face], link.vertex, from_source, distance, least);
+    }
+    return least;
   }
 
   RT_INLINE N quicker_from(const Face<D>& face, int vertex, const Vec<N, D>& from_source, const N& distance,
@@ -113,8 +139,12 @@ class NodeUpdate {
       wave.times[i] = select(is_reached(pace), wave.distances[i], distance) * pace;
       earliest = min(wave.times[i], earliest);
     }
-    const MaskOf<N> may_gain = earliest < least;
+    MaskOf<N> may_gain = earliest < least;
     if (!any(may_gain)) return least;
+    if constexpr (D == 3) {
+      may_gain = may_gain && Law::soonest(wave, apex.rock, from_source, distance) < least;
+      if (!any(may_gain)) return least;
+    }
     return select(may_gain, min(Law::quickest(wave, apex.rock, from_source, distance).end_time, least),
                   least);
   }

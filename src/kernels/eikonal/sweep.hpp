@@ -34,22 +34,20 @@ struct LatticeSweep {
 
   /// The tile that comes at these places along each axis. Those with lesser places must have been swept, and
   /// in a cut lattice, whose stencils reach across corners, those that are lexicographically before it.
-  template <class N>
+  /// For a lattice with no cut cells, `MayBeCut` can leave their code out.
+  template <class N, bool MayBeCut = true>
   RT_INLINE void sweep_tile(const Vec<int, D>& place, int first_source) const {
     const LatticeShape<D>& shape = lattice.shape;
-    const auto count_along = [](int at, int count, int backward)
-                                 RT_LAMBDA { return backward != 0 ? count - 1 - at : at; };
-    const Vec<int, D> index = per_axis(count_along, place, shape.tiles, unpacked<D>(direction, 1));
+    const Vec<int, D> index = tile_at(place);
     const int tile = shape.tile(index);
-    if (flag(tile, first_source) == 0) return;
-    flag(tile, first_source) = 0;
+    if (!take(tile, first_source)) return;
 
     const NodeUpdate<Law, N> update(lattice, paces, first_source);
     const Span span = lattice.tile_visits[tile];
     const int* visits = lattice.visits + std::int64_t{direction} * lattice.visit_count;
     MaskOf<N> moved = !all_lanes<N>();
     for (int i = span.begin; i < span.end; ++i) {
-      if (const int visit = visits[i]; visit < 0) {
+      if (const int visit = visits[i]; MayBeCut && visit < 0) {
         const int node = lattice.vertices[lattice.links[lattice.first_link[~visit]].vertex].node;
         moved = move(paces.at(node, first_source), update.cut(~visit)) || moved;
       } else {
@@ -62,19 +60,24 @@ struct LatticeSweep {
     if (any(moved)) wake_around(tile, first_source);
   }
 
- private:
-  RT_INLINE std::uint8_t& flag(int tile, int source) const {
-    return due[std::int64_t{tile} * paces.width + source];
+  RT_INLINE Vec<int, D> tile_at(const Vec<int, D>& place) const {
+    const auto count_along = [](int at, int count, int backward)
+                                 RT_LAMBDA { return backward != 0 ? count - 1 - at : at; };
+    return per_axis(count_along, place, lattice.shape.tiles, unpacked<D>(direction, 1));
+  }
+
+  /// Whether a tile is due, which it then no longer is.
+  RT_INLINE bool take(int tile, int source) const {
+    if (flag(tile, source) == 0) return false;
+    flag(tile, source) = 0;
+    return true;
   }
 
   /// A second-order update may overshoot while its neighbours are still falling, so paces must be able to
   /// rise.
   template <class N>
-  RT_INLINE MaskOf<N> move(float* pace, const N& wanted) const {
-    const N old = load_number<N>(pace);
-    const MaskOf<N> moves = old > N(0) && (wanted < old * (1 - settled) || wanted > old * (1 + least_rise));
-    store_number(select(moves, wanted, old), pace);
-    return moves;
+  RT_INLINE MaskOf<N> moves(const N& old, const N& wanted) const {
+    return old > N(0) && (wanted < old * (1 - settled) || wanted > old * (1 + least_rise));
   }
 
   RT_INLINE void wake_around(int tile, int source) const {
@@ -90,6 +93,19 @@ struct LatticeSweep {
       }
       if (axes_crossed <= 1 || lattice.is_cut()) flag(other, source) = 1;
     }
+  }
+
+ private:
+  RT_INLINE std::uint8_t& flag(int tile, int source) const {
+    return due[std::int64_t{tile} * paces.width + source];
+  }
+
+  template <class N>
+  RT_INLINE MaskOf<N> move(float* pace, const N& wanted) const {
+    const N old = load_number<N>(pace);
+    const MaskOf<N> moving = moves(old, wanted);
+    store_number(select(moving, wanted, old), pace);
+    return moving;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/interfaces.hpp"
 #include "products/mesh.hpp"
 #include "survey/lattice.hpp"
 
@@ -14,6 +15,12 @@ constexpr int packet_cost = 3;
 std::int64_t parts_of(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
 
 }  // namespace
+
+int sources_a_sweep(const survey::Survey& survey, const kernels::Capacity& capacity) {
+  const bool fills_lanes_alone =
+      capacity.device_bytes == 0 && survey.model.is_3d() && !model::has_interfaces(survey.model);
+  return fills_lanes_alone ? 1 : capacity.sources_a_sweep;
+}
 
 Solver::Solver(const run::Run& run, kernels::Backend& backend)
     : run_(run), backend_(backend), waves_(survey::solved_waves(run.survey)) {
@@ -44,7 +51,7 @@ void Solver::prepare() {
 }
 
 Groups Solver::share_out(std::int64_t sources) const {
-  const std::int64_t lanes = run_.capacity.sources_a_sweep;
+  const std::int64_t lanes = sources_a_sweep(run_.survey, run_.capacity);
   const auto grouped = [&](std::int64_t width, bool in_packets) {
     const auto workers = std::clamp<std::int64_t>(room_ / width, 1, run_.capacity.workers);
     const auto size = std::clamp<std::int64_t>(parts_of(sources, workers), 1, width);

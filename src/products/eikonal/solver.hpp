@@ -35,6 +35,10 @@ struct Groups {
   bool in_packets = false;  ///< a CPU's lanes take a group at once, though it may not fill them
 };
 
+/// The sources that a worker solves for together at full speed. In a volume with no interfaces a CPU fills
+/// its lanes with the tiles of one, which is as quick and spares the memory.
+int sources_a_sweep(const survey::Survey& survey, const kernels::Capacity& capacity);
+
 /// The eikonal solver for a run: a lattice for each wave that its phases need, if any. Workers share it.
 class Solver {
  public:

@@ -84,7 +84,8 @@ template <int D>
 void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stage) {
   const std::int64_t in_use = shots_in_use(run.survey, run.shard);
   const Groups groups = solver.share_out(in_use);
-  const std::int64_t at_full_speed = std::int64_t{run.capacity.workers} * run.capacity.sources_a_sweep;
+  const std::int64_t at_full_speed =
+      std::int64_t{run.capacity.workers} * sources_a_sweep(run.survey, run.capacity);
   if (solver.room() < at_full_speed && in_use >= at_full_speed)
     advise_of_memory(run, solver, at_full_speed, "take more shots at once");
   stage.batch_size =
