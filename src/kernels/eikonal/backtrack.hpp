@@ -70,6 +70,7 @@ struct Backtrack {
     };
     Waypoint<D> trusted = walk.at;  // the start of the latest leg whose heading can be trusted
     Point trusted_heading = {};
+    Chord chord = {target.position, target.position};
     double travelled = 0, longest = 0;
     for (bool done = false; !done;) {
       // A path that has had a leg for every node goes round in circles.
@@ -87,8 +88,10 @@ struct Backtrack {
         trail.last_formation = leg.formation;
       }
       travelled += norm(along);
+      chord.shorten(walk.at.position);
       if (leg.formation >= 0) {
         if (walk.at.formation >= 0 && leg.formation != walk.at.formation) {
+          chord = {walk.at.position, walk.at.position};
           trail.crossing = walk.at.position;
           trail.beyond = trusted;
           trail.heading_beyond = trusted_heading;
@@ -96,7 +99,7 @@ struct Backtrack {
         const bool first_in_pieces = trusted.formation < 0;
         if (first_in_pieces || norm(walk.at.position - source) > resolved_cells) {
           trusted = {walk.at.position, walk.at.time, leg.formation};
-          trusted_heading = heading;
+          trusted_heading = D == 2 ? heading : chord.heading_from(leg.start);
         }
         walk.at.formation = leg.formation;
       }
@@ -124,6 +127,20 @@ struct Backtrack {
   static constexpr double sliver_cells = 0.1;
   /// A leg that starts this near the source starts on it: what is left would have no direction to speak of.
   static constexpr double on_source = 1e-3;
+
+  /// Along a surface a path zigzags from facet to facet, and only a chord of a cell or two gives its heading.
+  struct Chord {
+    Point end, next_end;
+
+    RT_INLINE void shorten(const Point& reached) {
+      if (norm(next_end - reached) < 1) return;
+      end = next_end;
+      next_end = reached;
+    }
+    RT_INLINE Point heading_from(const Point& start) const {
+      return (end - start) / max(norm(end - start), double{TimeField<Law>::touching});
+    }
+  };
 
   struct Walk {
     Waypoint<D> at;  ///< with the last formation that was known
