@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from . import first_breaks, module, peers, products, rays, report, tomography
+from . import first_breaks, gradient, module, peers, products, rays, report, tomography, volumes
 from .bench import Bench
 from .model import prepare_model
 from .options import parse
@@ -27,6 +27,9 @@ OURS: dict[str, Case] = {
     "tomography": tomography.tomography,
     "layers": rays.layers,
     "threads": rays.threads,
+    "ends3d": volumes.ends3d,
+    "tables3d": volumes.tables3d,
+    "eikonal3d": gradient.eikonal3d,
 }
 PEERS: dict[str, Case] = {
     "sfrays2": peers.sfrays2,
@@ -34,6 +37,8 @@ PEERS: dict[str, Case] = {
     "diffrax": peers.diffrax,
     "scikit-fmm": first_breaks.scikit_fmm,
     "eikonalfm": first_breaks.eikonalfm,
+    "scikit-fmm3d": gradient.scikit_fmm3d,
+    "eikonalfm3d": gradient.eikonalfm3d,
     "pygimli": tomography.pygimli,
 }
 CASES = (

@@ -49,11 +49,12 @@ def fast_marcher(bench: Bench, case: str, module: str) -> Row:
         return Row(case, note=NOT_INSTALLED)
     model, job, answer = bench.model, bench.folder / "job.npz", bench.folder / "tables.npz"
     shot_x, nodes = model.shot_x(bench.scaled(SHOTS_A_CORE)), (products.TABLE_NX, products.TABLE_NZ)
-    np.savez(job, vp=bench.smoothed_model(), extent=(model.width, model.depth), nodes=nodes, shot_x=shot_x)
+    shots = np.column_stack([shot_x, 0 * shot_x])
+    np.savez(job, vp=bench.smoothed_model(), extent=(model.width, model.depth), nodes=nodes, shots=shots)
     script = Path(__file__).with_name("with_fast_marching.py")
     timing = process.run([sys.executable, script, module, job, answer], bench.folder)
     with np.load(answer) as saved:
-        times, seconds, solved_x = saved["times"], float(saved["seconds"]), saved["shot_x"]
+        times, seconds, solved_x = saved["times"], float(saved["seconds"]), saved["shots"][:, 0]
     row = products.table_row(bench, case, replace(timing, kernel_seconds=seconds), times)
     moved = not np.array_equal(solved_x, shot_x)
     forgiving = products.table_errors(bench, times, solved_x, "from the moved shots")[:1] if moved else []

@@ -68,6 +68,26 @@ def test_a_fast_marcher_is_given_the_same_job(case, module):
         assert row["note"] == "not installed"
 
 
+def test_rays_in_a_volume_are_accurate(backend):
+    benchmark("--backend", backend, "--only", "ends3d", "tables3d")
+    rows = saved_rows()
+    assert 0 < rows["ends3d"]["errors"][0]["values"]["99%"] < 0.05  # m
+    times, lost = (error["values"] for error in rows["tables3d"]["errors"])
+    assert 0 < times["median"] < 1  # ms, of the 30 that a cell takes
+    assert lost["unmatched"] < 5  # %
+
+
+def test_a_gradient_volume_is_within_a_tenth_of_a_millisecond(backend):
+    benchmark("--backend", backend, "--only", "eikonal3d", "eikonalfm3d")
+    ours, theirs = saved_rows().values()
+    assert ours["size"] == "1 x 201 x 201 x 101 nodes"
+    assert 0 < ours["errors"][0]["values"]["max"] < 0.1
+    if find_spec("eikonalfm"):
+        assert theirs["errors"][1]["values"]["max"] < 0.1  # from the node that it moves the shot to
+    else:
+        assert theirs["note"] == "not installed"
+
+
 def test_tomography_comes_nearer_the_true_model(backend):
     benchmark("--backend", backend, "--only", "tomography", "--scales", "0.25")
     residuals, vp = (error["values"] for error in saved_rows()["tomography"]["errors"])
