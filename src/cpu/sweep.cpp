@@ -27,7 +27,7 @@ RT_OUTLINE void sweep_tiles(const kernels::LatticeSweep<Law> sweep, int first_so
 /// the lanes, and still stay in the cache from one level to the next.
 template <class Law>
 RT_OUTLINE void sweep_levels(const kernels::LatticeSweep<Law>& sweep, const StopRequest& stop) {
-  constexpr int most_sheets = 4;
+  constexpr int most_sheets = 8;
   const Vec<int, 3> tiles = sweep.lattice.shape.tiles;
   TilePacket<Law> packet(sweep);
   for (int first = 0; first < tiles.x; first += most_sheets) {

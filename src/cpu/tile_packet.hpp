@@ -21,6 +21,7 @@ class TilePacket {
   RT_INLINE void offer(const Vec<int, 3>& place) {
     const Vec<int, 3> tile = sweep_.tile_at(place);
     if (!sweep_.take(shape_.tile(tile), 0)) return;
+    if (place.z % tiles_a_line == 0) prefetch_after(tile);
     tiles_[count_++] = tile;
     if (count_ == N::count) flush();
   }
@@ -36,6 +37,24 @@ class TilePacket {
   /// A tile's column of nodes is one block of a register.
   static constexpr int side = Shape::tile_side, margin = Shape::margin, span = side + 2 * margin;
   static_assert(side == block_lanes<float> && span == 2 * side);
+
+  static constexpr int tiles_a_line = 4;  ///< of the cache
+
+  /// Asks for the next line of the cache down each column, or up it. A packet reads too many columns for the
+  /// processor to foresee that.
+  RT_INLINE void prefetch_after(const Vec<int, 3>& tile) const {
+    constexpr int to_second_level = 2;
+    const int next =
+        tile.z + (kernels::unpacked<3>(sweep_.direction, 1).z != 0 ? -tiles_a_line : tiles_a_line);
+    const int first = shape_.node(side * Vec<int, 3>(tile.x, tile.y, clamp(next, 0, shape_.tiles.z - 1)));
+    for (int i = -margin; i < side + margin; ++i) {
+      for (int j = 0; j < side; ++j) {
+        const int node = first + i * shape_.stride.x + j * shape_.stride.y;
+        __builtin_prefetch(sweep_.paces.values + node, 0, to_second_level);
+        if (0 <= i && i < side) __builtin_prefetch(sweep_.lattice.rock + node, 0, to_second_level);
+      }
+    }
+  }
 
   RT_INLINE static int held_at(const Vec<int, 3>& node) {
     return ((node.x + margin) * span + node.y + margin) * span + node.z + margin;
