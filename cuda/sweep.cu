@@ -1,3 +1,4 @@
+#include <type_traits>
 #include <variant>
 
 #include "kernels.hpp"
@@ -16,9 +17,13 @@ RT_INLINE Vec<int, Law::dimension> level_weights(const kernels::CutLattice<Law>&
   return weights;
 }
 
-/// One thread for each source and each line of tiles along x, which meets a level at most once. A warp takes
-/// one tile for neighbouring sources, so its loads coalesce. Cut cells take registers, and so threads, from a
-/// lattice that has none.
+template <class Law, bool IsCut>
+using Crew = std::conditional_t<IsCut && Law::dimension == 3, kernels::Warp, kernels::Alone>;
+static_assert(largest_block % kernels::Warp::size == 0);
+
+/// One crew for each source and each line of tiles along x, which meets a level at most once. Where a crew is
+/// a thread, a warp takes one tile for neighbouring sources, so its loads coalesce. The code for cut cells
+/// would take registers, and so threads, from a lattice that has none.
 template <class Law, bool IsCut>
 __global__ void sweep_level(const __grid_constant__ kernels::LatticeSweep<Law> sweep, int level, int count) {
   constexpr int D = Law::dimension;
@@ -26,7 +31,8 @@ __global__ void sweep_level(const __grid_constant__ kernels::LatticeSweep<Law> s
   if (thread >= count) return;
   const Vec<int, D> tiles = sweep.lattice.shape.tiles, weights = level_weights(sweep.lattice);
   Vec<int, D> place;
-  int line = thread / sweep.paces.width;
+  const int crew = thread / Crew<Law, IsCut>::size;
+  int line = crew / sweep.paces.width;
   RT_UNROLL
   for (int axis = D - 1; axis > 0; --axis) {
     place[axis] = line % tiles[axis];
@@ -35,20 +41,23 @@ __global__ void sweep_level(const __grid_constant__ kernels::LatticeSweep<Law> s
   }
   place[0] = level / weights[0];
   if (level < 0 || level % weights[0] != 0 || place[0] >= tiles[0]) return;
-  sweep.template sweep_tile<float, IsCut>(place, thread % sweep.paces.width);
+  sweep.template sweep_tile<float, IsCut, Crew<Law, IsCut>>(place, crew % sweep.paces.width);
+}
+
+template <bool IsCut, class Law>
+SweepKernel kernel_for(const kernels::LatticeSweep<Law>& sweep) {
+  const auto tiles = sweep.lattice.shape.tiles, weights = level_weights(sweep.lattice);
+  int count = Crew<Law, IsCut>::size * sweep.paces.width;
+  for (int axis = 1; axis < Law::dimension; ++axis) count *= tiles[axis];
+  return {reinterpret_cast<const void*>(&sweep_level<Law, IsCut>), &sweep,
+          dot(weights, tiles) - sum_of(weights) + 1, count};
 }
 
 }  // namespace
 
 SweepKernel sweep_kernel(const kernels::Sweep& sweep) {
-  const auto find = []<class Law>(const kernels::LatticeSweep<Law>& kernel) {
-    const auto tiles = kernel.lattice.shape.tiles, weights = level_weights(kernel.lattice);
-    int count = kernel.paces.width;
-    for (int axis = 1; axis < Law::dimension; ++axis) count *= tiles[axis];
-    const void* with_pieces = reinterpret_cast<const void*>(&sweep_level<Law, true>);
-    const void* without = reinterpret_cast<const void*>(&sweep_level<Law, false>);
-    return SweepKernel{kernel.lattice.is_cut() ? with_pieces : without, &kernel,
-                       dot(weights, tiles) - sum_of(weights) + 1, count};
+  const auto find = [](const auto& kernel) {
+    return kernel.lattice.is_cut() ? kernel_for<true>(kernel) : kernel_for<false>(kernel);
   };
   return std::visit(find, sweep.kernel);
 }

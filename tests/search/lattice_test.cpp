@@ -10,6 +10,7 @@
 #include "cpu/backend.hpp"
 #include "input/load.hpp"
 #include "input/yaml_reader.hpp"
+#include "kernels/eikonal/node_update.hpp"
 #include "model/formations.hpp"
 #include "scratch_folder.hpp"
 #include "search/eikonal/solution.hpp"
@@ -20,6 +21,8 @@ using namespace raytrace;
 namespace {
 
 constexpr double spacing = 20;
+constexpr const char* dipping_bed =
+    "layers: [{vp: 1200}, {vp: 2500, top: {value: 33, gradient: {x: 0.2, y: -0.05}}}]";
 
 /// Hills over beds with kinks, cliffs and pinch-outs, some of them on the lattice's own lines.
 survey::Survey rugged_survey(unsigned seed) {
@@ -126,6 +129,21 @@ TEST_CASE("every instruction set gives a source the same bits, alone or in a pac
   check_same_bits<2>(rugged_survey(1));
   check_same_bits<3>(volume_survey(
       "vp: {formula: '1500 + 9*z - 600*exp(-((x-150)^2 + (y-120)^2 + (z-50)^2)/2500)', spacing: 10}"));
-  check_same_bits<3>(
-      volume_survey("layers: [{vp: 1200}, {vp: 2500, top: {value: 33, gradient: {x: 0.2, y: -0.05}}}]"));
+  check_same_bits<3>(volume_survey(dipping_bed));
+}
+
+TEST_CASE("a warp that shares out a cut node's faces finds the time that one thread does") {
+  const survey::Survey survey = volume_survey(dipping_bed);
+  const Context context;
+  const auto backend = cpu::open_backend(1, cpu::instruction_sets().back());
+  const search::Lattice<3> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
+  const search::Solution<3> solution(lattice, {lattice.site_of(survey.shot(6))}, 1, *backend, context.stop);
+  const kernels::Paces<3> paces = solution.backtrack().paces;
+  const kernels::NodeUpdate<search::Front<3>, float> update(lattice.view(), paces, 0);
+  const auto cut_nodes = static_cast<int>(lattice.arrays().first_link.size()) - 1;
+  REQUIRE(cut_nodes > 500);
+  float worst = 0;
+  for (int node = 0; node < cut_nodes; ++node)
+    worst = std::max(worst, std::abs(update.cut<kernels::Warp>(node) / update.cut<kernels::Alone>(node) - 1));
+  CHECK(worst < 5e-7);  // a few roundings, in the bound that rules faces out
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/eikonal/crew.hpp"
 #include "kernels/eikonal/cut_lattice.hpp"
 #include "kernels/eikonal/isotropic_front.hpp"
 #include "kernels/eikonal/paces.hpp"
@@ -73,6 +74,7 @@ class NodeUpdate {
   }
 
   /// Fermat's path from the far faces of the pieces around the node. Along an interface it is a head wave.
+  template <class Crew>
   RT_INLINE N cut(int cut_node) const {
     const Span links = {lattice_.first_link[cut_node], lattice_.first_link[cut_node + 1]};
     const Vec<N, D> from_source = vec_cast<N>(position_of(lattice_.links[links.begin])) - source_;
@@ -87,7 +89,9 @@ class NodeUpdate {
     }
     N least = never;
     for (MaskOf<N> open = all_lanes<N>(); any(open); ceiling = never) {
-      least = select(open, least_time(links, from_source, distance, ceiling), least);
+      const auto search = [&](const Share& share)
+                              RT_LAMBDA { return least_time(links, share, from_source, distance, ceiling); };
+      least = select(open, Crew::least_of(search), least);
       open = open && ceiling < never && least >= ceiling;
     }
     return select(least < never * far_short_of_never, least / distance, N(unreached));
@@ -110,11 +114,12 @@ class NodeUpdate {
            lattice_.vertices[link.vertex].offset;
   }
 
-  RT_INLINE N least_time(const Span& links, const Vec<N, D>& from_source, const N& distance, N least) const {
-    for (int i = links.begin; i < links.end; ++i) {
+  RT_INLINE N least_time(const Span& links, const Share& share, const Vec<N, D>& from_source,
+                         const N& distance, N least) const {
+    for (int i = links.begin + share.first_piece; i < links.end; i += share.piece_step) {
       const Link link = lattice_.links[i];
       const Piece<D>& piece = lattice_.pieces[link.piece];
-      for (int face = piece.first_face; face < piece.end_face; ++face)
+      for (int face = piece.first_face + share.first_face; face < piece.end_face; face += share.face_step)
         least = quicker_from(lattice_.faces[face], link.vertex, from_source, distance, least);
     }
     return least;

@@ -35,26 +35,26 @@ struct LatticeSweep {
   /// The tile that comes at these places along each axis. Those with lesser places must have been swept, and
   /// in a cut lattice, whose stencils reach across corners, those that are lexicographically before it.
   /// For a lattice with no cut cells, `MayBeCut` can leave their code out.
-  template <class N, bool MayBeCut = true>
+  template <class N, bool MayBeCut = true, class Crew = Alone>
   RT_INLINE void sweep_tile(const Vec<int, D>& place, int first_source) const {
     const LatticeShape<D>& shape = lattice.shape;
     const Vec<int, D> index = tile_at(place);
     const int tile = shape.tile(index);
-    if (!take(tile, first_source)) return;
+    if (!take<Crew>(tile, first_source)) return;
 
     const NodeUpdate<Law, N> update(lattice, paces, first_source);
     const Span span = lattice.tile_visits[tile];
     const int* visits = lattice.visits + std::int64_t{direction} * lattice.visit_count;
     MaskOf<N> moved = !all_lanes<N>();
     for (int i = span.begin; i < span.end; ++i) {
-      if (const int visit = visits[i]; MayBeCut && visit < 0) {
-        const int node = lattice.vertices[lattice.links[lattice.first_link[~visit]].vertex].node;
-        moved = move(paces.at(node, first_source), update.cut(~visit)) || moved;
-      } else {
+      if (const int visit = visits[i]; visit >= 0) {
         const Vec<int, D> at = int{shape.tile_side} * index + unpacked<D>(visit, shape.tile_bits);
         const int node = shape.node(at);
         if (!Law::is_passable(lattice.rock[node])) continue;
-        moved = move(paces.at(node, first_source), update.plain(at, node)) || moved;
+        moved = move<Crew>(paces.at(node, first_source), update.plain(at, node)) || moved;
+      } else if constexpr (MayBeCut) {
+        const int node = lattice.vertices[lattice.links[lattice.first_link[~visit]].vertex].node;
+        moved = move<Crew>(paces.at(node, first_source), update.template cut<Crew>(~visit)) || moved;
       }
     }
     if (any(moved)) wake_around(tile, first_source);
@@ -67,8 +67,10 @@ struct LatticeSweep {
   }
 
   /// Whether a tile is due, which it then no longer is.
+  template <class Crew = Alone>
   RT_INLINE bool take(int tile, int source) const {
     if (flag(tile, source) == 0) return false;
+    Crew::meet();
     flag(tile, source) = 0;
     return true;
   }
@@ -100,10 +102,11 @@ struct LatticeSweep {
     return due[std::int64_t{tile} * paces.width + source];
   }
 
-  template <class N>
+  template <class Crew, class N>
   RT_INLINE MaskOf<N> move(float* pace, const N& wanted) const {
     const N old = load_number<N>(pace);
     const MaskOf<N> moving = moves(old, wanted);
+    Crew::meet();
     store_number(select(moving, wanted, old), pace);
     return moving;
   }
