@@ -32,8 +32,8 @@ constexpr double most_tubes_across = 1000;
 /// In 3-D the cost goes as their square.
 constexpr double least_tubes_across_3d = 40;
 constexpr double most_tubes_across_3d = 150;
-/// A boundary's detail is its focal length: this share of its least radius of curvature.
-constexpr double detail_per_radius = 0.5;
+/// A boundary's detail, in its least radius of curvature. Rays half a radius apart pass no bump unseen.
+constexpr double detail_per_radius = 1.25;
 
 /// The scales of each wave that some phase travels as.
 std::vector<Scales> scales_in_use(const survey::Survey& survey) {

@@ -2,25 +2,13 @@
 
 #include <algorithm>
 
+#include "products/late_pairs.hpp"
 #include "products/missing.hpp"
 #include "products/rays.hpp"
 #include "survey/lattice.hpp"
 
 namespace raytrace::products {
 namespace {
-
-/// The first ray is the first break unless a head wave or a diffraction overtakes it, or a wave that creeps
-/// along an edge. Those need an interface, a kink, relief, or rock that can focus rays within the model.
-bool may_be_late(const model::Model& model, const survey::Phase& phase) {
-  const auto has_corners = [&] {
-    if (model.layer_count() > 1) return true;
-    if (model.is_3d()) return model.layers3d.front().top.bend > 0;
-    const model::Layer& first = model.layers.front();
-    return first.blocks.size() > 1 || first.top.bend > 0 || first.top.kink > 0;
-  };
-  return phase.events.empty() &&
-         (has_corners() || model.scales(phase.wave).focusing < sum_of(model.extent<3>()));
-}
 
 void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {
   const auto is_doubtful = [&](const survey::Phase& phase) { return may_be_late(survey.model, phase); };
@@ -31,7 +19,9 @@ void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {
     log.warning("tables/first holds {}: for first breaks, give the tables method: eikonal or fill: true",
                 risk);
   }
-  if (output.has_arrivals_by(survey::Method::rays) && output.arrivals->first_only && !output.arrivals->picked)
+  // In 3-D the late pairs are counted.
+  if (output.has_arrivals_by(survey::Method::rays) && output.arrivals->first_only &&
+      !output.arrivals->picked && !survey.model.is_3d())
     log.warning("keep: first keeps {}: for first breaks, give the arrivals method: eikonal", risk);
 }
 
@@ -53,6 +43,17 @@ void warn_of_the_long_way_round(const Log& log, const survey::Survey& survey) {
 
 }  // namespace
 
+bool may_be_late(const model::Model& model, const survey::Phase& phase) {
+  const auto has_corners = [&] {
+    if (model.layer_count() > 1) return true;
+    if (model.is_3d()) return model.layers3d.front().top.bend > 0;
+    const model::Layer& first = model.layers.front();
+    return first.blocks.size() > 1 || first.top.bend > 0 || first.top.kink > 0;
+  };
+  return phase.events.empty() &&
+         (has_corners() || model.scales(phase.wave).focusing < sum_of(model.extent<3>()));
+}
+
 void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally tally) {
   const survey::Trace& settings = survey.trace;
   if (const auto rays = tally.counts["rays/drifting"] + tally.counts["rays/unstable_count"]; rays > 0) {
@@ -62,6 +63,7 @@ void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally 
         rays, large_drift, tally.peaks["rays/largest_drift"], settings.step);
   }
   warn_of_missing_arrivals(log, survey, tally);
+  warn_of_late_pairs(log, tally);
   if (const auto waves = tally.counts["silent_head_waves"]; waves > 0) {
     log.warning("{} head waves are left out of the seismograms: ray theory gives them no amplitude", waves);
   }

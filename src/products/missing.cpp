@@ -12,12 +12,13 @@ namespace {
 constexpr int most_shots_named = 10;
 constexpr int most_runs_named = 12;
 
+}  // namespace
+
 std::string station_text(const survey::Points& stations, int index) {
   return stations.names.empty() ? std::to_string(index)
                                 : fmt::format("{} ({})", index, text::excerpt(stations.names[index]));
 }
 
-/// "3-7, 12", of rising numbers.
 std::string runs_text(const survey::Points& stations, const std::vector<int>& numbers, int most_runs) {
   std::string text;
   std::size_t first = 0;
@@ -30,8 +31,6 @@ std::string runs_text(const survey::Points& stations, const std::vector<int>& nu
   }
   return first < numbers.size() ? fmt::format("{} and {} more", text, numbers.size() - first) : text;
 }
-
-}  // namespace
 
 void MissingArrivals::report(const run::Batch& batch, int shot, ShotDoubts doubts) {
   const survey::Survey& survey = batch.run.survey;

@@ -1,11 +1,18 @@
 #pragma once
 
 #include <atomic>
+#include <string>
 #include <vector>
 
 #include "run/pipeline.hpp"
 
 namespace raytrace::products {
+
+/// A station's index, with its name if it has one.
+std::string station_text(const survey::Points& stations, int index);
+
+/// "3 to 7, 12", of rising indices.
+std::string runs_text(const survey::Points& stations, const std::vector<int>& numbers, int most_runs);
 
 /// Where the search of one shot, over all its phases, stopped short.
 struct ShotDoubts {

@@ -57,6 +57,27 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
   return {program_bytes + run::bytes_of_layers(survey, in_double) + bytes_of_picks(survey, work), work};
 }
 
+void require_room_for_volumes(const survey::Survey& survey, const kernels::Capacity& capacity) {
+  if (!survey.model.is_3d() || !survey.traces_rays()) return;
+  const auto refuse = [](const char* what, double needed, double offered, const char* remedy) {
+    if (needed <= offered) return;
+    throw InputError(fmt::format("{} need {} on the GPU, where {} is free for them; {}, or run with ", what,
+                                 size_text(static_cast<std::int64_t>(needed)),
+                                 size_text(static_cast<std::int64_t>(offered)), remedy) +
+                     Setting{Option::backend, "cpu"});
+  };
+  // The workers share half of what is free, and the model has the other half.
+  const auto a_worker = static_cast<double>(capacity.device_bytes);
+  refuse("the model's volumes", run::bytes_of_layers(survey, true), a_worker * capacity.workers,
+         "use coarser or smaller grids");
+  if (survey.output.illumination) {
+    constexpr double maps = 2;  // of hits and of lengths
+    refuse("the cells of output.illumination",
+           maps * sizeof(kernels::Word) * static_cast<double>(survey.output.illumination->edges.cells()),
+           a_worker, "make them fewer");
+  }
+}
+
 void warn_if_memory_is_short(const run::Run& run) {
   constexpr double unremarkable =
       48e6;  // past what was asked for: the least parts of a search, which the manual gives

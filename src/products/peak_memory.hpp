@@ -13,6 +13,9 @@ struct PeakMemory {
 PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layout,
                        const kernels::Capacity& capacity, const run::Memory& memory);
 
+/// Throws InputError if a GPU has no room for what cannot be divided in 3-D. Tables are made in strips.
+void require_room_for_volumes(const survey::Survey& survey, const kernels::Capacity& capacity);
+
 /// If what cannot be divided, such as the illumination's maps, needs much more than was asked for.
 void warn_if_memory_is_short(const run::Run& run);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "products/arrivals.hpp"
+#include "products/late_pairs.hpp"
 #include "products/missing.hpp"
 #include "products/search_budget.hpp"
 #include "products/tables.hpp"
@@ -25,6 +26,7 @@ struct Plan {
   SearchBudget budget;
   std::optional<TablePlan> tables;
   std::optional<Synthesizer> synthesizer;
+  std::optional<LeastTimes> least_times;
   std::atomic<int> fans;  ///< to search together: the budget's guess, lowered whenever it proves too many
   MissingArrivals missing;
 };
@@ -127,8 +129,10 @@ class BatchSearch {
       done += count;
       if (!receivers || done % phases_ != 0) continue;
       const int first = std::exchange(shots_put, done / phases_);
-      put_arrivals({batch_.run, batch_.queue, batch_.out, batch_.first + first, shots_put - first},
-                   *receivers, std::exchange(arrivals_, {}),
+      const run::Batch whole = {batch_.run, batch_.queue, batch_.out, batch_.first + first,
+                                shots_put - first};
+      if (plan_.least_times) count_late_pairs(whole, *receivers, arrivals_, *plan_.least_times);
+      put_arrivals(whole, *receivers, std::exchange(arrivals_, {}),
                    plan_.synthesizer ? &*plan_.synthesizer : nullptr);
     }
   }
@@ -192,11 +196,12 @@ double shots_a_batch(const run::Run& run, const Plan& plan) {
 
 }  // namespace
 
-run::Stage shot_stage(const run::Run& run, const Solver& solver) {
+run::Stage shot_stage(const run::Run& run, const Solver& solver, kernels::Backend& backend) {
   const survey::Output& output = run.survey.output;
   const auto plan = std::make_shared<Plan>(run);
   if (output.has_tables_by(survey::Method::rays)) plan->tables.emplace(run, plan->settings.lengths, solver);
   if (output.seismograms) plan->synthesizer.emplace(*output.seismograms);
+  if (run.survey.model.is_3d()) plan->least_times.emplace(run, backend);
   const int workers = plan->budget.workers;
   return {.counter = "shots_searched",
           .units = "shots",

@@ -97,6 +97,13 @@ class VolumePlacer {
     wide.data = data_.share(coefficients_of(*source.grid));
     physics::Volume<T> result = {wide.data, wide.storage, {}, static_cast<T>(wide.scale)};
     narrow<T>(wide.lattice, result.lattice);
+    if (source.is_linear) {
+      const Vec<double, 3> middle = 0.5 * survey_.model.extent<3>();
+      const Sample<double, 3> there = physics::sample(source.view, middle);
+      result.is_linear = true;
+      result.value = static_cast<T>(there.value - dot(there.gradient, middle));
+      result.gradient = vec_cast<T>(there.gradient);
+    }
     if (!to_expand_.contains(source.grid.get())) return result;
 
     Cubic<T>*& cubics = expanded_[source.grid.get()];

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "products/peak_memory.hpp"
 #include "products/produce.hpp"
 #include "result/residuals.hpp"
 #include "result/schema.hpp"
@@ -24,8 +25,10 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
 }
 
 void require_room_on(const kernels::Backend& backend, const survey::Survey& survey) {
-  if (const kernels::Capacity room = backend.capacity(); room.device_bytes > 0)
-    survey::require_room_on_gpu(survey, static_cast<double>(room.device_bytes) * room.workers);
+  const kernels::Capacity capacity = backend.capacity();
+  if (capacity.device_bytes == 0) return;
+  survey::require_room_on_gpu(survey, static_cast<double>(capacity.device_bytes) * capacity.workers);
+  products::require_room_for_volumes(survey, capacity);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "kernels/fan/aim.hpp"
 #include "kernels/front/front_fan.hpp"
+#include "kernels/front/leg_scan.hpp"
 
 /// Aims a ray at a place in space by shooting: Newton's method on the take-off direction and the time, which
 /// retreats wherever it does not gain.
@@ -25,6 +26,8 @@ struct TrialRay3d {
   double time, miss;
   Vec<double, 3> turn;  ///< Newton's step, of the take-off direction
   double delay;         ///< and of the time
+  /// The turn of the take-off direction that moves the ray's end least, as long as how far a radian moves it.
+  Vec<double, 3> weakest;
   Vec<double, 3> slowness, polarisation;
   double tube_area, t_star;
   physics::Displacement displacement;
@@ -55,6 +58,13 @@ struct TrialRay3d {
     const physics::TakeOffFrame frame(take_off);
     turn = along_first * frame.axes[0] + along_second * frame.axes[1];
     delay = wait;
+
+    // The lesser eigenvalue of the Gram matrix of the two, and its eigenvector.
+    const double ff = squared_norm(first), fs = dot(first, second), ss = squared_norm(second);
+    const double greater = (ff + ss) / 2 + sqrt(square((ff - ss) / 2) + square(fs));
+    const Vec<double, 3> way = ff >= ss ? (greater - ss) * frame.axes[1] - fs * frame.axes[0]
+                                        : (greater - ff) * frame.axes[0] - fs * frame.axes[1];
+    weakest = norm(way) > 0 ? sqrt(squared_norm(cross(first, second)) / greater) * normalised(way) : way;
   }
 };
 
@@ -65,25 +75,25 @@ struct Aim3d {
   static constexpr int most_setbacks = 16;
   /// Radians. A longer step has left the tube that the target was seen in.
   static constexpr double longest_turn = 0.1;
-  /// A first trial that goes another way is moved inward by these radians, and then by ten times as many.
-  static constexpr double first_nudge = 1e-6;
-  static constexpr int most_nudges = 5;
 
   TrialRay3d best;
+  LegScan scan;
   int setbacks;
   bool reached;  ///< some trial has got to the target's leg
   bool settled;
 
-  /// Takes in the trial that the target held, and gives it the next. `trial` is null if the ray went another
-  /// way.
-  RT_INLINE void update(const TrialRay3d* trial, Target3d& target) {
+  /// Takes in the trial that the target held, and gives it the next. `history` is that of the ray's last leg.
+  RT_INLINE void update(const TrialRay3d& trial, std::uint32_t history, Target3d& target) {
     assert(!settled);
-    if (trial == nullptr && !reached) return nudge(target);
+    const bool is_on_leg = history == target.history;
+    if (!is_on_leg && !reached) {
+      settled = !scan.next(history, target.inward, target.take_off);
+      return;
+    }
     const double miss_before = reached ? best.miss : huge<double>;
-    if (!reached) setbacks = 0;
     reached = true;
-    if (trial != nullptr && trial->miss < miss_before) {
-      best = *trial;
+    if (is_on_leg && trial.miss < miss_before) {
+      best = trial;
       const double turn = norm(best.turn);
       target.take_off =
           normalised(best.take_off + (turn > longest_turn ? longest_turn / turn : 1) * best.turn);
@@ -98,16 +108,6 @@ struct Aim3d {
       target.take_off = best.take_off;
       target.time = best.time;
     }
-  }
-
- private:
-  RT_INLINE void nudge(Target3d& target) {
-    settled = setbacks == most_nudges || squared_norm(target.inward) == 0;
-    if (settled) return;
-    double radians = first_nudge;
-    for (int i = 0; i < setbacks; ++i) radians *= 10;
-    target.take_off = normalised(target.take_off + radians * normalised(vec_cast<double>(target.inward)));
-    ++setbacks;
   }
 };
 

@@ -19,11 +19,11 @@ struct Moment {
 struct EdgeFault {
   FrontVerdict::Action action = FrontVerdict::Action::none;
   Moment last_sound = {INT_MAX, 0};  ///< where new rays are to start
-  float excess = 0;
+  float excess = 0;                  ///< of faults at one moment, the greatest is mended first
   /// For a cut: the leg on which they part, and by when.
   Moment parting = {};
   std::uint32_t history = 0;
-  bool by_legs = false;
+  float ends_apart = 0;  ///< as in FrontVerdict
   bool renews_second = false;
 };
 
@@ -53,8 +53,11 @@ struct CompareEdge {
                                  const FrontPoint* twin_b, const Moment& bound) const {
     Moment sound = {0, -1};
     float sound_width = distance(*a, *b);
-    if (a->starts_leg && b->starts_leg && angle_excess(*a, *b) > 1)
-      return {Action::halve, sound, angle_excess(*a, *b)};
+    float across = 0;  // the excess at the first boundary since `sound`
+    const auto halve = [&](float excess) RT_LAMBDA {
+      return EdgeFault{Action::halve, sound, across > 0 ? across : excess};
+    };
+    if (a->starts_leg && b->starts_leg && angle_excess(*a, *b) > 1) return halve(angle_excess(*a, *b));
     for (int legs = 0; !bound.is_before(sound) && !a->out_of_time && !b->out_of_time;) {
       if (is_full(a) || is_full(b)) {
         const bool second = !is_full(a) || (is_full(b) && b->t < a->t);
@@ -62,9 +65,9 @@ struct CompareEdge {
       }
       if (a->ends_leg && b->ends_leg) {
         if (a->ends_ray && b->ends_ray) break;
-        if (a->ends_ray || b->ends_ray || a[1].history != b[1].history)
-          return {Action::cut, sound, 0, {legs, max(a->t, b->t) + greatest_slant * crossing(*a)},
-                  a->history,  true};
+        if (!go_on_together(a, b))
+          return {Action::cut, sound, 0, {legs, max(a->t, b->t) + greatest_slant * crossing(*a)}, a->history};
+        if (across == 0) across = boundary_excess(a, b);
         // Beside a demarcation only the rays beyond it are smooth: those of a grazing wave fan out from
         // nothing.
         const bool starts_beyond = parts_here(twin_a, a) || parts_here(twin_b, b) ||
@@ -73,23 +76,29 @@ struct CompareEdge {
         if (starts_beyond) {
           sound = {legs, -1};
           sound_width = distance(*a, *b);
+          across = 0;
         }
         if (angle_excess(*a, *b) > 1 || (!starts_beyond && coefficients_differ(a, b)))
-          return {Action::halve, sound, angle_excess(*a, *b)};
+          return halve(angle_excess(*a, *b));
       } else if (!a->ends_leg && !b->ends_leg && a[1].t == b[1].t && !a[1].ends_leg && !b[1].ends_leg) {
         ++a, ++b;
         const float width = distance(*a, *b),
                     excess = max(width / ray_spacing, max(angle_excess(*a, *b), skew_excess(*a, *b)));
-        if (!(excess <= 1)) return {Action::halve, sound, excess};
+        if (!(excess <= 1)) return halve(excess);
         sound = {legs, a->t};
         sound_width = width;
+        across = 0;
       } else {
         ++(b->ends_leg || (!a->ends_leg && a[1].t <= b[1].t) ? a : b);
         const float excess = distance(*a, *b) / (greatest_slant * ray_spacing);
         if (excess <= 1 || a->out_of_time || b->out_of_time) continue;
-        if ((a->ends_leg || b->ends_leg) && sound_width < narrow * ray_spacing)
-          return {Action::cut, sound, 0, {legs, between_ends(a, b)}, a->history, false};
-        return {Action::halve, sound, excess};
+        if (!a->ends_leg && !b->ends_leg) return halve(excess);
+        const FrontPoint *end_a = last_by(a, huge<float>), *end_b = last_by(b, huge<float>);
+        const EdgeFault apart = halve(boundary_excess(end_a, end_b));
+        if (sound_width >= narrow * ray_spacing) return apart;
+        return {Action::cut,  sound,
+                apart.excess, {legs, (end_a->t + end_b->t) / 2},
+                a->history,   abs(end_a->t - end_b->t)};
       }
     }
     return {};
@@ -126,13 +135,18 @@ struct CompareEdge {
     return fate != fate_elsewhere && fate != end[1].history;
   }
 
-  /// A time by which one of two rays has ended its leg and the other has not. It is soon after the first, so
-  /// that the rays which look for the demarcation are short.
-  RT_INLINE float between_ends(const FrontPoint* a, const FrontPoint* b) const {
-    constexpr float spacings_after = 4;
-    const FrontPoint *end_a = last_by(a, huge<float>), *end_b = last_by(b, huge<float>);
-    const FrontPoint& first = *(end_a->t <= end_b->t ? end_a : end_b);
-    return min((end_a->t + end_b->t) / 2, first.t + spacings_after * crossing(first));
+  RT_INLINE static bool go_on_together(const FrontPoint* end_a, const FrontPoint* end_b) {
+    return !end_a->ends_ray && !end_b->ends_ray && end_a[1].history == end_b[1].history;
+  }
+
+  /// One measure for all that a boundary does to two rays, so that a tube splits the edge which spans most of
+  /// it. Tubes that graze a boundary then become as flat as they must, and not as small.
+  RT_INLINE float boundary_excess(const FrontPoint* end_a, const FrontPoint* end_b) const {
+    const Vec<float, 3> chord = vec_cast<float>(end_b->position - end_a->position);
+    const float slant = norm(chord) / (greatest_slant * ray_spacing);
+    if (!go_on_together(end_a, end_b)) return slant;
+    const float width = norm(cross(chord, end_a[1].direction() + end_b[1].direction())) / 2;
+    return max(slant, max(width / ray_spacing, angle_excess(end_a[1], end_b[1])));
   }
 };
 

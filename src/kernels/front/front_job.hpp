@@ -21,7 +21,6 @@ template <physics::RayState Equations>
 struct FrontJob {
   using State = Equations;
   using T = typename State::Number;
-  static constexpr bool starts_within_steps = true;
 
   template <class N>
   struct PerStep {
@@ -30,6 +29,7 @@ struct FrontJob {
 
   struct PerRay {
     int next, end;  ///< of its points
+    int first_step;
   };
 
   const FrontFan* fans;
@@ -63,7 +63,7 @@ struct FrontJob {
                        PerRay& per_ray) const {
     const FrontRay& asked = wanted[index];
     const int first = asked.slot * FrontRays::points_a_slot;
-    per_ray = {first, first + FrontRays::points_a_slot};
+    per_ray = {first, first + FrontRays::points_a_slot, static_cast<int>(ray.clock.steps)};
     per_step = {std::floor(tracer.time_of(ray) / interval) + 1, 0};
     rays.take_offs[asked.slot] = asked.take_off;
     if (leaves_shot(asked)) {
@@ -128,8 +128,8 @@ struct FrontJob {
     FrontPoint& last = add(tracer.time_of(ray), ray.state(), ray.route, per_step.kmah, per_ray);
     last.ends_leg = last.ends_ray = true;
     last.out_of_time = is_full || ray.route.status == physics::Status::max_time;
-    last.on_edge =
-        !last.out_of_time && !(ray.route.status == physics::Status::critical && seeks_reflector(ray.route));
+    last.is_critical = ray.route.status == physics::Status::critical;
+    last.on_edge = !last.out_of_time && !(last.is_critical && seeks_reflector(ray.route));
   }
 
  private:

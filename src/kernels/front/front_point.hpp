@@ -16,10 +16,11 @@ struct FrontPoint {
   float t;
   std::uint32_t history;
   std::uint16_t layer;
-  std::uint16_t events_left : 11;
+  std::uint16_t events_left : 10;
   std::uint16_t starts_leg : 1, ends_leg : 1, ends_ray : 1;
   std::uint16_t on_edge : 1;      ///< of its layer or of the model
   std::uint16_t out_of_time : 1;  ///< the ray ends here, though the wave goes on
+  std::uint16_t is_critical : 1;  ///< it ends past a critical angle
 
   RT_INLINE Vec<float, 3> direction() const { return normalised(slowness); }
 };

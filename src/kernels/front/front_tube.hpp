@@ -28,9 +28,11 @@ struct FrontVerdict {
   std::uint32_t history;
   float horizon;
   std::uint32_t fate;
+  float ends_apart;  ///< the time between their ends; 0 if they end together, and go on to different legs
   Action action;
   std::uint8_t first, second;
-  bool by_legs;  ///< they go on to different legs, and do not merely end apart
+
+  RT_INLINE bool by_legs() const { return ends_apart == 0; }
 };
 
 /// Where a tube stops, for those who aim rays along it.
@@ -84,6 +86,14 @@ struct FrontCell {
       weights[0] = 1 - weights[1] - weights[2] - weights[3];
       return min(min(weights[0], weights[1]), min(weights[2], weights[3]));
     }
+
+    /// How far a place with these weights lies beyond the farthest of the faces' planes.
+    RT_INLINE double outside_by(const double (&weights)[4]) const {
+      double farthest = -weights[0] / norm(rows[0] + rows[1] + rows[2]);
+      RT_UNROLL
+      for (int i = 0; i < 3; ++i) farthest = max(farthest, -weights[i + 1] / norm(rows[i]));
+      return farthest;
+    }
   };
 
   /// The cubic through t^2 and its gradient 2 t p at the corners: Hermite's along each edge, and exact for a
@@ -111,6 +121,22 @@ struct FrontCell {
     RT_UNROLL
     for (int i = 0; i < 4; ++i) sum = sum + w[i] * vec_cast<double>(rays.points[corners[i].point].slowness);
     return sum;
+  }
+
+  RT_INLINE Vec<double, 3> place(const double (&w)[4]) const {
+    Vec<double, 3> sum = {};
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i) sum = sum + w[i] * corners[i].position;
+    return sum;
+  }
+
+  /// The greatest angle between the tube's rays, in radians.
+  RT_INLINE double opening(const FrontRays& rays) const {
+    Vec<float, 3> directions[3];
+    RT_UNROLL
+    for (int i = 0; i < 3; ++i) directions[i] = rays.points[corners[i].point].direction();
+    return max(norm(directions[0] - directions[1]),
+               max(norm(directions[1] - directions[2]), norm(directions[2] - directions[0])));
   }
 
   /// The weights of the tube's three rays. Each corner counts by its time, as the tube opens from the shot.

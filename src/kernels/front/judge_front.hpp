@@ -129,7 +129,7 @@ struct JudgeFront {
     verdict.history = fault.history;
     verdict.horizon = fault.parting.time;
     verdict.fate = fate(point(verdict.stop[verdict.first]), fault);
-    verdict.by_legs = fault.by_legs;
+    verdict.ends_apart = fault.ends_apart;
   }
 };
 
@@ -139,7 +139,8 @@ struct Probe {
   std::uint32_t history;
   float horizon;
   std::uint32_t fate, last_fate;  ///< by the horizon, and as far as it was traced
-  Vec<float, 3> end;              ///< of its leg
+  float end_time;                 ///< of its leg
+  bool is_critical;
 };
 
 struct ReadProbes {
@@ -151,8 +152,11 @@ struct ReadProbes {
     const FrontPoint* first = rays.points + probe.slot * std::int64_t{FrontRays::points_a_slot};
     probe.fate = fate_of(first, probe.history, probe.horizon);
     probe.last_fate = fate_of(first, probe.history, huge<float>);
-    if (const FrontPoint* leg = find_leg(first, probe.history))
-      probe.end = vec_cast<float>(last_by(leg, huge<float>)->position);
+    if (const FrontPoint* leg = find_leg(first, probe.history)) {
+      const FrontPoint& end = *last_by(leg, huge<float>);
+      probe.end_time = end.t;
+      probe.is_critical = end.is_critical;
+    }
   }
 };
 

@@ -49,11 +49,15 @@ struct SeekFront {
   const ReceiverBins* bins;  ///< by shot
   const Receiver3d* receivers;
   double rounding;  ///< places this near each other are one
+  double ray_spacing;
   Sighting* sightings;
   int capacity;
   int* count;  ///< may exceed the capacity
 
   static constexpr double farthest_outside = 0.2;  ///< as a barycentric weight
+  /// At a caustic cells are far thinner than what they miss it by. That is at most this share of a ray
+  /// spacing, and no more than the angle between their rays.
+  static constexpr double short_of_caustic = 0.03;
 
   RT_INLINE void operator()(int index) const {
     const FrontFan& fan = judged.fans[judged.tubes[index].fan];
@@ -64,7 +68,10 @@ struct SeekFront {
  private:
   RT_INLINE void search(int tube, const FrontFan& fan, const FrontCell& cell) const {
     const ReceiverBins& spread = bins[fan.shot];
-    const Vec<double, 3> margin = (3 * farthest_outside) * (cell.high() - cell.low());
+    const Vec<double, 3> margin =
+        per_axis([&](double length)
+                     RT_LAMBDA { return max(3 * farthest_outside * length, short_of_caustic * ray_spacing); },
+                 cell.high() - cell.low());
     const Vec<double, 3> low = cell.low() - margin, high = cell.high() + margin;
     RT_UNROLL
     for (int axis = 2; axis >= 0; --axis) {
@@ -82,20 +89,39 @@ struct SeekFront {
     }
   }
 
+  /// If so, it moves the weights into the cell.
+  RT_INLINE bool is_beside(const Vec<double, 3>& place, const FrontCell& cell, const FrontCell::Frame& frame,
+                           double (&w)[4]) const {
+    const double outside = frame.outside_by(w) / ray_spacing;
+    if (!(outside < short_of_caustic && outside < cell.opening(judged.rays))) return false;
+    // A thin cell's faces meet at a slant, so that a place can be near all their planes and far from the
+    // cell.
+    const Vec<double, 3> past = per_axis([](double at, double low, double high)
+                                             RT_LAMBDA { return max(0.0, max(low - at, at - high)); },
+                                         place, cell.low(), cell.high());
+    if (norm(past) > short_of_caustic * ray_spacing) return false;
+    double sum = 0;
+    RT_UNROLL
+    for (double& weight : w) sum += weight = max(weight, 0.0);
+    RT_UNROLL
+    for (double& weight : w) weight /= sum;
+    return true;
+  }
+
   RT_INLINE void look_at(int number, int tube, const FrontFan& fan, const FrontCell& cell,
                          const FrontCell::Frame& frame) const {
     const FrontRays& rays = judged.rays;
     const Receiver3d& receiver = receivers[number];
     double w[4];
     const double depth = frame.weigh(receiver.position, w);
-    if (!(depth > -farthest_outside)) return;
+    if (!(depth > -farthest_outside) && !is_beside(receiver.position, cell, frame, w)) return;
     const FrontPoint& leg = rays.points[cell.corners[0].point];
     if ((leg.layer != receiver.layer && leg.layer != receiver.layer_above) ||
         (leg.events_left > 0 && !receiver.on_boundary()))
       return;
     // The arrival of no length at a receiver on the shot needs no search.
     const Vec<double, 3> slowness = cell.slowness(rays, w);
-    const double time = cell.time(rays, w);
+    const double time = cell.time(rays, w) + dot(slowness, receiver.position - cell.place(w));
     if (taxicab_norm(receiver.position - fan.launch.position) <= rounding &&
         time < judged.extension * norm(slowness))
       return;

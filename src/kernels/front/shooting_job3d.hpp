@@ -113,7 +113,7 @@ struct ShootingJob3d {
                         .leg_start = ray.route.leg_start()};
     trial.find_newton_step(end, Tracer::Law::rate(end, tracer.rock_at(ray)), target.position - end.position);
     trial.last_leg = (trial.time_abreast() - per_ray.leg_start_time) / norm(end.slowness);
-    aim.update(ray.route.history() == target.history ? &trial : nullptr, target);
+    aim.update(trial, ray.route.history(), target);
     if (!aim.settled) atomic_add(unsettled, 1);
   }
 };

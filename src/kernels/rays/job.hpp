@@ -28,8 +28,10 @@ concept Job = physics::RayState<State> && std::same_as<T, typename Tracer::Real>
   job.record(step, lanes, per_step, &per_ray, &ray.route);
 };
 
-/// Only a job that says so may launch a ray at a time that is no whole number of steps.
+/// Only a job that keeps a ray's first step may launch it at a time that is no whole number of steps.
 template <class J>
-concept StartsWithinSteps = J::starts_within_steps;
+concept StartsWithinSteps = requires(typename J::PerRay per_ray) {
+  per_ray.first_step;
+};
 
 }  // namespace raytrace::kernels

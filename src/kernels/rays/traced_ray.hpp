@@ -55,7 +55,9 @@ struct TracedRay {
   RT_INLINE int finish(const Tracer& tracer, const J& job) {
     assert(!running());
     job.finish(tracer, ray, per_step, per_ray);
-    return static_cast<int>(ray.clock.steps) + (tracer.stepper.between_steps(ray.clock) ? 0 : 1);
+    int steps = static_cast<int>(ray.clock.steps) + (tracer.stepper.between_steps(ray.clock) ? 0 : 1);
+    if constexpr (StartsWithinSteps<J>) steps -= per_ray.first_step;
+    return steps;
   }
 
  private:

@@ -17,6 +17,10 @@ struct Volume {
   Storage storage = Storage::patches;
   Lattice<T, 3> lattice = {};
   T scale = 1;
+  /// Kernels take a linear field from its value at the origin and its gradient, which include the scale.
+  bool is_linear = false;
+  T value = 0;
+  Vec<T, 3> gradient = {};
 };
 
 /// Where the planes of a volume's bricks lie, in cubics.

@@ -19,6 +19,9 @@ constexpr int generation_limits[] = {200, 32, 20, 11};
 /// Where three ways meet, cuts close in on the point for ever. After so many, what is left is far too small
 /// to matter.
 constexpr int most_cuts = 16;
+/// A tube that is halved so often at one place is as thin as float32 can tell. That befalls one whose longest
+/// edge is just sound, while a part of that edge is not.
+constexpr int most_stalled = 24;
 
 /// With one tube a round the search is depth first, and holds two rays for each generation.
 constexpr int reserved_slots = 2 * generation_limits[0] + 16;
@@ -40,6 +43,11 @@ std::vector<kernels::FrontFan> fans_of(const run::Batch& batch, const FanRange& 
       fans.push_back(fan);
   }
   return fans;
+}
+
+/// A new ray starts a little before the others, so one ray's advance is none of the tube's.
+bool has_moved_on(const kernels::FrontTube& tube, const kernels::FrontVerdict& verdict) {
+  return verdict.stop[0] != tube.at[0] && verdict.stop[1] != tube.at[1] && verdict.stop[2] != tube.at[2];
 }
 
 int slots_in(const run::Run& run, const FanSettings& settings, const SearchRoom& room) {
@@ -169,6 +177,7 @@ bool FrontSearch::may_go_on(const Judged& tube, const Generations& generations) 
   if (tube.open.cuts >= most_cuts && tube.verdict.action == Remedy::cut &&
       tube.verdict.history == tube.open.cut_leg)
     return false;
+  if (tube.open.stalled >= most_stalled) return false;
   if (tube.open.generation >= generations.of(fan)) {
     ++unresolved_[fans_[fan].shot];
     return false;
@@ -180,6 +189,7 @@ OpenFrontTube FrontSearch::successor(const Judged& tube) const {
   OpenFrontTube next = tube.open;
   std::copy_n(tube.verdict.stop, 3, next.tube.at);
   ++next.generation;
+  next.stalled = has_moved_on(tube.open.tube, tube.verdict) ? 0 : next.stalled + 1;
   return next;
 }
 

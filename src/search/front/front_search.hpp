@@ -24,6 +24,7 @@ struct Lineage {
 struct OpenFrontTube {
   kernels::FrontTube tube;
   int generation = 0;
+  int stalled = 0;  ///< generations since its start last moved on
   /// How often it has been cut along the demarcation on one leg.
   int cuts = 0;
   std::uint32_t cut_leg = 0;

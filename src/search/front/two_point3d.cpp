@@ -17,6 +17,12 @@ constexpr int generations_a_waypoint = 3;
 /// In ray spacings: about how far the rays of a front stray from true ones.
 constexpr float waypoint_miss = 0.01F;
 
+/// The trial that measures a fold turns by at most so many radians, and moves by at most this share of a ray
+/// spacing: far over the rounding of a tube's area, and well within where that is linear.
+constexpr double trial_turn = 1e-4, trial_move = 1e-3;
+/// A front shows both sheets of a fold that is wider, in radians of take-off, or deeper, in ray spacings.
+constexpr double widest_fold = 0.1, deepest_fold = 0.5;
+
 /// Sorts one shot's receivers into bins of about one each, and appends where the bins start.
 kernels::ReceiverBins sort_into_bins(std::span<kernels::Receiver3d> receivers, int first, double least_side,
                                      std::vector<int>& starts) {
@@ -103,10 +109,10 @@ void TwoPointSearch3d::seek(const FrontRound& round) {
   int count = 0;
   for (bool fits = false; !fits;) {
     const auto counter = run::zeros<int>(batch_.queue, 1);
-    batch_.queue.run(
-        {kernels::SeekFront{round.judged, bins_.data(), placed_receivers_.data(), settings_.lengths.rounding,
-                            found_.data(), static_cast<int>(found_.size()), counter.data()}},
-        static_cast<int>(round.tubes.size()));
+    batch_.queue.run({kernels::SeekFront{round.judged, bins_.data(), placed_receivers_.data(),
+                                         settings_.lengths.rounding, settings_.lengths.ray_spacing,
+                                         found_.data(), static_cast<int>(found_.size()), counter.data()}},
+                     static_cast<int>(round.tubes.size()));
     count = counter.read()[0];
     fits = count <= found_.size();
     if (!fits) found_ = run::zeros<kernels::Sighting>(batch_.queue, std::int64_t{2} * count);
@@ -195,9 +201,68 @@ void TwoPointSearch3d::take_rays(std::span<const Candidate> candidates,
     const kernels::TrialRay3d& ray = aims[i].best;
     const bool converged = has_converged(survey.model, aims[i]);
     if (converged && arrives(survey, fronts_.fans()[candidate.fan], receiver, ray))
-      rays_.push_back({candidate.fan, receiver, ray});
+      rays_.push_back({candidate.fan, receiver, ray, candidate.seen.history, candidate.inward});
     if (!converged || !accounts_for(ray.time_abreast(), candidate.seen, settings_.lengths.ray_spacing))
       missed.push_back(candidate);
+  }
+}
+
+/// Beside a caustic rays arrive in pairs, too alike for a front to tell apart. The tube's area is linear in
+/// the take-off direction there, so one more trial says where it vanishes. The fellow ray lies as far beyond.
+void TwoPointSearch3d::add_fellows(std::size_t first, std::size_t end) {
+  const double spacing = settings_.lengths.ray_spacing;
+  std::vector<kernels::Target3d> targets;
+  std::vector<Vec<double, 3>> turns;
+  for (const TwoPointRay3d& found : std::span(rays_).subspan(first, end - first)) {
+    const kernels::TrialRay3d& ray = found.ray;
+    const double leverage = norm(ray.weakest);
+    turns.push_back(leverage > 0
+                        ? std::min(trial_turn, trial_move * spacing / leverage) / leverage * ray.weakest
+                        : ray.weakest);
+    targets.push_back({found.receiver.position,
+                       normalised(ray.take_off + turns.back()),
+                       ray.time,
+                       {},
+                       huge<float>,
+                       found.fan,
+                       found.history});
+  }
+  const std::vector<kernels::Aim3d> trials = aim(targets, false);
+
+  std::vector<kernels::Target3d> fellows;
+  std::vector<TwoPointRay3d> known;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const TwoPointRay3d& found = rays_[first + i];
+    const double area = found.ray.tube_area;
+    if (!trials[i].reached || trials[i].best.tube_area == area) continue;
+    const Vec<double, 3> to_caustic = area / (area - trials[i].best.tube_area) * turns[i];
+    if (norm(to_caustic) > widest_fold || norm(to_caustic) * norm(found.ray.weakest) > deepest_fold * spacing)
+      continue;
+    fellows.push_back({found.receiver.position, normalised(found.ray.take_off + 2.0 * to_caustic),
+                       found.ray.time, found.inward, 0, found.fan, found.history});
+    known.push_back(found);
+  }
+  const survey::Survey& survey = batch_.run.survey;
+  const std::vector<kernels::Aim3d> aims = aim(fellows, survey.model.attenuates());
+  for (std::size_t i = 0; i < aims.size(); ++i) {
+    known[i].ray = aims[i].best;
+    known[i].has_been_paired = false;
+    if (has_converged(survey.model, aims[i]) &&
+        arrives(survey, fronts_.fans()[known[i].fan], known[i].receiver, known[i].ray))
+      rays_.push_back(known[i]);
+  }
+}
+
+/// At a cusp a ray's fellow has another.
+void TwoPointSearch3d::complete_folds(std::size_t at_once) {
+  constexpr int most_rounds = 3;
+  for (int round = 0; round < most_rounds; ++round) {
+    const auto fresh = std::ranges::stable_partition(rays_, &TwoPointRay3d::has_been_paired);
+    for (TwoPointRay3d& found : fresh) found.has_been_paired = true;
+    const std::size_t end = rays_.size();
+    for (std::size_t first = end - fresh.size(); first < end; first += at_once)
+      add_fellows(first, std::min(end, first + at_once));
+    drop_repeats(rays_);
   }
 }
 
@@ -228,6 +293,7 @@ std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
       take_rays(part, leads ? lead_along_tubes(part) : std::move(targets), missed);
     }
     drop_repeats(rays_);
+    complete_folds(at_once);
     std::erase_if(missed, is_settled);
     candidates_ = std::move(missed);
   }

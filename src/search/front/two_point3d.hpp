@@ -14,6 +14,9 @@ struct TwoPointRay3d {
   int fan;
   kernels::Receiver3d receiver;
   kernels::TrialRay3d ray;
+  std::uint32_t history;
+  Vec<float, 3> inward;
+  bool has_been_paired = false;  ///< its fellow across a caustic has been looked for
 };
 
 /// Finds the receivers in a search's tubes, and then aims a ray at each from the shot.
@@ -50,6 +53,8 @@ class TwoPointSearch3d {
   /// Keeps the rays that arrive, and appends the candidates that no ray could be brought onto.
   void take_rays(std::span<const Candidate> candidates, std::vector<kernels::Target3d> targets,
                  std::vector<Candidate>& missed);
+  void add_fellows(std::size_t first, std::size_t end);
+  void complete_folds(std::size_t at_once);
 
   const run::Batch& batch_;
   const FanSettings& settings_;

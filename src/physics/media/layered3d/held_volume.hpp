@@ -10,22 +10,21 @@ template <class N>
 struct HeldVolume {
   using T = ScalarOf<N>;
 
-  /// Where all velocities are linear, the first four numbers are the value and the gradient at the centre.
+  /// Where all velocities are linear, the first four numbers are the value and the gradient at the origin.
   HeldCell<N, 1, 3> cell;
   Vec<N, 3> reach, per_spacing;
   N scale;
 
   RT_INLINE static HeldVolume at(const Volume<T>& volume, const Vec<T, 3>& position, bool has_grids) {
     HeldVolume held = {{}, sure_reach(volume.lattice), volume.lattice.per_spacing, volume.scale};
-    held.take_cell(volume, position);
-    if (!has_grids) {
-      const Sample<T, 3> middle =
-          scaled(evaluate(held.cell.patches[0], Vec<T, 3>(), held.per_spacing), held.scale);
-      T* linear = held.cell.patches[0].planes[0].c;
-      linear[0] = middle.value;
-      RT_UNROLL
-      for (int axis = 0; axis < 3; ++axis) linear[1 + axis] = middle.gradient[axis];
+    if (has_grids) {
+      held.take_cell(volume, position);
+      return held;
     }
+    T* linear = held.cell.patches[0].planes[0].c;
+    linear[0] = volume.value;
+    RT_UNROLL
+    for (int axis = 0; axis < 3; ++axis) linear[1 + axis] = volume.gradient[axis];
     return held;
   }
 
@@ -46,7 +45,7 @@ struct HeldVolume {
     if (has_grids) return scaled(cell.sample(0, position, per_spacing), scale);
     const N* linear = cell.patches[0].planes[0].c;
     const Vec<N, 3> gradient = {linear[1], linear[2], linear[3]};
-    return {linear[0] + dot(gradient, position - cell.centre), gradient, {}};
+    return {linear[0] + dot(gradient, position), gradient, {}};
   }
 };
 

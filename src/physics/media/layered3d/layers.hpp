@@ -9,6 +9,7 @@ namespace raytrace::physics {
 /// As for a field in the plane, one copy serves all the boundary code.
 template <class T>
 static RT_RARE Sample<T, 3> sample_by_call(const Volume<T>& volume, Vec<T, 3> position) {
+  if (volume.is_linear) return {volume.value + dot(volume.gradient, position), volume.gradient, {}};
   return sample(volume, position);
 }
 
