@@ -7,4 +7,5 @@ raytrace_library(search
           fan/transmission.cpp fan/two_point.cpp
           front/acceptance3d.cpp front/demarcation.cpp front/first_fronts.cpp front/front_search.cpp front/ray_pool.cpp
           front/two_point3d.cpp
+  front/aimer.cpp front/folds.cpp front/lineage.cpp front/receiver_bins.cpp
   USES raytrace_run)

@@ -8,17 +8,9 @@
 
 #include "kernels/front/grid_front.hpp"
 #include "search/front/demarcation.hpp"
+#include "search/front/lineage.hpp"
 
 namespace raytrace::search {
-
-/// Where a tube took over from another, and so on back to the shot. A ray can be led along these.
-struct Lineage {
-  std::shared_ptr<const Lineage> before;
-  kernels::TubeSection section;  ///< of the tube before
-  /// The tube's ray `replaced` started at `share` of the way from that one's ray `first` to its `second`.
-  int replaced, first, second;
-  float share;
-};
 
 /// A tube that is still to be judged.
 struct OpenFrontTube {

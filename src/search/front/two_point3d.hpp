@@ -2,22 +2,10 @@
 
 #include <vector>
 
-#include "kernels/front/aim3d.hpp"
-#include "kernels/front/seek_front.hpp"
 #include "search/fan/two_point.hpp"
 #include "search/front/front_search.hpp"
 
 namespace raytrace::search {
-
-/// A ray that joins a shot to a receiver in space.
-struct TwoPointRay3d {
-  int fan;
-  kernels::Receiver3d receiver;
-  kernels::TrialRay3d ray;
-  std::uint32_t history;
-  Vec<float, 3> inward;
-  bool has_been_paired = false;  ///< its fellow across a caustic has been looked for
-};
 
 /// Finds the receivers in a search's tubes, and then aims a ray at each from the shot.
 class TwoPointSearch3d {
@@ -35,7 +23,7 @@ class TwoPointSearch3d {
   const std::vector<survey::Station>& receivers_of(int shot) const { return stations_[shot]; }
   /// (shot of the range, receiver) that may lack an arrival.
   const std::vector<std::pair<int, int>>& doubtful_pairs() const { return doubtful_; }
-  std::int64_t steps() const { return steps_; }
+  std::int64_t steps() const { return aimer_.steps(); }
   std::int64_t lost() const { return lost_; }
 
   /// A sighting, with what its tube knew.
@@ -47,9 +35,7 @@ class TwoPointSearch3d {
   };
 
  private:
-  std::vector<kernels::Aim3d> aim(std::vector<kernels::Target3d>& targets, bool attenuated);
   kernels::Target3d target_of(const Candidate& candidate) const;
-  std::vector<kernels::Target3d> lead_along_tubes(std::span<const Candidate> candidates);
   /// Keeps the rays that arrive, and appends the candidates that no ray could be brought onto.
   void take_rays(std::span<const Candidate> candidates, std::vector<kernels::Target3d> targets,
                  std::vector<Candidate>& missed);
@@ -59,6 +45,7 @@ class TwoPointSearch3d {
   const run::Batch& batch_;
   const FanSettings& settings_;
   const FrontSearch& fronts_;
+  Aimer aimer_;
   const bool can_be_halved_;
   const double bytes_;
   std::vector<std::vector<survey::Station>> stations_;
@@ -70,7 +57,7 @@ class TwoPointSearch3d {
   std::vector<Candidate> candidates_;
   std::vector<TwoPointRay3d> rays_;
   std::vector<std::pair<int, int>> doubtful_;
-  std::int64_t steps_ = 0, lost_ = 0;
+  std::int64_t lost_ = 0;
 };
 
 }  // namespace raytrace::search
