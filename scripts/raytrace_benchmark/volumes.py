@@ -8,12 +8,13 @@ from . import accuracy
 from .bench import STEP, Bench, evenly, spread_over
 from .model import Array, Section
 from .rays import MAX_TIME, WIDEST_ANGLE, useful_steps
-from .report import Row
+from .report import Error, Row
 
 # In the section's width and spacing, so that Marmousi gives 10 x 8 x 3 km on nodes 25 m apart.
 LENGTH, BREADTH, SPACING = 5 / 6, 2 / 3, 10 / 3
 ANGLES, AZIMUTHS = 256, 64
 SAMPLED_ANGLES, SAMPLED_AZIMUTHS = 16, 8
+BEYOND_ERROR = 0.005  # s: past the solver's error. A ray is rightly later where the first break is no ray
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -106,6 +107,14 @@ def tables3d(bench: Bench) -> Iterator[Row]:
             solved["tables/first/t"][:],
         )
     errors = accuracy.time_errors("from least times", times, np.where(least < MAX_TIME, least, np.nan))
+    sides = {"late": times > least + BEYOND_ERROR, "early": times < least - BEYOND_ERROR}
+    errors.append(
+        Error(
+            f"over {1e3 * BEYOND_ERROR:g} ms",
+            "%",
+            {side: 100 * float(np.mean(off)) for side, off in sides.items()},
+        )
+    )
     size = " x ".join(map(str, [shots, *times.shape[-3:]]))
     several = 100 * np.mean(counts > 1)
     note = f"{timing.seconds / shots:.3g} s a table; {several:.2g}% of nodes with several arrivals"

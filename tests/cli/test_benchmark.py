@@ -72,7 +72,8 @@ def test_rays_in_a_volume_are_accurate(backend):
     benchmark("--backend", backend, "--only", "ends3d", "tables3d")
     rows = saved_rows()
     assert 0 < rows["ends3d"]["errors"][0]["values"]["99%"] < 0.05  # m
-    times, lost = (error["values"] for error in rows["tables3d"]["errors"])
+    times, lost, far_off = (error["values"] for error in rows["tables3d"]["errors"])
+    assert far_off["early"] == 0
     assert 0 < times["median"] < 1  # ms, of the 30 that a cell takes
     assert lost["unmatched"] < 5  # %
 

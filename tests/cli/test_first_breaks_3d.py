@@ -216,6 +216,29 @@ def test_a_model_that_does_not_change_along_y_gives_the_times_of_2d(backend):
     assert_close(solid["arrivals/t"], flat["arrivals/t"], 0.05 * 10 / 1300)
 
 
+def test_fill_gives_head_waves_their_nodes_and_leaves_rays_the_rest(backend):
+    tops, speeds = [0, 67], [1000, 2500]
+    shot = np.array([113.0, 137, 20])
+    mesh = {"x": evenly(30, 930, 10), "y": evenly(30, 730, 8), "z": [5, 40], "fields": ["t", "amplitude"]}
+    r = trace(job(beds(tops, speeds), shot, None, 20, {"tables": mesh | {"fill": True}}))
+    at, times = nodes_of(r), r["tables/first/t"][0, 0]
+    direct = np.linalg.norm(at - shot, axis=-1) / speeds[0]
+    offset, legs = np.linalg.norm((at - shot)[..., :2], axis=-1), 2 * tops[1] - shot[2] - at[..., 2]
+    critical = np.arcsin(speeds[0] / speeds[1])
+    head = np.where(
+        offset > legs * np.tan(critical), offset / speeds[1] + legs * np.cos(critical) / speeds[0], np.inf
+    )
+    a_cell = 20 / speeds[0]
+    led, straight = head < direct - a_cell, direct < head - a_cell
+    assert led.sum() > 100
+    assert straight.sum() > 5
+    assert_close(times[led], head[led], 0.05 * a_cell)
+    assert_close(times[straight], direct[straight], 1e-4)
+    amplitude = r["tables/first/amplitude"][0, 0]
+    assert np.isnan(amplitude[led]).all()
+    assert np.isfinite(amplitude[straight]).all()
+
+
 def test_s_waves_keep_out_of_the_sea():
     sea = BOX | {"layers": [{"vp": 1500, "vs": 0}, {"top": 93, "vp": 3000, "vs": 1600}]}
     shot, receivers = np.array([200, 300, 93]), np.array([[800, 500, 93], [700, 100, 300], [500, 400, 50]])

@@ -28,9 +28,8 @@ def model_nodes(result):
 
 
 @pytest.mark.usefixtures("backend")
-@pytest.mark.parametrize("method", ["eikonal"])
-def test_a_slow_body_is_found_and_its_survey_runs_again(method):
-    result = invert(around_a_slow_body() | {"output": {"arrivals": {"method": method}}})
+def test_a_slow_body_is_found_and_its_survey_runs_again():
+    result = invert(around_a_slow_body())
     assert_descends_to_target(result)
     vp = result["model/vp"]
     assert np.linalg.norm(model_nodes(result).reshape(-1, 3)[vp.argmin()] - BODY) < 12  # a node's spacing
@@ -58,6 +57,26 @@ def test_head_waves_under_hills_find_the_speed_of_each_layer():
     depth = model_nodes(result)[..., 2]
     assert_close(result["model/vp"][(depth > 14) & (depth < 20)], 800, share=0.03)
     assert_close(result["model/vp"][(depth > 31) & (depth < 40)], 2400, share=0.05)
+
+
+@pytest.mark.usefixtures("backend")
+def test_reflections_find_the_speed_over_a_known_reflector():
+    def ground(vp):
+        base = {"name": "base", "depth": {"value": 60, "gradient": {"y": 0.05}}}
+        return BOX | {"vp": vp, "reflectors": [base]}
+
+    survey = {
+        "shots": {"x": [30, 70], "y": [40, 80], "z": 0, "grid": True},
+        "receivers": {"x": evenly(20, 80, 4), "y": evenly(25, 95, 4), "z": 0, "grid": True},
+        "phases": [{"name": "base", "events": [{"reflect": "base"}]}],
+        "angles": evenly(0, 45, 10),
+    }
+    picks = picks_of(survey | {"model": ground(2000), "output": {"arrivals": True}}, 2e-5, error=4e-5)
+    result = invert(survey | {"model": ground(2200), "picks": picks, "invert": {"spacing": 30}})
+    assert result["inversion/chi2"][-1] <= 1
+    assert np.isfinite(result["residuals/t"]).sum() == 64
+    is_lit = (abs(model_nodes(result) - [50, 60, 30]) < 25).all(-1)
+    assert_close(result["model/vp"][is_lit], 2000, share=0.005)
 
 
 def test_the_model_does_not_depend_on_the_threads():
