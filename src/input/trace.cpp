@@ -31,9 +31,10 @@ constexpr double least_tubes_across = 100;
 constexpr double most_tubes_across = 1000;
 /// In 3-D the cost goes as their square.
 constexpr double least_tubes_across_3d = 40;
-constexpr double most_tubes_across_3d = 150;
-/// A boundary's detail, in its least radius of curvature. Rays half a radius apart pass no bump unseen.
-constexpr double detail_per_radius = 1.25;
+constexpr double most_tubes_across_3d = 100;
+constexpr double spacing_per_detail_3d = 0.7;
+/// Rays this share of a boundary's least radius of curvature apart pass none of its bumps unseen.
+constexpr double spacing_per_radius = 0.5;
 
 /// The scales of each wave that some phase travels as.
 std::vector<Scales> scales_in_use(const survey::Survey& survey) {
@@ -99,13 +100,16 @@ double ample_ray_spacing(const survey::Survey& survey) {
   double finest = huge<double>;
   for (const Scales& scales : scales_in_use(survey)) finest = std::min(finest, scales.finest);
   const model::Model& model = survey.model;
+  const double size = model.size();
+  if (!model.is_3d())
+    return up_to_two_digits(
+        std::clamp(spacing_per_detail * finest, size / most_tubes_across, size / least_tubes_across));
   double bend = 0;
   for (const model::Layer3d& layer : model.layers3d) bend = std::max(bend, layer.top.bend);
   for (const model::Reflector& reflector : model.reflectors) bend = std::max(bend, reflector.surface.bend);
-  if (bend > 0) finest = std::min(finest, detail_per_radius / bend);
-  return up_to_two_digits(std::clamp(
-      spacing_per_detail * finest, model.size() / (model.is_3d() ? most_tubes_across_3d : most_tubes_across),
-      model.size() / (model.is_3d() ? least_tubes_across_3d : least_tubes_across)));
+  const double spacing =
+      std::min(spacing_per_detail_3d * finest, bend > 0 ? spacing_per_radius / bend : size);
+  return up_to_two_digits(std::clamp(spacing, size / most_tubes_across_3d, size / least_tubes_across_3d));
 }
 
 void warn_if_rough(const Value& key, const survey::Survey& survey, double step) {

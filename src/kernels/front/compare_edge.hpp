@@ -34,8 +34,8 @@ struct CompareEdge {
   float ray_spacing;
   bool amplitudes;  ///< tables interpolate the points' coefficients
 
-  /// Radians between the wavefront's normals, a little over the widest edge of the first mesh.
-  static constexpr float greatest_angle = 0.2F;
+  /// Radians between the wavefront's normals. A chord then falls short of its arc by 4% of its length.
+  static constexpr float greatest_angle = 0.3F;
   /// A smooth wavefront's chord is square to the mean of its ends' normals, so a fold that hides between two
   /// rays shows as a skew. In ray spacings.
   static constexpr float greatest_skew = 0.01F;

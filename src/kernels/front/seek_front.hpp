@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/front/compare_edge.hpp"
 #include "kernels/front/grid_front.hpp"
 
 namespace raytrace::kernels {
@@ -126,7 +127,7 @@ struct SeekFront {
         time < judged.extension * norm(slowness))
       return;
     // A ray that heads well away from a receiver's boundary has been there already.
-    constexpr double well_away = 0.2;  // radians: as far as a tube's rays may differ
+    constexpr double well_away = CompareEdge::greatest_angle;
     if (dot(slowness, receiver.normal) * (leg.layer == receiver.layer ? 1 : -1) > well_away * norm(slowness))
       return;
 

@@ -47,38 +47,67 @@ void narrow(const kernels::Probe* probes, Cut& cut, Sides& sides) {
   }
 }
 
+kernels::Probe probe_at(RayPool& pool, const Cut& cut, double share, double stop_time) {
+  return {pool.between(cut.fan, cut.first_point, cut.second_point, share, stop_time), cut.verdict.history,
+          cut.verdict.horizon};
+}
+
+void trace_and_read(kernels::Queue& queue, RayPool& pool, std::vector<kernels::Probe>& probes) {
+  if (probes.empty()) return;
+  pool.trace();
+  const run::Buffer placed(queue, probes);
+  queue.run({kernels::ReadProbes{pool.view(), placed.data()}}, static_cast<int>(probes.size()));
+  placed.read(0, probes);
+  for (const kernels::Probe& probe : probes) pool.release(probe.slot);
+}
+
+/// Most rays that end apart only meet a boundary at a slant, and the ray midway ends well between them. It is
+/// traced whole, so that the pool has it for the halving.
+void rule_out_slants(const run::Batch& batch, const FanSettings& settings, RayPool& pool,
+                     std::vector<Cut>& cuts) {
+  constexpr float well_between = 0.4F;  // of the time between their ends, from its middle
+  std::vector<kernels::Probe> probes;
+  for (const Cut& cut : cuts) {
+    if (!cut.verdict.by_legs()) probes.push_back(probe_at(pool, cut, 0.5, settings.stop_time));
+  }
+  trace_and_read(batch.queue, pool, probes);
+  auto probe = probes.begin();
+  for (Cut& cut : cuts) {
+    if (cut.verdict.by_legs()) continue;
+    cut.is_jump = probe->last_fate == kernels::fate_elsewhere ||
+                  std::abs(probe->end_time - cut.verdict.horizon) > well_between * cut.verdict.ends_apart;
+    ++probe;
+  }
+}
+
 }  // namespace
 
 void find_demarcations(const run::Batch& batch, const FanSettings& settings, RayPool& pool,
                        std::vector<Cut>& cuts) {
+  rule_out_slants(batch, settings, pool, cuts);
   std::vector<Sides> sides(cuts.size());
   std::vector<int> open(cuts.size());
   std::iota(open.begin(), open.end(), 0);
-  for (int round = 1; !open.empty(); ++round) {
+  for (int round = 0;; ++round) {
+    std::erase_if(open, [&](int index) {
+      return !cuts[index].is_jump || round >= sides[index].rounds_for(cuts[index].verdict);
+    });
+    if (open.empty()) return;
     std::vector<kernels::Probe> probes;
     for (const int index : open) {
       const Cut& cut = cuts[index];
       // Probes run on past the horizon, to show whether they end together after all.
-      const double run_on = cut.verdict.ends_apart / 2 + settings.point_interval;
-      for (int i = 0; i < Cut::probes_a_round; ++i) {
-        const int slot = pool.between(cut.fan, cut.first_point, cut.second_point, share_of_probe(cut, i),
-                                      std::min(cut.verdict.horizon + run_on, settings.stop_time));
-        probes.push_back({slot, cut.verdict.history, cut.verdict.horizon});
-      }
+      const double stop_time = std::min(
+          cut.verdict.horizon + cut.verdict.ends_apart / 2 + settings.point_interval, settings.stop_time);
+      for (int i = 0; i < Cut::probes_a_round; ++i)
+        probes.push_back(probe_at(pool, cut, share_of_probe(cut, i), stop_time));
     }
-    pool.trace();
-    const run::Buffer placed(batch.queue, probes);
-    batch.queue.run({kernels::ReadProbes{pool.view(), placed.data()}}, static_cast<int>(probes.size()));
-    placed.read(0, probes);
-    for (const kernels::Probe& probe : probes) pool.release(probe.slot);
-
+    trace_and_read(batch.queue, pool, probes);
     for (std::size_t i = 0; i < open.size(); ++i) {
-      narrow(&probes[i * Cut::probes_a_round], cuts[open[i]], sides[open[i]]);
-      cuts[open[i]].is_jump = !sides[open[i]].end_together(cuts[open[i]].verdict);
+      Cut& cut = cuts[open[i]];
+      narrow(&probes[i * Cut::probes_a_round], cut, sides[open[i]]);
+      cut.is_jump = !sides[open[i]].end_together(cut.verdict);
     }
-    std::erase_if(open, [&](int index) {
-      return !cuts[index].is_jump || round >= sides[index].rounds_for(cuts[index].verdict);
-    });
   }
 }
 
