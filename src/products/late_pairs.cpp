@@ -33,7 +33,7 @@ void count_late_pairs(const run::Batch& batch, const search::ReceiverRange& rang
     const std::vector<survey::Station> receivers = survey.receivers_of(shot, range.first, range.end);
     std::set<int> late;
     for (const physics::Wave wave : waves) {
-      const std::vector<double> least = least_times.between(batch.queue, wave, survey.shot(shot), receivers);
+      const std::vector<double> least = least_times.between(wave, survey.shot(shot), receivers);
       for (std::size_t k = 0; k < receivers.size(); ++k) {
         const auto ray = first_rays.find({shot, receivers[k].index, wave});
         const double time = ray == first_rays.end() ? survey.trace.max_time : ray->second;

@@ -15,8 +15,8 @@
 
 namespace raytrace::products {
 
-void produce(const Context& context, const Order& order, kernels::Backend& backend, result::Sink& sink,
-             const run::Progress& progress) {
+void produce(const Context& context, const Order& order, kernels::Backend& backend, kernels::Backend& host,
+             result::Sink& sink, const run::Progress& progress) {
   const survey::Output& output = order.survey.output;
   const bool searches = output.is_by(survey::Method::rays);
   const run::Scene scene(context, order.survey, backend,
@@ -31,7 +31,7 @@ void produce(const Context& context, const Order& order, kernels::Backend& backe
   if (order.survey.traces_rays()) work_through(ray_stage(run));
   if (output.illuminates_by_rays()) work_through(illumination_stage(run));
   const Solver solver(run, backend);
-  if (searches) work_through(shot_stage(run, solver, backend));
+  if (searches) work_through(shot_stage(run, solver, host));
   if (output.is_by(survey::Method::eikonal)) work_through(eikonal_stage(run, solver));
   warn_of_doubts(context.log, order.survey, sink.tally());
 }

@@ -196,12 +196,12 @@ double shots_a_batch(const run::Run& run, const Plan& plan) {
 
 }  // namespace
 
-run::Stage shot_stage(const run::Run& run, const Solver& solver, kernels::Backend& backend) {
+run::Stage shot_stage(const run::Run& run, const Solver& solver, kernels::Backend& host) {
   const survey::Output& output = run.survey.output;
   const auto plan = std::make_shared<Plan>(run);
   if (output.has_tables_by(survey::Method::rays)) plan->tables.emplace(run, plan->settings.lengths, solver);
   if (output.seismograms) plan->synthesizer.emplace(*output.seismograms);
-  if (run.survey.model.is_3d()) plan->least_times.emplace(run, backend);
+  if (run.survey.model.is_3d()) plan->least_times.emplace(run, host);
   const int workers = plan->budget.workers;
   return {.counter = "shots_searched",
           .units = "shots",

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "cpu/backend.hpp"
 #include "products/peak_memory.hpp"
 #include "products/produce.hpp"
 #include "result/residuals.hpp"
@@ -21,7 +22,8 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
           : fmt::format("solving for the first breaks of {} shot{}", shots, shots == 1 ? "" : "s");
   context.log.info("{} into {} (about {})", work, place, size_text(order.layout.likely_bytes()));
   const run::Progress silent = [](const run::Stage& /*stage*/, std::int64_t /*done*/) {};
-  products::produce(context, order, backend, sink, progress ? progress : silent);
+  const auto host = cpu::open_backend(1, cpu::instruction_sets().back());
+  products::produce(context, order, backend, *host, sink, progress ? progress : silent);
 }
 
 void require_room_on(const kernels::Backend& backend, const survey::Survey& survey) {

@@ -29,19 +29,19 @@ const search::Lattice<3>& LeastTimes::lattice(physics::Wave wave) const {
   return lattices_[wave];
 }
 
-std::vector<double> LeastTimes::between(kernels::Queue& queue, physics::Wave wave,
-                                        const survey::Station& shot,
+std::vector<double> LeastTimes::between(physics::Wave wave, const survey::Station& shot,
                                         std::span<const survey::Station> receivers) const {
   constexpr std::size_t paths_at_once = 2048;  // some tens of megabytes
   std::vector<double> times;
   if (receivers.empty()) return times;
+  const auto queue = backend_.open_queue(run_.context.stop);
   const search::Lattice<3>& coarse = lattice(wave);
   const search::Solution<3> solution(coarse, {coarse.site_of(shot)}, 1, backend_, run_.context.stop);
   while (times.size() < receivers.size()) {
     std::vector<search::Goal<3>> goals(std::min(paths_at_once, receivers.size() - times.size()));
     for (std::size_t i = 0; i < goals.size(); ++i)
       goals[i] = {coarse.site_of(receivers[times.size() + i]), 0};
-    for (const search::FirstBreak<3>& found : first_breaks(queue, solution, goals, true)) {
+    for (const search::FirstBreak<3>& found : first_breaks(*queue, solution, goals, true)) {
       const double along = found.exists() ? time_along(found.path, coarse.speed()) : found.time;
       times.push_back(found.is_lost ? std::max(along, found.time) : along);  // a lost path cuts corners
     }

@@ -18,7 +18,7 @@ class LeastTimes {
 
   /// NaN where the wave cannot go. Each is the model's own time along the solver's path, so however coarse
   /// the lattice it errs late and not early.
-  std::vector<double> between(kernels::Queue& queue, physics::Wave wave, const survey::Station& shot,
+  std::vector<double> between(physics::Wave wave, const survey::Station& shot,
                               std::span<const survey::Station> receivers) const;
 
   /// By how much a true first ray may seem later than such a time.
