@@ -1,4 +1,6 @@
-"""A small 3-D survey for tests of what is stored, exported and drawn. No two of its axes are alike."""
+"""Small 3-D surveys, no two of whose axes are alike."""
+
+import numpy as np
 
 from harness import evenly
 
@@ -13,6 +15,19 @@ OBLIQUE = BOX | {
 
 def oblique_speed(x, y, z):
     return 2000 + 0.1 * x - 0.2 * y + 0.5 * z
+
+
+def direction(angle, azimuth):
+    angle, azimuth = np.radians(np.broadcast_arrays(angle, azimuth), dtype=float)
+    return np.stack([np.sin(angle) * np.sin(azimuth), np.sin(angle) * np.cos(azimuth), np.cos(angle)], -1)
+
+
+def positions(result, group):
+    return np.stack([result[f"{group}/{axis}"] for axis in "xyz"], -1).astype(float)
+
+
+def points(array):
+    return dict(zip("xyz", np.atleast_2d(array).T.tolist(), strict=True))
 
 
 def flat_reflector(**sections):

@@ -71,14 +71,19 @@ struct TrialRay3d {
 /// How far a target has got. All zeros is the state before the first trial. The target itself always holds
 /// the next trial and, once it is settled, the best.
 struct Aim3d {
-  /// Trials that do not halve the miss. Beside a critical angle every other one overshoots.
-  static constexpr int most_setbacks = 16;
+  /// Trials within which the miss must halve. Beside a critical angle two in three may overshoot.
+  static constexpr int most_setbacks = 12;
   /// Radians. A longer step has left the tube that the target was seen in.
   static constexpr double longest_turn = 0.1;
+  /// Per radian: how sharply a demarcation is taken to curve. A cone of critical rays does so if it is 7
+  /// degrees wide.
+  static constexpr double demarcation_curvature = 8;
 
   TrialRay3d best;
   LegScan scan;
+  double miss_to_halve;
   int setbacks;
+  int retreats;  ///< from Newton's step since the best trial
   bool reached;  ///< some trial has got to the target's leg
   bool settled;
 
@@ -90,24 +95,39 @@ struct Aim3d {
       settled = !scan.next(history, target.inward, target.take_off);
       return;
     }
-    const double miss_before = reached ? best.miss : huge<double>;
-    reached = true;
-    if (is_on_leg && trial.miss < miss_before) {
-      best = trial;
-      const double turn = norm(best.turn);
-      target.take_off =
-          normalised(best.take_off + (turn > longest_turn ? longest_turn / turn : 1) * best.turn);
+    // Where rays part fast one way, a shorter Newton step is a gain whatever the miss (Deuflhard's test).
+    const bool gains =
+        is_on_leg && (!reached || trial.miss < best.miss || 2 * norm(trial.turn) < norm(best.turn));
+    if (gains) best = trial;
+    retreats = gains ? 0 : retreats + 1;
+    if (!reached || 2 * best.miss < miss_to_halve) {
+      miss_to_halve = best.miss;
+      setbacks = 0;
     } else {
-      target.take_off = normalised(best.take_off + target.take_off);
+      ++setbacks;
     }
-    target.time = max(best.time_abreast(), 0.0);
-    if (!(2 * best.miss < miss_before)) ++setbacks;
+    reached = true;
     settled =
         best.miss <= max(wanted_miss * best.length(), double{target.enough}) || setbacks >= most_setbacks;
-    if (settled) {
-      target.take_off = best.take_off;
-      target.time = best.time;
-    }
+    target.take_off =
+        settled ? best.take_off : normalised(best.take_off + next_turn(is_on_leg, target.inward));
+    target.time = settled ? best.time : max(best.time_abreast(), 0.0);
+  }
+
+ private:
+  /// Beside a demarcation a ray's end moves as the root of its distance from it, and smoothly along it. So
+  /// the step across it retreats first, and the step along it bends inward, so as not to leave on the
+  /// tangent.
+  RT_INLINE Vec<double, 3> next_turn(bool was_on_leg, const Vec<float, 3>& inward) const {
+    const double length = norm(best.turn);
+    const Vec<double, 3> whole = (length > longest_turn ? longest_turn / length : 1) * best.turn;
+    if (retreats == 0) return whole;
+    const double share = 1.0 / (1 << retreats);
+    if (was_on_leg || squared_norm(best.weakest) == 0) return share * whole;
+    const Vec<double, 3> along = normalised(best.weakest), across = cross(best.take_off, along);
+    const double run = 2 * share * dot(whole, along), side = dot(across, vec_cast<double>(inward));
+    const double bend = side == 0 ? 0 : std::copysign(demarcation_curvature * square(run) / 2, side);
+    return run * along + (share * dot(whole, across) + bend) * across;
   }
 };
 

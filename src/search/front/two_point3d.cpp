@@ -120,6 +120,11 @@ std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
   const survey::Survey& survey = batch_.run.survey;
   const double spacing = settings_.lengths.ray_spacing;
   thin_out(candidates_, spacing);
+  if (getenv("AIM"))
+    for (auto& c : candidates_)
+      fprintf(stderr, "ACAND r%d h%x t%.5f depth %.3f ext %d inward %.2g %.2g %.2g\n", c.seen.receiver,
+              c.seen.history, c.seen.time, c.seen.depth, c.seen.in_extension, c.inward.x, c.inward.y,
+              c.inward.z);  // DBG
   // Enough to keep a backend busy, in a third of the memory.
   constexpr double bytes_a_target = 2 * (sizeof(kernels::Target3d) + sizeof(kernels::Aim3d));
   const auto at_once = static_cast<std::size_t>(std::max(256.0, bytes_ / 3 / bytes_a_target));

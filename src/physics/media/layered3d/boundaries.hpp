@@ -44,7 +44,9 @@ RT_INLINE bool meet_interface(const Layers3d<T>& earth, State& ray, LayeredRoute
   const int upper = earth.layer_above(top, ray.position), lower = earth.layer_below(top, ray.position);
   const int far = down ? lower : upper;
 
-  bool turns = !down && !at_shot && route.must_turn_here() && ray.slowness.z >= 0;
+  // A turn at an interface has a leg of no length, so that the ray has the history of those that turn near
+  // it.
+  const bool turns = !down && !at_shot && route.must_turn_here() && ray.slowness.z >= 0;
   if (turns) route.take_event();
   const bool named = route.events_left > 0 && route.event->names_top_between(upper, lower);
   const bool reflect = named && route.next_is(Action::reflect) && !at_shot;
@@ -76,15 +78,17 @@ RT_INLINE bool meet_interface(const Layers3d<T>& earth, State& ray, LayeredRoute
                        incident, ray);
   }
 
+  if (turns) route.begin_leg(LegStart::turn, 0);
   if (is_event) route.take_event();
   route.as_wave = wave;
   if (!reflect) route.in_formation = far;
+  const LegStart how = reflect ? LegStart::reflection : LegStart::transmission;
+  route.begin_leg(how, 2 * start.facet + (down ? 1 : 0));
   if (down != reflect && route.must_turn_here() && ray.slowness.z < 0) {
     route.take_event();
-    turns = true;
+    route.begin_leg(LegStart::turn, 0);
+    route.began_by = how;
   }
-  if (turns) route.begin_leg(LegStart::turn, 0);  // of no length: it only tells the histories apart
-  route.begin_leg(reflect ? LegStart::reflection : LegStart::transmission, 2 * start.facet + (down ? 1 : 0));
   return true;
 }
 

@@ -1,0 +1,95 @@
+"""Tables from rays in space, against closed forms, arrivals and the eikonal solver."""
+
+import numpy as np
+import pytest
+
+from harness import assert_refused, evenly, trace
+from scenes_3d import BOX, OBLIQUE, direction, oblique_speed, points
+from theory import assert_close, time_in_gradient
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+SHOT = np.array([1700.0, 2300, 400])
+WHOLE = {"x": evenly(0, 4000, 41), "y": evenly(1000, 4000, 31), "z": evenly(0, 1500, 16)}
+LENS = BOX | {
+    "vp": {"formula": "2000 - 600*exp(-((x-1700)^2 + (y-2300)^2 + (z-400)^2)/200^2)", "spacing": 40}
+}
+
+
+def nodes(result):
+    return np.stack(np.meshgrid(*(result[f"tables/{axis}"] for axis in "xyz"), indexing="ij"), -1)
+
+
+def test_constant_rock_has_one_exact_arrival_at_every_node():
+    """The shot is on a node, and many nodes lie on rays, on faces of cells and on the model's edges."""
+    tables = WHOLE | {"fields": ["t", "angle", "azimuth", "amplitude"]}
+    result = trace({"model": BOX | {"vp": 2000}, "shots": points(SHOT), "output": {"tables": tables}})
+    offsets = nodes(result) - SHOT
+    distance = np.linalg.norm(offsets, axis=-1)
+    first = {field: result[f"tables/first/{field}"][0, 0] for field in tables["fields"]}
+    away = distance > 0
+    assert_close(result["tables/count"], 1)
+    assert_close(first["t"], distance / 2000, 2e-6)
+    assert_close(first["amplitude"][away], 1 / distance[away], share=5e-3)
+    assert_close(
+        direction(first["angle"], first["azimuth"])[away], offsets[away] / distance[away, None], 2e-3
+    )
+
+
+def test_times_in_a_gradient():
+    inner = {"x": evenly(500, 3500, 31), "y": evenly(1500, 3500, 21), "z": evenly(0, 900, 10)}
+    result = trace({"model": OBLIQUE, "shots": points(SHOT), "output": {"tables": inner}})
+    at = nodes(result)
+    speeds = oblique_speed(*np.moveaxis(at, -1, 0))
+    wanted = time_in_gradient(np.linalg.norm(at - SHOT, axis=-1), oblique_speed(*SHOT), speeds, np.sqrt(0.3))
+    assert_close(result["tables/first/t"][0, 0], wanted, 2e-5)
+    assert_close(result["tables/count"], 1)
+
+
+def test_a_reflection_fills_its_layer_and_no_more():
+    top = {"value": 900, "gradient": {"x": 0.05}}
+    model = BOX | {"layers": [{"vp": 2000}, {"name": "base", "top": top, "vp": 3000}]}
+    inner = WHOLE | {"x": evenly(510, 3510, 31)}
+    phases = [{"name": "PP", "events": [{"reflect": "base"}]}]
+    result = trace({"model": model, "shots": points(SHOT), "phases": phases, "output": {"tables": inner}})
+    at, normal = nodes(result), np.array([-0.05, 0, 1]) / np.hypot(0.05, 1)
+    image = SHOT + 2 * (900 * normal[2] - SHOT @ normal) * normal
+    above = at[..., 2] < 900 + 0.05 * at[..., 0]
+    assert_close(result["tables/count"][0, 0], above)
+    assert_close(
+        result["tables/first/t"][0, 0][above], np.linalg.norm(at - image, axis=-1)[above] / 2000, 2e-5
+    )
+
+
+def test_behind_a_lens_nodes_agree_with_receivers_and_the_least_time():
+    mesh = {"x": evenly(1630, 1810, 7), "y": evenly(2250, 2370, 5), "z": [1200, 1450]}
+    survey = {
+        "model": LENS,
+        "shots": points([1700, 2300, 0]),
+        "angles": [0, 40],
+        "trace": {"ray_spacing": 25},
+    }
+    tables = mesh | {"keep": ["first", "strongest"], "fields": ["t", "spreading"]}
+    result = trace(
+        survey | {"receivers": mesh | {"grid": True}, "output": {"arrivals": True, "tables": tables}}
+    )
+    pairs = [result.arrivals(receiver=i) for i in range(70)]
+    counts = np.array([len(pair["t"]) for pair in pairs])
+    alike = result["tables/count"].ravel() == counts
+    assert (counts == 3).sum() > 10
+    assert alike.mean() > 0.95  # but within a ray spacing of the caustic
+    assert_close(result["tables/first/t"].ravel(), [pair["t"][0] for pair in pairs], 1e-4)
+    spreading = [pair["spreading"][0] for pair in pairs]
+    assert_close(
+        result["tables/first/spreading"].ravel(), spreading, 25
+    )  # 2% of the way, as it goes through 0
+    strongest = np.array([pair["t"][pair["amplitude"].argmax()] for pair in pairs])
+    assert (abs(result["tables/strongest/t"].ravel() - strongest) < 1e-4).mean() > 0.9
+    least = trace(survey | {"output": {"tables": mesh | {"method": "eikonal"}}})
+    assert_close(result["tables/first/t"], least["tables/first/t"], 1e-3)
+
+
+def test_a_table_past_the_limit_is_refused_with_its_size():
+    huge = {axis: evenly(1000, 1500, 1000) for axis in "xyz"}
+    survey = {"model": OBLIQUE, "shots": points(SHOT), "output": {"tables": huge}}
+    assert_refused(survey, "1000 x 1000 x 1000", "coarser")
