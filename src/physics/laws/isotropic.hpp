@@ -66,7 +66,8 @@ struct Isotropic {
     if (!(after.value > 0)) return false;
     const T along = basis.along(slowness);
     const T across = basis.across(slowness);
-    const T squared = across * across + (along * along + across * across) * growth(before.value, after.value);
+    const T share = growth(before.value, after.value);
+    const T squared = across * across + (along * along + across * across) * share;
     if (squared < 0) return false;
     slowness = basis.vector(along, side * sqrt(squared));
     return true;
