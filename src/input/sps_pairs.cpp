@@ -39,9 +39,10 @@ class SpsDirectory {
     std::int64_t repeats = 0;
     for (auto& [line, entries] : lines_) {
       std::ranges::stable_sort(entries, {}, &Entry::point);
-      const auto repeated = std::ranges::unique(entries, {}, &Entry::point);
-      repeats += std::ssize(repeated);
-      entries.erase(repeated.begin(), repeated.end());
+      const auto repeated = std::unique(entries.begin(), entries.end(),
+                                        [](const Entry& a, const Entry& b) { return a.point == b.point; });
+      repeats += entries.end() - repeated;
+      entries.erase(repeated, entries.end());
     }
     if (repeats > 0)
       section.warn(fmt::format("{} {}s have the line, point and index of an earlier one, and get no pairs",

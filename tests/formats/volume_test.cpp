@@ -130,7 +130,7 @@ TEST_CASE_FIXTURE(FileFixture, "a volume as text") {
   std::vector<std::string> rows;
   for (int i = 0; i < 120; ++i)
     rows.push_back(fmt::format("{},{},{},{}\n", 10 * (i % 5), 10 * (i / 30), 10 * (i / 5 % 6),
-                               slope(i % 5, i / 30, i / 5 % 6)));
+                               slope(i % 5, std::div(i, 30).quot, i / 5 % 6)));
   std::ranges::shuffle(rows, std::mt19937(1));
   std::string nodes, list;
   for (const std::string& row : rows) nodes += row;
@@ -295,7 +295,8 @@ int check_surface(const GridRequest& request, double scale = 1) {
   for (int i = 0; i < 30; ++i) {
     const double depth = grid.at(i % 5, i / 5);
     nulls += std::isnan(depth) ? 1 : 0;
-    if (!std::isnan(depth)) CHECK(depth == doctest::Approx(scale * (1000 + 20 * (i % 5) + 20 * (i / 5))));
+    if (!std::isnan(depth))
+      CHECK(depth == doctest::Approx(scale * (1000 + 20 * (i % 5) + 20 * std::div(i, 5).quot)));
   }
   return nulls;
 }
@@ -333,7 +334,7 @@ TEST_CASE_FIXTURE(FileFixture, "a surface's nulls") {
 
 TEST_CASE_FIXTURE(FileFixture, "a surface as an array") {
   std::vector<double> depths;
-  for (int i = 0; i < 30; ++i) depths.push_back(1000 + 20 * (i % 5) + 20 * (i / 5));
+  for (int i = 0; i < 30; ++i) depths.push_back(1000 + 20 * (i % 5) + 20 * std::div(i, 5).quot);
   const std::string data = packed<float>(depths);
   check_surface({.file = write("s.bin", data), .x = {5, 20}, .y = {6, 10}, .axes = "yx", .upward = true}, -1);
   check_surface({write("s.rsf", "n1=5 d1=20 n2=6 d2=10 unit=ft\f\f\4" + data)}, 0.3048);

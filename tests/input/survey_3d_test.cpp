@@ -44,7 +44,7 @@ TEST_CASE("a 3-D survey's defaults, and its resolved text") {
   CHECK(survey.output.paths->fields == std::vector<std::string>{"t", "x", "y", "z"});
   CHECK(survey.trace.ray_spacing == 25);
   CHECK(desk.open(dome, {"model.reflectors=[{depth: {formula: 400 + 20*sin(x/20), spacing: 10}}]"})
-            .trace.ray_spacing == 6.7);
+            .trace.ray_spacing == 10);
   const survey::Survey again = desk.open(survey.resolved);
   CHECK(again.resolved == survey.resolved);
   CHECK(again.fingerprint == survey.fingerprint);

@@ -52,8 +52,6 @@ struct FrontCell {
 
   Corner corners[4];  ///< one on each of the tube's rays, in their order, and the next on one of them
   int advancing;      ///< that ray
-  bool is_extension;  ///< it continues a leg past the edge of its layer, so that no part of the layer is left
-                      ///< out
 
   RT_INLINE Vec<double, 3> low() const {
     return bound([](double a, double b) RT_LAMBDA { return min(a, b); });
@@ -130,6 +128,14 @@ struct FrontCell {
     return sum;
   }
 
+  /// How far a leg has been continued past the edge of its layer, or before it, to get to a place.
+  RT_INLINE double time_past_edge(const FrontRays& rays, const double (&w)[4]) const {
+    double sum = 0;
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i) sum += w[i] * abs(corners[i].t - rays.points[corners[i].point].t);
+    return sum;
+  }
+
   /// The greatest angle between the tube's rays, in radians.
   RT_INLINE double opening(const FrontRays& rays) const {
     Vec<float, 3> directions[3];
@@ -167,7 +173,8 @@ struct FrontCell {
 /// between two rays in the same way for both its tubes.
 class CellWalk {
  public:
-  /// `extension` is the length by which legs are continued past the edges of their layers.
+  /// `extension` is the length by which legs are continued past the edges of their layers, so that no part of
+  /// a layer is left out.
   RT_INLINE CellWalk(const FrontRays& rays, const FrontTube& tube, const FrontVerdict& verdict,
                      double extension)
       : points_(rays.points), extension_(extension) {
@@ -189,7 +196,6 @@ class CellWalk {
       bool extended[3] = {};
       RT_UNROLL
       for (int i = 0; i < 3; ++i) cell.corners[i] = corner_at(at_[i]);
-      cell.is_extension = part != within;
       if (part == within || (is_wanted && is_on_edge(part == before))) {
         while (part == within ? advance(cell)
                               : extend(part == before ? -extension_ : extension_, extended, cell)) {

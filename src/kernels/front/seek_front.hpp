@@ -41,7 +41,8 @@ struct Sighting {
   int tube, receiver;
   std::uint32_t history;
   bool is_folded;  ///< the sign of the cell's volume
-  bool in_extension;
+  bool
+      is_past_edge;  ///< of its leg, by more than flat cells miss a curved top, so that it may be in a shadow
 };
 
 /// Finds the receivers in each tube. Flat cells stop short of a caustic, so those just outside count too.
@@ -144,7 +145,7 @@ struct SeekFront {
                         number,
                         leg.history,
                         (frame.volume < 0) != reversed,
-                        cell.is_extension};
+                        cell.time_past_edge(rays, w) > short_of_caustic * ray_spacing * norm(slowness)};
   }
 };
 

@@ -8,12 +8,12 @@
 namespace raytrace::search {
 namespace {
 
-/// Each round leaves a quarter of the chord. At a corner the last 256th is far under a ray spacing. Where
-/// rays graze a boundary, the gap between their ends is the root of what is left. So is the gap between their
-/// directions past a critical angle, which goes on opening, and is closed to float32's last digit.
-constexpr int rounds_at_a_corner = 4;
+/// Each round leaves a quarter of the chord. Where one side leaves the model, the last 256th is far under a
+/// ray spacing. Where rays graze a boundary, the gap between their ends is the root of what is left. Any
+/// other gap may go on opening, as past a critical angle, and is closed to float32's last digit.
+constexpr int rounds_at_an_exit = 4;
 constexpr int rounds_at_grazing = 6;
-constexpr int rounds_at_critical = 11;
+constexpr int most_rounds = 11;
 
 /// The last probes on either side of a demarcation.
 struct Sides {
@@ -27,9 +27,11 @@ struct Sides {
   }
 
   int rounds_for(const kernels::FrontVerdict& verdict) const {
-    if (!like || !unlike) return verdict.by_legs() ? rounds_at_critical : rounds_at_grazing;
-    if (like->is_critical || unlike->is_critical) return rounds_at_critical;
-    return verdict.by_legs() ? rounds_at_a_corner : rounds_at_grazing;
+    if ((like && like->is_critical) || (unlike && unlike->is_critical)) return most_rounds;
+    if (!verdict.by_legs()) return rounds_at_grazing;
+    const bool one_leaves =
+        like && unlike && (like->fate == kernels::fate_ends || unlike->fate == kernels::fate_ends);
+    return one_leaves ? rounds_at_an_exit : most_rounds;
   }
 };
 

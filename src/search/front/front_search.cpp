@@ -10,8 +10,6 @@ namespace raytrace::search {
 namespace {
 
 using kernels::FrontRays;
-thread_local long ST[8], GEN[256], NR, NCUT;
-thread_local std::map<std::pair<int, unsigned>, long> HS;  // DBG
 using Remedy = kernels::FrontVerdict::Action;
 
 /// The first is enough to follow a ray along a fast layer to the last digit of its take-off direction. With
@@ -99,23 +97,6 @@ bool FrontSearch::refine(Generations& generations, const std::function<void(cons
     stack_.erase(first, stack_.end());
     work_through(generations, consume);
   }
-  fprintf(stderr,
-          "DBG none %ld halve %ld cut %ld swap %ld renew %ld; rounds %ld cuts %ld steps %ld (probes %ld) "
-          "stalled %ld overcut %ld; gens",
-          ST[0], ST[1], ST[2], ST[3], ST[4], NR, NCUT, pool_.steps(), ST[5], ST[6], ST[7]);
-  for (int g = 0; g < 200; g += 10) {
-    long n = 0;
-    for (int k = 0; k < 10; ++k) n += GEN[g + k];
-    if (n) fprintf(stderr, " %ld", n);
-  }
-  fprintf(stderr, "\nDBG");
-  for (auto& [k, n] : HS)
-    if (k.first >= 10) fprintf(stderr, " (%d,%x):%ld", k.first, k.second, n);
-  fprintf(stderr, "\n");
-  memset(ST, 0, sizeof ST);
-  memset(GEN, 0, sizeof GEN);
-  NR = NCUT = 0;
-  HS.clear();  // DBG
   bool fits = true;
   for (int fan = 0; fan < std::ssize(fans_); ++fan) {
     if (static_cast<double>(made_[fan]) <= settings_.most_rays) continue;
@@ -167,29 +148,6 @@ void FrontSearch::work_through(const Generations& generations,
   };
   for (int i = 0; i < count; ++i) {
     const kernels::FrontVerdict& verdict = verdicts[i];
-    ++ST[(int)verdict.action];
-    ++GEN[round_[i].generation];
-    if (batch_.run.on_host() && verdict.action != Remedy::none) {
-      auto* P = pool_.view().points;
-      ++HS[{(int)verdict.action, P[verdict.stop[0]].history}];
-      static const int G = getenv("G") ? atoi(getenv("G")) : 999;
-      static long shown;
-      if (round_[i].generation >= G && (shown++ % 40000 == 0)) {
-        fprintf(stderr, "DBG g%d a%d %d-%d h%x hor %g legs%d\n", round_[i].generation, (int)verdict.action,
-                verdict.first, verdict.second, verdict.history, verdict.horizon, verdict.by_legs());
-        for (int c = 0; c < 3; ++c) {
-          auto* q = P + verdict.stop[c];
-          auto* e = kernels::last_by(q, 1e9);
-          auto d = q->direction();
-          fprintf(stderr,
-                  "DBG    %.4f %.4f %.4f t%.6f d %.5f %.5f %.5f h%x s%d tw%d | end %.3f %.3f %.3f t%.5f next "
-                  "%x\n",
-                  q->position.x, q->position.y, q->position.z, q->t, d.x, d.y, d.z, q->history, q->starts_leg,
-                  round_[i].tube.twins[c] >= 0, e->position.x, e->position.y, e->position.z, e->t,
-                  e->ends_ray ? 0 : e[1].history);
-        }
-      }
-    }  // DBG
     if (verdict.action == Remedy::none || !may_go_on(judged(i), generations)) continue;
     if (verdict.action == Remedy::halve) halve(judged(i), 0.5);
     if (verdict.action == Remedy::swap) swap(judged(i));
@@ -201,16 +159,7 @@ void FrontSearch::work_through(const Generations& generations,
     if (is_new) cuts.push_back({round_[i].tube.fan, first, second, verdict});
     waiting.emplace_back(i, edge->second);
   }
-  ++NR;
-  NCUT += cuts.size();
-  long s0 = pool_.steps();  // DBG
   find_demarcations(batch_, settings_, pool_, cuts);
-  ST[5] += pool_.steps() - s0;
-  for (auto& c : cuts) ++HS[{10 + c.verdict.by_legs() * 2 + c.is_jump, 0}];
-  for (auto& t : round_) {
-    ST[6] += t.stalled == 24;
-    ST[7] += t.cuts >= 16;
-  }  // DBG
   for (const auto& [tube, index] : waiting) cut(judged(tube), cuts[index]);
   pool_.trace();
 

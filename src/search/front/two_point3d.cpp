@@ -1,6 +1,7 @@
 #include "search/front/two_point3d.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "kernels/passes.hpp"
 #include "search/front/acceptance3d.hpp"
@@ -107,37 +108,35 @@ void TwoPointSearch3d::add_fellows(std::size_t first, std::size_t end) {
 void TwoPointSearch3d::complete_folds(std::size_t at_once) {
   constexpr int most_rounds = 3;
   for (int round = 0; round < most_rounds; ++round) {
-    const auto fresh = std::ranges::stable_partition(rays_, &TwoPointRay3d::has_been_paired);
-    for (TwoPointRay3d& found : fresh) found.has_been_paired = true;
+    const std::size_t paired =
+        std::stable_partition(rays_.begin(), rays_.end(), std::mem_fn(&TwoPointRay3d::has_been_paired)) -
+        rays_.begin();
+    for (TwoPointRay3d& found : rays_) found.has_been_paired = true;
     const std::size_t end = rays_.size();
-    for (std::size_t first = end - fresh.size(); first < end; first += at_once)
+    for (std::size_t first = paired; first < end; first += at_once)
       add_fellows(first, std::min(end, first + at_once));
     drop_repeats(rays_);
   }
 }
 
+bool TwoPointSearch3d::is_owed(const Candidate& candidate) const {
+  const kernels::Sighting& seen = candidate.seen;
+  if (!is_sure(seen) || seen.time > batch_.run.survey.trace.max_time) return false;
+  const auto pair_of = [](const TwoPointRay3d& found) { return std::pair(found.fan, found.receiver.index); };
+  const std::pair pair(candidate.fan, receivers_[seen.receiver].index);
+  for (auto found = std::ranges::lower_bound(rays_, pair, {}, pair_of);
+       found != rays_.end() && pair_of(*found) == pair; ++found) {
+    if (accounts_for(found->ray.time_abreast(), seen, settings_.lengths.ray_spacing)) return false;
+  }
+  return true;
+}
+
 std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
-  const survey::Survey& survey = batch_.run.survey;
   const double spacing = settings_.lengths.ray_spacing;
   thin_out(candidates_, spacing);
-  if (getenv("AIM"))
-    for (auto& c : candidates_)
-      fprintf(stderr, "ACAND r%d h%x t%.5f depth %.3f ext %d inward %.2g %.2g %.2g\n", c.seen.receiver,
-              c.seen.history, c.seen.time, c.seen.depth, c.seen.in_extension, c.inward.x, c.inward.y,
-              c.inward.z);  // DBG
   // Enough to keep a backend busy, in a third of the memory.
   constexpr double bytes_a_target = 2 * (sizeof(kernels::Target3d) + sizeof(kernels::Aim3d));
   const auto at_once = static_cast<std::size_t>(std::max(256.0, bytes_ / 3 / bytes_a_target));
-  const auto is_settled = [&](const Candidate& candidate) {
-    const kernels::Sighting& seen = candidate.seen;
-    const auto same_pair = std::ranges::equal_range(
-        rays_, std::pair(candidate.fan, receivers_[seen.receiver].index), {},
-        [](const TwoPointRay3d& of) { return std::pair(of.fan, of.receiver.index); });
-    return !is_sure(seen) || seen.time > survey.trace.max_time ||
-           std::ranges::any_of(same_pair, [&](const TwoPointRay3d& of) {
-             return accounts_for(of.ray.time_abreast(), seen, spacing);
-           });
-  };
 
   for (const bool leads : {false, true}) {
     std::vector<Candidate> missed;
@@ -154,12 +153,12 @@ std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
     }
     drop_repeats(rays_);
     complete_folds(at_once);
-    std::erase_if(missed, is_settled);
+    std::erase_if(missed, [&](const Candidate& candidate) { return !is_owed(candidate); });
     candidates_ = std::move(missed);
   }
 
   for (const Candidate& candidate : candidates_) {
-    if (candidate.seen.in_extension) continue;
+    if (candidate.seen.is_past_edge) continue;
     ++lost_;
     doubtful_.emplace_back(fronts_.fans()[candidate.fan].shot, receivers_[candidate.seen.receiver].index);
   }

@@ -39,6 +39,8 @@ class TwoPointSearch3d {
   /// Keeps the rays that arrive, and appends the candidates that no ray could be brought onto.
   void take_rays(std::span<const Candidate> candidates, std::vector<kernels::Target3d> targets,
                  std::vector<Candidate>& missed);
+  /// Whether some ray should reach a candidate's receiver at its time, and none has.
+  bool is_owed(const Candidate& candidate) const;
   void add_fellows(std::size_t first, std::size_t end);
   void complete_folds(std::size_t at_once);
 

@@ -94,7 +94,7 @@ def add_common_bar(canvas: Canvas, slices: Sequence[Slice]) -> None:
         return
     (first, label, settings), scales = bars[0], [colours for colours, _, _ in bars]
     drawn = [
-        colours for colours in scales if np.isfinite(np.ma.asarray(colours.get_array())).filled(False).any()
+        colours for colours in scales if np.ma.masked_invalid(np.ma.asarray(colours.get_array())).count()
     ] or scales
     limits = np.array([colours.get_clim() for colours in drawn], float)
     if np.isfinite(limits).all():
