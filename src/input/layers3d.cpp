@@ -6,6 +6,7 @@
 #include "model/bounds.hpp"
 #include "model/picture.hpp"
 #include "model/volumes.hpp"
+#include "model/welding.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -41,8 +42,10 @@ void read_surfaces(const std::vector<LayerInput>& inputs, LengthUnit units, Eart
     warn_of_top_outside(
         top, model, i == 0,
         layer.top.shallowest < -slack ? layer.top.shallowest : std::max(layer.top.shallowest, 0.0));
-    layer.first_rival = model::first_rival_of(model, i);
   }
+  model::weld_touching_tops(model);
+  for (int i = 1; i < std::ssize(inputs); ++i)
+    model.layers3d[i].first_rival = model::first_rival_of(model, i);
 }
 
 bool is_sampled(const Value& field) { return has_nodes(field) || field.has("formula"); }

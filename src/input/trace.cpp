@@ -158,9 +158,12 @@ survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
   trace.ample_ray_spacing = ample_ray_spacing(survey);
   const Value ray_spacing = section.get_or("ray_spacing", trace.ample_ray_spacing);
   trace.ray_spacing = ray_spacing.positive();
-  if (const double least = limits::least_ray_spacing_per_size * survey.model.size();
+  if (const double least = (survey.model.is_3d() ? limits::least_ray_spacing_per_size_3d
+                                                 : limits::least_ray_spacing_per_size) *
+                           survey.model.size();
       trace.ray_spacing < least) {
-    ray_spacing.refuse(fmt::format("at least {:.3g}, a millionth of the model's size", least));
+    ray_spacing.refuse(fmt::format("at least {:.3g}, a {} of the model's size", least,
+                                   survey.model.is_3d() ? "ten-thousandth" : "millionth"));
   }
   return trace;
 }

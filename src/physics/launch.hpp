@@ -63,12 +63,14 @@ RT_INLINE double angle_of(const Vec<double, 3>& direction) {
   return std::atan2(norm(on_map(direction)), direction.z) / radians_per_degree;
 }
 
-/// Degrees from +y toward +x, in [0, 360). It is 90 straight down or up, to what a search leaves of those.
+/// Radians: more than a search leaves of a ray that is truly vertical, level or due north.
+inline constexpr double aiming_noise = 1e-6;
+
+/// Degrees from +y toward +x, in [0, 360). It is 90 straight down or up.
 RT_INLINE double azimuth_of(const Vec<double, 3>& direction) {
-  constexpr double vertical = 1e-8, north = 1e-6;  // radians, and degrees short of 360
-  if (norm(on_map(direction)) <= vertical * abs(direction.z)) return 90;
+  if (norm(on_map(direction)) <= aiming_noise * abs(direction.z)) return 90;
   const double degrees = std::atan2(direction.x, direction.y) / radians_per_degree;
-  return degrees < -north ? degrees + 360 : max(degrees, 0.0);
+  return degrees * radians_per_degree < -aiming_noise ? degrees + 360 : max(degrees, 0.0);
 }
 
 /// Points a launch along a direction, to the last digit.

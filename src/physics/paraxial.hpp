@@ -1,23 +1,24 @@
 #pragma once
 
 #include "math/dual.hpp"
+#include "physics/launch.hpp"
 #include "physics/state.hpp"
 
 /// Dynamic ray tracing in space, for amplitudes.
 namespace raytrace::physics {
 
 /// The two ways in which a take-off direction can turn. The first is that of an S source's motion: SV,
-/// counted as Aki and Richards do at a flat interface, and toward +x straight down or up. With the direction
-/// they make a right-handed frame.
+/// counted as Aki and Richards do at a flat interface, and toward +x straight down or up. A level ray counts
+/// as going down. With the direction they make a right-handed frame.
 struct TakeOffFrame {
   Vec<double, 3> axes[2];
 
   RT_INLINE explicit TakeOffFrame(const Vec<double, 3>& direction) {
-    constexpr double vertical = 1e-8;  // radians: more than a search leaves of a ray that is
     const double sine = norm(on_map(direction));
-    const Vec<double, 2> heading = sine > vertical ? on_map(direction) / sine : Vec<double, 2>(1, 0);
-    const double cosine = abs(direction.z);
-    axes[0] = {cosine * heading[0], cosine * heading[1], direction.z < 0 ? sine : -sine};
+    const Vec<double, 2> heading = sine > aiming_noise ? on_map(direction) / sine : Vec<double, 2>(1, 0);
+    const double way = direction.z < -aiming_noise ? -1 : 1;
+    axes[0] = way * Vec<double, 3>(direction.z * heading[0], direction.z * heading[1],
+                                   -dot(heading, on_map(direction)));
     axes[1] = cross(direction, axes[0]);
   }
 };

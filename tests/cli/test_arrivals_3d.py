@@ -48,6 +48,14 @@ def test_a_gradient_has_one_arrival_everywhere():
     assert "warning" not in result.log
 
 
+def test_level_rays_arrive():
+    at = np.random.default_rng(3).uniform([0, 1000, 400], [4000, 4000, 400], (100, 3))
+    model = BOX | {"vp": {"value": 2000, "gradient": {"x": 0.01}}}
+    result = trace({"model": model, "shots": points(SHOT), "receivers": points(at), "output": ARRIVALS})
+    distance = np.linalg.norm(at - SHOT, axis=1)
+    assert_close(result["arrivals/t"], time_in_gradient(distance, 2017, 2000 + 0.01 * at[:, 0], 0.01), 1e-6)
+
+
 def test_only_the_wanted_directions_arrive():
     azimuths = np.arange(5, 360, 10)
     around = SHOT + 500 * direction(60, azimuths)
@@ -62,6 +70,7 @@ def test_only_the_wanted_directions_arrive():
         [5, 15, 25, 35, 335, 345, 355],
         1e-4,
     )
+    assert len(trace(survey | {"azimuths": [330, 350, 10, 40]})["arrivals/t"]) == 7
     assert len(trace(survey | {"angles": [0, 59]})["arrivals/t"]) == 0
 
 
@@ -86,6 +95,51 @@ def test_every_ray_is_found_again_at_its_own_end():
     misses = [abs(found.arrivals(receiver=i)["t"] - t).min() for i, t in enumerate(shot["rays/t"][back])]
     assert len(found["arrivals/t"]) > 2 * len(misses) > 200
     assert_close(misses, 0, 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("sides", "shot_depth"), [((1000, 600), 900), ((60, 60), 0)], ids=["edge-on", "small"]
+)
+def test_a_reflector_between_the_first_rays_is_found_up_to_its_tips(sides, shot_depth):
+    random, corner, shot = np.random.default_rng(4), np.array([1500, 2200]), np.array([300, 1200, shot_depth])
+    bounces = np.c_[corner + sides * random.uniform(-0.1, 1.1, (200, 2)), np.full(200, 1000)]
+    image = np.array([*shot[:2], 2000 - shot_depth])
+    at = image + (bounces - image) * 1.4
+    spacing, origin = (dict(zip("xy", map(int, pair), strict=True)) for pair in (sides, corner))
+    depth = {"values": [[1000, 1000], [1000, 1000]], "axes": ["x", "y"], "spacing": spacing, "origin": origin}
+    model = BOX | {"vp": 2000, "reflectors": [{"name": "sill", "depth": depth}]}
+    result = trace(
+        {
+            "model": model,
+            "shots": points(shot),
+            "receivers": points(at),
+            "phases": [phase({"reflect": "sill"})],
+            "trace": COARSE,
+            "output": ARRIVALS,
+        }
+    )
+    lit = ((bounces[:, :2] > corner) & (bounces[:, :2] < corner + sides)).all(1)
+    assert_close(result["arrivals/receiver"], np.flatnonzero(lit))
+    assert_close(result["arrivals/t"], np.linalg.norm(at - image, axis=1)[lit] / 2000, 1e-6)
+
+
+def test_past_the_tip_of_a_wedge_no_sliver_of_it_is_left():
+    """A sliver of the fast wedge would turn back all these rays, which are past its critical angle."""
+    wedge = {"top": {"formula": "min(1000, 500 + 0.25*x)", "spacing": 50}, "vp": 3000}
+    model = BOX | {"layers": [{"vp": 2000}, wedge, {"name": "base", "top": 1000, "vp": 3500}]}
+    shot, at = np.array([2300, 1200, 0]), np.c_[np.arange(2100, 2800, 25), np.full(28, 3600), np.zeros(28)]
+    result = trace(
+        {
+            "model": model,
+            "shots": points(shot),
+            "receivers": points(at),
+            "phases": [phase({"reflect": "base"})],
+            "azimuths": [-10, 20],
+            "trace": COARSE,
+            "output": ARRIVALS,
+        }
+    )
+    assert_close(result["arrivals/t"], np.linalg.norm(at - shot - [0, 0, 2000], axis=1) / 2000, 1e-6)
 
 
 def test_swapping_shot_and_receiver_changes_nothing():

@@ -36,6 +36,31 @@ def test_constant_rock_has_one_exact_arrival_at_every_node():
     )
 
 
+@pytest.mark.parametrize(
+    ("size", "shot"),
+    [((4000, 3000, 2000), (130, 70, 0)), ((100, 100, 3000), (30, 50, 0)), ((6000, 300, 300), (0, 0, 0))],
+)
+def test_rays_that_run_along_the_edges_of_the_box_leave_no_hole(size, shot):
+    box = {axis: [0, side] for axis, side in zip("xyz", size, strict=True)}
+    mesh = {axis: evenly(*ends, 21) for axis, ends in box.items()}
+    result = trace({"model": box | {"vp": 2000}, "shots": points(shot), "output": {"tables": mesh}})
+    assert_close(result["tables/count"], 1)
+    assert_close(result["tables/first/t"][0, 0], np.linalg.norm(nodes(result) - shot, axis=-1) / 2000, 1e-5)
+
+
+def test_nodes_on_an_interface_have_the_wave_that_runs_under_it():
+    model = BOX | {"layers": [{"vp": 2000}, {"top": 1000, "vp": 3200}]}
+    result = trace(
+        {"model": model, "shots": points(SHOT), "output": {"tables": WHOLE | {"z": [1000, 1000.5]}}}
+    )
+    offset = np.linalg.norm((nodes(result) - SHOT)[:, :, 0, :2], axis=-1)
+    sine = 2000 / 3200
+    critical = 600 * sine / np.sqrt(1 - sine**2)
+    wanted = np.hypot(np.minimum(offset, critical), 600) / 2000 + np.maximum(offset - critical, 0) / 3200
+    assert_close(result["tables/count"], 1)
+    assert_close(result["tables/first/t"][0, 0, :, :, 0], wanted, 1e-4)
+
+
 def test_times_in_a_gradient():
     inner = {"x": evenly(500, 3500, 31), "y": evenly(1500, 3500, 21), "z": evenly(0, 900, 10)}
     result = trace({"model": OBLIQUE, "shots": points(SHOT), "output": {"tables": inner}})

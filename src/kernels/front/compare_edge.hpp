@@ -25,6 +25,10 @@ struct EdgeFault {
   std::uint32_t history = 0;
   float ends_apart = 0;  ///< as in FrontVerdict
   bool renews_second = false;
+
+  /// Rays between two that end apart are told apart by whether they have ended midway, and others by their
+  /// fate.
+  RT_INLINE float horizon() const { return ends_apart > 0 ? parting.time : huge<float>; }
 };
 
 struct CompareEdge {
@@ -32,7 +36,8 @@ struct CompareEdge {
 
   FrontRays rays;
   float ray_spacing;
-  bool amplitudes;  ///< tables interpolate the points' coefficients
+  Vec<double, 3> size;  ///< of the model
+  bool amplitudes;      ///< tables interpolate the points' coefficients
 
   /// Radians between the wavefront's normals. A chord then falls short of its arc by 4% of its length.
   static constexpr float greatest_angle = 0.3F;
@@ -64,9 +69,13 @@ struct CompareEdge {
         return {.action = Action::renew, .last_sound = {legs, (second ? b : a)->t}, .renews_second = second};
       }
       if (a->ends_leg && b->ends_leg) {
-        if (a->ends_ray && b->ends_ray) break;
+        if (a->ends_ray && b->ends_ray && (a[1].history == b[1].history || leave_by_one_face(*a, *b))) break;
         if (!go_on_together(a, b))
-          return {Action::cut, sound, 0, {legs, max(a->t, b->t) + greatest_slant * crossing(*a)}, a->history};
+          return {Action::cut,
+                  sound,
+                  parting_excess(sound_width),
+                  {legs, max(a->t, b->t) + greatest_slant * crossing(*a)},
+                  a->history};
         if (across == 0) across = boundary_excess(a, b);
         // Beside a demarcation only the rays beyond it are smooth: those of a grazing wave fan out from
         // nothing.
@@ -94,7 +103,8 @@ struct CompareEdge {
         if (excess <= 1 || a->out_of_time || b->out_of_time) continue;
         if (!a->ends_leg && !b->ends_leg) return halve(excess);
         const FrontPoint *end_a = last_by(a, huge<float>), *end_b = last_by(b, huge<float>);
-        const EdgeFault apart = halve(boundary_excess(end_a, end_b));
+        EdgeFault apart = halve(boundary_excess(end_a, end_b));
+        if (end_a[1].history != end_b[1].history) apart.excess = parting_excess(sound_width);
         if (sound_width >= narrow * ray_spacing) return apart;
         return {Action::cut,  sound,
                 apart.excess, {legs, (end_a->t + end_b->t) / 2},
@@ -135,8 +145,28 @@ struct CompareEdge {
     return fate != fate_elsewhere && fate != end[1].history;
   }
 
+  /// Whether two rays that end would be past the same face of the model a spacing further on. If not, those
+  /// between them may run on along its edge, past the reach of the tube's last cells.
+  RT_INLINE bool leave_by_one_face(const FrontPoint& a, const FrontPoint& b) const {
+    const Vec<double, 3> past_a = a.position + vec_cast<double>(ray_spacing * a.direction()),
+                         past_b = b.position + vec_cast<double>(ray_spacing * b.direction());
+    bool is_past = false;
+    RT_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      is_past =
+          is_past || max(past_a[axis], past_b[axis]) < 0 || min(past_a[axis], past_b[axis]) > size[axis];
+    return is_past;
+  }
+
   RT_INLINE static bool go_on_together(const FrontPoint* end_a, const FrontPoint* end_b) {
     return !end_a->ends_ray && !end_b->ends_ray && end_a[1].history == end_b[1].history;
+  }
+
+  /// Rays that part ways come before all others, the widest edge first. Those between them may run on far
+  /// past both, which their own ends do not show.
+  RT_INLINE float parting_excess(float width) const {
+    constexpr float past_any_other = 1e12F;
+    return past_any_other * width / ray_spacing;
   }
 
   /// One measure for all that a boundary does to two rays, so that a tube splits the edge which spans most of

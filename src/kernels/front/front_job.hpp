@@ -13,7 +13,7 @@ struct FrontRay {
   double share;
   int parents[2];  ///< -1 from the shot
   int slot, fan;
-  float stop_time;
+  std::uint32_t last_leg;  ///< the history of a leg after which it is not wanted, or fate_goes_on
 };
 
 /// Keeps the points of the rays of fronts.
@@ -30,12 +30,14 @@ struct FrontJob {
   struct PerRay {
     int next, end;  ///< of its points
     int first_step;
+    std::uint32_t last_leg;
   };
 
   const FrontFan* fans;
   const FrontRay* wanted;
   FrontRays rays;
-  T interval;                       ///< between points
+  T interval;  ///< between points
+  double stop_time;
   physics::Layers3d<double> earth;  ///< has no layers if rays meet nothing but the model's edges
 
   RT_INLINE physics::Launch<3> launch(int index) const {
@@ -53,8 +55,8 @@ struct FrontJob {
       direction = start.direction;
     }
     physics::point_along(direction, launch);
-    const double slot_full = launch.start_time + (FrontRays::points_a_slot - 2) * double{interval};
-    launch.stop_time = max(min(double{ray.stop_time}, slot_full), launch.start_time);
+    const double slot_full = launch.start_time + (FrontRays::points_a_slot - room_to_end) * double{interval};
+    launch.stop_time = max(min(stop_time, slot_full), launch.start_time);
     return launch;
   }
 
@@ -63,7 +65,7 @@ struct FrontJob {
                        PerRay& per_ray) const {
     const FrontRay& asked = wanted[index];
     const int first = asked.slot * FrontRays::points_a_slot;
-    per_ray = {first, first + FrontRays::points_a_slot, static_cast<int>(ray.clock.steps)};
+    per_ray = {first, first + FrontRays::points_a_slot, static_cast<int>(ray.clock.steps), asked.last_leg};
     per_step = {std::floor(tracer.time_of(ray) / interval) + 1, 0};
     rays.take_offs[asked.slot] = asked.take_off;
     if (leaves_shot(asked)) {
@@ -120,6 +122,7 @@ struct FrontJob {
     FrontPoint& first = add(time, ray.state(), ray.route, per_step.kmah, per_ray);
     first.starts_leg = true;
     first.on_edge = on_edge;
+    if (last.history == per_ray.last_leg) ray.route.status = physics::Status::max_time;
   }
 
   template <class Tracer, class Ray>
@@ -128,12 +131,13 @@ struct FrontJob {
     FrontPoint& last = add(tracer.time_of(ray), ray.state(), ray.route, per_step.kmah, per_ray);
     last.ends_leg = last.ends_ray = true;
     last.out_of_time = is_full || ray.route.status == physics::Status::max_time;
-    last.is_critical = ray.route.status == physics::Status::critical;
-    last.on_edge = !last.out_of_time && !(last.is_critical && seeks_reflector(ray.route));
+    last.on_edge =
+        !last.out_of_time && !(ray.route.status == physics::Status::critical && seeks_reflector(ray.route));
+    rays.points[per_ray.next].history = ending(ray.route.status);
   }
 
  private:
-  static constexpr int room_to_end = 2;  ///< a point, and the ray's last
+  static constexpr int room_to_end = 3;  ///< a point, the ray's last, and its ending
 
   template <class Route>
   static constexpr bool has_legs = std::is_base_of_v<physics::PhaseRoute<T>, Route>;

@@ -3,12 +3,13 @@
 #include <cstdint>
 
 #include "physics/scatter/displacement.hpp"
+#include "physics/status.hpp"
 
 /// The search in space: wavefront construction on triangles of rays. docs/method-3d.md describes it.
 namespace raytrace::kernels {
 
 /// A ray of a front is kept as such points: where it starts, at the same even times as all rays, and at both
-/// ends of each leg.
+/// ends of each leg. After its last comes one that holds only how it ended, as its history.
 struct FrontPoint {
   /// In double, so that a ray that starts on the chord between two others leaves no crack.
   Vec<double, 3> position;
@@ -20,7 +21,6 @@ struct FrontPoint {
   std::uint16_t starts_leg : 1, ends_leg : 1, ends_ray : 1;
   std::uint16_t on_edge : 1;      ///< of its layer or of the model
   std::uint16_t out_of_time : 1;  ///< the ray ends here, though the wave goes on
-  std::uint16_t is_critical : 1;  ///< it ends past a critical angle
 
   RT_INLINE Vec<float, 3> direction() const { return normalised(slowness); }
 };
@@ -82,8 +82,16 @@ struct FrontRays {
   RT_INLINE int index_of(const FrontPoint* point) const { return static_cast<int>(point - points); }
 };
 
-/// What becomes of a ray on one leg, by some time: the history of its next leg, or one of these.
-enum Fate : std::uint32_t { fate_ends = ~0U, fate_goes_on = ~1U, fate_elsewhere = ~2U };
+/// What becomes of a ray on one leg, by some time: the history of its next leg, one of these, or an ending.
+enum Fate : std::uint32_t { fate_goes_on = ~0U, fate_elsewhere = ~1U, first_ending = ~31U };
+
+RT_INLINE std::uint32_t ending(physics::Status status) {
+  return first_ending + static_cast<std::uint32_t>(status);
+}
+
+RT_INLINE bool leaves_model(std::uint32_t fate) {
+  return fate >= first_ending && physics::left_model(static_cast<physics::Status>(fate - first_ending));
+}
 
 /// A ray's first point on a leg, from one of its points on; null if it goes another way.
 RT_INLINE const FrontPoint* find_leg(const FrontPoint* point, std::uint32_t history) {
@@ -104,7 +112,7 @@ RT_INLINE std::uint32_t fate_of(const FrontPoint* point, std::uint32_t history, 
   if (point == nullptr) return fate_elsewhere;
   point = last_by(point, horizon);
   if (!point->ends_leg || point->out_of_time || point->t > horizon) return fate_goes_on;
-  return point->ends_ray ? fate_ends : point[1].history;
+  return point[1].history;
 }
 
 }  // namespace raytrace::kernels

@@ -24,10 +24,10 @@ struct FrontVerdict {
 
   int stop[3];
   int twins_at[3];  ///< for a swap: the points that take over; -1 for a ray that stays
-  /// For a cut: the leg on which the two part, by when, and the fate of `first`.
+  /// For a cut: the leg on which the two part, by when, and the fates of `first` and `second`.
   std::uint32_t history;
   float horizon;
-  std::uint32_t fate;
+  std::uint32_t fates[2];
   float ends_apart;  ///< the time between their ends; 0 if they end together, and go on to different legs
   Action action;
   std::uint8_t first, second;

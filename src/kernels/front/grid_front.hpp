@@ -41,8 +41,25 @@ struct GridFront {
     return axis == 0 ? out.axes.x : axis == 1 ? out.y : out.axes.z;
   }
 
+  /// The last rays short of a critical angle dip from their interface by up to so many radians, as float32
+  /// has no flatter ones. A node above them is looked up under them.
+  static constexpr double flattest_ray = 1e-3;
+
+  /// How far nodes in a cell's layer may be lowered into it.
+  RT_INLINE double lowering(const FrontFan& fan, int layer, const Vec<double, 3>& low,
+                            const Vec<double, 3>& high) const {
+    if (layer == 0 || earth.count == 0) return 0;
+    const double most = flattest_ray * (norm(low - fan.launch.position) + norm(high - low));
+    const physics::Layer3d<double>& own = earth.layers[layer];
+    return own.first_rival == layer && low.z > own.top.deepest + most ? 0 : most;
+  }
+
   RT_INLINE void grid_cell(const FrontFan& fan, const FrontCell& cell) const {
-    const Vec<double, 3> low = cell.low(), high = cell.high();
+    Vec<double, 3> low = cell.low();
+    const Vec<double, 3> high = cell.high();
+    const int layer = judged.rays.points[cell.corners[0].point].layer;
+    const double lowered = lowering(fan, layer, low, high);
+    low.z -= lowered;
     Vec<int, 3> first, end;
     RT_UNROLL
     for (int axis = 2; axis >= 0; --axis) {
@@ -56,9 +73,16 @@ struct GridFront {
     if (frame.volume == 0) return;
     for (int ix = first.x; ix < end.x; ++ix) {
       for (int iy = first.y; iy < end.y; ++iy) {
+        Vec<double, 3> probe = {out.axes.x.probes.marks[ix], out.y.probes.marks[iy], 0};
+        double top = 0, shallowest = 0;
+        if (lowered > 0) {
+          top = earth.start_of(layer, probe).depth.value;
+          shallowest = min(top + flattest_ray * norm(on_map(probe - fan.launch.position)),
+                           (top + earth.end_of(layer, probe)) / 2);
+        }
         for (int iz = first.z; iz < end.z; ++iz) {
-          const Vec<double, 3> probe = {out.axes.x.probes.marks[ix], out.y.probes.marks[iy],
-                                        out.axes.z.probes.marks[iz]};
+          const double depth = out.axes.z.probes.marks[iz];
+          probe.z = depth < top ? depth : max(depth, shallowest);
           if (double w[4]; frame.weigh(probe, w) > 0) offer_arrival(fan, cell, w, probe, {ix, iy, iz});
         }
       }

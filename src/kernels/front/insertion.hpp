@@ -45,11 +45,8 @@ struct ChordPoint {
   /// The same for a reflector that both the chord's ends have yet to meet.
   RT_INLINE void keep_before(const physics::Reflector3d<double>& reflector, const FrontPoint& a,
                              const FrontPoint& b, double margin, double slowness) {
-    const auto gap = [&](const Vec<double, 3>& at) {
-      return at.z - physics::depth_under(reflector.surface, at).value;
-    };
-    const double side = gap(a.position), here = gap(position);
-    if (side * gap(b.position) > 0 && side * here <= 0)
+    const double side = reflector.gap_at(a.position), here = reflector.gap_at(position);
+    if (side * reflector.gap_at(b.position) > 0 && side * here <= 0)
       move_to_depth(position.z - here + std::copysign(margin, side), slowness);
   }
 };

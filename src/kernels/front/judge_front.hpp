@@ -48,7 +48,7 @@ struct JudgeFront {
   }
 
   RT_INLINE static std::uint32_t fate(const FrontPoint* of, const Fault& fault) {
-    return fate_of(of, fault.history, fault.parting.time);
+    return fate_of(of, fault.history, fault.horizon());
   }
 
   RT_RARE Fault first_fault(const FrontTube& tube, bool but_for_twins) const {
@@ -127,8 +127,9 @@ struct JudgeFront {
     verdict.second = static_cast<std::uint8_t>(next_leads ? own : next);
     if (fault.action != Action::cut) return;
     verdict.history = fault.history;
-    verdict.horizon = fault.parting.time;
-    verdict.fate = fate(point(verdict.stop[verdict.first]), fault);
+    verdict.horizon = fault.horizon();
+    verdict.fates[0] = fate(point(verdict.stop[verdict.first]), fault);
+    verdict.fates[1] = fate(point(verdict.stop[verdict.second]), fault);
     verdict.ends_apart = fault.ends_apart;
   }
 };
@@ -140,7 +141,6 @@ struct Probe {
   float horizon;
   std::uint32_t fate, last_fate;  ///< by the horizon, and as far as it was traced
   float end_time;                 ///< of its leg
-  bool is_critical;
 };
 
 struct ReadProbes {
@@ -152,11 +152,7 @@ struct ReadProbes {
     const FrontPoint* first = rays.points + probe.slot * std::int64_t{FrontRays::points_a_slot};
     probe.fate = fate_of(first, probe.history, probe.horizon);
     probe.last_fate = fate_of(first, probe.history, huge<float>);
-    if (const FrontPoint* leg = find_leg(first, probe.history)) {
-      const FrontPoint& end = *last_by(leg, huge<float>);
-      probe.end_time = end.t;
-      probe.is_critical = end.is_critical;
-    }
+    if (const FrontPoint* leg = find_leg(first, probe.history)) probe.end_time = last_by(leg, huge<float>)->t;
   }
 };
 

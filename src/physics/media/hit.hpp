@@ -21,6 +21,7 @@ enum class Boundary : std::uint8_t {
   reflector_below,
   front,  ///< the side of least y
   back,
+  past_reflector,  ///< its level, beside its rectangle
 };
 
 /// The first boundary that a step meets.

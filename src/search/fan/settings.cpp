@@ -102,6 +102,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   if (model.is_3d()) {
     in_single = !dynamic && trace.precision == survey::Precision::float32 && !model::has_interfaces(model) &&
                 std::ranges::all_of(survey.phases, is_direct);
+    watertight = survey.output.has_tables_by(survey::Method::rays);
     // Cells are about as long as they are wide at the middle speed.
     model::Scales middling = scales;
     middling.fastest = (scales.slowest + scales.fastest) / 2;

@@ -34,7 +34,9 @@ struct FanSettings {
   /// only float32.
   bool from_wavefronts;
   /// In 3-D new rays always start on a wavefront, and arrivals are aimed from the shot afterwards.
-  bool in_single;     ///< the search's own rays are in float32
+  bool in_single;  ///< the search's own rays are in float32
+  bool watertight =
+      false;          ///< the gaps at demarcations are closed as far as can be, or nodes would fall through
   bool needs_double;  ///< some are not
 
   std::vector<int> grazed_refractors;  ///< kernels::Fan's, by phase

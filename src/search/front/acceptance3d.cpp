@@ -13,6 +13,8 @@ constexpr double sufficient_misses = 3;
 /// Radians. Where rays part so fast that Newton's step is less, what is left of the miss is the steps'
 /// rounding.
 constexpr double last_digits_of_angle = 1e-11;
+/// Rays whose ends move by fewer than so many indistinguishable places for a radian of take-off are a ring.
+constexpr double ring_widths = 100;
 /// What a cell's time may err by, in the time that the wave takes for a ray spacing.
 constexpr double cell_time_error = 0.02;
 
@@ -37,12 +39,18 @@ bool is_incident(const kernels::FrontFan& fan, const kernels::Receiver3d& receiv
   return toward > (!is_direct ? 0 : from_above && fan.starts_above() ? along : -along);
 }
 
+/// On a focus or an axis of symmetry, a whole ring of rays arrives as one.
+bool is_of_a_ring(const kernels::TrialRay3d& ray) {
+  return norm(ray.weakest) <= ring_widths * same_place(ray);
+}
+
 bool same_ray(const kernels::TrialRay3d& a, const kernels::TrialRay3d& b) {
   constexpr double margin = 4;  // at a caustic Newton's step is only half the way
   constexpr double take_off_noise = 1e-9;
   return std::abs(a.time_abreast() - b.time_abreast()) <=
              (same_place(a) + same_place(b)) * norm(a.slowness) &&
-         norm(a.take_off - b.take_off) <= margin * (norm(a.turn) + norm(b.turn)) + take_off_noise;
+         (norm(a.take_off - b.take_off) <= margin * (norm(a.turn) + norm(b.turn)) + take_off_noise ||
+          (is_of_a_ring(a) && is_of_a_ring(b)));
 }
 
 template <class Item, class Group, class IsRepeat>

@@ -13,13 +13,13 @@ struct Cut {
 
   int fan, first_point, second_point;
   kernels::FrontVerdict verdict;
-  /// Rays from these shares of the chord go the first one's way, and another.
+  /// Rays from these shares of the chord go different ways.
   double last_like = 0, first_unlike = 1;
   bool is_jump = true;  ///< else the rays between change quickly, but smoothly
 };
 
 /// Narrows the shares of each. It takes up to `probes_a_round` slots a cut.
-void find_demarcations(const run::Batch& batch, const FanSettings& settings, RayPool& pool,
+void find_demarcations(kernels::Queue& queue, const FanSettings& settings, RayPool& pool,
                        std::vector<Cut>& cuts);
 
 }  // namespace raytrace::search

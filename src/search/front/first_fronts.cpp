@@ -16,9 +16,19 @@ void subdivide(const TakeOffTriangle& whole, int halvings, std::vector<TakeOffTr
     subdivide(part, halvings - 1, triangles);
 }
 
+/// A list that rises through north, as 350, 0, 10 does, goes on past 360.
+std::vector<double> unwrapped(std::vector<double> azimuths) {
+  const auto after = std::ranges::is_sorted_until(azimuths);
+  if (after == azimuths.end() || !std::is_sorted(after, azimuths.end()) ||
+      azimuths.back() > azimuths.front() || after[-1] - *after <= 180)
+    return azimuths;
+  std::for_each(after, azimuths.end(), [](double& azimuth) { azimuth += 360; });
+  return azimuths;
+}
+
 /// Azimuths that go round to within one of their steps are the whole circle.
 std::pair<double, double> azimuths_to_search(const survey::Sequence& azimuths) {
-  std::vector<double> values = azimuths.listed;
+  std::vector<double> values = unwrapped(azimuths.listed);
   double step = values.empty() && azimuths.count > 1 ? std::abs(azimuths[1] - azimuths[0]) : 0;
   std::ranges::sort(values);
   for (std::size_t i = 1; i < values.size(); ++i) step = std::max(step, values[i] - values[i - 1]);

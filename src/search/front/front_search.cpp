@@ -16,12 +16,16 @@ using Remedy = kernels::FrontVerdict::Action;
 /// the last, no fan can grow too large.
 constexpr int generation_limits[] = {200, 32, 20, 11};
 
-/// Where three ways meet, cuts close in on the point for ever. After so many, what is left is far too small
-/// to matter.
-constexpr int most_cuts = 16;
-/// A tube that is halved so often at one place is as thin as float32 can tell. That befalls one whose longest
-/// edge is just sound, while a part of that edge is not.
+/// A tube that is split so often at one place, and to so small a share of itself, is as thin as float32 can
+/// tell. That befalls one where three ways meet, and one whose longest edge is just sound while a part of
+/// that edge is not.
 constexpr int most_stalled = 24;
+constexpr int utmost_stalled = 96;  ///< for one that closes in on a point by ever thinner needles
+constexpr float least_share = 1e-6F;
+constexpr double least_radians = 1e-5;  ///< across, for one that was small before
+/// So many cuts in a row that leave nearly all of a tube show that it holds a place where three ways meet.
+constexpr int most_idle_cuts = 3;
+constexpr float nearly_all = 0.98F;
 
 /// With one tube a round the search is depth first, and holds two rays for each generation.
 constexpr int reserved_slots = 2 * generation_limits[0] + 16;
@@ -48,6 +52,13 @@ std::vector<kernels::FrontFan> fans_of(const run::Batch& batch, const FanRange& 
 /// A new ray starts a little before the others, so one ray's advance is none of the tube's.
 bool has_moved_on(const kernels::FrontTube& tube, const kernels::FrontVerdict& verdict) {
   return verdict.stop[0] != tube.at[0] && verdict.stop[1] != tube.at[1] && verdict.stop[2] != tube.at[2];
+}
+
+Vec<float, 3> weights_on_edge(const kernels::FrontVerdict& verdict, double share) {
+  Vec<float, 3> weights = {};
+  weights[verdict.first] = static_cast<float>(1 - share);
+  weights[verdict.second] = static_cast<float>(share);
+  return weights;
 }
 
 int slots_in(const run::Run& run, const FanSettings& settings, const SearchRoom& room) {
@@ -127,11 +138,12 @@ void FrontSearch::work_through(const Generations& generations,
   const auto placed_verdicts = run::zeros<kernels::FrontVerdict>(batch_.queue, count);
   const auto placed_sections = run::zeros<kernels::TubeSection>(batch_.queue, keeps_lineage_ ? count : 0);
   const float spacing = settings_.lengths.ray_spacing;
-  batch_.queue.run({kernels::JudgeFront{tubes.data(),
-                                        {pool_.view(), spacing, settings_.amplitudes},
-                                        placed_verdicts.data(),
-                                        keeps_lineage_ ? placed_sections.data() : nullptr}},
-                   count);
+  batch_.queue.run(
+      {kernels::JudgeFront{tubes.data(),
+                           {pool_.view(), spacing, batch_.run.survey.model.extent<3>(), settings_.amplitudes},
+                           placed_verdicts.data(),
+                           keeps_lineage_ ? placed_sections.data() : nullptr}},
+      count);
   const std::vector<kernels::FrontVerdict> verdicts = placed_verdicts.read();
   const std::vector<kernels::TubeSection> sections = placed_sections.read();
   consume({{placed_fans_.data(), pool_.view(), tubes.data(), placed_verdicts.data(),
@@ -143,6 +155,7 @@ void FrontSearch::work_through(const Generations& generations,
   std::vector<Cut> cuts;
   std::map<std::tuple<int, int, std::uint32_t, float>, int> cut_of_edge;
   std::vector<std::pair<int, int>> waiting;
+  std::vector<Judged> around_middles;
   const auto judged = [&](int i) {
     return Judged{round_[i], verdicts[i], keeps_lineage_ ? &sections[i] : nullptr};
   };
@@ -153,14 +166,19 @@ void FrontSearch::work_through(const Generations& generations,
     if (verdict.action == Remedy::swap) swap(judged(i));
     if (verdict.action == Remedy::renew) renew(judged(i));
     if (verdict.action != Remedy::cut) continue;
+    if (round_[i].idle >= most_idle_cuts) {
+      around_middles.push_back(judged(i));
+      continue;
+    }
     const int first = verdict.stop[verdict.first], second = verdict.stop[verdict.second];
     const auto [edge, is_new] =
         cut_of_edge.try_emplace({first, second, verdict.history, verdict.horizon}, cuts.size());
     if (is_new) cuts.push_back({round_[i].tube.fan, first, second, verdict});
     waiting.emplace_back(i, edge->second);
   }
-  find_demarcations(batch_, settings_, pool_, cuts);
+  find_demarcations(batch_.queue, settings_, pool_, cuts);
   for (const auto& [tube, index] : waiting) cut(judged(tube), cuts[index]);
+  divide_at_middles(around_middles);
   pool_.trace();
 
   for (const OpenFrontTube& done : round_) {
@@ -171,13 +189,17 @@ void FrontSearch::work_through(const Generations& generations,
   }
 }
 
+bool FrontSearch::is_spent(const OpenFrontTube& open) {
+  if (open.stalled < most_stalled && open.idle < most_idle_cuts) return false;
+  const auto take_off = [&](int corner) { return pool_[FrontRays::slot_of(open.tube.at[corner])].take_off; };
+  return open.stalled >= utmost_stalled || open.share < least_share ||
+         norm(take_off(1) - take_off(0)) + norm(take_off(2) - take_off(0)) < least_radians;
+}
+
 bool FrontSearch::may_go_on(const Judged& tube, const Generations& generations) {
   const int fan = tube.open.tube.fan;
   if (tube.verdict.action == Remedy::renew) return true;
-  if (tube.open.cuts >= most_cuts && tube.verdict.action == Remedy::cut &&
-      tube.verdict.history == tube.open.cut_leg)
-    return false;
-  if (tube.open.stalled >= most_stalled) return false;
+  if (is_spent(tube.open)) return false;
   if (tube.open.generation >= generations.of(fan)) {
     ++unresolved_[fans_[fan].shot];
     return false;
@@ -189,19 +211,24 @@ OpenFrontTube FrontSearch::successor(const Judged& tube) const {
   OpenFrontTube next = tube.open;
   std::copy_n(tube.verdict.stop, 3, next.tube.at);
   ++next.generation;
-  next.stalled = has_moved_on(tube.open.tube, tube.verdict) ? 0 : next.stalled + 1;
+  if (has_moved_on(tube.open.tube, tube.verdict)) {
+    next.stalled = 0;
+    next.share = 1;
+  }
   return next;
 }
 
-OpenFrontTube FrontSearch::with_ray(const Judged& tube, int corner, int slot, double share) const {
+OpenFrontTube FrontSearch::with_ray(const Judged& tube, int corner, int slot,
+                                    const Vec<float, 3>& weights) const {
   OpenFrontTube next = successor(tube);
+  ++next.stalled;
+  next.share *= weights[corner];
+  next.idle = weights[corner] > nearly_all ? next.idle + 1 : 0;
   next.tube.at[corner] = slot * FrontRays::points_a_slot;
   next.tube.twins[corner] = -1;
-  if (keeps_lineage_) {
+  if (keeps_lineage_)
     next.lineage =
-        std::make_shared<const Lineage>(Lineage{tube.open.lineage, *tube.section, corner, tube.verdict.first,
-                                                tube.verdict.second, static_cast<float>(share)});
-  }
+        std::make_shared<const Lineage>(Lineage{tube.open.lineage, *tube.section, corner, weights});
   return next;
 }
 
@@ -215,9 +242,10 @@ void FrontSearch::push(OpenFrontTube tube) {
 
 void FrontSearch::halve(const Judged& tube, double share) {
   const kernels::FrontVerdict& verdict = tube.verdict;
-  const int slot = pool_.between(tube.open.tube.fan, verdict.stop[verdict.first],
-                                 verdict.stop[verdict.second], share, settings_.stop_time);
-  for (const int corner : {verdict.first, verdict.second}) push(with_ray(tube, corner, slot, share));
+  const int slot =
+      pool_.between(tube.open.tube.fan, verdict.stop[verdict.first], verdict.stop[verdict.second], share);
+  for (const int corner : {verdict.first, verdict.second})
+    push(with_ray(tube, corner, slot, weights_on_edge(verdict, share)));
   pool_.release(slot);
 }
 
@@ -233,20 +261,37 @@ void FrontSearch::cut(const Judged& tube, const Cut& found) {
     if (shares[side] == side) {
       pool_.hold(slots[side] = FrontRays::slot_of(points[side]));
     } else {
-      slots[side] = pool_.between(found.fan, points[0], points[1], shares[side], settings_.stop_time);
+      slots[side] = pool_.between(found.fan, points[0], points[1], shares[side]);
       pool_[slots[side]].inward = (side == 0 ? -1.0F : 1.0F) * across;
     }
   }
   for (int side = 0; side < 2; ++side) {
     if (shares[side] == side) continue;
     const int corner = side == 0 ? tube.verdict.second : tube.verdict.first;
-    OpenFrontTube next = with_ray(tube, corner, slots[side], shares[side]);
+    OpenFrontTube next = with_ray(tube, corner, slots[side], weights_on_edge(tube.verdict, shares[side]));
     next.tube.twins[corner] = slots[1 - side] * FrontRays::points_a_slot;
-    next.cuts = next.cut_leg == tube.verdict.history ? next.cuts + 1 : 1;
-    next.cut_leg = tube.verdict.history;
     push(std::move(next));
   }
   for (const int slot : slots) pool_.release(slot);
+}
+
+/// Where three demarcations meet, each may leave a tube by one of its rays, so that no edge crosses any. A
+/// ray in its middle gives it edges that do, and concerns no neighbour.
+void FrontSearch::divide_at_middles(std::span<const Judged> tubes) {
+  if (tubes.empty()) return;
+  std::vector<int> halfway;
+  for (const Judged& tube : tubes)
+    halfway.push_back(pool_.between(tube.open.tube.fan, tube.verdict.stop[0], tube.verdict.stop[1], 0.5));
+  pool_.trace();
+  constexpr float third = 1.0F / 3;
+  for (std::size_t i = 0; i < tubes.size(); ++i) {
+    const int slot = pool_.between(tubes[i].open.tube.fan, halfway[i] * FrontRays::points_a_slot,
+                                   tubes[i].verdict.stop[2], third);
+    for (int corner = 0; corner < 3; ++corner) push(with_ray(tubes[i], corner, slot, {third, third, third}));
+    pool_.release(slot);
+  }
+  pool_.trace();
+  for (const int slot : halfway) pool_.release(slot);
 }
 
 void FrontSearch::swap(const Judged& tube) {
@@ -263,7 +308,7 @@ void FrontSearch::renew(const Judged& tube) {
   OpenFrontTube next = successor(tube);
   next.generation = tube.open.generation;
   int& point = next.tube.at[tube.verdict.first];
-  const int slot = pool_.between(next.tube.fan, point, point, 0, settings_.stop_time);
+  const int slot = pool_.between(next.tube.fan, point, point, 0);
   point = slot * FrontRays::points_a_slot;
   push(std::move(next));
   pool_.release(slot);

@@ -16,10 +16,9 @@ namespace raytrace::search {
 struct OpenFrontTube {
   kernels::FrontTube tube;
   int generation = 0;
-  int stalled = 0;  ///< generations since its start last moved on
-  /// How often it has been cut along the demarcation on one leg.
-  int cuts = 0;
-  std::uint32_t cut_leg = 0;
+  int stalled = 0;                              ///< splits since its start last moved on
+  float share = 1;                              ///< of the area that it had then
+  int idle = 0;                                 ///< cuts in a row that left nearly all of it
   std::shared_ptr<const Lineage> lineage = {};  ///< kept only if arrivals are sought
 };
 
@@ -71,13 +70,15 @@ class FrontSearch {
 
   void add_first_tubes(std::size_t count);
   void work_through(const Generations& generations, const std::function<void(const FrontRound&)>& consume);
+  bool is_spent(const OpenFrontTube& open);
   bool may_go_on(const Judged& tube, const Generations& generations);
   void halve(const Judged& tube, double share);
   void cut(const Judged& tube, const Cut& found);
+  void divide_at_middles(std::span<const Judged> tubes);
   void swap(const Judged& tube);
   void renew(const Judged& tube);
   OpenFrontTube successor(const Judged& tube) const;
-  OpenFrontTube with_ray(const Judged& tube, int corner, int slot, double share) const;
+  OpenFrontTube with_ray(const Judged& tube, int corner, int slot, const Vec<float, 3>& weights) const;
   void push(OpenFrontTube tube);
 
   const run::Batch& batch_;

@@ -18,8 +18,7 @@ Waypoints waypoints_of(const Lineage* lineage, Vec<float, 3> shares) {
   int generation = 0;
   for (const Lineage* link = lineage; link != nullptr; link = link->before.get()) {
     const float moved = std::exchange(shares[link->replaced], 0.0F);
-    shares[link->first] += (1 - link->share) * moved;
-    shares[link->second] += link->share * moved;
+    shares = shares + moved * link->weights;
     FrontWaypoint waypoint = {{}, 0, link->section.history};
     for (int i = 0; i < 3; ++i) {
       waypoint.position = waypoint.position + vec_cast<double>(shares[i] * link->section.corners[i]);

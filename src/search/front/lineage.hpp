@@ -11,9 +11,8 @@ namespace raytrace::search {
 struct Lineage {
   std::shared_ptr<const Lineage> before;
   kernels::TubeSection section;  ///< of the tube before
-  /// The tube's ray `replaced` started at `share` of the way from that one's ray `first` to its `second`.
-  int replaced, first, second;
-  float share;
+  int replaced;                  ///< the tube's ray that is new
+  Vec<float, 3> weights;         ///< of that one's rays, where it started
 };
 
 struct FrontWaypoint {

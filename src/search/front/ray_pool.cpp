@@ -41,23 +41,22 @@ RayPool::Key RayPool::mixed(Key key, std::uint64_t number) {
 int RayPool::from_shot(int fan, const Vec<double, 3>& take_off) {
   Key key = mixed(0, fan);
   for (int axis = 0; axis < 3; ++axis) key = mixed(key, std::bit_cast<std::uint64_t>(take_off[axis]));
-  return find_or_add(key, {take_off, 0, {-1, -1}, 0, fan, static_cast<float>(settings_.stop_time)}, {});
+  return find_or_add(key, {take_off, 0, {-1, -1}, 0, fan, kernels::fate_goes_on}, {});
 }
 
-int RayPool::between(int fan, int first_point, int second_point, double share, double stop_time) {
+int RayPool::between(int fan, int first_point, int second_point, double share, std::uint32_t last_leg) {
   const Ray &a = rays_[FrontRays::slot_of(first_point)], &b = rays_[FrontRays::slot_of(second_point)];
-  const auto stop = static_cast<float>(stop_time);
   const std::uint64_t places = first_point % FrontRays::points_a_slot * FrontRays::points_a_slot +
                                second_point % FrontRays::points_a_slot;
-  const Key key = mixed(mixed(mixed(mixed(a.key, places), b.key), std::bit_cast<std::uint64_t>(share)),
-                        std::bit_cast<std::uint32_t>(stop));
+  const Key key =
+      mixed(mixed(mixed(mixed(a.key, places), b.key), std::bit_cast<std::uint64_t>(share)), last_leg);
   return find_or_add(key,
                      {normalised(a.take_off + share * (b.take_off - a.take_off)),
                       share,
                       {first_point, second_point},
                       0,
                       fan,
-                      stop},
+                      last_leg},
                      a.inward + static_cast<float>(share) * (b.inward - a.inward));
 }
 
@@ -100,8 +99,9 @@ void RayPool::trace() {
   const run::Scene& scene = batch_.run.scene;
   const auto run = [&]<class State>(const State& /*kind*/) {
     using T = typename State::Number;
-    const kernels::FrontJob<State> job = {fans_, wanted.data(), view(),
-                                          static_cast<T>(settings_.point_interval), scene.earth3d()};
+    const kernels::FrontJob<State> job = {
+        fans_,          wanted.data(), view(), static_cast<T>(settings_.point_interval), settings_.stop_time,
+        scene.earth3d()};
     const double longest = std::min(settings_.stop_time, FrontRays::points_a_slot * settings_.point_interval);
     steps_ += batch_.queue.trace(scene.tracing(job, longest), static_cast<int>(untraced_.size()));
   };

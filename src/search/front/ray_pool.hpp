@@ -35,7 +35,8 @@ class RayPool {
   /// These return a slot, for one more user. A new ray is traced by the next `trace`, until which the rays
   /// that it starts between must be held.
   int from_shot(int fan, const Vec<double, 3>& take_off);
-  int between(int fan, int first_point, int second_point, double share, double stop_time);
+  int between(int fan, int first_point, int second_point, double share,
+              std::uint32_t last_leg = kernels::fate_goes_on);
 
   void hold(int slot);
   void release(int slot);

@@ -116,6 +116,9 @@ struct LayeredMedium3d {
         route.take_event();
         route.begin_leg(LegStart::turn, 0);
         return true;
+      case Boundary::past_reflector:
+        route.begin_leg(LegStart::turn, earth.reflectors[route.event->reflector].side_beyond(state.position));
+        return true;
       case Boundary::reflector_above:
       case Boundary::reflector_below:
         return meet_reflector<Law>(earth, state, route, boundary == Boundary::reflector_below);
@@ -162,11 +165,9 @@ struct LayeredMedium3d {
     });
     if (route.seeks_reflector()) {
       const Reflector3d<T>& reflector = earth.reflectors[route.event->reflector];
-      const Vec<T, 3> nearest = {clamp(point.x, reflector.low[0], reflector.high[0]),
-                                 clamp(point.y, reflector.low[1], reflector.high[1]), point.z};
       const T contact =
           earth.touch + 16 * epsilon<T> * (abs(point.z) + reflector.surface.steepest * taxicab_norm(point));
-      least = min(least, abs(point.z - depth_under(reflector.surface, nearest).value) - 2 * contact);
+      least = min(least, abs(reflector.gap_at(point)) - 2 * contact);
     }
     return least;
   }
@@ -206,8 +207,11 @@ struct LayeredMedium3d {
     if (route.must_turn_here() && step.start.slowness.z >= 0)
       hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
     if (at_shot) consider_start(route, step.start.position, normalised(step.start.slowness), hit);
-    if (route.seeks_reflector())
-      consider_reflector(earth.reflectors[route.event->reflector], path, earth.touch, hit);
+    if (route.seeks_reflector()) {
+      const Reflector3d<T>& reflector = earth.reflectors[route.event->reflector];
+      if (!consider_reflector(reflector, path, earth.touch, hit))
+        consider_passing(reflector, path, earth.touch, hit);
+    }
     return hit;
   }
 };

@@ -45,6 +45,25 @@ struct Reflector3d {
   Surface<T> surface;
   Vec<T, 2> low, high;
   double coefficient;
+
+  /// How far a point lies below it. Outside the rectangle it is continued level.
+  RT_INLINE T gap_at(const Vec<T, 3>& point) const {
+    return point.z - depth_under(surface, Vec<T, 3>(clamp(point.x, low[0], high[0]),
+                                                    clamp(point.y, low[1], high[1]), point.z))
+                         .value;
+  }
+
+  RT_INLINE bool covers(const Vec<T, 3>& point) const {
+    return point.x >= low[0] && point.x <= high[0] && point.y >= low[1] && point.y <= high[1];
+  }
+
+  /// The side of the rectangle that a point is furthest beyond, from 1 to 4. Each such region is convex.
+  RT_INLINE int side_beyond(const Vec<T, 3>& point) const {
+    const T beyond[] = {low[0] - point.x, point.x - high[0], low[1] - point.y, point.y - high[1]};
+    int furthest = 0;
+    for (int side = 1; side < 4; ++side) furthest = beyond[side] > beyond[furthest] ? side : furthest;
+    return 1 + furthest;
+  }
 };
 
 /// Where a layer starts, under one place on the map.

@@ -27,6 +27,12 @@ RT_INLINE T gap_rounding(const Surface<T>& surface, const Vec<Cubic<T>, 3>& path
   return 4 * epsilon<T> * (abs(path.z.c0) + surface.steepest * (abs(path.x.c0) + abs(path.y.c0)));
 }
 
+/// A ray this near a reflector is on it.
+template <class T>
+RT_INLINE T contact_with(const Surface<T>& surface, const Vec<Cubic<T>, 3>& path, T touch) {
+  return touch + 4 * gap_rounding(surface, path);
+}
+
 /// The share, between two others, at which the step passes through a surface; else `huge`. It is looked at in
 /// pieces no longer than the surface's cells, so that it strides over no bump.
 template <class T>
@@ -54,9 +60,9 @@ static RT_RARE T surface_hit(const Surface<T>& surface, T side, const Vec<Cubic<
 }
 
 /// Puts a reflector in the place of a step's hit, if the step meets it no later. Sides and contact are as in
-/// the plane (layered/reflector.hpp).
+/// the plane (layered/reflector.hpp). Returns whether it does.
 template <class T>
-RT_INLINE void consider_reflector(const Reflector3d<T>& reflector, const Vec<Cubic<T>, 3>& path, T touch,
+RT_INLINE bool consider_reflector(const Reflector3d<T>& reflector, const Vec<Cubic<T>, 3>& path, T touch,
                                   Hit<T>& hit) {
   const T end = min(hit.share, T(1));
   T from = 0, to = end;  // the part of the step that is over the rectangle
@@ -66,15 +72,15 @@ RT_INLINE void consider_reflector(const Reflector3d<T>& reflector, const Vec<Cub
     if (path[axis].c0 > reflector.high[axis])
       from = max(from, first_closing(path[axis].above(reflector.high[axis]), T(0)));
   }
-  if (from >= end) return;
+  if (from >= end) return false;
   for (int axis = 0; axis < 2; ++axis) {
     to = min(to, first_closing(path[axis].above(reflector.low[axis]), touch, from, end));
     to = min(to, first_closing(path[axis].below(reflector.high[axis]), touch, from, end));
   }
-  if (to <= from) return;
+  if (to <= from) return false;
 
   const Surface<T>& surface = reflector.surface;
-  const T contact = touch + 4 * gap_rounding(surface, path);
+  const T contact = contact_with(surface, path, touch);
   const SurfaceGap<T> first(surface, T(1), path, from);
   const T side = (abs(first.value) > contact / 2 ? first.value : first.slope) > 0 ? T(1) : T(-1);
   T share = surface_hit(surface, side, path, contact / 4, from, to);
@@ -82,6 +88,24 @@ RT_INLINE void consider_reflector(const Reflector3d<T>& reflector, const Vec<Cub
       to == end && last.value <= contact && last.slope < -contact)
     share = min(share, to);
   if (share <= 1) hit = {side > 0 ? Boundary::reflector_above : Boundary::reflector_below, share};
+  return share <= 1;
+}
+
+/// A ray that passes beside a reflector starts a new leg there, though nothing happens to it. Rays that pass
+/// on different sides then have different histories, and a search looks for the reflector between them.
+template <class T>
+RT_INLINE void consider_passing(const Reflector3d<T>& reflector, const Vec<Cubic<T>, 3>& path, T touch,
+                                Hit<T>& hit) {
+  constexpr T well_past = T(0.05);  // of the step: more than it bends, so that the ray passes only once
+  const auto at = [&](T share) RT_LAMBDA {
+    return per_axis([&](const Cubic<T>& f) RT_LAMBDA { return f(share); }, path);
+  };
+  const T end = min(hit.share, T(1)), first = reflector.gap_at(at(0)), last = reflector.gap_at(at(end));
+  if (!(first * last < 0)) return;
+  const T crossing = end * first / (first - last), share = min(crossing + well_past, (crossing + end) / 2);
+  const bool has_just_reflected =
+      abs(first) <= contact_with(reflector.surface, path, touch) && reflector.covers(at(0));
+  if (!has_just_reflected) hit = {Boundary::past_reflector, share};
 }
 
 }  // namespace raytrace::physics
