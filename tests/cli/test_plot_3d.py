@@ -44,8 +44,9 @@ def camera_of(result, *flags):
     return Camera(Reader(result_file.open(result.path)), options)
 
 
-@pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"misfit"}))
+@pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"misfit", "times"}))
 def test_every_picture_is_drawn_in_3d(layered, what):
+    """The few dots of `times` have too little ink to tell by, so their values are tested below."""
     result = layered[what in ("picks", "residuals")]
     assert command.main([str(result.path), "--what", what, "--dpi", "40", "-o", "picture.png"]) == 0
     assert imread("picture.png").std() > 0.05

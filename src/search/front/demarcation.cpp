@@ -28,8 +28,8 @@ struct Sides {
 
   /// At an edge of the model one ray near it does for both sides, since neither goes on.
   bool leave_together(double interval) const {
-    constexpr double soon =
-        1.0 / 16;  // of the time between points; one that grazes a face and goes on is later
+    // Of the time between points. A ray that grazes a face and goes on ends later.
+    constexpr double soon = 1.0 / 16;
     return like && unlike && kernels::leaves_model(like->last_fate) &&
            kernels::leaves_model(unlike->last_fate) && like->last_fate != unlike->last_fate &&
            std::abs(like->end_time - unlike->end_time) < soon * interval;
