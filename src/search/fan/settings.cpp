@@ -25,8 +25,7 @@ constexpr double likely_rays_a_spacing = 30;
 constexpr double work_from_wavefronts = 500;
 constexpr double work_from_the_shot = 2000;
 
-/// In 3-D. So many tubes are split in a few minutes of a core. A shot in smoothed Marmousi takes up to a
-/// third.
+/// In 3-D. So many tubes are split in a few minutes of a core.
 constexpr double most_splits_a_front = 1 << 25;
 constexpr double work_a_square_spacing = 5;
 
