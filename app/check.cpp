@@ -7,6 +7,7 @@
 #include "layer_table.hpp"
 #include "process.hpp"
 #include "products/peak_memory.hpp"
+#include "products/step_error.hpp"
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
@@ -43,6 +44,7 @@ void check(const RunOptions& options) {
   const raytrace::run::Memory memory = session::parse_memory(options.memory);
   const survey::Survey survey = load_survey(options.survey, options.overrides);
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse
+  products::warn_of_long_step(context, survey, *cpu::open_backend(1, cpu::instruction_sets().back()));
   fmt::print("{}", survey.resolved);
   fmt::print("{}", layer_table(survey));
   fmt::print("# {} rays (shots: {}, phases: {}, angles: {}{})\n",

@@ -63,7 +63,7 @@ TraceKernel trace_kernel<RAYTRACE_ENGINE>(const kernels::Tracing& tracing) {
             .tracer = &engine.tracer,
             .job = &job,
             .saved_bytes = sizeof(kernels::TracedRay<Tracer, Job>),
-            .step_cost = Tracer::Medium::step_cost,
+            .step_cost = Tracer::Medium::step_cost * (Tracer::Stepper::controls_error ? 2 : 1),
             .in_double = sizeof(typename Tracer::Real) == sizeof(double)};
   };
   return std::visit(find, engine.job);

@@ -37,7 +37,7 @@ struct TraceKernel {
   const void* tracer = nullptr;
   const void* job = nullptr;
   std::size_t saved_bytes = 0;  ///< a ray
-  int step_cost = 1;            ///< the medium's
+  int step_cost = 1;            ///< the medium's, and twice that for seven stages
   bool in_double = false;
 };
 

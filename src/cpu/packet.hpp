@@ -24,6 +24,7 @@ struct Packet {
   }
 
   RT_INLINE void find_clear_lanes(const Tracer& tracer) {
+    tracer.stepper.judge(step);
     clear = tracer.is_clear(local, routes, clock, step);
   }
 };

@@ -31,6 +31,8 @@ inline constexpr double rays = 1e13;
 inline constexpr double steps_per_ray = 1e7;      ///< time comes from a step count held in float32
 inline constexpr double samples_per_ray = 1.6e7;  ///< and a sample's from its number
 
+inline constexpr double least_tolerance_per_size = 1e-12;  ///< what a ray's roundings add up to in double
+inline constexpr double most_tolerance_per_size = 1e-2;
 inline constexpr double least_ray_spacing_per_size = 1e-6;     ///< float32 can hardly tell closer rays apart
 inline constexpr double least_ray_spacing_per_size_3d = 1e-4;  ///< a billion tubes
 

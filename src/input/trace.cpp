@@ -17,7 +17,7 @@ struct Stride {
 };
 
 /// RK4's error follows the fourth power of these, which is under 1e-5 for the default step, and about a
-/// percent for the longest that draws no warning.
+/// percent for the longest that still samples every detail.
 constexpr Stride accurate_stride = {0.02, 0.05};
 constexpr Stride longest_stride = {0.3, 0.3};
 
@@ -39,8 +39,7 @@ constexpr double spacing_per_radius = 0.5;
 /// The scales of each wave that some phase travels as.
 std::vector<Scales> scales_in_use(const survey::Survey& survey) {
   std::vector<Scales> scales;
-  if (survey.travels_as(physics::Wave::p)) scales.push_back(survey.model.p_scales);
-  if (survey.travels_as(physics::Wave::s)) scales.push_back(survey.model.s_scales);
+  for (const physics::Wave wave : survey.waves()) scales.push_back(survey.model.scales(wave));
   return scales;
 }
 
@@ -112,38 +111,30 @@ double ample_ray_spacing(const survey::Survey& survey) {
   return up_to_two_digits(std::clamp(spacing, size / most_tubes_across_3d, size / least_tubes_across_3d));
 }
 
-void warn_if_rough(const Value& key, const survey::Survey& survey, double step) {
-  const double longest = step_for(survey, longest_stride);
-  if (step <= longest) return;
-  key.warn(fmt::format(
-      "the model is too rough for a step of {} s, and rays will be inaccurate; use a step of {} s "
-      "or less, or smooth the model (a grid's smooth key)",
-      step, down_to_round(longest)));
+double read_time(const Section& section, const survey::Survey& survey, std::string_view key, double chosen) {
+  if (!section.has(key) && survey.traces_rays())
+    section.log().info("trace.{}: {} s, chosen from the model", key, chosen);
+  return section.get_or(key, chosen).positive();
 }
 
-}  // namespace
-
-Section trace_section(const Value& value) {
-  return value.section({"max_time", "step", "precision", "ray_spacing", "spacing"});
+double read_tolerance(const Value& value, const model::Model& model) {
+  const double least = limits::least_tolerance_per_size * model.size();
+  const double most = limits::most_tolerance_per_size * model.size();
+  if (value.positive() < least || value.number() > most)
+    value.refuse(fmt::format("a length from {:.3g} to {:.3g}, a hundredth of the model's size", least, most));
+  return value.number();
 }
 
-survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
-  const Section section = trace_section(value);
-  const auto read_time = [&](std::string_view key, double chosen) {
-    if (!section.has(key) && survey.traces_rays())
-      value.log().info("trace.{}: {} s, chosen from the model", key, chosen);
-    return section.get_or(key, chosen).positive();
-  };
-  survey::Trace trace;
-  const double latest = latest_pick(survey);
-  trace.max_time = read_time("max_time", time_for_picks(value, survey, latest));
-  if (survey.traces_rays() && latest > trace.max_time) {
-    section.blame("max_time")
-        .warn(fmt::format(
-            "rays stop at {} s, before the latest pick at {:.6g} s, which may then have no arrival; raise it",
-            trace.max_time, latest));
+void read_steps(const Section& section, const survey::Survey& survey, survey::Trace& trace) {
+  const double accurate = accurate_step(survey, trace.max_time);
+  if (const std::optional<Value> tolerance = section.find("tolerance")) {
+    trace.tolerance = read_tolerance(*tolerance, survey.model);
+    if (const std::optional<Value> longest = section.find("step")) trace.longest_step = longest->positive();
+    trace.step = std::min(accurate, trace.longest_step);
+  } else {
+    trace.step = read_time(section, survey, "step", accurate);
   }
-  trace.step = read_time("step", accurate_step(survey, trace.max_time));
+  trace.step_is_default = trace.step == accurate;  // so that the resolved survey gives the same result
   const Value step = section.blame("step");
   if (trace.max_time / trace.step > limits::steps_per_ray) {
     step.fail(
@@ -151,9 +142,31 @@ survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
                     "lengthen the step or shorten max_time",
                     trace.step, trace.max_time / trace.step, trace.max_time, limits::steps_per_ray));
   }
-  if (survey.traces_rays()) warn_if_rough(step, survey, trace.step);
+  if (survey.traces_rays() && trace.step > std::max(accurate, step_for(survey, accurate_stride)))
+    trace.doubtful_step = {std::max(accurate, step_for(survey, longest_stride)), accurate, step.located("")};
+}
+
+}  // namespace
+
+Section trace_section(const Value& value) {
+  return value.section({"max_time", "step", "tolerance", "precision", "ray_spacing", "spacing"});
+}
+
+survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
+  const Section section = trace_section(value);
+  survey::Trace trace;
+  const double latest = latest_pick(survey);
+  trace.max_time = read_time(section, survey, "max_time", time_for_picks(value, survey, latest));
+  if (survey.traces_rays() && latest > trace.max_time) {
+    section.blame("max_time")
+        .warn(fmt::format(
+            "rays stop at {} s, before the latest pick at {:.6g} s, which may then have no arrival; raise it",
+            trace.max_time, latest));
+  }
+  read_steps(section, survey, trace);
   trace.precision =
       static_cast<survey::Precision>(section.get_or("precision", "single").choice({"single", "double"}));
+  trace.arithmetic = trace.tolerance > 0 ? survey::Precision::float64 : trace.precision;
 
   trace.ample_ray_spacing = ample_ray_spacing(survey);
   const Value ray_spacing = section.get_or("ray_spacing", trace.ample_ray_spacing);

@@ -8,6 +8,7 @@
 #include "kernels/front/front_job.hpp"
 #include "kernels/front/shooting_job3d.hpp"
 #include "kernels/rays/path_job.hpp"
+#include "physics/integrate/dormand_prince.hpp"
 #include "physics/integrate/rk4.hpp"
 #include "physics/laws/isotropic.hpp"
 #include "physics/media/box_medium.hpp"
@@ -45,7 +46,9 @@ using AnyEngine = std::variant<
     Engine<physics::LayeredMedium<Isotropic2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
     Engine<physics::BoxMedium<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>, FloatFrontJobs>,
     Engine<physics::LayeredMedium3d<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>, FloatFrontJobs>,
-    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>, DoubleFrontJobs>>;
+    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>, DoubleFrontJobs>,
+    Engine<physics::LayeredMedium<Isotropic2, double>, physics::DormandPrince, RayJobs<double, 2>, DoubleSearchJobs>,
+    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::DormandPrince, RayJobs<double, 3>, DoubleFrontJobs>>;
 // clang-format on
 
 /// An engine with its job.

@@ -14,12 +14,14 @@
 #define RT_RARE __host__ __device__ __noinline__
 #define RT_LAMBDA
 #define RT_UNROLL _Pragma("unroll")
+#define RT_ROLLED _Pragma("unroll 1")
 #elif defined(RAYTRACE_SANITIZED)  // instrumenting every inlined copy takes far too long to compile
 #define RT_INLINE inline
 #define RT_OUTLINE
 #define RT_RARE
 #define RT_LAMBDA
 #define RT_UNROLL
+#define RT_ROLLED
 #else
 #define RT_INLINE inline __attribute__((always_inline))
 // Large functions are compiled once for a CPU. On a GPU a call would push the ray out of its registers.
@@ -27,6 +29,7 @@
 #define RT_RARE RT_OUTLINE  // too large to inline even there
 #define RT_LAMBDA __attribute__((always_inline))
 #define RT_UNROLL _Pragma("GCC unroll 16")
+#define RT_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 /// The vocabulary in which the physics is written. A number type N is a float, a double or a packet of

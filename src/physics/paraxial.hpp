@@ -57,6 +57,12 @@ struct Paraxial {
 
   RT_INLINE Kinematic<N, 3> central() const { return {position, slowness}; }
 
+  /// A length. `lever` turns a slowness into one.
+  RT_INLINE N paraxial_size(const N& lever) const {
+    return taxicab_norm(variations[0].position) + taxicab_norm(variations[1].position) +
+           lever * (taxicab_norm(variations[0].slowness) + taxicab_norm(variations[1].slowness));
+  }
+
   /// The ray tube's cross-section per solid angle of take-off. Its sign changes at a caustic or a reflection.
   RT_INLINE N tube_area() const {
     return dot(cross(variations[0].position, variations[1].position), slowness) / norm(slowness);

@@ -90,7 +90,7 @@ RT_INLINE T move_to_hit(const Tracer& tracer, Ray& ray, Step& step, const Hit<T>
   step.start_time = tracer.stepper.time(ray.clock);
   ray.motion.state = step.start;  // a guided step sets the slowness
   ray.motion.move(hit.met() ? step.change_at(hit.share) : step.change);
-  tracer.stepper.spend(ray.clock, spent);
+  tracer.stepper.spend(ray.clock, step, spent);
   step.end_time = tracer.stepper.time(ray.clock);
   return spent;
 }
@@ -103,13 +103,16 @@ RT_RARE void take_careful_step(const Tracer& tracer, CarefulStep<Tracer, State>&
   assert(ray.route.running());
   moved = new_leg = false;
 
-  const auto time_left = tracer.stepper.time_left_in_step(ray.clock);
-  if (time_left <= 0) {
+  auto duration = tracer.stepper.time_left_in_step(ray.clock);
+  if (duration <= 0) {
     ray.route.status = Status::max_time;
     return;
   }
-  const auto hit = tracer.medium.step_to_hit(tracer.stepper, ray, time_left, step);
-  if (!tracer.stepper.accepts(step)) return tracer.stepper.reject(ray.clock, step, true);
+  Hit<typename Tracer::Real> hit;
+  do {
+    hit = tracer.medium.step_to_hit(tracer.stepper, ray, duration, step);
+    duration = tracer.stepper.retry(ray.clock, step, hit.share);
+  } while (duration > 0);
   if (is_unstable(tracer.medium, step)) {
     ray.route.status = Status::unstable;
     return;

@@ -67,9 +67,10 @@ class CellTracer {
   std::int64_t trace(const kernels::RaySource<D>& rays, int count,
                      const kernels::CellWriter<T, D>& writer) const {
     const survey::Survey& survey = batch_.run.survey;
+    const run::Rays kind = rays.angles != nullptr ? run::Rays::of_angles : run::Rays::of_search;
     const kernels::CellJob<T, D> job = {
         rays, {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, edges_, survey.model)};
-    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time), count);
+    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time, kind), count);
   }
 
  private:
@@ -100,7 +101,7 @@ void illuminate_with(const run::Batch& batch, const run::RaySet<D>& rays) {
 
 template <int D>
 void illuminate_by_angles(const run::Batch& batch) {
-  const bool single = batch.run.survey.trace.precision == survey::Precision::float32;
+  const bool single = batch.run.survey.trace.in_single();
   (single ? illuminate_with<float, D> : illuminate_with<double, D>)(batch, run::RaySet<D>(batch));
 }
 

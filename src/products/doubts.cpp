@@ -58,9 +58,11 @@ void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally 
   const survey::Trace& settings = survey.trace;
   if (const auto rays = tally.counts["rays/drifting"] + tally.counts["rays/unstable_count"]; rays > 0) {
     log.warning(
-        "{} rays have a drift above {:g} (up to {:.2g}), so their paths are inexact: shorten trace.step "
-        "({:g} s), or smooth the model more",
-        rays, large_drift, tally.peaks["rays/largest_drift"], settings.step);
+        "{} rays have a drift above {:g} (up to {:.2g}), so their paths are inexact: {}, or smooth the model "
+        "more",
+        rays, large_drift, tally.peaks["rays/largest_drift"],
+        settings.tolerance > 0 ? fmt::format("lower trace.tolerance ({:g})", settings.tolerance)
+                               : fmt::format("shorten trace.step ({:g} s)", settings.step));
   }
   warn_of_missing_arrivals(log, survey, tally);
   warn_of_late_pairs(log, tally);

@@ -119,7 +119,7 @@ class PathTracer {
                       const kernels::SampleWriter<T, D>& writer) const {
     const survey::Paths& paths = request_.paths;
     const auto run = [&](const auto& job) {
-      return batch_.queue.trace(run_.scene.tracing(job, run_.survey.trace.max_time), count);
+      return batch_.queue.trace(run_.scene.tracing(job, run_.survey.trace.max_time, rays_.kind()), count);
     };
     if (paths.tolerance == 0) {
       return run(

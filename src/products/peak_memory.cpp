@@ -38,7 +38,7 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
     const double ample = (capacity.workers + 1) * maps;
     work = std::max({work, 2 * maps, memory.is_default ? ample : std::min(ample, allowed)});
   }
-  bool in_double = survey.trace.precision == survey::Precision::float64;
+  bool in_double = !survey.trace.in_single();
   if (output.is_by(survey::Method::rays)) {
     const search::FanSettings settings(survey);
     const SearchBudget budget(survey, settings, capacity, memory, survey.shots.size());

@@ -9,6 +9,7 @@
 #include "products/peak_memory.hpp"
 #include "products/rays.hpp"
 #include "products/shots.hpp"
+#include "products/step_error.hpp"
 #include "run/scene.hpp"
 #include "search/fan/settings.hpp"
 #include "survey/scales.hpp"
@@ -17,10 +18,12 @@ namespace raytrace::products {
 
 void produce(const Context& context, const Order& order, kernels::Backend& backend, kernels::Backend& host,
              result::Sink& sink, const run::Progress& progress) {
+  warn_of_long_step(context, order.survey, host);
   const survey::Output& output = order.survey.output;
   const bool searches = output.is_by(survey::Method::rays);
+  const bool needs_double = searches && search::FanSettings(order.survey).needs_double;
   const run::Scene scene(context, order.survey, backend,
-                         searches && search::FanSettings(order.survey).needs_double);
+                         needs_double ? run::Use::run_with_double : run::Use::run);
   const run::Run run = {context, order.survey,       order.shard, order.layout,
                         scene,   backend.capacity(), order.memory};
   warn_if_memory_is_short(run);
@@ -47,7 +50,7 @@ double likely_steps(const survey::Survey& survey, const result::Shard& shard) {
 
   const survey::Output& output = survey.output;
   auto rays = static_cast<double>(survey.rays_per_phase());
-  if (survey.trace.precision == survey::Precision::float64) rays *= ray_in_double;
+  if (!survey.trace.in_single()) rays *= ray_in_double;
   if (output.illumination) rays *= ray_with_coverage;
   if (output.is_by(survey::Method::rays)) {
     const search::FanSettings fan(survey);

@@ -93,8 +93,8 @@ void trace_rays(const run::Batch& batch) {
     batch.add_to("steps", trace_paths(batch, rays, {*survey.output.paths, "rays", "paths"}, ends));
   } else {
     const kernels::EndJob<T, D> job = {rays.from(0), ends};
-    batch.add_to("steps",
-                 batch.queue.trace(batch.run.scene.tracing(job, survey.trace.max_time), batch.count));
+    batch.add_to("steps", batch.queue.trace(batch.run.scene.tracing(job, survey.trace.max_time, rays.kind()),
+                                            batch.count));
   }
   put_identities(batch);
   put_states(batch, "rays", ends.points, batch.count, packed_reader(batch.queue));
@@ -106,7 +106,7 @@ void trace_rays(const run::Batch& batch) {
 
 run::Stage ray_stage(const run::Run& run) {
   const survey::Survey& survey = run.survey;
-  const bool single = survey.trace.precision == survey::Precision::float32;
+  const bool single = survey.trace.in_single();
   const auto& paths = survey.output.paths;
   const double numbers =
       numbers_a_row + (paths ? samples_a_ray(survey, *paths) * static_cast<double>(paths->fields.size()) : 0);

@@ -24,7 +24,8 @@ std::int64_t cells_of(const physics::Field<double>& grid) {
 template <class T>
 class LayerPlacer {
  public:
-  LayerPlacer(const survey::Survey& survey, PlacedData& data) : survey_(survey), data_(data) {}
+  LayerPlacer(const survey::Survey& survey, PlacedData& data, bool expands)
+      : survey_(survey), data_(data), expands_(expands) {}
 
   PlacedLayers<T> place() {
     const model::Model& model = survey_.model;
@@ -125,7 +126,7 @@ class LayerPlacer {
     placed_.has_grids = true;
 
     Patch<T>*& patches = expanded_[wide.data];
-    if (patches == nullptr && placed_.patch_count + cells_of(wide) <= most_patches) {
+    if (expands_ && patches == nullptr && placed_.patch_count + cells_of(wide) <= most_patches) {
       placed_.patch_count += cells_of(wide);
       patches = data_.keep(Buffer<Patch<T>>(data_.queue(), cells_of(wide)));
       physics::Field<double> grid = wide;
@@ -141,6 +142,7 @@ class LayerPlacer {
 
   const survey::Survey& survey_;
   PlacedData& data_;
+  bool expands_;
   PlacedLayers<T> placed_ = {};
   std::vector<physics::Layer<T>> layers_;
   std::vector<physics::Block<T>> blocks_;
@@ -154,13 +156,13 @@ class LayerPlacer {
 }  // namespace
 
 template <class T>
-PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data) {
-  return LayerPlacer<T>(survey, data).place();
+PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data, bool expands) {
+  return LayerPlacer<T>(survey, data, expands).place();
 }
 
 double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
   if (survey.model.is_3d()) return bytes_of_volumes(survey);
-  const bool single = survey.trace.precision == survey::Precision::float32;
+  const bool single = survey.trace.in_single();
   const std::size_t a_patch =
       (single ? sizeof(Patch<float>) : 0) + (!single || also_in_double ? sizeof(Patch<double>) : 0);
   std::size_t bytes = 0;
@@ -182,7 +184,7 @@ double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
   return static_cast<double>(bytes + patches * a_patch);
 }
 
-template PlacedLayers<float> place_layers(const survey::Survey&, PlacedData&);
-template PlacedLayers<double> place_layers(const survey::Survey&, PlacedData&);
+template PlacedLayers<float> place_layers(const survey::Survey&, PlacedData&, bool);
+template PlacedLayers<double> place_layers(const survey::Survey&, PlacedData&, bool);
 
 }  // namespace raytrace::run

@@ -18,9 +18,9 @@ struct PlacedLayers {
   bool attenuates = false;
 };
 
-/// For float and double.
+/// For float and double. Grids that are not expanded into patches stay B-splines.
 template <class T>
-PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data);
+PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data, bool expands);
 
 /// What a model takes on a CPU, as it is and as it is placed: in the survey's precision and perhaps in
 /// double.

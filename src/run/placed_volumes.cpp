@@ -21,9 +21,7 @@ std::int64_t cubics_of(const model::Grid& grid) {
 template <class Visit>
 void for_each_traced(const survey::Survey& survey, Visit visit) {
   for (const model::Layer3d& layer : survey.model.layers3d) {
-    for (const physics::Wave wave : {physics::Wave::p, physics::Wave::s}) {
-      if (survey.travels_as(wave)) visit(layer.velocity(wave));
-    }
+    for (const physics::Wave wave : survey.waves()) visit(layer.velocity(wave));
   }
 }
 
@@ -41,9 +39,8 @@ std::set<const model::Grid*> grids_to_expand(const survey::Survey& survey) {
 template <class T>
 class VolumePlacer {
  public:
-  VolumePlacer(const survey::Survey& survey, PlacedData& data) : survey_(survey), data_(data) {
-    if (std::is_same_v<T, float> == (survey.trace.precision == survey::Precision::float32))
-      to_expand_ = grids_to_expand(survey);
+  VolumePlacer(const survey::Survey& survey, PlacedData& data, bool expands) : survey_(survey), data_(data) {
+    if (expands && std::is_same_v<T, float> == survey.trace.in_single()) to_expand_ = grids_to_expand(survey);
   }
 
   PlacedVolumes<T> place() {
@@ -125,8 +122,8 @@ class VolumePlacer {
 }  // namespace
 
 template <class T>
-PlacedVolumes<T> place_volumes(const survey::Survey& survey, PlacedData& data) {
-  return VolumePlacer<T>(survey, data).place();
+PlacedVolumes<T> place_volumes(const survey::Survey& survey, PlacedData& data, bool expands) {
+  return VolumePlacer<T>(survey, data, expands).place();
 }
 
 double bytes_of_volumes(const survey::Survey& survey) {
@@ -140,13 +137,13 @@ double bytes_of_volumes(const survey::Survey& survey) {
   std::size_t bytes = 0;
   for (const model::Grid* grid : held) bytes += coefficients_of(*grid).size();
   if (!survey.traces_rays()) return static_cast<double>(bytes);
-  const bool single = survey.trace.precision == survey::Precision::float32;
+  const bool single = survey.trace.in_single();
   for (const model::Grid* grid : grids_to_expand(survey))
     bytes += cubics_of(*grid) * (single ? sizeof(Cubic<float>) : sizeof(Cubic<double>));
   return static_cast<double>(bytes);
 }
 
-template PlacedVolumes<float> place_volumes(const survey::Survey&, PlacedData&);
-template PlacedVolumes<double> place_volumes(const survey::Survey&, PlacedData&);
+template PlacedVolumes<float> place_volumes(const survey::Survey&, PlacedData&, bool);
+template PlacedVolumes<double> place_volumes(const survey::Survey&, PlacedData&, bool);
 
 }  // namespace raytrace::run

@@ -16,7 +16,7 @@ struct PlacedVolumes {
 
 /// For float and double.
 template <class T>
-PlacedVolumes<T> place_volumes(const survey::Survey& survey, PlacedData& data);
+PlacedVolumes<T> place_volumes(const survey::Survey& survey, PlacedData& data, bool expands);
 
 /// What a 3-D model takes where rays are traced through it.
 double bytes_of_volumes(const survey::Survey& survey);

@@ -6,6 +6,7 @@
 #include "kernels/rays/ray_source.hpp"
 #include "run/buffer.hpp"
 #include "run/pipeline.hpp"
+#include "run/scene.hpp"
 
 namespace raytrace::run {
 
@@ -23,9 +24,11 @@ class RaySet {
  public:
   /// The batch's rays among those of the survey's `angles`, ordered by shot, phase, azimuth and angle.
   explicit RaySet(const Batch& batch);
+  /// Those of arrivals.
   RaySet(kernels::Queue& queue, const std::vector<physics::Launch<D>>& launches);
 
   int count() const { return count_; }
+  Rays kind() const { return angles_.size() > 0 ? Rays::of_angles : Rays::of_search; }
 
   /// The rays from `first` on.
   kernels::RaySource<D> from(int first) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/interfaces.hpp"
+#include "run/error_control.hpp"
 #include "run/placed_layers.hpp"
 #include "run/placed_volumes.hpp"
 #include "survey/scales.hpp"
@@ -31,32 +32,48 @@ T longest_step_of(const survey::Survey& survey) {
 
 }  // namespace
 
-Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend,
-             bool also_in_double)
-    : data_(backend, context.stop), step_(survey.trace.step) {
+Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, Use use)
+    : data_(backend, context.stop), step_(survey.trace.step), has_fixed_steps_(survey.trace.tolerance == 0) {
   if (!survey.traces_rays()) return;
-  const bool single = survey.trace.precision == survey::Precision::float32;
+  error_control_ = error_control_for(context, survey, use == Use::run_with_double, data_);
+  if (error_control_ && has_fixed_steps_)
+    context.log.debug("the search chooses its steps, for a tolerance of {:.3g}", error_control_->tolerance);
+  const bool expands = use != Use::few_rays;
+  const bool in_single = survey.trace.in_single() && expands, in_double = !in_single || use != Use::run;
   if (survey.model.is_3d()) {
-    if (single) add_engines_in_space<float>(context.log, survey);
-    if (!single || also_in_double) add_engines_in_space<double>(context.log, survey);
+    if (in_single) add_engines_in_space<float>(context.log, survey, expands);
+    if (in_double) add_engines_in_space<double>(context.log, survey, expands);
   } else {
-    if (single) add_engines<float>(context.log, survey);
-    if (!single || also_in_double) add_engines<double>(context.log, survey);
+    if (in_single) add_engines<float>(context.log, survey, expands);
+    if (in_double) add_engines<double>(context.log, survey, expands);
   }
 }
 
-/// A job that one engine lacks goes to the next, so all must be of the same law.
 template <class Medium>
 void Scene::add(const Medium& medium) {
+  if (!has_fixed_steps_) return;
   using Stepper = physics::Rk4<typename Medium::Real>;
-  engines_.emplace_back(physics::Tracer<Medium, Stepper>{medium, Stepper(step_)});
+  search_engines_.push_back(engines_.emplace_back(physics::Tracer<Medium, Stepper>{medium, Stepper(step_)}));
+}
+
+/// Only a general medium in double has error-controlled steps.
+template <class Medium>
+void Scene::add_general(Medium medium) {
+  add(medium);
+  if constexpr (std::is_same_v<typename Medium::Real, double>) {
+    if (!error_control_) return;
+    medium.longest_step = std::max(medium.longest_step, error_control_->strides.longest);
+    const physics::Tracer<Medium, physics::DormandPrince> tracer = {medium, *error_control_};
+    search_engines_.emplace(search_engines_.begin(), tracer);
+    if (!has_fixed_steps_) engines_.emplace_back(tracer);
+  }
 }
 
 template <class T>
-void Scene::add_engines(const Log& log, const survey::Survey& survey) {
+void Scene::add_engines(const Log& log, const survey::Survey& survey, bool expands) {
   using Law = physics::Isotropic<2>;
   const T longest_step = longest_step_of<T>(survey);
-  const PlacedLayers<T> placed = place_layers<T>(survey, data_);
+  const PlacedLayers<T> placed = place_layers<T>(survey, data_, expands);
   const physics::Field<T>& vp = placed.first_block.vp;
   const bool box =
       placed.block_count == 1 && !placed.has_wedges && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
@@ -64,7 +81,8 @@ void Scene::add_engines(const Log& log, const survey::Survey& survey) {
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
   }
-  add(physics::LayeredMedium<Law, T>{placed.earth, longest_step, placed.has_grids, placed.has_wedges});
+  add_general(
+      physics::LayeredMedium<Law, T>{placed.earth, longest_step, placed.has_grids, placed.has_wedges});
   if constexpr (std::is_same_v<T, double>) {
     earth_ = placed.earth;
     if (placed.attenuates) attenuating_blocks_ = placed.earth.blocks;
@@ -75,10 +93,10 @@ void Scene::add_engines(const Log& log, const survey::Survey& survey) {
 
 /// A linear velocity is quicker in the general medium, which does not take it for a tricubic.
 template <class T>
-void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey) {
+void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey, bool expands) {
   using Law = physics::Isotropic<3>;
   const T longest_step = longest_step_of<T>(survey);
-  const PlacedVolumes<T> placed = place_volumes<T>(survey, data_);
+  const PlacedVolumes<T> placed = place_volumes<T>(survey, data_, expands);
   const physics::Volume<T>& vp = placed.first_vp;
   const bool box =
       std::is_same_v<T, float> && placed.has_grids && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
@@ -88,7 +106,7 @@ void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey) {
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
   }
-  add(physics::LayeredMedium3d<Law, T>{placed.earth, longest_step, placed.has_grids});
+  add_general(physics::LayeredMedium3d<Law, T>{placed.earth, longest_step, placed.has_grids});
   log.debug("float{} medium: {} in space, {} layers", 8 * sizeof(T), box ? "box" : "layered",
             placed.earth.count);
 }

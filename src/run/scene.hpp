@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <variant>
 #include <vector>
@@ -11,22 +12,31 @@
 
 namespace raytrace::run {
 
+/// Arrivals are traced again as their search traced them, or their paths would miss their receivers.
+enum class Rays { of_angles, of_search };
+
+/// What a scene is made for.
+enum class Use {
+  run,
+  run_with_double,  ///< its search needs double, whatever the survey's precision
+  few_rays          ///< in double, too few to be worth expanding grids for
+};
+
 /// A survey's model and phases where a backend's kernels can reach them, as the engines that can trace them.
 /// All workers share it.
 class Scene {
  public:
-  /// In the survey's precision and perhaps in double. The context, the survey and the backend must outlive
-  /// it.
-  Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, bool also_in_double);
+  /// The context, the survey and the backend must outlive it.
+  Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, Use use);
 
   /// A job on the fastest engine that has it, for rays that stop by `longest_time`.
   template <class Job>
-  kernels::Tracing tracing(const Job& job, double longest_time) const {
+  kernels::Tracing tracing(const Job& job, double longest_time, Rays rays = Rays::of_search) const {
     const auto give_job = [&]<class Engine>(Engine& engine) {
       if constexpr (Engine::template runs<Job>) engine.job = job;
       return Engine::template runs<Job>;
     };
-    for (kernels::AnyEngine engine : engines_) {
+    for (kernels::AnyEngine engine : rays == Rays::of_search ? search_engines_ : engines_) {
       if (std::visit(give_job, engine)) return {engine, longest_time / step_ + 1};
     }
     throw std::logic_error("no engine of this scene has the job");
@@ -40,15 +50,19 @@ class Scene {
 
  private:
   template <class T>
-  void add_engines(const Log& log, const survey::Survey& survey);
+  void add_engines(const Log& log, const survey::Survey& survey, bool expands);
   template <class T>
-  void add_engines_in_space(const Log& log, const survey::Survey& survey);
+  void add_engines_in_space(const Log& log, const survey::Survey& survey, bool expands);
   template <class Medium>
   void add(const Medium& medium);
+  template <class Medium>
+  void add_general(Medium medium);
 
   PlacedData data_;
   double step_;
-  std::vector<kernels::AnyEngine> engines_;  ///< the fastest first
+  bool has_fixed_steps_;
+  std::optional<physics::DormandPrince> error_control_;
+  std::vector<kernels::AnyEngine> engines_, search_engines_;  ///< the fastest first
   const physics::Block<double>* attenuating_blocks_ = nullptr;
   physics::Layers<double> earth_ = {};
   physics::Layers3d<double> earth3d_ = {};

@@ -11,6 +11,12 @@ bool Survey::travels_as(physics::Wave wave) const {
   });
 }
 
+std::vector<physics::Wave> Survey::waves() const {
+  std::vector<physics::Wave> all = {physics::Wave::p, physics::Wave::s};
+  std::erase_if(all, [&](physics::Wave wave) { return !travels_as(wave); });
+  return all;
+}
+
 std::pair<double, double> Survey::angles_to_search() const {
   const std::vector<double> ends = {angles.first, angles.last};
   const std::vector<double>& values = angles.listed.empty() ? ends : angles.listed;

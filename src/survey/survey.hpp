@@ -87,13 +87,27 @@ struct Spacing {
   std::string place;       ///< what a message about it starts with: the file, line and key
 };
 
+/// Where a survey gives RK4 a step that may be too long for its model.
+struct DoubtfulStep {
+  double sound = 0;     ///< a step that passes over none of the model's detail
+  double accurate = 0;  ///< the default
+  std::string place;    ///< what a message about it starts with: the file, line and key
+};
+
 struct Trace {
   double max_time = 0;
-  double step = 0;
-  Precision precision = Precision::float32;
+  double step = 0;  ///< RK4's. Under a tolerance it only sizes batches, and is the default interval of paths
+  bool step_is_default = true;
+  std::optional<DoubtfulStep> doubtful_step;
+  double tolerance = 0;                       ///< a length; 0 for fixed steps
+  double longest_step = huge<double>;         ///< under a tolerance
+  Precision precision = Precision::float32;   ///< of rays and paths, as they are stored
+  Precision arithmetic = Precision::float32;  ///< as they are traced: some engines are only in double
   double ray_spacing = 0;        ///< how far neighbouring rays may part in the search for arrivals and tables
   double ample_ray_spacing = 0;  ///< the default, which the model suggests
   Spacing spacing;
+
+  bool in_single() const { return arithmetic == Precision::float32; }
 };
 
 struct Paths {
@@ -216,6 +230,8 @@ struct Survey {
   }
   /// Whether some phase is this wave for some of its way.
   bool travels_as(physics::Wave wave) const;
+  /// Those for which that is so.
+  std::vector<physics::Wave> waves() const;
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
   std::pair<double, double> angles_to_search() const;
   Station shot(std::int64_t index) const;

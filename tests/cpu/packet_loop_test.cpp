@@ -75,12 +75,12 @@ TEST_CASE("so they do in a grid, where each lane changes cells at its own steps"
 
 TEST_CASE("so they do under another law, with a stepper whose lanes reject steps") {
   const gradient::Box<double, newcomers::Elliptical> box({1.3, 1});
-  check_against_lone_rays(box.tracer(newcomers::Adaptive{1e-3}), 40);
+  check_against_lone_rays(box.tracer(gradient::within(1e-5)), 40);
 }
 
 TEST_CASE("so they do across an interface, which a rejected step must not bring nearer") {
   const gradient::TwoLayers earth;
-  check_against_lone_rays(earth.tracer(newcomers::Adaptive{1e-3}), 40);
+  check_against_lone_rays(earth.tracer(gradient::within(1e-5)), 40);
 }
 
 TEST_CASE("the loop gives up when it is asked to stop") {

@@ -197,7 +197,6 @@ TEST_CASE_FIXTURE(Desk, "what is doubtful draws a warning that says what to chan
   const std::string yaml = box + "trace: {step: 0.01}\nreceivers: {x: 1, z: 0}";
   CHECK(log_of(yaml).find("warning") == std::string::npos);
   for (const Case& words : std::vector<Case>{
-           {"model.vp={formula: 2000 + 900*sin(z/10), spacing: 5}", "too rough", "0.001 s or less", "smooth"},
            {"model.vp=2", "units"},
            {"model.density=2.4", "kg/m3"},
            {"model.vs={formula: 'z > 200 ? 900 : 0', spacing: 10}", "bspline"},

@@ -22,27 +22,6 @@ TEST_CASE("under an elliptical law times are those of isotropic rock that is squ
   }
 }
 
-TEST_CASE("a stepper that chooses its steps errs less, and takes more, as its tolerance falls") {
-  const Box<double> box;
-  const auto launches = fan(9, -80, 80, 1.5);
-  const auto trace_to = [&](double tolerance) {
-    Rows<double> rows(launches.size());
-    const int steps =
-        trace_one_by_one(box.tracer(newcomers::Adaptive{tolerance}),
-                         kernels::EndJob<double, 2>{{launches.data()}, rows.ends()}, launches.size());
-    double error = 0;
-    for (std::size_t i = 0; i < launches.size(); ++i) {
-      error = max(error, abs(rows.t[i] - time_to(rows.at(i))));
-      CHECK((rows.t[i] == 1.5) == (rows.status[i] == physics::Status::max_time));
-    }
-    return std::pair(steps, error);
-  };
-  const auto [few, rough] = trace_to(1e-4);
-  const auto [many, fine] = trace_to(1e-7);
-  CHECK(1.0 * many / few == near(10, 0.2));  // the estimate is of third order
-  CHECK(fine < rough / 300);
-}
-
 template <class Stepper>
 void check_two_layers(const Stepper& stepper) {
   const TwoLayers earth;
@@ -67,7 +46,7 @@ void check_two_layers(const Stepper& stepper) {
 
 TEST_CASE("either stepper takes rays through an interface, back from it, and to it past the critical angle") {
   check_two_layers(physics::Rk4<double>(0.005));
-  check_two_layers(newcomers::Adaptive{1e-6});
+  check_two_layers(within(1e-6));
 }
 
 /// The gradient below a surface, with no sides.

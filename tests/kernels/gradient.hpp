@@ -5,6 +5,7 @@
 
 #include "kernels/rays/path_job.hpp"
 #include "kernels/rays/traced_ray.hpp"
+#include "physics/integrate/dormand_prince.hpp"
 #include "physics/laws/isotropic.hpp"
 #include "physics/media/box_medium.hpp"
 #include "physics/media/field.hpp"
@@ -40,6 +41,11 @@ struct Box {
         Medium::of(patches, physics::Field<T>().lattice, vec_cast<T>(box_size), T(1e-8), 1000), stepper};
   }
 };
+
+/// Error-controlled steps for the box.
+inline physics::DormandPrince within(double tolerance) {
+  return {tolerance, norm(box_size), 1e-9, 0.01, 0.2, 0.005};
+}
 
 /// Rays evenly spread between two angles.
 inline std::vector<physics::Launch<2>> fan(int count, double from, double to, double stop_time) {

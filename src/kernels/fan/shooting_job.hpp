@@ -3,6 +3,7 @@
 #include "kernels/device/atomic.hpp"
 #include "kernels/fan/aim.hpp"
 #include "kernels/fan/ray_point.hpp"
+#include "kernels/rays/t_star.hpp"
 #include "physics/media/layered/layers.hpp"
 #include "physics/ray.hpp"
 
@@ -49,12 +50,10 @@ struct ShootingJob {
                         const Route* routes) const {
     kmah.update(step.start.Q, lanes);
     if (attenuating == nullptr) return;
-    const N span = step.end_time - step.start_time;
-    const Vec<N, 2> middle = step.at(0.5 * span / step.duration).position;
-    for_each_lane(lanes, [&](int i) RT_LAMBDA {
+    add_t_star(step, lanes, per_ray, [&](int i, const Vec<double, 2>& position) RT_LAMBDA {
       const physics::Field<double>& quality = attenuating[routes[i].block()].quality;
-      if (quality.data != nullptr)
-        per_ray[i].t_star += lane(span, i) / physics::sample(quality, lane(middle, i)).value;
+      return quality.data == nullptr ? double{huge<double>}
+                                     : physics::sample_by_call(quality, position).value;
     });
   }
 

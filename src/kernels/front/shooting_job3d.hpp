@@ -3,6 +3,7 @@
 #include "kernels/device/atomic.hpp"
 #include "kernels/front/aim3d.hpp"
 #include "kernels/rays/job.hpp"
+#include "kernels/rays/t_star.hpp"
 
 namespace raytrace::kernels {
 
@@ -51,12 +52,10 @@ struct ShootingJob3d {
                         const Route* routes) const {
     per_step.kmah += select(lanes, physics::caustics_in(step), N(0));
     if (attenuating == nullptr) return;
-    const N span = step.end_time - step.start_time;
-    const Vec<N, 3> middle = step.at(0.5 * span / step.duration).position;
-    for_each_lane(lanes, [&](int i) RT_LAMBDA {
+    add_t_star(step, lanes, per_ray, [&](int i, const Vec<double, 3>& position) RT_LAMBDA {
       const physics::Volume<double>& quality = attenuating[routes[i].formation()].quality;
-      if (quality.data != nullptr)
-        per_ray[i].t_star += lane(span, i) / physics::sample_by_call(quality, lane(middle, i)).value;
+      return quality.data == nullptr ? double{huge<double>}
+                                     : physics::sample_by_call(quality, position).value;
     });
   }
 

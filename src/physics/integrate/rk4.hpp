@@ -12,6 +12,7 @@ class Rk4 {
   using Real = T;
   template <class State>
   using Step = physics::Step<State>;
+  static constexpr bool controls_error = false;
 
   /// Time is the count of steps times their length: a sum would gather rounding.
   template <class N>
@@ -36,6 +37,9 @@ class Rk4 {
     return finish(sixth * (sum + k4), k1, k4);
   }
 
+  template <class State>
+  RT_INLINE static void judge(Step<State>& /*step*/) {}
+
   RT_INLINE Clock<T> start(double time) const {
     constexpr double rounding = 1e-6;  // of a step: more than float32 makes of a part of one
     const double whole = std::floor(time / exact_length_ + rounding);
@@ -55,6 +59,7 @@ class Rk4 {
 
   RT_INLINE T time(const Clock<T>& clock) const { return clock.steps * length_ + clock.part; }
   RT_INLINE T stop_time(const Clock<T>& clock) const { return clock.stop_time; }
+  RT_INLINE static T period(const Clock<T>& clock) { return clock.steps; }
 
   template <class N>
   RT_INLINE N duration(const Clock<N>& /*clock*/) const {
@@ -86,7 +91,13 @@ class Rk4 {
 
   RT_INLINE T time_left_in_step(const Clock<T>& clock) const { return length_of_step(clock) - clock.part; }
 
-  RT_INLINE void spend(Clock<T>& clock, T time) const {
+  template <class State>
+  RT_INLINE static T retry(Clock<T>& /*clock*/, const Step<State>& /*step*/, T /*share_at_hit*/) {
+    return 0;
+  }
+
+  template <class State>
+  RT_INLINE void spend(Clock<T>& clock, const Step<State>& /*step*/, T time) const {
     clock.part = time >= time_left_in_step(clock) ? length_of_step(clock) : clock.part + time;
     if (clock.part >= length_) {
       clock.part = 0;

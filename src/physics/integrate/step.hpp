@@ -57,13 +57,14 @@ struct Step {
     return per_axis(bound, change.position, first_rate.position, last_rate.position);
   }
 
- private:
+ protected:
   /// Number by number: GCC copies a whole packet's state through the stack, in pieces smaller than its
   /// registers.
   RT_INLINE static State copy(const State& state) {
     return State::map([](const N& number) RT_LAMBDA { return number; }, state);
   }
 
+ private:
   RT_INLINE Cubic<N> cubic(const N& from, const N& by, const N& first, const N& last) const {
     return Cubic<N>::hermite(from, by, duration * first, duration * last);
   }

@@ -9,22 +9,22 @@
 
 namespace raytrace::physics {
 
-/// The boundaries that a ray has met within its present step. A ray along the floor of a velocity valley
-/// would cross the wall or top there for ever, and one in a corner would bounce for ever.
+/// The boundaries that a ray has met within its stepper's present period. A ray along the floor of a velocity
+/// valley would cross the wall or top there for ever, and one in a corner would bounce for ever.
 template <class T>
 struct CrossingCount {
-  /// A true ray may cross a boundary, come back and cross again in one step: a cubic has three roots.
+  /// A true ray may cross a boundary, come back and cross again in one period: a cubic has three roots.
   static constexpr int most_returns = 4;
 
-  T step = -1;
+  T period = -1;
   int crossings = 0;
   int wall_returns = 0;  ///< crossings straight back, with no event between
   int top_returns = 0;
   Boundary last = Boundary::none;
 
-  RT_INLINE void begin_step(T number) {
-    if (number != step) crossings = wall_returns = top_returns = 0;
-    step = number;
+  RT_INLINE void begin_period(T number) {
+    if (number != period) crossings = wall_returns = top_returns = 0;
+    period = number;
   }
 
   RT_INLINE void add(Boundary boundary) {
@@ -116,13 +116,19 @@ struct PhaseRoute : Route<T> {
   }
 };
 
-/// A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the velocity
-/// may change by only so much in a careful step, unless that would cut the step into too many parts.
-template <class T, int D>
-RT_INLINE T longest_part_of_step(const Vec<T, D>& velocity_gradient, T whole_step) {
-  constexpr T greatest_change = T(0.05);
-  constexpr int most_parts = 4096;
-  return max(greatest_change / taxicab_norm(velocity_gradient), whole_step / most_parts);
+/// The longest that a careful step may be. `gradient()` is that of the velocity where it starts.
+template <class Stepper, class Ray, class Gradient, class T = typename Stepper::Real>
+RT_INLINE T longest_careful_step(const Stepper& stepper, const Ray& ray, Gradient gradient) {
+  if constexpr (Stepper::controls_error) {
+    const CrossingCount<T>& crossed = ray.route.crossed;
+    return crossed.follows_wall() || crossed.follows_top() ? stepper.brief : huge<T>;
+  } else {
+    // A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the
+    // velocity may change by only so much, unless that would cut the step into too many parts.
+    constexpr T greatest_change = T(0.05);
+    constexpr int most_parts = 4096;
+    return max(greatest_change / taxicab_norm(gradient()), stepper.duration(ray.clock) / most_parts);
+  }
 }
 
 }  // namespace raytrace::physics

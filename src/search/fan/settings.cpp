@@ -90,7 +90,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   dynamic = has_dynamic_tables(survey.output) || (aims && !model.is_3d());
   ranks_strength = survey.output.tables && survey.output.tables->strongest;
   amplitudes = survey.output.has_tables_by(survey::Method::rays) && survey.output.tables->has("amplitude");
-  from_wavefronts = !dynamic && trace.precision == survey::Precision::float32 && model.layers.size() == 1 &&
+  from_wavefronts = !dynamic && trace.in_single() && model.layers.size() == 1 &&
                     std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
                     point_interval >= trace.step;
   likely_work = from_wavefronts ? work_from_wavefronts : work_from_the_shot;
@@ -99,7 +99,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
     grazed_refractors.push_back(grazed_refractor(model, phase));
 
   if (model.is_3d()) {
-    in_single = !dynamic && trace.precision == survey::Precision::float32 && !model::has_interfaces(model) &&
+    in_single = !dynamic && trace.in_single() && !model::has_interfaces(model) &&
                 std::ranges::all_of(survey.phases, is_direct);
     watertight = survey.output.has_tables_by(survey::Method::rays);
     // Cells are about as long as they are wide at the middle speed.

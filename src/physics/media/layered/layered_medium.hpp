@@ -95,13 +95,15 @@ struct LayeredMedium {
   template <class Stepper, class Ray, class Step>
   RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, Ray& ray, T duration, Step& step) const {
     Route& route = ray.route;
-    route.crossed.begin_step(ray.clock.steps);
+    route.crossed.begin_period(stepper.period(ray.clock));
     if (route.on_refractor()) return step_along_refractor(earth, stepper, ray.state(), route, duration, step);
     if (route.in_core()) return step_through_core(earth, stepper, ray.state(), route, duration, step);
 
     HeldField<T> velocity(velocity_of(route), ray.state().position);
-    const Vec<T, 2> gradient = velocity.sample(ray.state().position, has_wedges).gradient;
-    duration = min(duration, longest_part_of_step(gradient, stepper.duration(ray.clock)));
+    const auto gradient = [&]() RT_LAMBDA {
+      return velocity.sample(ray.state().position, has_wedges).gradient;
+    };
+    duration = min(duration, longest_careful_step(stepper, ray, gradient));
     step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
       return Law::rate(state, rock_in(velocity, &route, state.position));
     });

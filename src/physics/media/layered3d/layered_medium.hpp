@@ -93,9 +93,11 @@ struct LayeredMedium3d {
   template <class Stepper, class Ray, class Step>
   RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, Ray& ray, T duration, Step& step) const {
     Route& route = ray.route;
-    route.crossed.begin_step(ray.clock.steps);
-    const Vec<T, 3> gradient = sample_by_call(velocity_of(route), ray.state().position).gradient;
-    duration = min(duration, longest_part_of_step(gradient, stepper.duration(ray.clock)));
+    route.crossed.begin_period(stepper.period(ray.clock));
+    const auto gradient = [&]() RT_LAMBDA {
+      return sample_by_call(velocity_of(route), ray.state().position).gradient;
+    };
+    duration = min(duration, longest_careful_step(stepper, ray, gradient));
     step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
       return Law::rate(state, rock_at(route, state.position));
     });
