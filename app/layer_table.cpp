@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "model/anisotropy.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
 #include "model/reflector.hpp"
@@ -44,10 +45,14 @@ Row row_of(const survey::Survey& survey, int first, int end) {
   };
   const std::string& usual = survey.usual_names[first];
   const std::string name = text::excerpt(model.formations[first]) + (usual.empty() ? "" : " (" + usual + ")");
-  return {end - first == 1 ? name : fmt::format("({} more)", end - first),
+  Row row = {end - first == 1 ? name : fmt::format("({} more)", end - first),
           range_text(ranges.top, model.rounding()),
           ranges.vp.empty() ? "no thickness" : range_text(ranges.vp),
           marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};
+  if (!model.is_anisotropic()) return row;
+  const auto [epsilon, delta, gamma] = model::thomsen_ranges(model, first, end);
+  for (const model::Range& range : {epsilon, delta, gamma}) row.push_back(range_text(range, physics::least_anisotropy));
+  return row;
 }
 
 std::vector<Row> reflector_rows(const survey::Survey& survey) {
@@ -111,6 +116,7 @@ std::string layer_table(const survey::Survey& survey) {
   const std::string_view unit = name_of(survey.units);
   std::vector<Row> rows = {{"layer", fmt::format("top ({})", unit), fmt::format("vp ({}/s)", unit),
                             fmt::format("vs ({}/s)", unit), "density (kg/m3)"}};
+  if (survey.model.is_anisotropic()) rows[0].insert(rows[0].end(), {"epsilon", "delta", "gamma"});
   const int count = model::formation_count(survey.model);
   for (int first = 0, end = 0; first < count; first = end) {
     end = first == layers_at_each_end ? std::max(first + 1, count - layers_at_each_end) : first + 1;

@@ -9,9 +9,8 @@ namespace {
 
 /// A tile's level is the sum of its places along the axes, weighted by these. Where stencils reach across
 /// corners, each axis must outweigh all that follow it.
-template <class Law>
-RT_INLINE Vec<int, Law::dimension> level_weights(const kernels::CutLattice<Law>& lattice) {
-  constexpr int D = Law::dimension;
+template <int D>
+RT_INLINE Vec<int, D> level_weights(const kernels::CutLattice<D>& lattice) {
   Vec<int, D> weights;
   for (int axis = 0; axis < D; ++axis) weights[axis] = lattice.is_cut() ? 1 << (D - 1 - axis) : 1;
   return weights;

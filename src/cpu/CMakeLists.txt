@@ -7,6 +7,7 @@ raytrace_library(cpu SOURCES backend.cpp USES raytrace_base)
 function(raytrace_instruction_set name)
   raytrace_engine_sources(sources engine.cpp)
   add_library(raytrace_${name} OBJECT ${sources} sweep.cpp)
+  set_target_properties(raytrace_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 4)  # so that cores share the engines
   target_link_libraries(raytrace_${name} PRIVATE raytrace_options)
   target_compile_definitions(raytrace_${name} PRIVATE RAYTRACE_INSTRUCTIONS=${name})
   target_compile_options(raytrace_${name} PRIVATE -O2 -fno-exceptions -Wno-psabi ${ARGN})

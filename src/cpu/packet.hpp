@@ -20,7 +20,7 @@ struct Packet {
   typename Tracer::Medium::Route routes[N::count];
 
   RT_INLINE State rate(const Tracer& tracer, const State& at) {
-    return Tracer::Law::rate(at, tracer.medium.rock(local, routes, at.position));
+    return tracer.medium.rate(local, routes, at);
   }
 
   RT_INLINE void find_clear_lanes(const Tracer& tracer) {

@@ -51,7 +51,7 @@ class TilePacket {
       for (int j = 0; j < side; ++j) {
         const int node = first + i * shape_.stride.x + j * shape_.stride.y;
         __builtin_prefetch(sweep_.paces.values + node, 0, to_second_level);
-        if (0 <= i && i < side) __builtin_prefetch(sweep_.lattice.rock + node, 0, to_second_level);
+        if (0 <= i && i < side) __builtin_prefetch(sweep_.lattice.slowness + node, 0, to_second_level);
       }
     }
   }
@@ -108,14 +108,14 @@ class TilePacket {
         for (const Vec<int, 3>& node : {Vec<int, 3>(i, j, -margin), Vec<int, 3>(i, j, margin),
                                         Vec<int, 3>(i, beyond, 0), Vec<int, 3>(beyond, i, 0)})
           load(paces, node, &paces_[held_at(node)]);
-        load(sweep_.lattice.rock, {i, j, 0}, &rocks_[(i * side + j) * side]);
+        load(sweep_.lattice.slowness, {i, j, 0}, &slownesses_[(i * side + j) * side]);
       }
     }
   }
 
   RT_OUTLINE void sweep_tiles() {
     gather();
-    const kernels::CutLattice<Law>& lattice = sweep_.lattice;
+    const kernels::CutLattice<3>& lattice = sweep_.lattice;
     const int* visits = lattice.visits + std::int64_t{sweep_.direction} * lattice.visit_count;
     MaskOf<N> moved = !all_lanes<N>();
     for (int i = 0; i < lattice.visit_count; ++i) {
@@ -124,10 +124,13 @@ class TilePacket {
       const auto pace_beside = [&](int axis, int steps) RT_LAMBDA {
         return abs(pace[steps * (axis == 0 ? span * span : axis == 1 ? span : 1)]);
       };
-      const MaskOf<N> is_passable = rocks_[visits[i]] > N(0);
-      const N wanted = kernels::plain_pace(
+      const MaskOf<N> is_passable = slownesses_[visits[i]] > N(0);
+      const auto sheet_of = [&](int lane) RT_LAMBDA {
+        return lattice.node_sheets[first_[lane] + dot(node, shape_.stride)];
+      };
+      const N wanted = Law::plain_pace(
           lattice, Vec<N, 3>(from_source_[0][node.x], from_source_[1][node.y], from_source_[2][node.z]),
-          select(is_passable, rocks_[visits[i]], N(1)), pace_beside);
+          select(is_passable, slownesses_[visits[i]], N(1)), sheet_of, pace_beside);
       const MaskOf<N> moves = is_passable && sweep_.moves(*pace, wanted);
       *pace = select(moves, wanted, *pace);
       moved = moves || moved;
@@ -149,7 +152,7 @@ class TilePacket {
   int first_[N::count];  ///< the first node of each tile
   N from_source_[3][side];
   N paces_[span * span * span];  ///< with the nodes that the tiles lean on
-  N rocks_[side * side * side];
+  N slownesses_[side * side * side];
 };
 
 }  // namespace

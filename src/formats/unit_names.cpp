@@ -1,6 +1,7 @@
 #include "formats/unit_names.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "base/text.hpp"
@@ -55,6 +56,17 @@ constexpr KnownUnit velocity_units[] = {{"m/s", "ms-1", 1},
 constexpr KnownUnit density_units[] = {
     {"kg/m3", "kgm-3", 1}, {"g/cm3", "gcm-3", 1000}, {"g/cc", "g/cc", 1000}};
 
+std::optional<ValueUnit> parse_unit_of_anisotropy(const std::string& plain, Quantity quantity) {
+  if (is_thomsen(quantity)) {
+    if (plain == "%" || plain == "percent") return ValueUnit{"%", Law::proportional, 0.01};
+    return plain == "1" ? std::optional(ValueUnit{"1"}) : std::nullopt;
+  }
+  if (plain == "rad" || plain == "radian" || plain == "radians")
+    return ValueUnit{"rad", Law::proportional, 180 / std::numbers::pi};
+  const bool in_degrees = plain == "deg" || plain == "degree" || plain == "degrees" || plain == "°";
+  return in_degrees ? std::optional(ValueUnit{"deg"}) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<LengthUnit> parse_length_unit(std::string_view name) {
@@ -77,6 +89,7 @@ void ValueUnit::convert(std::span<double> values) const {
 
 std::optional<ValueUnit> parse_value_unit(std::string_view name, Quantity quantity, LengthUnit survey_units) {
   if (quantity == Quantity::q) return name == "1" ? std::optional(ValueUnit{"1"}) : std::nullopt;
+  if (is_anisotropy(quantity)) return parse_unit_of_anisotropy(plain_spelling(name), quantity);
   if (quantity == Quantity::depth) {
     const std::optional<LengthUnit> unit = parse_length_unit(name);
     if (!unit) return std::nullopt;
@@ -92,13 +105,15 @@ std::optional<ValueUnit> parse_value_unit(std::string_view name, Quantity quanti
 }
 
 ValueUnit survey_value_unit(Quantity quantity, LengthUnit survey_units) {
-  if (quantity == Quantity::q) return {"1"};
+  if (quantity == Quantity::q || is_thomsen(quantity)) return {"1"};
+  if (is_angle(quantity)) return {"deg"};
   if (quantity == Quantity::depth) return {std::string(name_of(survey_units))};
   return {quantity == Quantity::density ? "kg/m3" : std::string(name_of(survey_units)) + "/s"};
 }
 
 std::string_view value_unit_choices(Quantity quantity) {
   if (quantity == Quantity::q) return "1, as q has no unit";
+  if (is_anisotropy(quantity)) return is_angle(quantity) ? "deg or rad" : "1 or percent";
   if (quantity == Quantity::depth) return "m, km or ft";
   return quantity == Quantity::density ? "kg/m3 or g/cm3"
                                        : "m/s, km/s, ft/s, s/m, s/km, us/m, us/ft or s2/km2";

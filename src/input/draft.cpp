@@ -34,6 +34,9 @@ Memo outlasting(Memo memo, const std::string& path) {
   }
   if (moves_stations) memo.forget("pairs");
   if (moves_stations || section == "phases") memo.forget("picks");
+  // A volume of azimuths may have been made together with the tilt.
+  if (const std::size_t at = path.rfind(".tilt"); at != std::string::npos)
+    memo.forget(path.substr(0, at) + ".tilt_azimuth");
   memo.forget(path);
   return memo;
 }

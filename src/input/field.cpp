@@ -4,6 +4,7 @@
 #include "input/limits.hpp"
 #include "input/profile_field.hpp"
 #include "model/fields.hpp"
+#include "model/nodes.hpp"
 #include "model/volumes.hpp"
 
 namespace raytrace::input {
@@ -78,6 +79,12 @@ LayerField make_linear_field(Linear linear, const model::Model& model, int layer
   return field;
 }
 
+std::string bounds_text(Quantity quantity) {
+  if (is_angle(quantity)) return "an angle within two turns of 0";
+  if (is_thomsen(quantity)) return "over -0.5 and at most 3 (0.2 is 20%)";
+  return quantity == Quantity::vs ? "finite and not negative" : "finite and greater than 0";
+}
+
 LayerField read_field(FieldInput input, const model::Model& model, int layer) {
   const Value value = input.value;
   if (has_nodes(value) && !input.extent) return make_profile_field(input, model, layer);
@@ -89,6 +96,11 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
     value.refuse(
         "a finite number, {value: ..., gradient: {z: ...}}, {file: ...}, {values: ...} or "
         "{formula: ..., spacing: ...}");
+  }
+  if (is_anisotropy(input.quantity)) {
+    if (usable_values_of(input.quantity).within({value.number(), value.number()}).empty())
+      value.refuse(bounds_text(input.quantity));
+    return constant_layer_field(value.number(), model);
   }
   const double constant = input.quantity == Quantity::vs && value.number() == 0 ? 0 : value.positive();
   // In kg/m3 nothing lies between air and foam; in g/cm3 every rock does.
@@ -105,6 +117,16 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
 LayerField constant_layer_field(double value, const model::Model& model) {
   if (model.is_3d()) return {.volume = model::linear_volume(model, value)};
   return {.pieces = {model::constant_field(value)}};
+}
+
+model::Range usable_values_of(Quantity quantity) {
+  // At -0.5 a speed across the axis is 0. The most anisotropic crystals, the micas, are under 3.
+  constexpr model::Range thomsen = {-0.5 + 1e-9, 3}, angles = {-720, 720};
+  return is_angle(quantity) ? angles : is_thomsen(quantity) ? thomsen : model::usable_values;
+}
+
+LayerField idle_field(Quantity quantity, const model::Model& model) {
+  return constant_layer_field(quantity == Quantity::vs || is_anisotropy(quantity) ? 0 : 1, model);
 }
 
 LayerField spline_layer_field(model::Grid coefficients) {
@@ -150,9 +172,10 @@ double read_smoothing(const Section& section, const model::Model& model) {
 
 void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {
   field.fail(
-      fmt::format("the value at {} is {:.7g}, but must be finite and {} throughout; mend it, or crop the "
+      fmt::format("the value at {} is {:.7g}, but must be {} throughout; mend it{}, or crop the "
                   "place away with model.x{} and model.z",
-                  position, value, quantity == Quantity::vs ? "not negative" : "greater than 0",
+                  position, value, bounds_text(quantity),
+                  is_thomsen(quantity) ? ", give a file in percent `units: percent`" : "",
                   field.reading().is_3d ? ", model.y" : ""));
 }
 

@@ -12,7 +12,8 @@
 /// A field is read in two stages, because its grid may give the model's extent and is then cropped to it.
 namespace raytrace::input {
 
-inline constexpr std::string_view field_keys[] = {"vp", "vs", "density", "q"};
+inline constexpr std::string_view field_keys[] = {"vp",    "vs",    "density", "q",    "epsilon",
+                                                  "delta", "gamma", "eta",     "tilt", "tilt_azimuth"};
 
 /// Smoothing and splines spread a trace of the solid through a fluid; below this share of it, vs is 0.
 inline constexpr double fluid_share = 1e-4;
@@ -23,8 +24,9 @@ struct FieldInput {
   Value value;
   formats::Quantity quantity;
   LengthUnit units;
-  std::optional<Extent> extent;     ///< of its own nodes, if it is a grid
-  std::optional<model::Grid> grid;  ///< those nodes, unless an earlier reading told their extent
+  std::optional<Extent> extent;         ///< of its own nodes, if it is a grid
+  std::optional<model::Grid> grid;      ///< those nodes, unless an earlier reading told their extent
+  const model::Volume* tilt = nullptr;  ///< that goes with a volume of azimuths
 };
 
 struct LayerField {
@@ -32,6 +34,8 @@ struct LayerField {
   /// Of a vp grid, where the spline would not give them back exactly.
   std::shared_ptr<const model::Grid> nodes;
   model::Volume volume;  ///< in 3-D, in the place of the pieces
+  /// Set if a volume of azimuths has been measured about y (physics::Anisotropy): the tilt that goes with it.
+  model::Volume tilt_about_y = {};
 
   const model::Field& over(std::size_t piece) const { return pieces[pieces.size() == 1 ? 0 : piece]; }
 };
@@ -50,6 +54,12 @@ LayerField make_grid_field(FieldInput input, const model::Model& model, int laye
 
 /// The `smooth` of a grid, a formula or a profile.
 double read_smoothing(const Section& section, const model::Model& model);
+
+/// What a quantity's values may be. The markers that files use for "no data" lie outside.
+model::Range usable_values_of(formats::Quantity quantity);
+
+/// A field for a layer that has no thickness anywhere, which no ray enters.
+LayerField idle_field(formats::Quantity quantity, const model::Model& model);
 
 /// Refuses a value that is not allowed for the quantity at a place in the model.
 [[noreturn]] void refuse_field_value(const Value& field, formats::Quantity quantity, double value,

@@ -1,3 +1,4 @@
+#include "input/anisotropy.hpp"
 #include "input/extent.hpp"
 #include "input/field.hpp"
 #include "input/grid_source.hpp"
@@ -21,7 +22,11 @@ class GridFieldMaker {
   static constexpr bool is_3d = std::is_same_v<Region, model::Region3d>;
 
   GridFieldMaker(const FieldInput& input, const model::Model& model, int layer)
-      : section_(grid_section(input.value)), quantity_(input.quantity), model_(model), region_(model, layer) {
+      : section_(grid_section(input.value)),
+        quantity_(input.quantity),
+        tilt_(input.tilt),
+        model_(model),
+        region_(model, layer) {
     sigma_ = read_smoothing(section_, model);
     interpolation_ = static_cast<model::Interpolation>(
         section_.get_or("interpolation", "spline").choice({"spline", "bspline"}));
@@ -37,8 +42,7 @@ class GridFieldMaker {
                       "same at every y needs only two copies of it, or trace the section in 2-D",
                       grid.x.count, grid.z.count));
     }
-    // No ray enters a layer that has no thickness anywhere.
-    if (region_.empty()) return constant_layer_field(quantity_ == Quantity::vs ? 0 : 1, model_);
+    if (region_.empty()) return idle_field(quantity_, model_);
     grid.x.origin = frame.model_x(grid.x.origin);
     grid.z.origin = frame.model_z(grid.z.origin);
     const model::Indices columns = nodes_needed("x", grid.x, region_.x(), frame.x0);
@@ -51,13 +55,11 @@ class GridFieldMaker {
 
     section_.context().stop.throw_if_made();
     const bool has_fluid = check_nodes(grid);
-    if (sigma_ > 0) {
-      const bool velocity = quantity_ == Quantity::vp || quantity_ == Quantity::vs;
-      model::smooth(grid, sigma_,
-                    velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
-                    section_.context());
-    }
-    return fit(std::move(grid), has_fluid);
+    std::optional<Grid> tilts;
+    if (is_angle(quantity_)) tilts = ready_angles(section_, quantity_, tilt_, model_, grid);
+    LayerField field = fit(std::move(grid), has_fluid);
+    if (tilts) field.tilt_about_y = fit(std::move(*tilts), false).volume;
+    return field;
   }
 
  private:
@@ -83,7 +85,7 @@ class GridFieldMaker {
 
   /// Refuses a bad value in the layer and replaces those outside it. True if the layer has zeros of vs.
   bool check_nodes(Grid& grid) const {
-    Range usable = model::usable_values;
+    Range usable = usable_values_of(quantity_);
     std::optional<model::Spot> bad = model::first_unusable(grid, region_, usable);
     const bool has_fluid = bad && quantity_ == Quantity::vs;
     if (has_fluid) {
@@ -97,6 +99,12 @@ class GridFieldMaker {
   }
 
   LayerField fit(Grid grid, bool has_fluid) const {
+    if (sigma_ > 0) {
+      const bool velocity = quantity_ == Quantity::vp || quantity_ == Quantity::vs;
+      model::smooth(grid, sigma_,
+                    velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
+                    section_.context());
+    }
     const bool through_nodes = interpolation_ == model::Interpolation::spline;
     const bool pictured = quantity_ == Quantity::vp && model_.layer_count() == 1;
     std::shared_ptr<const Grid> nodes;
@@ -107,7 +115,7 @@ class GridFieldMaker {
     const std::shared_ptr<const Grid> coefficients =
         is_3d ? field.volume.grid : std::shared_ptr<const Grid>(field.over(0).owner, field.over(0).grid);
     field.nodes = through_nodes ? nodes : coefficients;
-    if (through_nodes && !has_fluid) refuse_any_dip(field, *coefficients);
+    if (through_nodes && !has_fluid && !is_anisotropy(quantity_)) refuse_any_dip(field, *coefficients);
     if (through_nodes && has_fluid && sigma_ == 0) {
       section_.warn(
           "the spline rings where vs steps to 0, which leaves some in the fluid beside the step; use "
@@ -134,6 +142,7 @@ class GridFieldMaker {
 
   Section section_;
   Quantity quantity_;
+  const model::Volume* tilt_;
   const model::Model& model_;
   Region region_;
   double sigma_ = 0;

@@ -122,6 +122,7 @@ GridRequest read_request(const Section& section, formats::Quantity quantity, Len
   // Which of these are allowed depends on the format and the quantity, so the reader judges them.
   if (const auto dtype = section.find("dtype")) request.dtype = dtype->name();
   if (const auto units = section.find("units")) request.units = units->name();
+  request.scale = read_scale(section, quantity);
   if (const auto dataset = section.find("dataset")) request.dataset = dataset->text();
   if (const auto axes = section.find("axes")) request.axes = read_axes(*axes, request);
   if (const auto positive = read_word(section, "positive", {"down", "up"})) request.upward = positive == "up";
@@ -149,7 +150,7 @@ void identify_by_nodes(const Section& section, const formats::GridFile& file) {
   const Grid& grid = file.grid;
   for (const std::string_view key :
        {"format", "dataset", "inline", "crossline", "shape", "spacing", "origin", "axes", "dtype", "endian",
-        "units", "coordinates", "columns", "positive"}) {
+        "units", "scale", "coordinates", "columns", "positive"}) {
     if (const std::optional<Value> value = section.find(key)) value->identify("");
   }
   Digest digest;
@@ -205,10 +206,18 @@ Section grid_section(const Value& field) {
   if (field.has("formula")) return field.section({"formula", "spacing", "smooth", "interpolation"});
   if (field.has("values")) {
     return field.section(
-        {"values", "axes", "spacing", "origin", "coordinates", "units", "smooth", "interpolation"});
+        {"values", "axes", "spacing", "origin", "coordinates", "units", "scale", "smooth", "interpolation"});
   }
   return field.section({"file", "format", "dataset", "inline", "crossline", "shape", "spacing", "origin",
-                        "axes", "dtype", "endian", "units", "smooth", "interpolation"});
+                        "axes", "dtype", "endian", "units", "scale", "smooth", "interpolation"});
+}
+
+double read_scale(const Section& section, formats::Quantity quantity) {
+  const std::optional<Value> scale = section.find("scale");
+  if (!scale) return 1;
+  if (!is_anisotropy(quantity))
+    scale->fail("only anisotropy takes this; remove it, and give the values' units");
+  return scale->number();
 }
 
 Section surface_section(const Value& surface) {

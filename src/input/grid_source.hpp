@@ -32,4 +32,7 @@ model::Grid read_surface_formula(const Section& section, const model::Range& x, 
 Vec<double, 2> read_spacings(const Value& value);
 Vec<double, 3> read_spacings_3d(const Value& value);
 
+/// What multiplies the values of a file or an array, as -1 does tilts of the other sign.
+double read_scale(const Section& section, formats::Quantity quantity);
+
 }  // namespace raytrace::input

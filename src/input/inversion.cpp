@@ -23,7 +23,7 @@ void refuse_what_is_not_inverted(const Value& value, const survey::Survey& surve
   for (const std::vector<int>& group : survey.picks->groups) {
     for (const int index : group) {
       const survey::Phase& phase = survey.phases[index];
-      const auto is_s = [](const physics::Event& event) { return event.wave == physics::Wave::s; };
+      const auto is_s = [](const physics::Event& event) { return event.wave != physics::Wave::p; };
       if (phase.wave == physics::Wave::p && std::ranges::none_of(phase.events, is_s)) continue;
       value.fail(fmt::format(
           "only vp is inverted, and the picks' phase '{}' travels as S; leave those picks out. To invert S "

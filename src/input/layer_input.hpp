@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/anisotropy.hpp"
 #include "input/earth.hpp"
 #include "input/field.hpp"
 #include "model/region.hpp"
@@ -13,10 +14,13 @@ struct LayerInput {
   std::optional<FieldInput> vs;
   FieldInput density;
   std::optional<FieldInput> q;
+  AnisotropyInput anisotropy;
 
   /// Those that have nodes of their own, which may give the model's extent.
   std::vector<const FieldInput*> grids() const {
     std::vector<const FieldInput*> fields = {&vp, vs ? &*vs : nullptr, &density, q ? &*q : nullptr};
+    for (const std::optional<FieldInput>* field : anisotropy.all())
+      fields.push_back(*field ? &**field : nullptr);
     std::erase_if(fields, [](const FieldInput* field) { return field == nullptr || !field->extent; });
     return fields;
   }

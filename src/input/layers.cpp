@@ -26,9 +26,12 @@ LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
     if (const std::optional<Value> value = section.find(key)) return open_field(*value, quantity, units);
     return std::nullopt;
   };
-  return {section, open_field(section.get("vp", "2000"), Quantity::vp, units), optional("vs", Quantity::vs),
+  return {section,
+          open_field(section.get("vp", "2000"), Quantity::vp, units),
+          optional("vs", Quantity::vs),
           open_field(section.get_or("density", default_density), Quantity::density, units),
-          optional("q", Quantity::q)};
+          optional("q", Quantity::q),
+          open_anisotropy(section, units)};
 }
 
 /// Volumes from SEG-Y each have a frame of their own, so those of one model must be one.
@@ -135,12 +138,25 @@ std::shared_ptr<const model::Grid> make_blocks(LayerInput& input, Model& model, 
   const LayerField density = make_field(std::move(input.density), model, layer);
   const LayerField q = input.q ? make_field(std::move(*input.q), model, layer) : LayerField{.pieces = {{}}};
 
-  const std::size_t count =
-      std::max({vp.pieces.size(), vs.pieces.size(), density.pieces.size(), q.pieces.size()});
+  const auto more = make_anisotropy(std::move(input.anisotropy), model, layer);
+
+  std::size_t count = std::max({vp.pieces.size(), vs.pieces.size(), density.pieces.size(), q.pieces.size()});
+  if (more) {
+    count = std::max({count, more->epsilon.pieces.size(), more->delta.pieces.size(),
+                      more->gamma.pieces.size(), more->tilt.pieces.size()});
+  }
   model::Layer& made = model.layers[layer];
   for (std::size_t i = 0; i < count; ++i) {
     const double right = i + 1 == count ? model.width : made.top.pieces[i].right;
     made.blocks.push_back({right, vp.over(i), vs.over(i), density.over(i), q.over(i)});
+    if (!more) continue;
+    made.blocks.back().anisotropy = std::make_shared<physics::Anisotropy<model::Field>>(
+        physics::Anisotropy<model::Field>{more->epsilon.over(i),
+                                          more->delta.over(i),
+                                          more->gamma.over(i),
+                                          more->tilt.over(i),
+                                          {},
+                                          more->by_eta});
   }
   return vp.nodes;
 }
@@ -158,6 +174,7 @@ void check_fields(const Section& section, const Model& model, int layer) {
 
   if (section.has("vs"))
     check_vs_below_vp(section, model, layer, model::lowest(model, layer, &Block::vp, &Block::vs));
+  refuse_unstable_rock(section, model, layer);
 }
 
 Earth build(const Section& section, const std::vector<Section>& layers, std::vector<std::string> names,
@@ -217,8 +234,9 @@ void check_vs_below_vp(const Section& section, const Model& model, int layer, co
 
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
-  const Section section = value.section(
-      {"x", "y", "z", "earth", "vp", "vs", "density", "q", "reflectors", "perturbation", "layers", "file"});
+  const Section section =
+      value.section({"x", "y", "z", "earth", "vp", "vs", "density", "q", "epsilon", "delta", "gamma", "eta",
+                     "tilt", "tilt_azimuth", "reflectors", "perturbation", "layers", "file"});
   return build(section, {section}, {"layer1"}, units);
 }
 
@@ -231,7 +249,8 @@ Earth read_layered_model(const Value& value, LengthUnit units) {
   std::vector<std::string> names;
   std::set<std::string> taken;
   for (const Value& item : section.get("layers", "[]").items(limits::layers)) {
-    layers.push_back(item.section({"name", "top", "vp", "vs", "density", "q"}));
+    layers.push_back(item.section({"name", "top", "vp", "vs", "density", "q", "epsilon", "delta", "gamma",
+                                   "eta", "tilt", "tilt_azimuth"}));
     const Value name = layers.back().get_or("name", fmt::format("layer{}", layers.size()));
     names.push_back(name.name());
     if (!taken.insert(names.back()).second) name.refuse("different from the other layers' names");

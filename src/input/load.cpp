@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "input/anisotropy.hpp"
 #include "input/arrays.hpp"
 #include "input/inversion.hpp"
 #include "input/picks.hpp"
@@ -29,14 +30,24 @@ void read_geometry(const Section& root, const Earth& earth, const formats::PickF
     survey.pairs = pairs->read_once([&] { return read_pairs(*pairs, survey); });
 }
 
-void measure_s_waves(const Value& phases, model::Model& model) {
+void measure_s_waves(const Value& phases, Wave wave, model::Model& model) {
   // Where a grid of vs falls to zero, the last hundredth counts as fluid.
   constexpr double fluid_share_of_vp = 0.01;
-  model.s_scales =
-      model::measure(model, Wave::s, phases.context(), fluid_share_of_vp * model.p_scales.slowest);
-  if (model.s_scales.fastest > 0) return;
+  model::Scales& scales = wave == Wave::s ? model.s_scales : model.sh_scales;
+  scales = model::measure(model, wave, phases.context(), fluid_share_of_vp * model.p_scales.slowest);
+  if (scales.fastest > 0) return;
   phases.warn("a phase travels as S, but the model is fluid throughout; give it a vs");
-  model.s_scales = model.p_scales;
+  scales = model.p_scales;
+}
+
+void check_head_waves(const Value& phases, const survey::Survey& survey) {
+  for (const survey::Phase& phase : survey.phases) {
+    for (const physics::Event& event : phase.events) {
+      if (event.action == physics::Action::head)
+        refuse_hollow_sheet(phases, survey.model, event.wave,
+                            fmt::format("remove the head event of '{}'", phase.name));
+    }
+  }
 }
 
 bool meets_interfaces(const survey::Survey& survey) {
@@ -53,7 +64,7 @@ void log_defaults_that_matter(const Log& log, const Earth& earth, const survey::
   const bool amplitudes = output.has_arrivals_by(survey::Method::rays) ||
                           (output.has_tables_by(survey::Method::rays) &&
                            (output.tables->strongest || output.tables->has("amplitude")));
-  const bool s_waves = survey.travels_as(Wave::s);
+  const bool s_waves = survey.travels_as(Wave::s) || survey.travels_as(Wave::sh);
   if (std::ranges::any_of(earth.defaults, &survey::Defaults::vs) &&
       (s_waves || (amplitudes && meets_interfaces(survey)))) {
     log.info("model: where vs is not given it is vp/sqrt(3), which {} depend on",
@@ -115,7 +126,11 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   survey.phases = read_phases(phases, earth);
   if (picks) read_picks(root.blame("picks"), *picks, survey);
   check_ray_count(root.blame("angles"), survey);
-  if (survey.travels_as(Wave::s)) measure_s_waves(phases, survey.model);
+  for (const Wave wave : survey.waves()) {
+    if (wave != Wave::p) measure_s_waves(phases, wave, survey.model);
+  }
+  check_head_waves(phases, survey);
+  warn_of_split_waves(phases, survey);
   const Value trace = root.get_or("trace", "{}");
   survey.trace = read_trace(trace, survey);
   if (const auto invert = root.find("invert")) survey.inversion = read_inversion(*invert, earth, survey);

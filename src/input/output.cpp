@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "input/anisotropy.hpp"
 #include "input/extent.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"
@@ -56,6 +57,7 @@ survey::Method read_method(const Section& section, const survey::Survey& survey)
     return method;
   }
   for (const survey::Phase& phase : survey.phases) {
+    refuse_hollow_sheet(value, survey.model, phase.wave, "use method: rays");
     if (phase.events.empty()) continue;
     value.fail(
         fmt::format("eikonal gives first breaks, which have no events, but the phase '{}' has some; use "
@@ -145,6 +147,10 @@ survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
     refuse_what_needs_rays(section, tables);
     tables.fill = false;  // there is nothing left to fill
   }
+  for (const survey::Phase& phase : survey.phases) {
+    if (tables.fill && phase.events.empty())
+      refuse_hollow_sheet(section.blame("fill"), survey.model, phase.wave, "remove fill");
+  }
   if (tables.fill && !(tables.first && tables.has("t"))) {
     section.blame("fill").fail("true completes first-arrival times; add first to keep and t to fields");
   }
@@ -181,8 +187,10 @@ survey::Seismograms read_seismograms(const Value& value, const survey::Survey& s
   const Value interval = section.get("interval", "0.002");
   const Value duration = section.get_or("duration", survey.trace.max_time);
   const Value source = section.get("wavelet", "{ricker: 25}");
+  const Words components = {"ray", "x", "z", "pressure", "y"};
   const std::size_t component =
-      section.get_or("component", "ray").choice(for_model(survey.model, {"ray", "x", "z", "pressure", "y"}));
+      section.get_or("component", "ray")
+          .choice(survey.travels_as(physics::Wave::sh) ? components : for_model(survey.model, components));
 
   const double samples = whole_steps(duration.positive(), interval.positive()) + 1;
   if (samples < 2)

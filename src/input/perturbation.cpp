@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 
+#include "input/anisotropy.hpp"
 #include "input/arrays.hpp"
 #include "input/digest.hpp"
 #include "input/extent.hpp"
@@ -142,8 +143,10 @@ void read_perturbation(const Section& section, Earth& earth) {
     require_cover(section, model, perturbation.nodes);
     read_input(section, [&] { model::perturb(model, perturbation, section.context()); });
   }
-  for (int layer = model::first_layer_of(model, first); layer < model::first_layer_of(model, end); ++layer)
+  for (int layer = model::first_layer_of(model, first); layer < model::first_layer_of(model, end); ++layer) {
     (model.is_3d() ? settle_layer_3d : settle_layer)(section, earth, layer);
+    refuse_unstable_rock(section, model, layer);
+  }
 }
 
 }  // namespace

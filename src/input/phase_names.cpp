@@ -21,7 +21,7 @@ class StandardPhase {
   StandardPhase(const survey::Phase& phase, const Earth& earth) : phase_(phase), earth_(earth) {}
 
   std::optional<std::string> lack() const {
-    if (const auto wave = wave_of(phase_.name.front()); wave != phase_.wave)
+    if (const auto wave = wave_of(phase_.name.front()); wave != lettered(phase_.wave))
       return fmt::format("wave: {}", wave == physics::Wave::p ? "P" : "S");
     if (phase_.name.size() == 1) return std::nullopt;
     if (auto reflections = lack_of_reflections()) return reflections;
@@ -37,11 +37,16 @@ class StandardPhase {
     if (count("dif") > 0 && events(Action::head, "cmb") == 0) return "the event head: cmb";
     if (count("[PS][gb]$") > 0 && !stays_in_crust()) return "a turn or a head wave in the crust";
     const auto last = wave_of(phase_.name[phase_.name.find_last_of("PS")]);
-    if (last == phase_.wave_after(phase_.events.size())) return std::nullopt;
+    if (last == lettered(phase_.wave_after(phase_.events.size()))) return std::nullopt;
     return fmt::format("an event with wave: {}, to arrive as that", last == physics::Wave::p ? "P" : "S");
   }
 
  private:
+  /// A name's S is SV or SH.
+  static physics::Wave lettered(physics::Wave wave) {
+    return wave == physics::Wave::p ? wave : physics::Wave::s;
+  }
+
   static physics::Wave wave_of(char letter) {
     return letter == 'P' || letter == 'p' ? physics::Wave::p : physics::Wave::s;
   }
@@ -80,7 +85,7 @@ class StandardPhase {
 
   bool converts_to_s() const {
     return std::any_of(phase_.events.begin(), phase_.events.end(), [](const physics::Event& event) {
-      return event.action == Action::transmit && event.wave == physics::Wave::s;
+      return event.action == Action::transmit && event.wave != physics::Wave::p;
     });
   }
 

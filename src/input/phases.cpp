@@ -14,7 +14,10 @@ using physics::Action;
 using physics::Event;
 using physics::Wave;
 
-Wave read_wave(const Value& value) { return static_cast<Wave>(value.choice({"P", "S"})); }
+Wave read_wave(const Value& value) {
+  return static_cast<Wave>(
+      value.choice(Words(std::begin(physics::wave_names), std::end(physics::wave_names))));
+}
 
 /// `wave` is the one that comes to the event.
 Event read_event(const Value& value, Wave wave, const Earth& earth) {
@@ -34,7 +37,13 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
         "remove "
         "the event and set that in output.arrivals or output.tables");
   }
-  const auto leaving = [&] { return read_wave(section.get_or("wave", wave == Wave::p ? "P" : "S")); };
+  const auto leaving = [&] {
+    const Value named = section.get_or("wave", physics::wave_names[static_cast<int>(wave)]);
+    const Wave next = read_wave(named);
+    if (!earth.model.is_3d() && (next == Wave::sh) != (wave == Wave::sh))
+      named.fail("in 2-D, SH neither converts to P or S nor comes from them; keep it SH from the shot on");
+    return next;
+  };
   if (const std::optional<int> reflector = earth.reflector_named(name);
       reflector && action == Action::reflect) {
     return {.action = action,

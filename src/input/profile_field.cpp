@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "input/anisotropy.hpp"
 #include "input/digest.hpp"
 #include "input/grid_source.hpp"
 #include "input/input_file.hpp"
+#include "model/axis_angles.hpp"
 #include "model/nodes.hpp"
 #include "model/profile.hpp"
 #include "model/region.hpp"
@@ -44,6 +46,19 @@ Polyline read_polyline(const Section& section, const FieldInput& input) {
   }
   section.blame("file").identify(Digest().add(line.z).add(line.values).text());
   return line;
+}
+
+/// Scales the values, refuses those that the quantity cannot have, and unwraps angles.
+void ready_anisotropy(const Section& section, formats::Quantity quantity, double scale, Polyline& line) {
+  model::Range range;
+  for (std::size_t i = 0; i < line.values.size(); ++i) {
+    double& value = line.values[i] *= scale;
+    if (usable_values_of(quantity).within({value, value}).empty())
+      refuse_field_value(section, quantity, value, fmt::format("z = {:.8g}", line.z[i]));
+    range.take(value);
+    if (is_angle(quantity) && i > 0) value = model::unwrapped(value, line.values[i - 1], period_of(quantity));
+  }
+  warn_of_radians(section, quantity, range);
 }
 
 void warn_of_misuse(const Section& section, const Polyline& line, const model::Range& layer, double sigma) {
@@ -98,11 +113,14 @@ formats::ProfileRequest read_profile_request(const Section& section, std::option
 LayerField make_profile_field(const FieldInput& input, const model::Model& model, int layer) {
   if (input.value.has("interpolation"))
     input.value.fail("a profile is linear between its rows; remove interpolation");
-  const Section section = input.value.section({"file", "format", "columns", "dataset", "units", "smooth"});
+  const Section section =
+      input.value.section({"file", "format", "columns", "dataset", "units", "scale", "smooth"});
   Polyline line = read_polyline(section, input);
+  if (const double scale = read_scale(section, input.quantity); is_anisotropy(input.quantity))
+    ready_anisotropy(section, input.quantity, scale, line);
   const double sigma = read_smoothing(section, model);
   const model::Range z = model.is_3d() ? model::Region3d(model, layer).z() : model::Region(model, layer).z();
-  if (z.empty()) return constant_layer_field(input.quantity == formats::Quantity::vs ? 0 : 1, model);
+  if (z.empty()) return idle_field(input.quantity, model);
   warn_of_misuse(section, line, {model.frame.survey_z(z.low), model.frame.survey_z(z.high)}, sigma);
   for (double& depth : line.z) depth = model.frame.model_z(depth);
 
@@ -115,7 +133,7 @@ LayerField make_profile_field(const FieldInput& input, const model::Model& model
                          : model::profile_nodes(line, profile_columns(model, layer), {}, span);
   if (sigma > 0) {
     const bool velocity = input.quantity == formats::Quantity::vp || input.quantity == formats::Quantity::vs;
-    const bool has_fluid = std::ranges::count(line.values, 0) > 0;
+    const bool has_fluid = !is_anisotropy(input.quantity) && std::ranges::count(line.values, 0) > 0;
     model::smooth(grid, sigma,
                   velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
                   section.context());

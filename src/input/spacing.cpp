@@ -74,7 +74,7 @@ Needs needs_of(const survey::Survey& survey, const Context& context) {
   for (const physics::Wave wave : survey::solved_waves(survey)) {
     // The model's own S scales leave out the softest sediments, which the solver enters.
     const model::Scales scales =
-        wave == physics::Wave::s ? model::measure(model, wave, context, model.fluid_speed()) : model.p_scales;
+        wave != physics::Wave::p ? model::measure(model, wave, context, model.fluid_speed()) : model.p_scales;
     if (scales.fastest == 0) continue;
     const double refractor = model::refractor_depth(model, wave);
     needs.accurate =

@@ -4,6 +4,7 @@
 #include "base/round_numbers.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"
+#include "model/anisotropy.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -166,7 +167,9 @@ survey::Trace read_trace(const Value& value, const survey::Survey& survey) {
   read_steps(section, survey, trace);
   trace.precision =
       static_cast<survey::Precision>(section.get_or("precision", "single").choice({"single", "double"}));
-  trace.arithmetic = trace.tolerance > 0 ? survey::Precision::float64 : trace.precision;
+  const bool has_single_engine = !survey.model.is_anisotropic() ||
+                                 (survey.is_all_direct_p() && model::shear_about_vertical_axis(survey.model));
+  trace.arithmetic = trace.tolerance == 0 && has_single_engine ? trace.precision : survey::Precision::float64;
 
   trace.ample_ray_spacing = ample_ray_spacing(survey);
   const Value ray_spacing = section.get_or("ray_spacing", trace.ample_ray_spacing);

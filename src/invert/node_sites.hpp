@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/formations.hpp"
+#include "model/rock.hpp"
 #include "survey/survey.hpp"
 
 namespace raytrace::invert {
@@ -13,6 +13,7 @@ struct NodeSite {
   Vec<double, 3> position;  ///< y is 0 in 2-D
   bool is_inside;           ///< the formation
   double vp, vs;
+  std::optional<model::RockShape> shape;  ///< in an anisotropic formation
 };
 
 template <int D>
@@ -27,7 +28,13 @@ NodeSite node_site(const model::Model& model, int formation, const Vec<double, D
   const double vp = std::max(speed(physics::Wave::p), model.p_scales.slowest);
   const bool is_inside =
       depths.length() > model.rounding() && std::abs(position.z - nearest.z) <= model.rounding();
-  return {formation, in_space(position), is_inside, vp, speed(physics::Wave::s)};
+  const auto& rock = model::rock_in(model, formation, nearest);
+  return {formation,
+          in_space(position),
+          is_inside,
+          vp,
+          speed(physics::Wave::s),
+          rock.anisotropy == nullptr ? std::nullopt : std::optional(model::shape_at(rock, nearest))};
 }
 
 /// Calls visit(number, site) for each unknown in turn.

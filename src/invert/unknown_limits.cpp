@@ -4,8 +4,23 @@
 #include <cmath>
 
 #include "invert/node_sites.hpp"
+#include "model/anisotropy.hpp"
 
 namespace raytrace::invert {
+namespace {
+
+/// How far ln vp can go toward a limit, with vs as it is, while the rock stays stable with a step to spare.
+double stable_change(model::RockShape shape, double limit) {
+  const double step = std::copysign(0.05, limit), shear = shape.shear;
+  double change = 0;
+  for (; std::abs(change) < std::abs(limit); change += step) {
+    shape.shear = shear * std::exp(-2 * (change + 2 * step));
+    if (model::instability_of(shape)) return change;
+  }
+  return limit;
+}
+
+}  // namespace
 
 UnknownLimits::UnknownLimits(const survey::Survey& start)
     : least_(start.inversion->unknowns()), greatest_(least_.size()) {
@@ -18,6 +33,10 @@ UnknownLimits::UnknownLimits(const survey::Survey& start)
       least = std::max(least, std::min(0.0, std::log(least_vp_per_vs * site.vs / site.vp)));
     least_[node] = std::clamp(least, -most_change, most_change);
     greatest_[node] = std::clamp(std::log(bounds.high / site.vp), least_[node], most_change);
+    if (!site.shape || start.defaults[site.formation].vs) return;
+    if (least_[node] < 0) least_[node] = std::min(stable_change(*site.shape, least_[node]), greatest_[node]);
+    if (greatest_[node] > 0)
+      greatest_[node] = std::max(stable_change(*site.shape, greatest_[node]), least_[node]);
   });
 }
 

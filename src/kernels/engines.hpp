@@ -11,6 +11,8 @@
 #include "physics/integrate/dormand_prince.hpp"
 #include "physics/integrate/rk4.hpp"
 #include "physics/laws/isotropic.hpp"
+#include "physics/laws/transversely_isotropic.hpp"
+#include "physics/laws/vertical_axis.hpp"
 #include "physics/media/box_medium.hpp"
 #include "physics/media/layered/layered_medium.hpp"
 #include "physics/media/layered3d/layered_medium.hpp"
@@ -20,13 +22,15 @@ namespace raytrace::kernels {
 
 using Isotropic2 = physics::Isotropic<2>;
 using Isotropic3 = physics::Isotropic<3>;
+using Tilted2 = physics::TransverselyIsotropic<2>;
+using Tilted3 = physics::TransverselyIsotropic<3>;
 
 template <class T, int D>
 using RayJobs = Jobs<EndJob<T, D>, EvenPathJob<T, D>, ThinPathJob<T, D>, CellJob<T, D>>;
 
 template <class T>
-using KinematicFanJob = FanJob<Isotropic2, physics::Kinematic<T, 2>>;
-using DynamicFanJob = FanJob<Isotropic2, physics::Dynamic<double>>;
+using KinematicFanJob = FanJob<physics::Kinematic<T, 2>>;
+using DynamicFanJob = FanJob<physics::Dynamic<double>>;
 using FloatSearchJobs = Jobs<KinematicFanJob<float>>;
 using DoubleSearchJobs = Jobs<KinematicFanJob<double>, DynamicFanJob, ShootingJob>;
 template <class T>
@@ -48,7 +52,12 @@ using AnyEngine = std::variant<
     Engine<physics::LayeredMedium3d<Isotropic3, float>, physics::Rk4<float>, RayJobs<float, 3>, FloatFrontJobs>,
     Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::Rk4<double>, RayJobs<double, 3>, DoubleFrontJobs>,
     Engine<physics::LayeredMedium<Isotropic2, double>, physics::DormandPrince, RayJobs<double, 2>, DoubleSearchJobs>,
-    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::DormandPrince, RayJobs<double, 3>, DoubleFrontJobs>>;
+    Engine<physics::LayeredMedium3d<Isotropic3, double>, physics::DormandPrince, RayJobs<double, 3>, DoubleFrontJobs>,
+    Engine<physics::BoxMedium<physics::VerticalAxis, float>, physics::Rk4<float>, RayJobs<float, 2>, FloatSearchJobs>,
+    Engine<physics::LayeredMedium<Tilted2, double>, physics::Rk4<double>, RayJobs<double, 2>, DoubleSearchJobs>,
+    Engine<physics::LayeredMedium<Tilted2, double>, physics::DormandPrince, RayJobs<double, 2>, DoubleSearchJobs>,
+    Engine<physics::LayeredMedium3d<Tilted3, double>, physics::Rk4<double>, RayJobs<double, 3>, DoubleFrontJobs>,
+    Engine<physics::LayeredMedium3d<Tilted3, double>, physics::DormandPrince, RayJobs<double, 3>, DoubleFrontJobs>>;
 // clang-format on
 
 /// An engine with its job.

@@ -23,6 +23,30 @@ struct ExpandPatches {
   }
 };
 
+/// The same for one of several fields whose polynomials lie side by side. It is on the lattice, or linear.
+template <class T>
+struct InterleavePatches {
+  physics::Field<double> field;
+  physics::Lattice<double, 2> lattice;
+  Patch<T>* first;
+  int fields;
+
+  RT_INLINE void operator()(int index) const {
+    const int rows = static_cast<int>(lattice.last.z) + 1;
+    const Vec<double, 2> cell = vec_cast<double>(Vec<int, 2>(index / rows, index % rows));
+    Patch<double> patch = {};
+    if (field.storage == physics::Storage::patches) {
+      const Sample<double, 2> there = physics::unscaled_sample(field, physics::centre_of(lattice, cell));
+      patch = {{there.value, there.gradient.z, 0, 0, there.gradient.x}};
+    } else {
+      physics::read_cell(field, cell, patch);
+      bspline_to_powers(patch, lattice.per_spacing);
+    }
+    RT_UNROLL
+    for (int i = 0; i < 16; ++i) first[index * fields].c[i] = static_cast<T>(field.scale * patch.c[i]);
+  }
+};
+
 /// Turns a volume's into one cubic in depth for each column and cell, laid out as physics::Volume says.
 template <class T>
 struct ExpandColumns {

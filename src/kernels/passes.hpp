@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "kernels/eikonal/anisotropic_front.hpp"
 #include "kernels/eikonal/backtrack.hpp"
 #include "kernels/eikonal/read_table.hpp"
 #include "kernels/expand_patches.hpp"
@@ -18,9 +19,10 @@ namespace raytrace::kernels {
 struct Pass {
   std::variant<JudgeTubes, GridTubes<>, GridTubes<TableAmplitudes>, FinishTable, SeekReceivers,
                DoubtReceivers, JudgeFront, ReadProbes, GridFront, SeekFront, ExpandPatches<float>,
-               ExpandPatches<double>, ExpandColumns<float>, ExpandColumns<double>, SowSeeds,
-               ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>, ReadTable<IsotropicFront<3>>,
-               Backtrack<IsotropicFront<3>>>
+               ExpandPatches<double>, InterleavePatches<float>, ExpandColumns<float>, ExpandColumns<double>,
+               SowSeeds, ReadTable<IsotropicFront<2>>, Backtrack<IsotropicFront<2>>,
+               ReadTable<IsotropicFront<3>>, Backtrack<IsotropicFront<3>>, ReadTable<AnisotropicFront<2>>,
+               Backtrack<AnisotropicFront<2>>, ReadTable<AnisotropicFront<3>>, Backtrack<AnisotropicFront<3>>>
       kernel;
 };
 

@@ -36,6 +36,9 @@ struct Dual {
   }
 
   friend RT_INLINE Dual abs(const Dual& a) { return a.value < 0 ? -a : a; }
+  friend RT_INLINE Dual max(const Dual& a, const Dual& b) {
+    return {max(a.value, b.value), select(a.value > b.value, a.change, b.change)};
+  }
   friend RT_INLINE auto operator<(const Dual& a, const Dual& b) { return a.value < b.value; }
   friend RT_INLINE auto operator>(const Dual& a, const Dual& b) { return a.value > b.value; }
   friend RT_INLINE auto operator<=(const Dual& a, const Dual& b) { return a.value <= b.value; }
@@ -43,6 +46,21 @@ struct Dual {
 
 template <class N>
 struct NumberTraits<Dual<N>> : NumberTraits<N> {};
+
+template <class N>
+RT_INLINE N value_of(const Dual<N>& number) {
+  return number.value;
+}
+
+template <std::floating_point T>
+RT_INLINE T value_of(T number) {
+  return number;
+}
+
+template <class N, int D>
+RT_INLINE auto value_of(const Vec<N, D>& vector) {
+  return per_axis([](const N& part) RT_LAMBDA { return value_of(part); }, vector);
+}
 
 template <class N, int D>
 RT_INLINE Vec<Dual<N>, D> varied(const Vec<N, D>& at, const Vec<N, D>& by) {

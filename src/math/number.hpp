@@ -102,6 +102,15 @@ RT_INLINE N square(const N& value) {
   return value * value;
 }
 
+/// 1 / sqrt(value). A GPU has one instruction for that of a float, good to two roundings.
+template <class N>
+RT_INLINE N reciprocal_root(const N& value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<N, float>) return rsqrtf(value);
+#endif
+  return N(1) / sqrt(value);
+}
+
 /// The nearest whole number, for magnitudes under 2^22. Two additions beat the rounding instruction on
 /// a GPU, and baseline x86-64 has none.
 template <class N>

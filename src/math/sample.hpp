@@ -26,15 +26,44 @@ struct Sample {
   Hessian<N, D> hessian;
 };
 
-template <class N>
-RT_INLINE Sample<N, 2> scaled(const Sample<N, 2>& s, const N& by) {
-  return {s.value * by, by * s.gradient, {s.hessian.xx * by, s.hessian.xz * by, s.hessian.zz * by}};
+/// The Hessian of f(i, j, a_ij, b_ij, ...).
+template <class Function, class N, int D, class... Others>
+RT_INLINE Hessian<N, D> per_entry(Function f, const Hessian<N, D>& a, const Others&... b) {
+  if constexpr (D == 2) {
+    return {f(0, 0, a.xx, b.xx...), f(0, 1, a.xz, b.xz...), f(1, 1, a.zz, b.zz...)};
+  } else {
+    return {f(0, 0, a.xx, b.xx...), f(0, 1, a.xy, b.xy...), f(0, 2, a.xz, b.xz...),
+            f(1, 1, a.yy, b.yy...), f(1, 2, a.yz, b.yz...), f(2, 2, a.zz, b.zz...)};
+  }
 }
 
-template <class N>
-RT_INLINE Sample<N, 3> scaled(const Sample<N, 3>& s, const N& by) {
-  const Hessian<N, 3>& h = s.hessian;
-  return {s.value * by, by * s.gradient, {h.xx * by, h.xy * by, h.xz * by, h.yy * by, h.yz * by, h.zz * by}};
+template <class N, int D>
+RT_INLINE Sample<N, D> scaled(const Sample<N, D>& s, const N& by) {
+  return {s.value * by, by * s.gradient,
+          per_entry([&](int, int, const N& h) RT_LAMBDA { return h * by; }, s.hessian)};
+}
+
+template <class N, int D>
+RT_INLINE Sample<N, D> operator+(const Sample<N, D>& a, const Sample<N, D>& b) {
+  return {a.value + b.value, a.gradient + b.gradient,
+          per_entry([](int, int, const N& u, const N& v) RT_LAMBDA { return u + v; }, a.hessian, b.hessian)};
+}
+
+template <class N, int D>
+RT_INLINE Sample<N, D> operator*(const Sample<N, D>& a, const Sample<N, D>& b) {
+  const auto second = [&](int i, int j, const N& of_a, const N& of_b) RT_LAMBDA {
+    return of_a * b.value + a.gradient[i] * b.gradient[j] + a.gradient[j] * b.gradient[i] + a.value * of_b;
+  };
+  return {a.value * b.value, b.value * a.gradient + a.value * b.gradient,
+          per_entry(second, a.hessian, b.hessian)};
+}
+
+/// The chain rule, for a function that has this value and these two derivatives at that of `inner`.
+template <class N, int D>
+RT_INLINE Sample<N, D> composed(const Sample<N, D>& inner, const N& value, const N& slope, const N& bend) {
+  const auto second = [&](int i, int j, const N& h)
+                          RT_LAMBDA { return slope * h + bend * inner.gradient[i] * inner.gradient[j]; };
+  return {value, slope * inner.gradient, per_entry(second, inner.hessian)};
 }
 
 /// The change of the gradient over a small displacement.

@@ -137,6 +137,12 @@ RT_INLINE Vec<N, D> normalised(const Vec<N, D>& a) {
   return (ScalarOf<N>(1) / norm(a)) * a;
 }
 
+/// a / abs(a)^2: a ray's slowness from its velocity, or the other way round.
+template <class N, int D>
+RT_INLINE Vec<N, D> reciprocal(const Vec<N, D>& a) {
+  return a / squared_norm(a);
+}
+
 template <class N, int D>
 RT_INLINE N sum_of(const Vec<N, D>& a) {
   if constexpr (D == 2) {

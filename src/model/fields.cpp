@@ -76,6 +76,16 @@ Field spline_field(Grid coefficients) {
   return {view, grid, grid.get()};
 }
 
+bool has_degree(const Field& field, int degree) {
+  if (field.grid != nullptr || field.view.wedge.contrast != 0 || field.view.wedge.contrast_slope != 0)
+    return false;
+  const Patch<double>& patch = *static_cast<const Patch<double>*>(field.view.data);
+  for (int i = 0; i < 16; ++i) {
+    if (i / 4 + i % 4 > degree && patch.c[i] != 0) return false;
+  }
+  return true;
+}
+
 Field scaled_field(Field field, double factor) {
   field.view.scale *= factor;
   return field;

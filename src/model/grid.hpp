@@ -14,6 +14,7 @@ struct Axis {
 
   double at(std::int64_t index) const { return origin + static_cast<double>(index) * spacing; }
   double last() const { return at(count - 1); }
+  bool operator==(const Axis&) const = default;
 };
 
 /// Values at the nodes of a grid or a volume, depth fastest and x slowest. A border of one node all round

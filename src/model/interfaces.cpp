@@ -4,6 +4,7 @@
 
 #include "model/formations.hpp"
 #include "model/junction.hpp"
+#include "model/rock.hpp"
 #include "physics/media/layered/head_wave.hpp"
 
 namespace raytrace::model {
@@ -12,6 +13,12 @@ namespace {
 bool differ(double a, double b) {
   constexpr double least_jump = 1e-6;  // as a share: more than the rounding of a float32 grid
   return std::abs(a - b) > least_jump * std::max(a, b);
+}
+
+/// Anisotropy counts as a difference: whether it is the same on both sides is not looked into.
+bool differ(const physics::Elastic& a, const physics::Elastic& b) {
+  return differ(a.vp, b.vp) || differ(a.vs, b.vs) || differ(a.density, b.density) || a.anisotropic ||
+         b.anisotropic;
 }
 
 bool has_contrast_in_space(const Model& model, int formation) {
@@ -26,10 +33,8 @@ bool has_contrast_in_space(const Model& model, int formation) {
       const int below = model.layer_at(point);
       const std::optional<int> above = layer_over(model, below, point);
       if (!above) return true;
-      for (Volume Layer3d::*field : {&Layer3d::vp, &Layer3d::vs, &Layer3d::density}) {
-        if (differ((model.layers3d[*above].*field).at(point), (model.layers3d[below].*field).at(point)))
-          return true;
-      }
+      if (differ(elastic_at(model.layers3d[*above], point), elastic_at(model.layers3d[below], point)))
+        return true;
     }
   }
   return !is_inside;
@@ -51,8 +56,7 @@ bool has_contrast(const Model& model, int formation) {
     if (contact.formation_above() < 0) return true;
     const physics::Elastic above = contact.rock(contact.sectors().back().layer),
                            below = contact.rock(contact.own_layer());
-    if (differ(above.vp, below.vp) || differ(above.vs, below.vs) || differ(above.density, below.density))
-      return true;
+    if (differ(above, below)) return true;
   }
   return !is_inside;  // a top on the bottom edge has no rock below to compare
 }
@@ -61,12 +65,17 @@ bool has_inversion(const Model& model, int formation, physics::Wave wave) {
   constexpr int places = 1000;  // along the top: no ray spacing is finer by default
   for (int i = 0; i <= places; ++i) {
     const double x = model.width * i / places;
-    const Vec<double, 2> point = {x, depth_at(top_of(model, formation), x)};
+    const Horner<double> depth = physics::depth_at(top_of(model, formation).view(), x);
+    const Vec<double, 2> point = {x, depth.value};
+    const auto speed = [&](int layer) {
+      const Block& block = model.block_at(layer, x);
+      return block.anisotropy == nullptr
+                 ? model.velocity(wave, layer, point)
+                 : ray_speed_in<2>(model, wave, model.formation_of(layer), point, {1, depth.slope});
+    };
     const int below = model.layer_at(point);
     const std::optional<int> above = point.z < model.height ? layer_over(model, below, point) : std::nullopt;
-    if (above &&
-        physics::is_faster_above(model.velocity(wave, *above, point), model.velocity(wave, below, point)))
-      return true;
+    if (above && physics::is_faster_above(speed(*above), speed(below))) return true;
   }
   return false;
 }

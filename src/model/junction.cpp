@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/rock.hpp"
 #include "model/top.hpp"
-#include "physics/media/layered/layers.hpp"
 
 namespace raytrace::model {
 namespace {
@@ -71,11 +71,13 @@ physics::InterfaceBasis<double> Junction::basis(bool to_the_left) const {
 }
 
 physics::Elastic Junction::rock(int layer) const {
-  const Block& block = model_.block_at(layer, point_.x);
-  const physics::Elastic flat =
-      physics::Block<double>{0, 0, block.vp.view, block.vs.view, block.density.view}.elastic_at(point_);
+  const physics::Elastic flat = elastic_at(model_.block_at(layer, point_.x), point_);
   const double shrink = model_.frame.shrink(point_.z);
-  return {flat.vp * shrink, flat.vs * shrink, flat.density};
+  return {flat.vp * shrink, flat.vs * shrink, flat.density, flat.anisotropic};
+}
+
+physics::Sheet<double, 2> Junction::sheet(int layer, physics::Wave wave) const {
+  return sheet_at(model_.block_at(layer, point_.x), wave, point_);
 }
 
 double distance_to_corner(const Model& model, const Vec<double, 2>& point, int layer, double within) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "physics/laws/sheet.hpp"
 #include "physics/scatter/coefficients.hpp"
 #include "physics/scatter/interface_basis.hpp"
 
@@ -14,7 +15,8 @@
 /// receiver through one, in that sector's rock. So each path is found once, and the same from both ends.
 ///
 /// The station itself stands in the lowest layer, its own. A wave passes between that and the ray's with the
-/// plane-wave transmission coefficient, which is complex past the critical angle.
+/// plane-wave transmission coefficient, which is complex past the critical angle. Where either is anisotropic
+/// it is not computed, and the station takes the ray as that is in the ray's layer.
 namespace raytrace::model {
 
 /// Directions in one layer, in degrees from straight down.
@@ -51,6 +53,7 @@ class Junction {
   physics::InterfaceBasis<double> basis(bool to_the_left) const;
   /// The true rock of a layer at the point, where the earth has been flattened.
   physics::Elastic rock(int layer) const;
+  physics::Sheet<double, 2> sheet(int layer, physics::Wave wave) const;
 
  private:
   const Model& model_;

@@ -42,6 +42,12 @@ double Model::top_at(int layer, double x, double y) const {
   return depth;
 }
 
+bool Model::is_anisotropic() const {
+  return std::ranges::any_of(layers3d, [](const Layer3d& layer) { return layer.anisotropy != nullptr; }) ||
+         std::ranges::any_of(layers,
+                             [](const Layer& layer) { return layer.blocks.front().anisotropy != nullptr; });
+}
+
 bool Model::attenuates() const {
   if (is_3d())
     return std::ranges::any_of(layers3d, [](const Layer3d& layer) { return layer.quality.grid != nullptr; });

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "physics/frame.hpp"
 #include "physics/media/curve.hpp"
 #include "physics/media/field.hpp"
+#include "physics/media/layer_rock.hpp"
 #include "physics/media/surface.hpp"
 #include "physics/media/volume.hpp"
 #include "physics/phase.hpp"
@@ -30,6 +32,7 @@ struct Block {
   double right = 0;  ///< the last block's is the model's width
   Field vp, vs, density;
   Field quality;  ///< the quality factor; no data: no attenuation
+  std::shared_ptr<const physics::Anisotropy<Field>> anisotropy = nullptr;  ///< null in an isotropic layer
 
   const Field& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
 };
@@ -88,6 +91,7 @@ struct Layer3d {
   Surface top;
   int first_rival = 0;  ///< the first layer whose top may somewhere lie below this one's; else its own number
   Volume vp, vs, density, quality;
+  std::shared_ptr<const physics::Anisotropy<Volume>> anisotropy = nullptr;  ///< null in an isotropic layer
 
   const Volume& velocity(physics::Wave wave) const { return wave == physics::Wave::p ? vp : vs; }
 };
@@ -112,6 +116,8 @@ struct Scales {
   /// pi / sqrt(the largest Laplacian of ln v), a length; infinite if that is nowhere positive. Neighbouring
   /// rays cannot meet again sooner (Sturm's comparison theorem).
   double focusing = 0;
+  /// A place where the wave's sheet is hollow, so that its wavefront folds even in constant rock.
+  std::optional<Vec<double, 3>> hollow = std::nullopt;
 };
 
 /// P velocity on a lattice, in the survey's coordinates: a grid's own nodes, else a sampling.
@@ -136,10 +142,12 @@ struct Model {
   std::vector<std::string> formations;  ///< their names, from the top down
   std::vector<Reflector> reflectors;
   Scales p_scales;
-  Scales s_scales;  ///< set only when a phase travels as S
+  Scales s_scales, sh_scales;  ///< each set only when a phase travels as that wave
   std::shared_ptr<const Picture> picture;
 
-  const Scales& scales(physics::Wave wave) const { return wave == physics::Wave::p ? p_scales : s_scales; }
+  const Scales& scales(physics::Wave wave) const {
+    return wave == physics::Wave::p ? p_scales : wave == physics::Wave::s ? s_scales : sh_scales;
+  }
   bool is_3d() const { return breadth > 0; }
   template <int D = 2>
   Vec<double, D> extent() const {
@@ -157,6 +165,7 @@ struct Model {
   /// A point on an interface belongs to the first layer below it that has some thickness there.
   int layer_at(const Vec<double, 2>& point) const;
   const Block& block_at(int layer, double x) const;
+  /// In anisotropic rock, along the symmetry axis.
   double velocity(physics::Wave wave, int layer, const Vec<double, 2>& point) const;
 
   /// The same in 3-D.
@@ -166,6 +175,7 @@ struct Model {
   double top_at(int layer, double x, double y) const;
 
   bool attenuates() const;
+  bool is_anisotropic() const;
 };
 
 }  // namespace raytrace::model

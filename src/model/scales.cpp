@@ -5,16 +5,20 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
+#include "model/anisotropy.hpp"
 #include "model/fields.hpp"
 #include "model/formations.hpp"
 #include "model/lines.hpp"
 #include "model/region3d.hpp"
+#include "physics/laws/transversely_isotropic.hpp"
 
 namespace raytrace::model {
 namespace {
 
 struct Extremes {
   double fluid = 0;
+  /// For a field that is no speed: the change in it that changes the speed by about as much as itself.
+  double reference = 0;
   Range speed;
   double gradient_squared = 0;
   double bend = 0;          ///< abs(v'') / v
@@ -40,11 +44,12 @@ struct Extremes {
 
   template <int D>
   void take(const Sample<double, D>& s, double second, double laplacian) {
-    if (s.value <= fluid) return;
-    speed.take(s.value);
+    const double value = reference > 0 ? reference : s.value;
+    if (value <= fluid) return;
+    speed.take(value);
     gradient_squared = std::max(gradient_squared, squared_norm(s.gradient));
-    if (second > bend * s.value) bend = std::max(bend, second / s.value);
-    const double per_value = 1 / s.value, rise = squared_norm(s.gradient) * square(per_value);
+    if (second > bend * value) bend = std::max(bend, second / value);
+    const double per_value = 1 / value, rise = squared_norm(s.gradient) * square(per_value);
     rise_squared = std::max(rise_squared, rise);
     convergence = std::max(convergence, laplacian * per_value - rise);
   }
@@ -60,11 +65,12 @@ struct Extremes {
 
 /// At a node, differences of the B-spline's coefficients are close to its derivatives.
 template <int D, class T>
-Extremes measure_column(const Grid& grid, double scale, const T* column, const Indices& rows, double fluid) {
+Extremes measure_column(const Grid& grid, double scale, const T* column, const Indices& rows, double fluid,
+                        double reference) {
   const Vec<std::int64_t, D> strides = from_space<D>(Vec<std::int64_t, 3>(grid.x_stride(), grid.stride(), 1));
   const Vec<double, D> per_length =
       from_space<D>(Vec<double, 3>(1 / grid.x.spacing, 1 / grid.y.spacing, 1 / grid.z.spacing));
-  Extremes found = {.fluid = fluid / scale};
+  Extremes found = {.fluid = fluid / scale, .reference = reference};
   for (const T* c = column + rows.first; c <= column + rows.last; ++c) {
     const double centre = c[0];
     const auto bends =
@@ -86,24 +92,24 @@ Extremes measure_column(const Grid& grid, double scale, const T* column, const I
 template <int D, class Rows>
 void measure_nodes(const Grid& grid, double scale, Rows rows_of, const Context& context, Extremes& all) {
   std::mutex mutex;
-  const double fluid = all.fluid;
-  parallel_for(
-      context.threads, grid.x.count, columns_per_thread(grid), [&](std::int64_t begin, std::int64_t end) {
-        Extremes mine;
-        for (std::int64_t ix = begin; ix < end; ++ix) {
-          context.stop.throw_if_made();
-          for (std::int64_t iy = 0; iy < columns_across(grid); ++iy) {
-            std::visit(
-                [&](const auto& values) {
-                  mine.take(
-                      measure_column<D>(grid, scale, &values[grid.index(ix, iy, 0)], rows_of(ix, iy), fluid));
-                },
-                grid.values);
-          }
-        }
-        const std::scoped_lock lock(mutex);
-        all.take(mine);
-      });
+  const double fluid = all.fluid, reference = all.reference;
+  parallel_for(context.threads, grid.x.count, columns_per_thread(grid),
+               [&](std::int64_t begin, std::int64_t end) {
+                 Extremes mine;
+                 for (std::int64_t ix = begin; ix < end; ++ix) {
+                   context.stop.throw_if_made();
+                   for (std::int64_t iy = 0; iy < columns_across(grid); ++iy) {
+                     std::visit(
+                         [&](const auto& values) {
+                           mine.take(measure_column<D>(grid, scale, &values[grid.index(ix, iy, 0)],
+                                                       rows_of(ix, iy), fluid, reference));
+                         },
+                         grid.values);
+                   }
+                 }
+                 const std::scoped_lock lock(mutex);
+                 all.take(mine);
+               });
 }
 
 void measure_volume(const Volume& volume, const Region3d& region, const Context& context, Extremes& all) {
@@ -129,6 +135,41 @@ void measure_strip(const Field& field, const Region::Strip& strip, Extremes& all
       all.take_speed(s.value);
       if (across == 0.5) all.take(s);
     }
+  }
+}
+
+/// `pick(rock)` is a field of a block or of a layer in space.
+template <class Pick>
+void measure_field(const Model& model, int layer, Pick pick, const Context& context, Extremes& all) {
+  if (model.is_3d()) return measure_volume(pick(model.layers3d[layer]), Region3d(model, layer), context, all);
+  const Region region(model, layer);
+  for (const Region::Strip& strip : region.strips())
+    measure_strip(pick(model.block_at(layer, (strip.left + strip.right) / 2)), strip, all);
+  const Field& field = pick(model.layers[layer].blocks.front());
+  if (field.grid == nullptr) return;
+  const auto rows_of = [&](std::int64_t ix, std::int64_t /*iy*/) {
+    return region.rows_at(field.grid->x.at(ix), field.grid->z);
+  };
+  measure_nodes<2>(*field.grid, std::abs(field.view.scale), rows_of, context, all);
+}
+
+/// Adds to those of a layer's axial speed what the wave's direction, and the fields of its anisotropy, make
+/// of it.
+void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Directionality& ways,
+                    const Context& context, Extremes& all) {
+  all.speed = {all.speed.low * ways.share.low, all.speed.high * ways.share.high};
+  all.gradient_squared *= square(ways.share.high);
+  // A speed goes through its range once or twice in a right angle.
+  const double per_degree = 2 * ways.share.length() * radians_per_degree;
+  for (int parameter = 2; parameter < (model.is_3d() ? 6 : 5); ++parameter) {
+    Extremes shape = {.reference = 1 / (parameter < 4 ? ways.sensitivity : per_degree)};
+    const auto pick = [&](const auto& rock) -> const auto& {
+      return physics::TransverselyIsotropic<3>::field(rock, wave, parameter);
+    };
+    measure_field(model, layer, pick, context, shape);
+    shape.speed = all.speed;
+    shape.gradient_squared = shape.rise_squared * square(all.speed.high);
+    all.take(shape);
   }
 }
 
@@ -164,28 +205,25 @@ double refractor_depth(const Model& model, physics::Wave wave) {
 }
 
 Scales measure(const Model& model, physics::Wave wave, const Context& context, double fluid) {
-  Extremes all = {.fluid = fluid};
-  for (int layer = 0; layer < std::ssize(model.layers); ++layer) {
-    const Region region(model, layer);
-    for (const Region::Strip& strip : region.strips()) {
-      measure_strip(model.block_at(layer, (strip.left + strip.right) / 2).velocity(wave), strip, all);
-    }
-    const Field& field = model.layers[layer].blocks.front().velocity(wave);
-    if (field.grid == nullptr) continue;
-    const auto rows_of = [&](std::int64_t ix, std::int64_t /*iy*/) {
-      return region.rows_at(field.grid->x.at(ix), field.grid->z);
-    };
-    measure_nodes<2>(*field.grid, field.view.scale, rows_of, context, all);
+  Extremes all;
+  std::optional<Vec<double, 3>> hollow;
+  for (int layer = 0; layer < model.layer_count(); ++layer) {
+    Extremes own = {.fluid = fluid};
+    measure_field(
+        model, layer, [&](const auto& rock) -> const auto& { return rock.velocity(wave); }, context, own);
+    const Directionality ways = directionality_of(model, layer, wave, context.stop);
+    if (ways.share.length() > 0 && !own.speed.empty()) add_anisotropy(model, layer, wave, ways, context, own);
+    if (!hollow) hollow = ways.hollow;
+    all.take(own);
   }
-  for (int layer = 0; layer < std::ssize(model.layers3d); ++layer)
-    measure_volume(model.layers3d[layer].velocity(wave), Region3d(model, layer), context, all);
   if (all.speed.empty()) return {};
   return {.slowest = all.speed.low,
           .fastest = all.speed.high,
           .steepest = std::sqrt(all.gradient_squared),
           .finest = 1 / std::sqrt(all.bend),
           .doubling = 1 / std::sqrt(all.rise_squared),
-          .focusing = pi / std::sqrt(all.convergence)};
+          .focusing = pi / std::sqrt(all.convergence),
+          .hollow = hollow};
 }
 
 }  // namespace raytrace::model

@@ -4,7 +4,7 @@
 #include "physics/launch.hpp"
 #include "physics/state.hpp"
 
-/// Dynamic ray tracing in space, for amplitudes.
+/// Dynamic ray tracing under any law, for amplitudes.
 namespace raytrace::physics {
 
 /// The two ways in which a take-off direction can turn. The first is that of an S source's motion: SV,
@@ -55,6 +55,12 @@ struct Paraxial {
             per_axis(f, s.polarisation...)};
   }
 
+  /// At a source: makes each paraxial ray's slowness that of a wave, where the sheet is not square to it.
+  RT_INLINE void follow_sheet(const Vec<N, 3>& ray_velocity) {
+    for (Kinematic<N, 3>& variation : variations)
+      variation.slowness = variation.slowness - dot(ray_velocity, variation.slowness) * slowness;
+  }
+
   RT_INLINE Kinematic<N, 3> central() const { return {position, slowness}; }
 
   /// A length. `lever` turns a slowness into one.
@@ -63,25 +69,42 @@ struct Paraxial {
            lever * (taxicab_norm(variations[0].slowness) + taxicab_norm(variations[1].slowness));
   }
 
-  /// The ray tube's cross-section per solid angle of take-off. Its sign changes at a caustic or a reflection.
+  /// The ray tube's area on the wavefront, per solid angle of take-off. Its sign changes at a caustic or a
+  /// reflection.
   RT_INLINE N tube_area() const {
     return dot(cross(variations[0].position, variations[1].position), slowness) / norm(slowness);
   }
 };
 
-template <class N>
-RT_INLINE Kinematic<Dual<N>, 3> varied(const Kinematic<N, 3>& ray, const Kinematic<N, 3>& by) {
-  return {varied(ray.position, by.position), varied(ray.slowness, by.slowness)};
+/// How a ray's rate changes with a variation of its state.
+template <class Law, class N, int D, class Rock>
+RT_INLINE Kinematic<N, D> rate_of_variation(const Kinematic<N, D>& ray, const Rock& rock,
+                                            const Kinematic<N, D>& by) {
+  const Kinematic<Dual<N>, D> moved = {varied(ray.position, by.position), varied(ray.slowness, by.slowness)};
+  const Kinematic<Dual<N>, D> rate = Law::rate(moved, varied(rock, by.position));
+  return {change_of(rate.position), change_of(rate.slowness)};
 }
 
-/// The paraxial equations of any law: its ray equations, differentiated.
+/// The equations of Q and P under any law. The paraxial ray's slowness also differs along the ray's, by the
+/// share of it that keeps the Hamiltonian (Cerveny, Seismic Ray Theory, 4.2).
+template <class Law, class N, class Rock>
+RT_INLINE Dynamic<N> dynamic_rate(const Dynamic<N>& ray, const Rock& rock, const N& sigma_rate) {
+  const Kinematic<N, 2> state = {ray.position, ray.slowness}, central = Law::rate(state, rock);
+  const Vec<N, 2> along_front = normalised(Vec<N, 2>(ray.slowness.z, -ray.slowness.x));
+  const N turning = dot(central.slowness, along_front);
+  const N share = turning * ray.Q - dot(central.position, along_front) * ray.P;
+  const Kinematic<N, 2> change = rate_of_variation<Law>(
+      state, rock, Kinematic<N, 2>{ray.Q * along_front, ray.P * along_front + share * ray.slowness});
+  return {central.position, central.slowness, dot(change.position, along_front),
+          dot(change.slowness, along_front) - share * turning, sigma_rate};
+}
+
+/// The same in space: the law's ray equations, differentiated.
 template <class Law, class N, class Rock>
 RT_INLINE Paraxial<N> paraxial_rate(const Paraxial<N>& ray, const Rock& rock) {
   const Kinematic<N, 3> central = Law::rate(ray.central(), rock);
-  const auto rate_of = [&](const Kinematic<N, 3>& variation) RT_LAMBDA {
-    const auto rate = Law::rate(varied(ray.central(), variation), varied(rock, variation.position));
-    return Kinematic<N, 3>{change_of(rate.position), change_of(rate.slowness)};
-  };
+  const auto rate_of = [&](const Kinematic<N, 3>& variation)
+                           RT_LAMBDA { return rate_of_variation<Law>(ray.central(), rock, variation); };
   const N turning = dot(ray.polarisation, central.slowness) / squared_norm(ray.slowness);
   return {central.position,
           central.slowness,
@@ -89,22 +112,36 @@ RT_INLINE Paraxial<N> paraxial_rate(const Paraxial<N>& ray, const Rock& rock) {
           -turning * ray.slowness};
 }
 
-/// The caustics between two nearby places of one leg: 1 where the tube's area changes sign, and 2 where both
-/// its widths do, as at a point focus (Cerveny, Seismic Ray Theory, 4.12).
+/// In how many directions across the wavefront the paraxial rays' offsets in one state go against their
+/// slownesses in another: the negative eigenvalues of the matrix of their products.
 template <class N>
-RT_INLINE N caustics_between(const Paraxial<N>& early, const Paraxial<N>& late) {
+RT_INLINE N opposed_directions(const Paraxial<N>& offsets, const Paraxial<N>& slownesses) {
+  const auto product = [&](int i, int j) RT_LAMBDA {
+    return dot(offsets.variations[i].position, slownesses.variations[j].slowness);
+  };
+  return select(product(0, 0) * product(1, 1) < product(0, 1) * product(1, 0), N(1),
+                select(product(0, 0) + product(1, 1) < N(0), N(2), N(0)));
+}
+
+/// The caustics between two nearby places of one leg: 1 where the tube's area changes sign, and 2 where both
+/// its widths do, as at a point focus (Cerveny, Seismic Ray Theory, 4.12). In anisotropic rock each has a
+/// sign, as in Kmah.
+template <class N>
+RT_INLINE N caustics_between(const Paraxial<N>& early, const Paraxial<N>& late, bool anisotropic) {
   const auto area = [&](const Paraxial<N>& a, const Paraxial<N>& b) RT_LAMBDA {
     return dot(cross(a.variations[0].position, b.variations[1].position), early.slowness);
   };
   const N before = area(early, early);
-  return select(before * area(late, late) < N(0), N(1),
-                select(before * (area(early, late) + area(late, early)) < N(0), N(2), N(0)));
+  const N count = select(before * area(late, late) < N(0), N(1),
+                         select(before * (area(early, late) + area(late, early)) < N(0), N(2), N(0)));
+  if (!anisotropic) return count;
+  return select(count > N(0), N(opposed_directions(early, late) - opposed_directions(late, late)), N(0));
 }
 
 /// The same within a step, up to its end or its hit.
 template <class Step>
-RT_INLINE auto caustics_in(const Step& step) {
-  return caustics_between(step.start, step.at(step.share_at(step.end_time)));
+RT_INLINE auto caustics_in(const Step& step, bool anisotropic) {
+  return caustics_between(step.start, step.at(step.share_at(step.end_time)), anisotropic);
 }
 
 }  // namespace raytrace::physics

@@ -6,7 +6,11 @@
 
 namespace raytrace::physics {
 
-enum class Wave : std::int32_t { p, s };
+/// `s` is SV: in anisotropic rock it moves the ground in the plane of the symmetry axis, and `sh` across
+/// that.
+enum class Wave : std::int32_t { p, s, sh };
+inline constexpr int wave_count = 3;
+inline constexpr const char* wave_names[wave_count] = {"P", "S", "SH"};
 
 enum class Action : std::int32_t { reflect, transmit, turn, head };
 

@@ -29,9 +29,9 @@ struct Kinematic {
   }
 };
 
-/// Adds dynamic ray tracing in the ray-centred coordinates of isotropic rock, for amplitudes. Per radian of
-/// take-off angle the paraxial ray lies Q away along the ray's normal n = v (pz, -px), and its slowness
-/// differs by P along n. Out of the plane it lies sigma / v(shot) away.
+/// Adds dynamic ray tracing, for amplitudes. Per radian of take-off angle the paraxial ray lies Q away along
+/// the wavefront, n = (pz, -px) / abs(p), and its slowness differs by P along n. Out of the plane it lies
+/// sigma / c(shot) away, with c the phase speed. In isotropic rock these are ray-centred coordinates.
 template <class N>
 struct Dynamic {
   using Number = N;
@@ -84,14 +84,36 @@ RT_INLINE S operator*(const typename S::Number& factor, const S& a) {
   return S::map([&](const N& u) RT_LAMBDA { return factor * u; }, a);
 }
 
-/// The KMAH index: the caustics that a ray has passed, which are the sign changes of Q within its legs.
+/// Of the angle between a ray and its wavefront's normal. It turns a width on the wavefront into one across
+/// the ray.
+template <class T, int D>
+RT_INLINE T obliquity_cosine(const Vec<T, D>& slowness, const Vec<T, D>& ray_slowness) {
+  return sqrt(squared_norm(ray_slowness) / squared_norm(slowness));
+}
+
+/// The KMAH index: the caustics that a ray has passed, which are the sign changes of Q within its legs. Where
+/// the slowness sheet is hollow, Q grows against P. A caustic there counts -1, and so does a source (Klimes,
+/// 2010).
 template <class N>
 struct Kmah {
   N index, last_Q;
 
-  RT_INLINE void update(const N& Q, const MaskOf<N>& lanes) {
-    index += select(lanes && last_Q * Q < N(0), N(1), N(0));
-    last_Q = select(lanes, Q, last_Q);
+  template <class State>
+  RT_INLINE static Kmah at_source(const State& ray, const State& rate) {
+    return {N(rate.Q * ray.P < 0 ? -1 : 0), 0};
+  }
+
+  template <class State>
+  RT_INLINE void update(const State& ray, bool anisotropic, const MaskOf<N>& lanes) {
+    const N sense = anisotropic ? select(ray.Q * ray.P < N(0), N(-1), N(1)) : N(1);
+    index += select(lanes && last_Q * ray.Q < N(0), sense, N(0));
+    last_Q = select(lanes, ray.Q, last_Q);
+  }
+
+  /// With that of the width out of the plane, which is negative only by such a count.
+  template <class State>
+  RT_INLINE int whole(const State& ray) const {
+    return static_cast<int>(index) - (ray.sigma < 0 ? 1 : 0);
   }
 
   /// A reflection turns Q round without a caustic.

@@ -34,6 +34,11 @@ struct Tracer {
     return medium.rock_at(ray.route, ray.state().position);
   }
 
+  template <class State>
+  RT_INLINE State rate_of(const Ray<State>& ray) const {
+    return rate_in<Law>(rock_at(ray), ray.state());
+  }
+
   /// Gives a whole step its times, and returns the lanes in which it is smooth if the stepper accepts it.
   template <class Local, class Clock, class State>
   RT_INLINE auto is_clear(Local& local, const typename M::Route* routes, const Clock& clock,
@@ -62,6 +67,8 @@ RT_OUTLINE void launch_ray(const Tracer& tracer, const Launch<Tracer::dimension>
   ray.route.shot_velocity = speed;
   ray.motion = {State::at_point_source(source, vec_cast<T>(slowness * direction), static_cast<T>(slowness)),
                 {}};
+  if constexpr (!Tracer::Law::isotropic && State::dynamic && State::dimension == 3)
+    ray.motion.state.follow_sheet(tracer.rate_of(ray).position);
 }
 
 /// A ray that takes a careful step, and what that step did.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "products/ground_motion.hpp"
 #include "products/seismogram.hpp"
 #include "search/fan/transmission.hpp"
 
@@ -15,9 +16,26 @@ bool is_axial(const physics::Frame& frame, const physics::Launch<2>& launch, dou
 }
 
 /// The slowness of a head wave as it runs by a receiver on its refractor, if that is not in the ray's layer.
-Vec<double, 2> slowness_along(const model::Junction& receiver, const Vec<double, 2>& leaving) {
+Vec<double, 2> slowness_along(const model::Junction& receiver, physics::Wave wave,
+                              const Vec<double, 2>& leaving) {
   const physics::InterfaceBasis<double> basis = receiver.basis(receiver.basis(false).along(leaving) > 0);
-  return basis.vector(basis.along(leaving), 0);
+  const Vec<double, 2> along = basis.vector(basis.along(leaving), 0);
+  const int own = receiver.own_layer();
+  return receiver.rock(own).anisotropic ? receiver.sheet(own, wave).slowness_toward(along) : along;
+}
+
+double recorded_in_plane(survey::Component component, const Incidence& wave, const physics::Elastic& at_shot,
+                         const model::Model& model, const survey::Station& receiver,
+                         const physics::Elastic& rock) {
+  if (!rock.anisotropic || wave.wave == physics::Wave::sh)
+    return component_factor(component, wave, at_shot, rock);
+  const model::Block& block = model.block_at(receiver.layer, receiver.position.x);
+  const physics::Sheet<double, 2> sheet = model::sheet_at(block, wave.wave, receiver.position);
+  const Vec<double, 3> isotropic_motion = {component_factor(survey::Component::x, wave, at_shot, rock), 0,
+                                           component_factor(survey::Component::z, wave, at_shot, rock)};
+  return anisotropic_factor(component, wave.wave, in_space(sheet.axis),
+                            model::shape_at(block, receiver.position), in_space(wave.slowness),
+                            isotropic_motion, at_shot, rock);
 }
 
 bool is_on_boundary(const model::Model& model, const survey::Station& at) {
@@ -65,11 +83,11 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   const model::Junction end(model, receiver.position, receiver.layer);
   const physics::Wave first_wave = phase.wave_after(launch.events_taken);
   const physics::Wave received = phase.wave_after(phase.events.size());
-  const auto bearing = end.bearing(ray.formation, physics::angle_of(-1.0 * ray.slowness));
+  const auto bearing = end.bearing(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
   const int last_layer = bearing ? bearing->layer : receiver.layer;
   physics::Scattering scattering = ray.scattering;
-  if (end.on_boundary() && search::runs_by(model, ray) && end.basis(false).across(ray.slowness) < 0) {
-    slowness = slowness_along(end, slowness);
+  if (end.on_boundary() && search::runs_by(model, ray) && end.basis(false).across(ray.ray_slowness) < 0) {
+    slowness = slowness_along(end, received, slowness);
   } else if (last_layer != receiver.layer) {
     const search::Transmission to_receiver(end, received, last_layer, ray.wave, -1.0 * ray.slowness);
     arrival.spreading *= std::sqrt(to_receiver.receive(slowness, scattering));
@@ -78,8 +96,9 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
 
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
   Complex<double>& amplitude = arrival.amplitude;
+  const physics::Elastic last = end.rock(last_layer);
   const double by_impedance =
-      std::sqrt(start.rock(launch.layer).impedance(first_wave) / end.rock(last_layer).impedance(ray.wave));
+      std::sqrt(start.rock(launch.layer).impedance(first_wave) / impedance_along(last, ray));
   amplitude = scattering.product * (by_impedance / spreading);
   if (launch.layer != start.own_layer()) {
     amplitude =
@@ -90,8 +109,8 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
 
   if (survey.output.seismograms) {
     arrival.recorded.re =
-        component_factor(survey.output.seismograms->component, {received, slowness, scattering.sv_sign},
-                         start.rock(start.own_layer()), end.rock(receiver.layer));
+        recorded_in_plane(survey.output.seismograms->component, {received, slowness, scattering.sv_sign},
+                          start.rock(start.own_layer()), model, receiver, end.rock(receiver.layer));
   }
   return arrival;
 }
@@ -111,7 +130,14 @@ std::optional<Arrival> arrival_at_shot(const survey::Survey& survey, const surve
   if (taxicab_norm(receiver.at<3>() - shot.at<3>()) > model.rounding() ||
       !arrives_at_shot(model, survey.phases[phase], shot))
     return std::nullopt;
-  const double velocity = velocity_at(model, survey.phases[phase].wave, shot);
+  const physics::Wave wave = survey.phases[phase].wave;
+  double velocity = velocity_at(model, wave, shot);
+  if (model.is_anisotropic()) {  // the phase speed straight down
+    velocity = std::sqrt(
+        model.is_3d() ? model::sheet_at(model.layers3d[shot.layer], wave, shot.at<3>()).level({0, 0, 1})
+                      : model::sheet_at(model.block_at(shot.layer, shot.position.x), wave, shot.position)
+                            .level({0, 1}));
+  }
   return Arrival{.launch = {.position = shot.at<3>(), .layer = shot.layer, .phase = phase},
                  .shot = shot.index,
                  .receiver = receiver.index,

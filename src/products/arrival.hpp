@@ -32,8 +32,14 @@ struct Arrival {
 
 /// Each caustic is a factor -i.
 inline Complex<double> past_caustics(Complex<double> amplitude, int kmah) {
-  for (int i = 0; i < kmah % 4; ++i) amplitude = {amplitude.im, -amplitude.re};
+  for (int i = 0; i < (kmah % 4 + 4) % 4; ++i) amplitude = {amplitude.im, -amplitude.re};
   return amplitude;
+}
+
+/// The density times the speed of a trial ray where it ends.
+template <class Trial>
+double impedance_along(const physics::Elastic& rock, const Trial& ray) {
+  return rock.anisotropic ? rock.density / norm(ray.ray_slowness) : rock.impedance(ray.wave);
 }
 
 /// With the amplitude, phase and spreading of the ray.

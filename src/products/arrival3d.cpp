@@ -1,4 +1,5 @@
 #include "products/arrival.hpp"
+#include "products/ground_motion.hpp"
 #include "products/seismogram.hpp"
 #include "search/front/first_fronts.hpp"
 
@@ -12,12 +13,14 @@ struct ArrivingWave {
   physics::Displacement displacement;
 
   /// Takes the wave on to a receiver in the layer below (model/junction.hpp). Short of the critical angle it
-  /// is refracted, and its tube widens by the ratio that is returned; past it, it stays as it is.
+  /// is refracted, and its tube widens by the ratio that is returned; past it, or beside anisotropic rock, it
+  /// stays as it is.
   double pass_into(const physics::Elastic& above, const physics::Elastic& own, physics::Wave received,
                    const Vec<double, 3>& normal) {
     const physics::PlaneOfIncidence plane(normal, slowness, polarisation);
     const Vec<double, 3> from = normalised(slowness);
-    const double along = dot(slowness, plane.along), sine = along * own.speed(received);
+    const double along = dot(slowness, plane.along);
+    const double sine = above.anisotropic || own.anisotropic ? 1 : along * own.speed(received);
     const double cosine = std::sqrt(1 - sine * sine);
     if (sine < 1) slowness = along * plane.along + (cosine / own.speed(received)) * normal;
     displacement.scatter(physics::Coefficients::of(above, own, along, wave, received, false), plane, wave,
@@ -31,6 +34,13 @@ struct ArrivingWave {
     const Complex<double>& greater =
         modulus(displacement.second) > modulus(displacement.first) ? displacement.second : displacement.first;
     return modulus(greater) > 0 ? greater * (displacement.size() / modulus(greater)) : greater;
+  }
+
+  /// The direction of the part whose phase that is.
+  Vec<double, 3> main_motion() const {
+    if (wave == physics::Wave::p) return slowness;
+    return modulus(displacement.second) > modulus(displacement.first) ? cross(slowness, polarisation)
+                                                                      : polarisation;
   }
 
   Complex<double> along(int axis) const {
@@ -84,10 +94,19 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::FrontF
   arrival.slowness = wave.slowness;
 
   // Energy flows along the tube: amplitude^2 * density * velocity * area is constant between interfaces.
-  const double by_impedance = std::sqrt(fan.own.impedance(phase.wave) / last.impedance(ray.wave));
+  const double by_impedance = std::sqrt(fan.own.impedance(phase.wave) / impedance_along(last, ray));
   arrival.amplitude = past_caustics(wave.amplitude() * (by_impedance / spreading), arrival.kmah);
-  if (survey.output.seismograms)
-    arrival.recorded = recorded_share(survey.output.seismograms->component, wave, fan.own, own);
+  if (!survey.output.seismograms) return arrival;
+  const survey::Component component = survey.output.seismograms->component;
+  const model::Layer3d& layer = model.layers3d[receiver.layer];
+  // In an anisotropic layer S is SV, even where the anisotropy fades.
+  if (layer.anisotropy == nullptr) {
+    arrival.recorded = recorded_share(component, wave, fan.own, own);
+  } else {
+    arrival.recorded.re = anisotropic_factor(
+        component, wave.wave, model::sheet_at(layer, wave.wave, receiver.position).axis,
+        model::shape_at(layer, receiver.position), wave.slowness, wave.main_motion(), fan.own, own);
+  }
   return arrival;
 }
 

@@ -169,6 +169,11 @@ void put_arrival_rows(const run::Batch& batch, const std::vector<Arrival>& arriv
   put("bounce_z", [](const Arrival& a) { return a.bounce.z; });
   put("incidence", [](const Arrival& a) { return a.incidence; });
   put("coefficient", [](const Arrival& a) { return a.coefficient; });
+  const auto lacks_coefficient = [](const Arrival& a) {
+    return std::isfinite(a.spreading) && std::isnan(a.amplitude.re);
+  };
+  if (const auto count = std::ranges::count_if(arrivals, lacks_coefficient); count > 0)
+    batch.add_to("unknown_amplitudes", count);
   batch.add_to("arrivals/found", std::ssize(arrivals));
 }
 

@@ -25,6 +25,20 @@ void warn_of_earlier_waves(const Log& log, const survey::Survey& survey) {
     log.warning("keep: first keeps {}: for first breaks, give the arrivals method: eikonal", risk);
 }
 
+void warn_of_unknown_amplitudes(const Log& log, const survey::Survey& survey, std::int64_t arrivals) {
+  const char* why = "coefficients are not computed at an interface with an anisotropic side";
+  if (arrivals > 0) {
+    log.warning("{} arrivals have an amplitude and a phase_shift of NaN{}: {}", arrivals,
+                survey.output.seismograms ? ", and are left out of the seismograms" : "", why);
+  }
+  const std::optional<survey::Tables>& tables = survey.output.tables;
+  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
+  if (survey.model.is_anisotropic() && tables && (tables->strongest || tables->has("amplitude")) &&
+      (survey.model.layer_count() > 1 || std::ranges::any_of(survey.phases, has_events)))
+    log.warning("{}, so past one the tables' amplitudes are NaN{}", why,
+                tables->strongest ? ", like all of tables/strongest" : "");
+}
+
 /// The section of a sphere is unrolled, and its two ends are not joined.
 void warn_of_the_long_way_round(const Log& log, const survey::Survey& survey) {
   const model::Model& model = survey.model;
@@ -69,6 +83,7 @@ void warn_of_doubts(const Log& log, const survey::Survey& survey, result::Tally 
   if (const auto waves = tally.counts["silent_head_waves"]; waves > 0) {
     log.warning("{} head waves are left out of the seismograms: ray theory gives them no amplitude", waves);
   }
+  warn_of_unknown_amplitudes(log, survey, tally.counts["unknown_amplitudes"]);
   if (const auto paths = tally.counts["lost_paths"]; paths > 0) {
     log.warning(
         "{} least-time paths could not be followed to their ends, so their angles and paths are wrong, "

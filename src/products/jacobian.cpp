@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "model/formations.hpp"
+#include "model/rock.hpp"
 #include "run/scene.hpp"
 
 namespace raytrace::products {
@@ -130,7 +130,8 @@ int formation_of_leg(const model::Model& model, const Vec<double, D>& from, cons
   const int upper = formation_at(-most_sag * length), lower = formation_at(most_sag * length);
   if (upper == lower) return upper;
   const auto mismatch = [&](int formation) {
-    return std::abs(model::velocity_in(model, physics::Wave::p, formation, middle).value * time - length);
+    return std::abs(model::ray_speed_in(model, physics::Wave::p, formation, middle, to - from) * time -
+                    length);
   };
   int best = formation_at(0);
   for (const int other : {upper, lower}) {

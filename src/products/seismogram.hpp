@@ -16,7 +16,7 @@ class Synthesizer {
  public:
   explicit Synthesizer(const survey::Seismograms& settings);
 
-  /// Adds the pulses, in order, to a trace that starts at t = 0. One whose amplitude is NaN (a head wave)
+  /// Adds the pulses, in order, to a trace that starts at t = 0. One whose amplitude is NaN
   /// is left out. Threads may share one Synthesizer.
   void add(std::span<const Pulse> pulses, std::span<float> trace) const;
 
@@ -24,6 +24,9 @@ class Synthesizer {
   std::optional<RickerPulses> ricker_;
   std::optional<SpectralPulses> spectral_;  ///< for any other wavelet
 };
+
+/// Pressure over particle velocity in a P wave: the bulk modulus over vp.
+double bulk_impedance(const physics::Elastic& rock);
 
 /// How a wave reaches a receiver.
 struct Incidence {

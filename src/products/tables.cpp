@@ -116,7 +116,8 @@ kernels::TableSet Tables::table_set() const {
                            .phases = range_.phases,
                            .first_phase = range_.first % range_.phases,
                            .counts = counts_.data(),
-                           .y = {y_probes_.ruler, y_.data()}};
+                           .y = {y_probes_.ruler, y_.data()},
+                           .anisotropic = batch_.run.survey.model.is_anisotropic()};
   for (const TablePlan::Table& table : plan_.tables) {
     out.tables[out.table_count] = {entries_.data() + out.table_count * places_, table.field, table.strongest};
     ++out.table_count;

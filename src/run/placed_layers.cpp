@@ -6,6 +6,8 @@
 #include <set>
 
 #include "kernels/passes.hpp"
+#include "model/anisotropy.hpp"
+#include "model/fields.hpp"
 #include "model/top.hpp"
 #include "run/placed_volumes.hpp"
 #include "run/placing.hpp"
@@ -15,7 +17,8 @@ namespace {
 
 /// Patches take 16 times a grid's memory, so only this many cells get them. The rest stay B-splines.
 constexpr std::int64_t most_patches = 1 << 21;
-constexpr int fields_a_block = 4;
+
+int fields_a_block(const model::Model& model) { return model.is_anisotropic() ? 8 : 4; }
 
 std::int64_t cells_of(const physics::Field<double>& grid) {
   return static_cast<std::int64_t>((grid.lattice.last.x + 1) * (grid.lattice.last.z + 1));
@@ -36,18 +39,24 @@ class LayerPlacer {
     }
     for (const model::Reflector& reflector : model.reflectors)
       piece_count += std::ssize(reflector.curve.pieces);
-    // Fields and curves point into these two, so they are allocated first and filled last.
-    Buffer<Patch<T>> polynomials(data_.queue(), fields_a_block * placed_.block_count);
+    // Fields, blocks and curves point into these, so they are allocated first and filled last.
+    Buffer<Patch<T>> polynomials(data_.queue(), fields_a_block(model) * placed_.block_count);
+    Buffer<physics::Anisotropy<physics::Field<T>>> anisotropy(data_.queue(),
+                                                              is_anisotropic_ ? placed_.block_count : 0);
     Buffer<physics::CurvePiece<T>> pieces(data_.queue(), piece_count);
     placed_polynomials_ = polynomials.data();
     placed_pieces_ = pieces.data();
+    placed_anisotropy_ = anisotropy.data();
 
     for (const model::Layer& layer : model.layers) add_layer(layer);
     add_layer({.top = {{{0, model.width, far_below * model.size(), 0, 0, 0}}}, .formation = -1});
     const physics::Reflector<T>* reflectors = place_reflectors();
     polynomials.write(0, polynomials_);
     pieces.write(0, pieces_);
+    anisotropy.write(0, anisotropy_);
+    data_.keep(std::move(anisotropy));
     data_.keep(std::move(polynomials));
+    placed_.constants.bits = ~varying_.bits;
     data_.keep(std::move(pieces));
 
     placed_.first_block = blocks_.front();
@@ -95,12 +104,22 @@ class LayerPlacer {
     T left = 0;
     for (const model::Block& block : layer.blocks) {
       const auto right = static_cast<T>(block.right);
-      blocks_.push_back({left, right, traced_field(block.vp),
-                         survey_.travels_as(physics::Wave::s) ? traced_field(block.vs) : field(block.vs),
-                         field(block.density), field(block.quality)});
+      for_each_traced(block, waves_, is_anisotropic_,
+                      [&](const model::Field& traced, int k) { note_traced(traced, k); });
+      blocks_.push_back({left, right, field(block.vp), field(block.vs), field(block.density),
+                         field(block.quality), is_anisotropic_ ? add_anisotropy(block) : nullptr});
       placed_.attenuates |= block.quality.view.data != nullptr;
       left = right;
     }
+  }
+
+  const physics::Anisotropy<physics::Field<T>>* add_anisotropy(const model::Block& block) {
+    const model::Field none = model::constant_field(0);
+    const auto more = block.anisotropy != nullptr ? *block.anisotropy
+                                                  : physics::Anisotropy<model::Field>{none, none, none, none};
+    anisotropy_.push_back(
+        {field(more.epsilon), field(more.delta), field(more.gamma), field(more.tilt), {}, more.by_eta});
+    return placed_anisotropy_ + (anisotropy_.size() - 1);
   }
 
   physics::Field<T> field(const model::Field& source) {
@@ -108,7 +127,10 @@ class LayerPlacer {
     physics::Field<T> result = {.storage = wide.storage, .scale = static_cast<T>(wide.scale)};
     narrow<T>(wide.lattice, result.lattice);
     narrow<T>(wide.wedge, result.wedge);
-    if (source.grid != nullptr) {
+    if (const auto patches = expanded_.find(wide.data); patches != expanded_.end()) {
+      result.data = patches->second;
+      result.storage = physics::Storage::patches;
+    } else if (source.grid != nullptr) {
       result.data = data_.share(coefficients_of(*source.grid));
     } else if (wide.data != nullptr) {
       result.data = placed_polynomials_ + polynomials_.size();
@@ -118,31 +140,29 @@ class LayerPlacer {
   }
 
   /// A grid that rays are traced through is worth expanding into patches.
-  physics::Field<T> traced_field(const model::Field& source) {
+  void note_traced(const model::Field& source, int parameter) {
     const physics::Field<double>& wide = source.view;
-    physics::Field<T> result = field(source);
     placed_.has_wedges |= wide.wedge.contrast != 0 || wide.wedge.contrast_slope != 0;
-    if (source.grid == nullptr) return result;
-    placed_.has_grids = true;
-
-    Patch<T>*& patches = expanded_[wide.data];
-    if (expands_ && patches == nullptr && placed_.patch_count + cells_of(wide) <= most_patches) {
-      placed_.patch_count += cells_of(wide);
-      patches = data_.keep(Buffer<Patch<T>>(data_.queue(), cells_of(wide)));
-      physics::Field<double> grid = wide;
-      grid.data = result.data;
-      data_.queue().run({kernels::ExpandPatches<T>{grid, patches}}, static_cast<int>(cells_of(wide)));
-    }
-    if (patches != nullptr) {
-      result.data = patches;
-      result.storage = physics::Storage::patches;
-    }
-    return result;
+    placed_.grids.add_if(source.grid != nullptr, parameter);
+    varying_.add_if(!model::has_degree(source, 0), parameter);
+    if (!expands_ || source.grid == nullptr || expanded_.contains(wide.data) ||
+        placed_.patch_count + cells_of(wide) > most_patches)
+      return;
+    placed_.patch_count += cells_of(wide);
+    Patch<T>* patches = expanded_[wide.data] = data_.keep(Buffer<Patch<T>>(data_.queue(), cells_of(wide)));
+    physics::Field<double> grid = wide;
+    grid.data = data_.share(coefficients_of(*source.grid));
+    data_.queue().run({kernels::ExpandPatches<T>{grid, patches}}, static_cast<int>(cells_of(wide)));
   }
 
   const survey::Survey& survey_;
   PlacedData& data_;
   bool expands_;
+  bool is_anisotropic_ = survey_.model.is_anisotropic();
+  std::vector<physics::Wave> waves_ = survey_.waves();
+  physics::ParameterSet varying_;
+  std::vector<physics::Anisotropy<physics::Field<T>>> anisotropy_;
+  const physics::Anisotropy<physics::Field<T>>* placed_anisotropy_ = nullptr;
   PlacedLayers<T> placed_ = {};
   std::vector<physics::Layer<T>> layers_;
   std::vector<physics::Block<T>> blocks_;
@@ -160,6 +180,31 @@ PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data, boo
   return LayerPlacer<T>(survey, data, expands).place();
 }
 
+physics::BoxMedium<physics::VerticalAxis, float> place_vertical_axis(const survey::Survey& survey,
+                                                                     PlacedData& data, float longest_step) {
+  const model::Model& model = survey.model;
+  const model::Block& block = model.layers.front().blocks.front();
+  const std::array fields = {&block.vp, &block.anisotropy->epsilon, &block.anisotropy->delta};
+  const auto gridded =
+      std::ranges::find_if(fields, [](const model::Field* field) { return field->grid != nullptr; });
+  const physics::Field<double>& cells = (gridded != fields.end() ? *gridded : fields[0])->view;
+  Patch<float>* patches = data.keep(Buffer<Patch<float>>(data.queue(), std::ssize(fields) * cells_of(cells)));
+  for (int k = 0; k < std::ssize(fields); ++k) {
+    physics::Field<double> field = fields[k]->view;
+    field.data = fields[k]->grid != nullptr
+                     ? data.share(coefficients_of(*fields[k]->grid))
+                     : data.copy(std::vector{*static_cast<const Patch<double>*>(field.data)});
+    data.queue().run({kernels::InterleavePatches<float>{field, cells.lattice, patches + k, fields.size()}},
+                     static_cast<int>(cells_of(cells)));
+  }
+  physics::Lattice<float, 2> lattice;
+  narrow<float>(cells.lattice, lattice);
+  return physics::BoxMedium<physics::VerticalAxis, float>::of(
+      patches, lattice, vec_cast<float>(model.extent()), static_cast<float>(boundary_slack * model.size()),
+      longest_step,
+      {static_cast<float>(model::shear_about_vertical_axis(model).value()), block.anisotropy->by_eta});
+}
+
 double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
   if (survey.model.is_3d()) return bytes_of_volumes(survey);
   const bool single = survey.trace.in_single();
@@ -168,19 +213,24 @@ double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
   std::size_t bytes = 0;
   std::int64_t patches = 0;
   std::set<const model::Grid*> held, expanded;
+  const int fields = fields_a_block(survey.model);
+  const bool is_anisotropic = survey.model.is_anisotropic();
+  const std::vector<physics::Wave> waves = survey.waves();
   for (const model::Layer& layer : survey.model.layers) {
     bytes += layer.blocks.size() * (sizeof(model::Block) + 2 * sizeof(physics::Block<double>) +
-                                    fields_a_block * (sizeof(Patch<double>) + a_patch));
+                                    fields * (sizeof(Patch<double>) + a_patch));
     const model::Block& block = layer.blocks.front();  // the others have the same grids
-    for (const model::Field* field : {&block.vp, &block.vs, &block.density, &block.quality}) {
-      if (field->grid == nullptr) continue;
-      if (held.insert(field->grid).second) bytes += coefficients_of(*field->grid).size();
-      const bool traced = field == &block.vp || (field == &block.vs && survey.travels_as(physics::Wave::s));
-      if (survey.traces_rays() && traced && expanded.insert(field->grid).second &&
-          patches + cells_of(field->view) <= most_patches)
-        patches += cells_of(field->view);
-    }
+    for (const model::Field* field : {&block.vp, &block.vs, &block.density, &block.quality})
+      held.insert(field->grid);
+    for_each_traced(block, waves, is_anisotropic, [&](const model::Field& field, int /*parameter*/) {
+      held.insert(field.grid);
+      if (survey.traces_rays() && field.grid != nullptr && expanded.insert(field.grid).second &&
+          patches + cells_of(field.view) <= most_patches)
+        patches += cells_of(field.view);
+    });
   }
+  held.erase(nullptr);
+  for (const model::Grid* grid : held) bytes += coefficients_of(*grid).size();
   return static_cast<double>(bytes + patches * a_patch);
 }
 

@@ -17,19 +17,19 @@ std::int64_t cubics_of(const model::Grid& grid) {
   return (grid.x.count + 2) * (grid.y.count + 2) * (grid.z.count - 1);
 }
 
-/// Calls visit(volume) for the velocities that rays are traced through.
+/// for_each_traced, over all the layers.
 template <class Visit>
-void for_each_traced(const survey::Survey& survey, Visit visit) {
-  for (const model::Layer3d& layer : survey.model.layers3d) {
-    for (const physics::Wave wave : survey.waves()) visit(layer.velocity(wave));
-  }
+void for_each_traced_volume(const survey::Survey& survey, Visit visit) {
+  const bool is_anisotropic = survey.model.is_anisotropic();
+  for (const model::Layer3d& layer : survey.model.layers3d)
+    for_each_traced(layer, survey.waves(), is_anisotropic, visit);
 }
 
 /// Those that are expanded into cubics, in the survey's own precision.
 std::set<const model::Grid*> grids_to_expand(const survey::Survey& survey) {
   std::set<const model::Grid*> grids;
   std::int64_t cubics = 0;
-  for_each_traced(survey, [&](const model::Volume& volume) {
+  for_each_traced_volume(survey, [&](const model::Volume& volume, int /*parameter*/) {
     if (cubics + cubics_of(*volume.grid) <= most_cubics && grids.insert(volume.grid.get()).second)
       cubics += cubics_of(*volume.grid);
   });
@@ -45,10 +45,12 @@ class VolumePlacer {
 
   PlacedVolumes<T> place() {
     const model::Model& model = survey_.model;
+    const bool is_anisotropic = model.is_anisotropic();
     std::vector<physics::Layer3d<T>> layers;
     for (const model::Layer3d& layer : model.layers3d) {
       layers.push_back({surface(layer.top), layer.first_rival, volume(layer.vp), volume(layer.vs),
-                        volume(layer.density), volume(layer.quality)});
+                        volume(layer.density), volume(layer.quality),
+                        is_anisotropic ? anisotropy(layer) : nullptr});
     }
     const auto far = static_cast<T>(far_below * model.size());
     layers.push_back({.top = {.shallowest = far, .deepest = far}, .first_rival = model.layer_count()});
@@ -65,7 +67,8 @@ class VolumePlacer {
                                          .touch = static_cast<T>(model.rounding()),
                                          .reflectors = reflectors.empty() ? nullptr : data_.copy(reflectors)},
                                .first_vp = layers.front().vp};
-    for_each_traced(survey_, [&](const model::Volume& traced) { placed.has_grids |= !traced.is_linear; });
+    for_each_traced_volume(
+        survey_, [&](const model::Volume& traced, int k) { placed.grids.add_if(!traced.is_linear, k); });
     return placed;
   }
 
@@ -86,6 +89,22 @@ class VolumePlacer {
       result.depth.data = data_.copy(patch);
     }
     return result;
+  }
+
+  const physics::Anisotropy<physics::Volume<T>>* anisotropy(const model::Layer3d& layer) {
+    if (layer.anisotropy == nullptr) {
+      constexpr int coefficients_of_a_cell = 64;
+      physics::Volume<T> none = {data_.copy(std::vector<double>(coefficients_of_a_cell)),
+                                 physics::Storage::bspline64};
+      narrow<T>(physics::lattice_of<3>(0.5 * survey_.model.extent<3>(), survey_.model.extent<3>(), {}),
+                none.lattice);
+      none.is_linear = true;
+      return data_.copy(std::vector{physics::Anisotropy<physics::Volume<T>>{none, none, none, none, none}});
+    }
+    const physics::Anisotropy<model::Volume>& more = *layer.anisotropy;
+    return data_.copy(std::vector{physics::Anisotropy<physics::Volume<T>>{
+        volume(more.epsilon), volume(more.delta), volume(more.gamma), volume(more.tilt), volume(more.azimuth),
+        more.by_eta, more.about_y}});
   }
 
   physics::Volume<T> volume(const model::Volume& source) {
@@ -132,6 +151,8 @@ double bytes_of_volumes(const survey::Survey& survey) {
     held.insert({layer.top.depth.grid, layer.vp.grid.get(), layer.vs.grid.get(), layer.density.grid.get(),
                  layer.quality.grid.get()});
   }
+  for_each_traced_volume(
+      survey, [&](const model::Volume& volume, int /*parameter*/) { held.insert(volume.grid.get()); });
   for (const model::Reflector& reflector : survey.model.reflectors) held.insert(reflector.surface.depth.grid);
   held.erase(nullptr);
   std::size_t bytes = 0;

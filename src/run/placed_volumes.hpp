@@ -11,7 +11,7 @@ template <class T>
 struct PlacedVolumes {
   physics::Layers3d<T> earth;
   physics::Volume<T> first_vp;
-  bool has_grids = false;  ///< some velocity that rays are traced through is not linear
+  physics::ParameterSet grids = {};  ///< the law's parameters that are not linear throughout
 };
 
 /// For float and double.

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "physics/laws/transversely_isotropic.hpp"
 #include "run/placed_data.hpp"
 #include "survey/survey.hpp"
 
@@ -30,6 +31,25 @@ void narrow(const Wide& wide, Narrow& result) {
 
 inline std::span<const std::byte> coefficients_of(const model::Grid& grid) {
   return std::visit([](const auto& all) { return std::as_bytes(std::span(all)); }, grid.values);
+}
+
+/// Calls visit(field, parameter) for each of a block's or a layer's fields that the survey's rays are traced
+/// through. An isotropic layer has no fields of anisotropy, which are then 0.
+template <class Rock, class Visit>
+void for_each_traced(const Rock& rock, std::span<const physics::Wave> waves, bool is_anisotropic,
+                     Visit visit) {
+  constexpr int parameters =
+      physics::TransverselyIsotropic < std::is_same_v<Rock, model::Block> ? 2 : 3 > ::parameters;
+  for (const physics::Wave wave : waves) {
+    if (!is_anisotropic) visit(rock.velocity(wave), 0);
+    for (int k = 0; is_anisotropic && k < parameters; ++k) {
+      if (rock.anisotropy != nullptr) {
+        visit(physics::TransverselyIsotropic<3>::field(rock, wave, k), k);
+      } else if (k < 2) {
+        visit(k == 0 && wave != physics::Wave::sh ? rock.vp : rock.vs, k);
+      }
+    }
+  }
 }
 
 inline const physics::Phase* place_phases(const survey::Survey& survey, PlacedData& data) {

@@ -13,10 +13,7 @@ namespace {
 
 /// Whether all that the survey asks of its model is direct P waves, and nothing but its edges stops them.
 bool is_direct_p_in_a_box(const survey::Survey& survey) {
-  const auto is_direct_p = [](const survey::Phase& phase) {
-    return phase.wave == physics::Wave::p && phase.events.empty();
-  };
-  return !model::has_interfaces(survey.model) && std::ranges::all_of(survey.phases, is_direct_p);
+  return !model::has_interfaces(survey.model) && survey.is_all_direct_p();
 }
 
 template <class Field>
@@ -73,17 +70,25 @@ template <class T>
 void Scene::add_engines(const Log& log, const survey::Survey& survey, bool expands) {
   using Law = physics::Isotropic<2>;
   const T longest_step = longest_step_of<T>(survey);
+  const bool isotropic = !survey.model.is_anisotropic();
+  if constexpr (std::is_same_v<T, float>) {
+    if (!isotropic) return add(place_vertical_axis(survey, data_, longest_step));
+  }
   const PlacedLayers<T> placed = place_layers<T>(survey, data_, expands);
   const physics::Field<T>& vp = placed.first_block.vp;
-  const bool box =
-      placed.block_count == 1 && !placed.has_wedges && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
+  const bool box = isotropic && placed.block_count == 1 && !placed.has_wedges && is_plain_patches(vp) &&
+                   is_direct_p_in_a_box(survey);
   if (box) {
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
   }
-  add_general(
-      physics::LayeredMedium<Law, T>{placed.earth, longest_step, placed.has_grids, placed.has_wedges});
+  const auto add_under = [&]<class L>(L /*law*/) {
+    add_general(physics::LayeredMedium<L, T>{placed.earth, longest_step, placed.grids, placed.constants,
+                                             placed.has_wedges});
+  };
+  if (isotropic) add_under(Law());
   if constexpr (std::is_same_v<T, double>) {
+    if (!isotropic) add_under(physics::TransverselyIsotropic<2>());
     earth_ = placed.earth;
     if (placed.attenuates) attenuating_blocks_ = placed.earth.blocks;
   }
@@ -99,14 +104,17 @@ void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey, b
   const PlacedVolumes<T> placed = place_volumes<T>(survey, data_, expands);
   const physics::Volume<T>& vp = placed.first_vp;
   const bool box =
-      std::is_same_v<T, float> && placed.has_grids && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
+      std::is_same_v<T, float> && placed.grids.has(0) && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
   if constexpr (std::is_same_v<T, double>) {
     earth3d_ = placed.earth;
+    if (survey.model.is_anisotropic())
+      return add_general(physics::LayeredMedium3d<physics::TransverselyIsotropic<3>, T>{
+          placed.earth, longest_step, placed.grids});
   } else if (box) {
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
   }
-  add_general(physics::LayeredMedium3d<Law, T>{placed.earth, longest_step, placed.has_grids});
+  add_general(physics::LayeredMedium3d<Law, T>{placed.earth, longest_step, placed.grids});
   log.debug("float{} medium: {} in space, {} layers", 8 * sizeof(T), box ? "box" : "layered",
             placed.earth.count);
 }

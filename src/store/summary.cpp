@@ -93,6 +93,7 @@ void add_doubts(const ResultFile& result, Lines& lines) {
       {"doubtful_pairs", "arrivals may be missing for {} pairs of shot and receiver"},
       {"unpolished_hits", "{} tubes held a receiver but gave no two-point ray"},
       {"silent_head_waves", "{} head waves are left out of the seismograms"},
+      {"unknown_amplitudes", "{} arrivals met an interface with an anisotropic side, and have no amplitude"},
       {"lost_paths", "{} least-time paths could not be followed to their ends"}};
   for (const auto& [name, text] : doubts) {
     if (const auto count = count_of(result, name); count > 0) {

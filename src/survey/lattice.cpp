@@ -103,10 +103,12 @@ double LatticeSize::nodes() const {
 double LatticeSize::bytes() const {
   constexpr double bytes_a_node = 12;    // its rock, its first piece, and its formation while cutting
   constexpr double bytes_a_piece = 300;  // four or five vertices, faces, links and visits, in growing vectors
-  if (!is_3d()) return bytes_a_node * nodes() + bytes_a_piece * pieces;
+  constexpr double bytes_a_sheet = 32, sheets_a_piece = 12;  // one for each vertex, in a growing vector
+  const double sheets = is_anisotropic ? bytes_a_sheet * (nodes() + sheets_a_piece * pieces) : 0;
+  if (!is_3d()) return bytes_a_node * nodes() + bytes_a_piece * pieces + sheets;
   constexpr double bytes_a_prism = 500;  // the same, with about seven vertices and ten faces
   const double tops = sizeof(double) * (cells.x + 1) * (cells.y + 1) * (formations + 1);
-  return bytes_a_node * nodes() + bytes_a_prism * pieces + tops;
+  return bytes_a_node * nodes() + bytes_a_prism * pieces + tops + sheets;
 }
 
 double LatticeSize::work() const {
@@ -127,7 +129,8 @@ LatticeSize lattice_size(const model::Model& model, double spacing) {
     return std::max(fewest, std::ceil((extent - model.rounding()) / spacing));
   };
   LatticeSize size = {.cells = per_axis(cells_along, model.extent<3>()),
-                      .formations = static_cast<double>(model::formation_count(model))};
+                      .formations = static_cast<double>(model::formation_count(model)),
+                      .is_anisotropic = model.is_anisotropic()};
   if (!model.is_3d()) size.cells.y = 0;
   if (model::has_interfaces(model))
     size.pieces =

@@ -22,6 +22,7 @@ struct LatticeSize {
   double pieces = 0;     ///< about how many the interfaces and the topography cut cells into
 
   double formations = 0;
+  bool is_anisotropic = false;
 
   bool is_3d() const { return cells.y > 0; }
   /// Its nodes along each axis: "201 x 161 x 61".

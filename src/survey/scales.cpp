@@ -6,12 +6,14 @@
 namespace raytrace::survey {
 
 model::Scales scales_of(const Survey& survey) {
-  const model::Scales& p = survey.model.p_scales;
-  const model::Scales& s = survey.model.s_scales;
-  if (!survey.travels_as(physics::Wave::s) || !(s.fastest > 0)) return p;
-  if (!survey.travels_as(physics::Wave::p)) return s;
-  return {std::min(p.slowest, s.slowest), std::max(p.fastest, s.fastest),   std::max(p.steepest, s.steepest),
-          std::min(p.finest, s.finest),   std::min(p.doubling, s.doubling), std::min(p.focusing, s.focusing)};
+  std::optional<model::Scales> all;
+  for (const physics::Wave wave : survey.waves()) {
+    const model::Scales &own = survey.model.scales(wave), &rest = all ? *all : own;
+    all = {std::min(rest.slowest, own.slowest),   std::max(rest.fastest, own.fastest),
+           std::max(rest.steepest, own.steepest), std::min(rest.finest, own.finest),
+           std::min(rest.doubling, own.doubling), std::min(rest.focusing, own.focusing)};
+  }
+  return all.value_or(survey.model.p_scales);
 }
 
 RayDurations ray_durations(const Survey& survey, double stop_time) {

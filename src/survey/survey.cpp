@@ -12,9 +12,14 @@ bool Survey::travels_as(physics::Wave wave) const {
 }
 
 std::vector<physics::Wave> Survey::waves() const {
-  std::vector<physics::Wave> all = {physics::Wave::p, physics::Wave::s};
+  std::vector<physics::Wave> all = {physics::Wave::p, physics::Wave::s, physics::Wave::sh};
   std::erase_if(all, [&](physics::Wave wave) { return !travels_as(wave); });
   return all;
+}
+
+bool Survey::is_all_direct_p() const {
+  return std::ranges::all_of(
+      phases, [](const Phase& phase) { return phase.wave == physics::Wave::p && phase.events.empty(); });
 }
 
 std::pair<double, double> Survey::angles_to_search() const {

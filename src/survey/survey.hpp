@@ -232,6 +232,7 @@ struct Survey {
   bool travels_as(physics::Wave wave) const;
   /// Those for which that is so.
   std::vector<physics::Wave> waves() const;
+  bool is_all_direct_p() const;
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
   std::pair<double, double> angles_to_search() const;
   Station shot(std::int64_t index) const;

@@ -114,8 +114,8 @@ bool choose_upward(const StoredGrid& stored, const GridRequest& request) {
 }
 
 void choose_unit(Reading& reading, const StoredGrid& stored, const GridRequest& request) {
-  const bool file_states =
-      stored.units && !text::trim(*stored.units).empty() && request.quantity != Quantity::q;
+  const bool file_states = stored.units && !text::trim(*stored.units).empty() &&
+                           heeds_stated_unit(request.quantity, text::trim(*stored.units));
   if (!request.units && !file_states) {
     reading.unit = survey_value_unit(request.quantity, request.survey_units);
     reading.unit_source = "default";
@@ -182,6 +182,7 @@ ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& read
         const auto take = [&](const Tile& tile, std::span<double> values) {
           StopScope::current().throw_if_made();
           reading.unit.convert(values);
+          ValueUnit{.factor = request.scale}.convert(values);
           range.add(values);
           scatter.store(tile, values, nodes);
         };
@@ -256,7 +257,8 @@ GridFile read_grid(const GridRequest& request) {
                      to_map[1], to_map[2], to_map[3], to_map[4], to_map[5],
                      to_map[0] * to_map[4] < to_map[1] * to_map[3] ? "; the model is its mirror image" : "");
   }
-  if (!request.is_surface()) check_median(result.grid, request, reading.unit.name, format.takes_encoding);
+  if (!request.is_surface() && !is_anisotropy(request.quantity))
+    check_median(result.grid, request, reading.unit.name, format.takes_encoding);
   if (const std::string order = stored.bare ? smoother_order(result.grid, reading.order) : "";
       !order.empty()) {
     const bool flat = order.size() == 2;

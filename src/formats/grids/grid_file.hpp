@@ -30,6 +30,7 @@ struct AxisRequest {
 struct GridRequest {
   std::filesystem::path file;
   Quantity quantity = Quantity::vp;
+  double scale = 1;  ///< multiplies the values
   LengthUnit survey_units = LengthUnit::m;
   std::optional<std::string> format, dtype, endian, dataset, units;
   std::optional<std::int64_t> inline_number, crossline_number;

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "formats/grids/node_table.hpp"
+#include "formats/profiles/curves.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/nulls.hpp"
 #include "formats/tables/table.hpp"
@@ -24,9 +25,12 @@ std::size_t value_column(const Table& table, const Headings& header, const GridR
     offered.push_back(header[i].written);
   }
   if (!request.dataset) {
-    if (const auto named =
-            find_column(header, roles[static_cast<int>(request.quantity)], table.file(), "dataset"))
+    if (is_anisotropy(request.quantity)) {
+      if (const auto named = find_curves(header, request.quantity); named.size() == 1) return named[0];
+    } else if (const auto named =
+                   find_column(header, roles[static_cast<int>(request.quantity)], table.file(), "dataset")) {
       return *named;
+    }
     if (others.size() == 1) return others[0];
   }
   if (others.empty())

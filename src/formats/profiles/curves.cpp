@@ -12,6 +12,10 @@ constexpr std::string_view curve_names[] = {" pvel velp pvelocity pwave pwavevel
 constexpr std::string_view sonic_names[] = {" dt dtc dtco dtp dt4p ac sonic ", " dts dtsm dtsh dt4s acs ", "",
                                             ""};
 
+/// From Quantity::epsilon on.
+constexpr std::string_view anisotropy_names[] = {
+    " epsilon eps ", " delta del ", " gamma ", " eta ", " tilt theta dip ", " tiltazimuth azimuth phi "};
+
 bool is_listed(std::string_view words, const Heading& heading) {
   return words.find(" " + heading.name + " ") != std::string_view::npos;
 }
@@ -19,6 +23,15 @@ bool is_listed(std::string_view words, const Heading& heading) {
 }  // namespace
 
 std::vector<std::size_t> find_curves(const Headings& headings, Quantity quantity) {
+  if (is_anisotropy(quantity)) {
+    const std::string_view words =
+        anisotropy_names[static_cast<int>(quantity) - static_cast<int>(Quantity::epsilon)];
+    std::vector<std::size_t> named;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+      if (is_listed(words, headings[i])) named.push_back(i);
+    }
+    return named;
+  }
   constexpr Role roles[] = {Role::vp, Role::vs, Role::density, Role::q};
   const auto index = static_cast<std::size_t>(quantity);
   std::vector<std::size_t> columns = find_columns(headings, roles[index]);

@@ -37,7 +37,7 @@ Curves open_curves(const ProfileRequest& request) {
 
 ValueUnit curve_unit(const std::filesystem::path& file, const Heading& heading, Quantity quantity,
                      LengthUnit survey_units, const std::optional<std::string>& units, bool takes_units) {
-  const std::string name = units.value_or(quantity == Quantity::q ? "" : heading.unit);
+  const std::string name = units.value_or(heeds_stated_unit(quantity, heading.unit) ? heading.unit : "");
   if (name.empty() && !is_slowness(heading)) return survey_value_unit(quantity, survey_units);
   if (const std::optional<ValueUnit> unit = parse_value_unit(name, quantity, survey_units)) return *unit;
   refuse_unit(file,
@@ -160,7 +160,7 @@ std::vector<double> Profile::read(std::size_t column, Quantity quantity,
     if (is_null(stated)) return values.push_back(std::numeric_limits<double>::quiet_NaN());
     double& value = values.emplace_back(stated);
     unit.convert({&value, 1});
-    if (std::isfinite(value) && (value > 0 || (value == 0 && may_be_zero))) return;
+    if (std::isfinite(value) && (value > 0 || is_anisotropy(quantity) || (value == 0 && may_be_zero))) return;
     refuse_line(file, row.line, "{} is {}, which no rock has; correct it, or write NaN to bridge it",
                 heading.written, stated);
   });
@@ -173,9 +173,10 @@ std::vector<double> Profile::read(std::size_t column, Quantity quantity,
     refuse("dataset", file, "'{}' is null in every row; fill it in, or use another column", heading.written);
   std::ranges::sort(known);
   const auto solid = std::ranges::upper_bound(known, 0.0);
-  const std::string fault = solid == known.end() ? ""
-                                                 : median_fault(solid[(known.end() - solid) / 2], quantity,
-                                                                request_.survey_units, unit.name);
+  const std::string fault =
+      solid == known.end() || is_anisotropy(quantity)
+          ? ""
+          : median_fault(solid[(known.end() - solid) / 2], quantity, request_.survey_units, unit.name);
   if (!fault.empty() && !units) refuse_unit(file, fault, quantity, takes_units);
   if (!fault.empty()) request_.log.warning("{}: {}; check `units`", file.string(), fault);
   request_.log.info("  {}: from '{}' in {} ({}), range {:g} to {:g} {}, {} null", name_of(quantity),

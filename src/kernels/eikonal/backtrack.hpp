@@ -39,14 +39,14 @@ struct Trail {
   bool is_lost;  ///< it was joined to the source by a straight line from afar
 };
 
-/// Follows first breaks from targets back to their sources: down the gradient of the time through plain
-/// cells, and from face to face by Fermat's principle through cut ones.
+/// Follows first breaks from targets back to their sources: along the ray of the time's gradient through
+/// plain cells, and from face to face by Fermat's principle through cut ones.
 template <class Law>
 struct Backtrack {
   static constexpr int D = Law::dimension;
   using Point = Vec<double, D>;
 
-  CutLattice<Law> lattice;
+  CutLattice<D> lattice;
   Paces<D> paces;
   const Point* sources;
   const Target<D>* targets;
@@ -84,7 +84,7 @@ struct Backtrack {
       const Point heading = along / max(norm(along), field.touching);
       if (travelled < sliver_cells && norm(along) >= longest) {
         longest = norm(along);
-        trail.heading = walk.slope.is_plain ? Law::ray_direction(walk.slope.gradient) : heading;
+        trail.heading = walk.slope.is_plain ? walk.slope.heading : heading;
         trail.last_formation = leg.formation;
       }
       travelled += norm(along);
@@ -196,12 +196,13 @@ struct Backtrack {
     constexpr double least_gain = 0.75;
     const double step = step_length();
     const Point& from = walk.at.position;
-    const auto middle = field.slope_at(inside(from - (step / 2) * Law::ray_direction(walk.slope.gradient)));
+    const auto middle = field.slope_at(inside(from - (step / 2) * walk.slope.heading));
     if (!middle.is_plain) return {};
-    const Point to = inside(from - step * Law::ray_direction(middle.gradient));
+    const Point to = inside(from - step * middle.heading);
     walk.next_slope = field.slope_at(to);
     const double gain = walk.slope.time - walk.next_slope.time;
-    if (!walk.next_slope.is_plain || !(gain > least_gain * step * norm(middle.gradient))) return {};
+    if (!walk.next_slope.is_plain || !(gain > least_gain * step * dot(middle.heading, middle.gradient)))
+      return {};
     return {to, min(walk.next_slope.time, walk.at.time), walk.at.time, -1, false};
   }
 };

@@ -3,17 +3,27 @@
 #include <cstdint>
 
 #include "math/vec.hpp"
+#include "physics/laws/sheet.hpp"
 
 /// The eikonal solver's kernels. Their lengths are in units of the lattice's spacing, and their times in what
 /// the slowest wave takes for one.
 namespace raytrace::kernels {
 
-/// A corner of a piece, with the rock on the piece's side of any interface.
-template <class Law>
+/// What the solver knows of a wave at a point.
+template <int D>
+struct Rock {
+  float slowness;                         ///< along any symmetry axis; 0 where the wave cannot go
+  const physics::Sheet<float, D>* sheet;  ///< with a speed of 1 along that axis; null in an isotropic model
+};
+
+RT_INLINE bool is_passable(float slowness) { return slowness > 0; }
+
+/// A corner of a piece, with the slowness on the piece's side of any interface.
+template <int D>
 struct Vertex {
-  Vec<float, Law::dimension> offset;  ///< from the first corner of the piece's cell
+  Vec<float, D> offset;  ///< from the first corner of the piece's cell
   int node;
-  typename Law::Rock rock;
+  float slowness;
 };
 
 /// A side or a triangle of a piece, by the indices of its vertices. Their order tells the outside.
@@ -98,20 +108,18 @@ RT_INLINE Vec<int, D> unpacked(int packed, int bits) {
 ///
 /// A node is *plain* when all the cells around it lie whole in one formation. The cells around any other node
 /// are kept as pieces, and their corners, those on interfaces included, are the *cut* nodes.
-template <class Law>
+template <int D>
 struct CutLattice {
-  static constexpr int D = Law::dimension;
-
   LatticeShape<D> shape;
-  int node_count;                  ///< those of the shape, then those between them on interfaces
-  const typename Law::Rock* rock;  ///< by node of the shape; impassable unless the node is plain
+  int node_count;         ///< those of the shape, then those between them on interfaces
+  const float* slowness;  ///< by node of the shape; impassable unless the node is plain
   /// Where the pace is over this many times the slowness, the delay is differenced and not the pace.
   float held_up_pace = huge<float>;
 
   const int* first_piece;  ///< by cell, and one more; null if nothing is cut
   const Piece<D>* pieces;
   const Face<D>* faces;
-  const Vertex<Law>* vertices;
+  const Vertex<D>* vertices;
   const int* first_link;  ///< by cut node, and one more
   const Link* links;
 
@@ -120,6 +128,16 @@ struct CutLattice {
   const Span* tile_visits;
   const int* visits;  ///< all the lists, once for each direction of sweeping
   int visit_count;    ///< for one direction
+
+  const physics::Sheet<float, D>*node_sheets = nullptr, *vertex_sheets = nullptr;
+
+  RT_INLINE bool is_anisotropic() const { return node_sheets != nullptr; }
+  RT_INLINE Rock<D> node_rock(int node) const {
+    return {slowness[node], is_anisotropic() ? node_sheets + node : nullptr};
+  }
+  RT_INLINE Rock<D> vertex_rock(int vertex) const {
+    return {vertices[vertex].slowness, is_anisotropic() ? vertex_sheets + vertex : nullptr};
+  }
 
   RT_INLINE bool is_cut() const { return first_piece != nullptr; }
 

@@ -4,47 +4,8 @@
 #include "kernels/eikonal/cut_lattice.hpp"
 #include "kernels/eikonal/isotropic_front.hpp"
 #include "kernels/eikonal/paces.hpp"
-#include "kernels/eikonal/upwind.hpp"
 
 namespace raytrace::kernels {
-
-/// A plain node's pace, by upwind differences of second order, of whichever factor of the time is the
-/// smoother. pace_beside(axis, steps) is that of the node so many steps on, from -2 to 2. The lanes of N may
-/// hold one node for several sources, or several nodes, each with its own rock.
-template <class Law, class N, class Rock, class PaceBeside>
-RT_INLINE N plain_pace(const CutLattice<Law>& lattice, const Vec<N, Law::dimension>& from_source,
-                       const Rock& rock, PaceBeside pace_beside) {
-  constexpr int D = Law::dimension;
-  using Upwind = UpwindSide<N>;
-  const Vec<float, D>& spacing = lattice.shape.spacing;
-  const N r2 = squared_norm(from_source);
-
-  Vec<Upwind, D> sides;
-  N reference = unreached;  // solving for the difference from it keeps float32's digits
-  RT_UNROLL
-  for (int axis = 0; axis < D; ++axis) {
-    // Upwind is the side whose first-order derivative is the first to turn positive as the node's pace rises.
-    const N &offset = from_source[axis], cells = r2 * (1 / spacing[axis]);
-    const N before = pace_beside(axis, -1), after = pace_beside(axis, 1);
-    const MaskOf<N> forward = before * (cells - offset) < after * (cells + offset);
-    sides[axis] = {select(forward, before, after),
-                   select(forward, pace_beside(axis, -2), pace_beside(axis, 2)),
-                   select(forward, offset, -offset), cells};
-    reference = min(sides[axis].near, reference);
-  }
-  const N slowness = Law::greatest_slowness(rock);
-  const auto of_pace = [&](const Upwind& side) RT_LAMBDA { return side.by_pace(reference); };
-  const auto of_delay = [&](const Upwind& side, float size) RT_LAMBDA {
-    return side.by_delay(reference, min(reference, slowness), r2, size);
-  };
-  const MaskOf<N> held_up = reference > lattice.held_up_pace * slowness;
-  N change = 0;
-  if (any(!held_up)) change = Law::solve(per_axis(of_pace, sides), rock, r2);
-  if (any(held_up))
-    change = select(held_up, Law::solve(per_axis(of_delay, sides, spacing), rock, r2), change);
-  const N pace = reference + change;
-  return select(is_reached(reference) && pace > N(0), pace, N(unreached));
-}
 
 /// What a node's pace should be, given its neighbours', for the sources from `first` on that a number N
 /// holds.
@@ -53,7 +14,7 @@ class NodeUpdate {
  public:
   static constexpr int D = Law::dimension;
 
-  RT_INLINE NodeUpdate(const CutLattice<Law>& lattice, const Paces<D>& paces, int first)
+  RT_INLINE NodeUpdate(const CutLattice<D>& lattice, const Paces<D>& paces, int first)
       : lattice_(lattice),
         paces_(paces),
         first_(first),
@@ -66,11 +27,12 @@ class NodeUpdate {
       const int stride = steps < 0 ? -shape.stride[axis] : shape.stride[axis];
       if (steps * steps == 1) return pace_at(node + stride);
       // Beyond a node that is not plain there may be an interface.
-      const bool is_open = (D == 3 && !lattice_.is_cut()) || Law::is_passable(lattice_.rock[node + stride]);
+      const bool is_open = (D == 3 && !lattice_.is_cut()) || is_passable(lattice_.slowness[node + stride]);
       return is_open ? pace_at(node + 2 * stride) : N(unreached);
     };
-    return plain_pace(lattice_, vec_cast<N>(shape.template position<float>(index)) - source_,
-                      lattice_.rock[node], pace_beside);
+    const auto sheet_of = [&](int /*lane*/) RT_LAMBDA { return lattice_.node_sheets[node]; };
+    return Law::plain_pace(lattice_, vec_cast<N>(shape.template position<float>(index)) - source_,
+                           lattice_.slowness[node], sheet_of, pace_beside);
   }
 
   /// Fermat's path from the far faces of the pieces around the node. Along an interface it is a head wave.
@@ -84,8 +46,8 @@ class NodeUpdate {
     // time is to rise.
     N ceiling = never;
     if constexpr (D == 3) {
-      const Vertex<Law>& apex = lattice_.vertices[lattice_.links[links.begin].vertex];
-      ceiling = min(distance * pace_at(apex.node) + usual_rise * Law::greatest_slowness(apex.rock), never);
+      const Vertex<D>& apex = lattice_.vertices[lattice_.links[links.begin].vertex];
+      ceiling = min(distance * pace_at(apex.node) + usual_rise * apex.slowness, never);
     }
     N least = never;
     for (MaskOf<N> open = all_lanes<N>(); any(open); ceiling = never) {
@@ -104,10 +66,6 @@ class NodeUpdate {
   static constexpr float usual_rise = 0.01F;
 
   RT_INLINE N pace_at(int node) const { return paces_.template pace<N>(node, first_); }
-
-  RT_INLINE static N distance_of(const Vec<N, D>& from_source) {
-    return sqrt(max(squared_norm(from_source), N(least_squared_distance)));
-  }
 
   RT_INLINE Vec<float, D> position_of(const Link& link) const {
     return lattice_.shape.template position<float>(lattice_.pieces[link.piece].cell) +
@@ -131,14 +89,15 @@ class NodeUpdate {
     for (const int corner : face.vertices) {
       if (corner == vertex) return least;
     }
-    const Vertex<Law>& apex = lattice_.vertices[vertex];
-    FaceWave<N, typename Law::Rock, D> wave;
+    const Vertex<D>& apex = lattice_.vertices[vertex];
+    const Rock<D> rock = lattice_.vertex_rock(vertex);
+    FaceWave<N, D> wave;
     N earliest = least;
     RT_UNROLL
     for (int i = 0; i < D; ++i) {
-      const Vertex<Law>& corner = lattice_.vertices[face.vertices[i]];
+      const Vertex<D>& corner = lattice_.vertices[face.vertices[i]];
       wave.corners[i] = corner.offset - apex.offset;
-      wave.rocks[i] = corner.rock;
+      wave.slownesses[i] = corner.slowness;
       wave.distances[i] = distance_of(from_source + vec_cast<N>(wave.corners[i]));
       const N pace = pace_at(corner.node);
       wave.times[i] = select(is_reached(pace), wave.distances[i], distance) * pace;
@@ -147,14 +106,13 @@ class NodeUpdate {
     MaskOf<N> may_gain = earliest < least;
     if (!any(may_gain)) return least;
     if constexpr (D == 3) {
-      may_gain = may_gain && Law::soonest(wave, apex.rock, from_source, distance) < least;
+      may_gain = may_gain && Law::soonest(wave, rock, from_source, distance) < least;
       if (!any(may_gain)) return least;
     }
-    return select(may_gain, min(Law::quickest(wave, apex.rock, from_source, distance).end_time, least),
-                  least);
+    return select(may_gain, min(Law::quickest(wave, rock, from_source, distance).end_time, least), least);
   }
 
-  const CutLattice<Law>& lattice_;
+  const CutLattice<D>& lattice_;
   const Paces<D>& paces_;
   int first_;
   Vec<N, D> source_;

@@ -19,6 +19,11 @@ RT_INLINE MaskOf<N> is_reached(const N& pace) {
 /// A squared distance from a source is never taken as less, so that a node on the source has a pace.
 inline constexpr float least_squared_distance = 1e-12F;
 
+template <class N, int D>
+RT_INLINE N distance_of(const Vec<N, D>& from_source) {
+  return sqrt(max(squared_norm(from_source), N(least_squared_distance)));
+}
+
 /// A view of the first breaks of several sources on one lattice, side by side: one to a SIMD lane or thread.
 ///
 /// A node holds its *pace*, the time over the straight distance from the source, which unlike the time is

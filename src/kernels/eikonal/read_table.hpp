@@ -32,7 +32,7 @@ template <class Law>
 struct ReadTable {
   static constexpr int D = Law::dimension;
 
-  CutLattice<Law> lattice;
+  CutLattice<D> lattice;
   Paces<D> paces;
   int source;
   Vec<double, D> source_position;

@@ -3,9 +3,13 @@
 #include <cstdint>
 #include <variant>
 
+#include "kernels/eikonal/anisotropic_front.hpp"
 #include "kernels/eikonal/node_update.hpp"
 
 namespace raytrace::kernels {
+
+/// A pace moves only by more than this share of itself: a few of float32's roundings.
+inline constexpr float settled = 5e-7F;
 
 /// One Gauss-Seidel sweep over a lattice (Zhao, 2005), a tile at a time.
 ///
@@ -15,10 +19,8 @@ namespace raytrace::kernels {
 template <class Law>
 struct LatticeSweep {
   static constexpr int D = Law::dimension;
-  /// A pace moves only by more than this share of itself: a few of float32's roundings.
-  static constexpr float settled = 5e-7F;
 
-  CutLattice<Law> lattice;
+  CutLattice<D> lattice;
   Paces<D> paces;
   std::uint8_t* due;  ///< by tile, then source: whether it is to be swept. A packet uses its first source's
   int* changed;       ///< set to 1 if any node changes
@@ -50,7 +52,7 @@ struct LatticeSweep {
       if (const int visit = visits[i]; visit >= 0) {
         const Vec<int, D> at = int{shape.tile_side} * index + unpacked<D>(visit, shape.tile_bits);
         const int node = shape.node(at);
-        if (!Law::is_passable(lattice.rock[node])) continue;
+        if (!is_passable(lattice.slowness[node])) continue;
         moved = move<Crew>(paces.at(node, first_source), update.plain(at, node)) || moved;
       } else if constexpr (MayBeCut) {
         const int node = lattice.vertices[lattice.links[lattice.first_link[~visit]].vertex].node;
@@ -114,7 +116,9 @@ struct LatticeSweep {
 
 /// A sweep under any of the laws that the backends compile it for.
 struct Sweep {
-  std::variant<LatticeSweep<IsotropicFront<2>>, LatticeSweep<IsotropicFront<3>>> kernel;
+  std::variant<LatticeSweep<IsotropicFront<2>>, LatticeSweep<IsotropicFront<3>>,
+               LatticeSweep<AnisotropicFront<2>>, LatticeSweep<AnisotropicFront<3>>>
+      kernel;
 };
 
 }  // namespace raytrace::kernels

@@ -28,8 +28,7 @@ class TimeField {
   /// A point this near a piece is in it: several times the grain to which vertices are rounded.
   static constexpr double touching = 1e-5;
 
-  RT_INLINE TimeField(const CutLattice<Law>& lattice, const Paces<D>& paces, int source,
-                      const Point& position)
+  RT_INLINE TimeField(const CutLattice<D>& lattice, const Paces<D>& paces, int source, const Point& position)
       : lattice_(lattice), paces_(paces), index_(source), source_(position) {}
 
   /// NaN where the wave does not get to, or if the point or the source is NaN.
@@ -39,7 +38,7 @@ class TimeField {
       if (const float pace = pace_on_node(point); is_reached(pace)) return norm(point - source_) * pace;
     }
     if (const PlainCell cell = plain_cell(point); cell.is_plain)
-      return norm(point - source_) * pace_with_ridge(cell);
+      return is_on_cone(point) ? slope_in(cell, point).time : norm(point - source_) * pace_with_ridge(cell);
     const Leg<D> leg = first_leg(point);
     return leg.exists() ? leg.end_time : not_a_number<double>;
   }
@@ -47,18 +46,13 @@ class TimeField {
   struct Slope {
     double time;
     Point gradient;
+    Point heading;  ///< of the ray
     bool is_plain;  ///< else the others are not set
   };
 
   RT_INLINE Slope slope_at(const Point& point) const {
     const PlainCell cell = plain_cell(point);
-    if (!cell.is_plain) return {};
-    Point pace_gradient;
-    RT_UNROLL
-    for (int axis = 0; axis < D; ++axis) pace_gradient[axis] = cell.pace(axis) / lattice_.shape.spacing[axis];
-    const Point from_source = point - source_;
-    const double distance = max(norm(from_source), touching), pace = cell.pace();
-    return {distance * pace, (pace / distance) * from_source + distance * pace_gradient, true};
+    return cell.is_plain ? slope_in(cell, point) : Slope{};
   }
 
   /// For a point whose time is not known. A face that it lies on is the last resort, as interpolating along
@@ -93,7 +87,6 @@ class TimeField {
   static constexpr int widenings = 3;  ///< to under half a cell
   /// The source's own nodes were seeded by straight paths, and must not come before one by a rounding.
   static constexpr double as_quick = 1 + 1e-3;
-  using Rock = typename Law::Rock;
 
   struct PlainCell {
     bool is_plain;  ///< and its corners have been reached
@@ -145,15 +138,61 @@ class TimeField {
       const int node = corner_node(cell.node, i);
       cell.paces[i] = pace_at(node);
       cell.is_plain =
-          both(cell.is_plain, both(Law::is_passable(lattice_.rock[node]), is_reached(cell.paces[i])));
+          both(cell.is_plain, both(is_passable(lattice_.slowness[node]), is_reached(cell.paces[i])));
     }
     return cell;
+  }
+
+  /// Whether a point is so near the source that interpolation errs on AnisotropicFront's cone: by more than a
+  /// fiftieth of a cell's time.
+  RT_INLINE bool is_on_cone(const Point& point) const {
+    constexpr double cells = 10;
+    return !Law::isotropic && squared_norm(point - source_) < cells * cells;
+  }
+
+  /// Leaves out the heading.
+  RT_INLINE Slope interpolated(const PlainCell& cell, const Point& point) const {
+    Point pace_gradient;
+    RT_UNROLL
+    for (int axis = 0; axis < D; ++axis) pace_gradient[axis] = cell.pace(axis) / lattice_.shape.spacing[axis];
+    const Point from_source = point - source_;
+    const double distance = max(norm(from_source), touching), pace = cell.pace();
+    return {distance * pace, (pace / distance) * from_source + distance * pace_gradient, {}, true};
+  }
+
+  RT_INLINE Slope slope_in(const PlainCell& cell, const Point& point) const {
+    Slope slope = interpolated(cell, point);
+    if constexpr (!Law::isotropic) {
+      if (is_on_cone(point)) mend_by_cone(cell, point, slope);
+    }
+    slope.heading = Law::ray_direction(slope.gradient, lattice_.node_rock(cell.node));
+    return slope;
+  }
+
+  RT_RARE void mend_by_cone(PlainCell cell, const Point& point, Slope& slope) const {
+    const Rock<D> rock = lattice_.node_rock(cell.node);
+    const Point from_source = point - source_;
+    const auto sheet = Law::template widened<double>(*rock.sheet);
+    RT_ROLLED
+    for (int i = 0; i < corner_count; ++i) {
+      const auto to_corner = [](int step, float share, float size) RT_LAMBDA { return (step - double{share}) * size; };
+      const Point corner = from_source + per_axis(to_corner, unpacked<D>(i, 1), cell.shares, lattice_.shape.spacing);
+      cell.paces[i] = rock.slowness * static_cast<float>(Law::cone_pace(sheet, corner));
+    }
+    const Slope on_cone = interpolated(cell, point);
+    if (norm(from_source) <= touching) {
+      slope.time = 0;
+      return;
+    }
+    const Point exact = double{rock.slowness} * sheet.slowness_toward(from_source);
+    slope.time += dot(exact, from_source) - on_cone.time;
+    slope.gradient = slope.gradient + (exact - on_cone.gradient);
   }
 
   /// Where two fronts meet the time has a ridge, which interpolation would cut off. The planes that continue
   /// the pace inward from each corner rebuild it, and elsewhere lie below the interpolation or close to it.
   RT_INLINE float pace_with_ridge(const PlainCell& cell) const {
-    const float interpolated = cell.pace();
+    const float between = cell.pace();
     float lowest = unreached;
     RT_UNROLL
     for (int i = 0; i < corner_count; ++i) {
@@ -167,7 +206,7 @@ class TimeField {
             is_reached(outside) ? cell.paces[i] - outside : cell.paces[i ^ bit] - cell.paces[i];
         plane += rise * (last ? 1 - cell.shares[axis] : cell.shares[axis]);
       }
-      if (plane <= interpolated) return interpolated;
+      if (plane <= between) return between;
       lowest = min(plane, lowest);
     }
     return lowest;
@@ -175,7 +214,8 @@ class TimeField {
 
   /// A face's vertices, with their offsets from the first corner of their cell.
   struct Corners {
-    Vertex<Law> at[D];
+    Vertex<D> at[D];
+    const physics::Sheet<float, D>* sheets[D];
 
     /// How far a point is outside the face's piece, if this face is the one that it is farthest beyond.
     RT_INLINE double height_of(const Point& offset) const {
@@ -215,7 +255,10 @@ class TimeField {
   RT_INLINE Corners corners_of(const Face<D>& face) const {
     Corners corners;
     RT_UNROLL
-    for (int i = 0; i < D; ++i) corners.at[i] = lattice_.vertices[face.vertices[i]];
+    for (int i = 0; i < D; ++i) {
+      corners.at[i] = lattice_.vertices[face.vertices[i]];
+      corners.sheets[i] = lattice_.vertex_rock(face.vertices[i]).sheet;
+    }
     return corners;
   }
 
@@ -235,7 +278,8 @@ class TimeField {
         step[(axis + 2) % 3] = (turn == 2) == (half == 0) ? 1 : 0;
       }
       const int node = lattice_.shape.node(cell + step);
-      corners.at[i] = {lattice_.shape.template position<float>(step), node, lattice_.rock[node]};
+      corners.at[i] = {lattice_.shape.template position<float>(step), node, lattice_.slowness[node]};
+      corners.sheets[i] = lattice_.node_rock(node).sheet;
     }
     return corners;
   }
@@ -259,28 +303,29 @@ class TimeField {
     for (int face = 0; face < faces; ++face) {
       const Corners corners = face_at(face);
       source_outside = max(corners.height_of(offset - from_source), source_outside);
-      for (const Vertex<Law>& vertex : corners.at) {
-        here.add(vertex, offset);
-        at_source.add(vertex, offset - from_source);
+      for (int i = 0; i < D; ++i) {
+        here.add(corners.at[i], corners.sheets[i], offset);
+        at_source.add(corners.at[i], corners.sheets[i], offset - from_source);
       }
     }
     if (here.weight == 0) return;
 
     const double distance = max(norm(from_source), touching);
     if (source_outside <= touching) {
-      const double time = Law::time_along(from_source, (here.rock() + at_source.rock()) / 2);
+      const double time =
+          Law::time_along(from_source, {(here.rock().slowness + at_source.rock().slowness) / 2, here.sheet});
       if (time <= best.end_time * as_quick) best = {source_, 0, time, formation, true};
     }
     for (int face = 0; face < faces; ++face) {
       const Corners corners = face_at(face);
       if (!search.may_be_short && abs(corners.height_of(offset)) <= search.reach) continue;
-      FaceWave<double, Rock, D> wave;
+      FaceWave<double, D> wave;
       double earliest = huge<double>;
       RT_UNROLL
       for (int i = 0; i < D; ++i) {
-        const Vertex<Law>& vertex = corners.at[i];
+        const Vertex<D>& vertex = corners.at[i];
         wave.corners[i] = vec_cast<double>(vertex.offset) - offset;
-        wave.rocks[i] = Law::is_passable(vertex.rock) ? vertex.rock : here.rock();
+        wave.slownesses[i] = is_passable(vertex.slowness) ? vertex.slowness : here.rock().slowness;
         wave.distances[i] = max(norm(from_source + wave.corners[i]), touching);
         const float pace = pace_at(vertex.node);
         wave.times[i] = wave.distances[i] * pace;
@@ -294,20 +339,25 @@ class TimeField {
     }
   }
 
-  /// The rock at a point of a piece, from its vertices by inverse squared distance.
+  /// The rock at a point of a piece, from its vertices by inverse squared distance, with the nearest one's
+  /// sheet.
   struct Blend {
-    double weight = 0, sum = 0;
+    double weight = 0, sum = 0, nearest = 0;
+    const physics::Sheet<float, D>* sheet = nullptr;
 
-    RT_INLINE void add(const Vertex<Law>& vertex, const Point& offset) {
-      if (!Law::is_passable(vertex.rock)) return;
+    RT_INLINE void add(const Vertex<D>& vertex, const physics::Sheet<float, D>* its_sheet,
+                       const Point& offset) {
+      if (!is_passable(vertex.slowness)) return;
       const double near = 1 / (squared_norm(vec_cast<double>(vertex.offset) - offset) + touching * touching);
       weight += near;
-      sum += near * vertex.rock;
+      sum += near * vertex.slowness;
+      if (near > nearest) sheet = its_sheet;
+      nearest = max(near, nearest);
     }
-    RT_INLINE Rock rock() const { return static_cast<Rock>(sum / weight); }
+    RT_INLINE Rock<D> rock() const { return {static_cast<float>(sum / weight), sheet}; }
   };
 
-  const CutLattice<Law>& lattice_;
+  const CutLattice<D>& lattice_;
   const Paces<D>& paces_;
   int index_;
   Point source_;

@@ -17,6 +17,18 @@ struct UpwindSide {
   N near, far;  ///< their paces
   N lean;       ///< the node's offset x from the source, along the way from them to it
   N cells;      ///< r^2 over the spacing
+  MaskOf<N> is_smooth;
+
+  /// Where the farther node is the later, the front has turned between them, and only the nearer is used.
+  RT_INLINE static UpwindSide of(const N& near, const N& far, const N& lean, const N& cells) {
+    return {near, far, lean, cells, far * cells <= near * (cells + lean)};
+  }
+
+  /// The same where a ray runs off its front's normal, and turns where r dt/dx is `neutral` and not 0.
+  RT_INLINE static UpwindSide of(const N& near, const N& far, const N& lean, const N& cells,
+                                 const N& neutral) {
+    return {near, far, lean, cells, far * cells <= near * (cells + lean) - neutral};
+  }
 
   /// With t = r pace, r dt/dx = x pace + r^2 d(pace)/dx, which needs no root. In smooth rock the pace is
   /// smooth right up to the source.
@@ -36,14 +48,11 @@ struct UpwindSide {
   }
 
  private:
-  /// Where the farther node is the later, the front has turned between them, and only the nearer is used.
-  RT_INLINE MaskOf<N> is_smooth() const { return far * cells <= near * (cells + lean); }
-
-  RT_INLINE N gain() const { return select(is_smooth(), N(1.5F), N(1)) * cells; }
+  RT_INLINE N gain() const { return select(is_smooth, N(1.5F), N(1)) * cells; }
 
   RT_INLINE N difference(const N& here, const N& one_back, const N& two_back) const {
     const N rise = here - one_back;
-    return rise + select(is_smooth(), 0.5F * (rise - (one_back - two_back)), N(0));
+    return rise + select(is_smooth, 0.5F * (rise - (one_back - two_back)), N(0));
   }
 };
 

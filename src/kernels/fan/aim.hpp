@@ -17,8 +17,8 @@ inline constexpr double wanted_miss = 1e-7;
 struct TrialRay {
   double parameter, time;
   double miss;
-  double n, delay, Q_abreast;  ///< of the receiver, as in RayCentred
-  Vec<double, 2> slowness;
+  double n, delay, Q_abreast;             ///< of the receiver, as in RayCentred
+  Vec<double, 2> slowness, ray_slowness;  ///< as in RayPoint, like Q
   double Q, out_of_plane, t_star;
   physics::Scattering scattering;
   physics::Bounce<2> bounce;

@@ -79,7 +79,8 @@ struct CompareRays {
     // mean of its ends' normals, and as long as the paraxial rays say.
     float fold = abs(dot(chord, normal)) / greatest_skew;
     if (dynamic) {
-      fold = max(fold, abs(cross(chord, normal) - (a.Q + b.Q) / 2 * radians) / greatest_width_error);
+      const Vec<float, 2> heading = (normalised(a.ray_slowness) + normalised(b.ray_slowness)) / 2;
+      fold = max(fold, abs(cross(chord, heading) - (a.Q + b.Q) / 2 * radians) / greatest_width_error);
       fold = max(fold, abs(a.Q - b.Q) * radians);
     }
     const float width_excess = norm(chord) / lengths.ray_spacing;

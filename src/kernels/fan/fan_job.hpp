@@ -32,7 +32,7 @@ RT_INLINE void start_on(const Wavefront& front, double share, physics::Launch<2>
 }
 
 /// Keeps the points of the rays of fans. A head wave has none until it leaves its refractor.
-template <class Law, physics::RayState Equations>
+template <physics::RayState Equations>
 struct FanJob {
   using State = Equations;
   using T = typename State::Number;
@@ -55,6 +55,7 @@ struct FanJob {
   RayPoint* points;
   int capacity;    ///< points a ray
   int* overflows;  ///< counts the rays that needed more
+  bool anisotropic = false;
 
   RT_INLINE physics::Launch<2> launch(int index) const {
     const FanRay& ray = rays[index];
@@ -67,7 +68,7 @@ struct FanJob {
   template <class Tracer, class Ray>
   RT_INLINE void start(const Tracer& tracer, int index, Ray& ray, PerStep<T>& per_step,
                        PerRay& per_ray) const {
-    static_assert(std::is_same_v<Law, typename Tracer::Law>);
+    assert(anisotropic != Tracer::Law::isotropic);
     assert(capacity > 0);
     const auto first = static_cast<T>(rays[index].first_point);
     per_step.next = first + 1;
@@ -77,6 +78,8 @@ struct FanJob {
                rays[index].strength_signs,
                {0, 0}};
     if (ray.route.awaits_head_wave()) return;
+    if constexpr (State::dynamic && !Tracer::Law::isotropic)
+      per_ray.kmah = physics::Kmah<T>::at_source(ray.state(), tracer.rate_of(ray));
     add_boundary(tracer, ray, false, per_ray);
     per_ray.points[0].t = static_cast<float>(first * interval);  // rounded as its neighbours' is
   }
@@ -86,14 +89,11 @@ struct FanJob {
                         const Route* routes) const {
     at_even_times(
         step, lanes, interval, per_step.next, [&](const Mask& due, const N& time, const N& share) RT_LAMBDA {
-          const auto at = step.at(share);
-          const Vec<N, 2> ray_slowness = Law::ray_slowness(at.slowness, step.rate_at(step.position(), share));
-          const Vec<N, 2> slowness_rate = step.rate_at(step.slowness(), share);
+          const auto at = step.at(share), rate = step.rate_at(share);
           for_each_lane(due, [&](int i) RT_LAMBDA {
             if (routes[i].awaits_head_wave() || routes[i].is_guided()) return;
-            const State state = State::map([&](const N& all) RT_LAMBDA { return lane(all, i); }, at);
-            add(lane(time, i), state, lane(ray_slowness, i), lane(slowness_rate, i), routes[i], false,
-                per_ray[i]);
+            const auto own = [&](const N& all) RT_LAMBDA { return lane(all, i); };
+            add(lane(time, i), State::map(own, at), State::map(own, rate), routes[i], false, per_ray[i]);
           });
         });
   }
@@ -116,31 +116,30 @@ struct FanJob {
  private:
   template <class Tracer, class Ray>
   RT_OUTLINE void add_boundary(const Tracer& tracer, const Ray& ray, bool ends_leg, PerRay& per_ray) const {
-    const State& state = ray.state();
-    const State rate = Law::rate(state, tracer.rock_at(ray));
-    add(tracer.time_of(ray), state, Law::ray_slowness(state.slowness, rate.position), rate.slowness,
-        ray.route, ends_leg, per_ray);
+    add(tracer.time_of(ray), ray.state(), tracer.rate_of(ray), ray.route, ends_leg, per_ray);
   }
 
   template <class Route>
-  RT_INLINE void add(T time, const State& state, const Vec<T, 2>& ray_slowness,
-                     const Vec<T, 2>& slowness_rate, const Route& route, bool ends_leg,
+  RT_INLINE void add(T time, const State& state, const State& rate, const Route& route, bool ends_leg,
                      PerRay& per_ray) const {
     const auto narrow = [](double value) { return static_cast<float>(value); };
+    const Vec<T, 2> ray_slowness = anisotropic ? reciprocal(rate.position) : state.slowness;
     RayPoint point = {.t = narrow(time),
                       .position = vec_cast<float>(state.position),
                       .slowness = vec_cast<float>(state.slowness),
                       .ray_slowness = vec_cast<float>(ray_slowness),
-                      .curvature = narrow(curvature_of(state.slowness, slowness_rate))};
+                      .curvature = narrow(curvature_of(state.slowness, rate.slowness))};
     if constexpr (State::dynamic) {
-      per_ray.kmah.update(state.Q, true);
-      point.Q = narrow(state.Q);
-      point.dQ_ds = narrow(state.P / norm(state.slowness));
+      per_ray.kmah.update(state, anisotropic, true);
+      const T across_ray = anisotropic ? physics::obliquity_cosine(state.slowness, ray_slowness) : 1;
+      point.Q = narrow(across_ray * state.Q);
+      point.dQ_ds =
+          narrow(anisotropic ? across_ray * rate.Q * norm(ray_slowness) : state.P / norm(state.slowness));
       point.out_of_plane = narrow(state.sigma / route.shot_velocity);
       const Complex<double> product = route.scattering().product;
       point.coefficient = per_ray.strength * narrow(modulus(product));
       point.coefficient_signs = static_cast<std::uint8_t>(16 * per_ray.strength_signs + signs_of(product));
-      point.kmah = static_cast<std::uint16_t>(per_ray.kmah.index);
+      point.kmah = static_cast<std::int16_t>(per_ray.kmah.whole(state));
     }
     point.boundary_slope = narrow(route.boundary_slope());
     point.history = route.awaits_head_wave() ? 0 : route.history();

@@ -167,12 +167,18 @@ struct GridTubes {
       return frame.spreading(Q, cell.mix(w, &RayPoint::out_of_plane), offset, node.z);
     };
     const auto parameter = [&] { return tube.from + cell.share_across(w, node) * (tube.to - tube.from); };
+    const auto ray_speed = [&] {
+      return out.anisotropic ? 1 / cell.mix(w, norm(cell.a.ray_slowness), norm(cell.b.ray_slowness),
+                                            norm(cell.c.ray_slowness))
+                             : 0;
+    };
     double amplitude = 0;
     if constexpr (has_amplitudes) {
       // A ray's coefficient holds for its whole leg, so it varies across the tube and not along it.
       const double share = cell.share_across(w, node);
       const double coefficient = (1 - share) * cell.a.coefficient + share * cell.b.coefficient;
-      amplitude = coefficient / spreading() * amplitudes.by_impedance(table, cell.a.formation, node, frame);
+      amplitude = coefficient / spreading() *
+                  amplitudes.by_impedance(table, cell.a.formation, node, ray_speed(), frame);
     }
     for (int i = 0; i < out.table_count; ++i) {
       const TableSet::Table& wanted = out.tables[i];
@@ -182,11 +188,13 @@ struct GridTubes {
       if (wanted.field == TableField::kmah) value = cell.kmah(Q) + frame.axial_caustics(offset);
       if (has_amplitudes && wanted.field == TableField::amplitude) value = amplitude;
       // Head waves, which have no amplitude, rank by time.
-      const double rank = wanted.strongest && !fan.of_head_waves()
-                              ? min(spreading() / cell.mix(w, &RayPoint::coefficient), huge<double>)
-                              : time;
-      atomic_min(wanted.entries + place,
-                 TableEntry::pack(static_cast<float>(rank), static_cast<float>(value)));
+      Word entry = TableEntry::pack(time, static_cast<float>(value));
+      if (wanted.strongest && !fan.of_head_waves()) {
+        const double strength =
+            cell.mix(w, &RayPoint::coefficient) / (out.anisotropic ? sqrt(ray_speed()) : 1);
+        entry = TableEntry::by_strength(spreading() / strength, value, !std::isnan(strength));
+      }
+      atomic_min(wanted.entries + place, entry);
     }
   }
 };

@@ -76,7 +76,7 @@ struct JudgeTubes {
         end[1].formation < fan.grazed_refractor)
       return false;
     const Vec<float, 2> tangent = normalised(Vec<float, 2>(1, end->boundary_slope));
-    return abs(cross(tangent, normalised(end->slowness))) < greatest_slant;
+    return abs(cross(tangent, normalised(end->ray_slowness))) < greatest_slant;
   }
 
   /// Head waves start as a few wide tubes, since most would run off the model. Those that do leave their

@@ -15,12 +15,13 @@ struct alignas(16) RayPoint {
   Vec<float, 2> slowness;      ///< the gradient of t, square to the wavefront
   Vec<float, 2> ray_slowness;  ///< along the ray: the reciprocal of its velocity
   float curvature;             ///< toward the ray's normal
-  float Q, dQ_ds;              ///< the tube's width per radian, and its change along the ray
+  float Q, dQ_ds;              ///< the tube's width across the ray, per radian, and its change along the ray
   float out_of_plane;          ///< the width the other way
   float coefficient;           ///< the modulus of the interfaces' coefficients so far
   float boundary_slope;        ///< of what ended the leg
   std::uint32_t history;
-  std::uint16_t formation, kmah;
+  std::uint16_t formation;
+  std::int16_t kmah;
   physics::Status status;  ///< `running` but for the ray's last point
   bool ends_leg;
   std::uint8_t events_left;        ///< of the phase: 0, 1, or `unfinished`

@@ -26,6 +26,7 @@ struct ShootingJob {
   Aim* aims;
   double overrun;  ///< how long past its time a ray may take to reach its leg
   int* unsettled;
+  bool anisotropic = false;
   /// Set for one last round, which retraces the best rays and integrates dt / quality along them.
   const physics::Block<double>* attenuating = nullptr;
 
@@ -42,13 +43,15 @@ struct ShootingJob {
                        PerRay& per_ray) const {
     per_ray = {index, 0, 0, false};
     kmah = {0, 0};
+    if constexpr (!Tracer::Law::isotropic)
+      kmah = PerStep<double>::at_source(ray.state(), tracer.rate_of(ray));
     begin_leg(tracer, ray, per_ray);
   }
 
   template <class Step, class Mask, class N, class Route>
   RT_INLINE void record(const Step& step, const Mask& lanes, PerStep<N>& kmah, PerRay* per_ray,
                         const Route* routes) const {
-    kmah.update(step.start.Q, lanes);
+    kmah.update(step.start, anisotropic, lanes);
     if (attenuating == nullptr) return;
     add_t_star(step, lanes, per_ray, [&](int i, const Vec<double, 2>& position) RT_LAMBDA {
       const physics::Field<double>& quality = attenuating[routes[i].block()].quality;
@@ -65,7 +68,7 @@ struct ShootingJob {
       ray.route.status = physics::Status::max_time;
       return;
     }
-    kmah.update(incident.state().Q, true);
+    kmah.update(incident.state(), anisotropic, true);
     kmah.begin_leg();
     begin_leg(tracer, ray, per_ray);
   }
@@ -98,9 +101,9 @@ struct ShootingJob {
     const bool on_its_leg = ray.route.history() == candidate.history;
     TrialRay trial;
     if (on_its_leg) {
-      kmah.update(ray.state().Q, true);
+      kmah.update(ray.state(), anisotropic, true);
       trial = trial_of(tracer, ray, candidate, per_ray.leg_start_time);
-      trial.kmah = static_cast<int>(kmah.index);
+      trial.kmah = kmah.whole(ray.state());
     }
     const Fan& fan = fans[candidate.fan];
     // A Newton step longer than a first tube is wide has left the candidate's tube.
@@ -113,26 +116,30 @@ struct ShootingJob {
   RT_INLINE static TrialRay trial_of(const Tracer& tracer, const Ray& ray, const Candidate& candidate,
                                      double leg_start_time) {
     const State& end = ray.state();
-    const Sample<double, 2> v = tracer.rock_at(ray);
+    const State rate = tracer.rate_of(ray);
+    const Vec<double, 2> ray_slowness = Tracer::Law::ray_slowness(end.slowness, rate.position);
+    const double across_ray = physics::obliquity_cosine(end.slowness, ray_slowness);
     const double time = tracer.time_of(ray);
     const Vec<double, 2> offset = candidate.receiver.position - end.position;
-    const double curvature = curvature_of(end.slowness, Tracer::Law::rate(end, v).slowness);
-    const RayCentred receiver(offset, end.slowness, curvature, end.Q, end.P * v.value);
+    const RayCentred receiver(offset, ray_slowness, curvature_of(end.slowness, rate.slowness),
+                              across_ray * end.Q, across_ray * rate.Q * norm(ray_slowness));
+    const double delay = dot(offset, end.slowness);  // a turned ray moves along its wavefront
     return {.parameter = candidate.parameter,
             .time = time,
             .miss = norm(offset),
             .n = receiver.n,
-            .delay = receiver.delay,
+            .delay = delay,
             .Q_abreast = receiver.Q,
             .slowness = end.slowness,
-            .Q = end.Q,
+            .ray_slowness = ray_slowness,
+            .Q = across_ray * end.Q,
             .out_of_plane = end.sigma / ray.route.shot_velocity,
             .scattering = ray.route.scattering(),
             .bounce = ray.route.bounce(),
             .wave = ray.route.wave(),
             .formation = ray.route.formation(),
             .events_left = ray.route.events_to_take(),
-            .last_leg = (time + receiver.delay - leg_start_time) * v.value,
+            .last_leg = (time + delay - leg_start_time) / norm(ray_slowness),
             .leg_start = ray.route.leg_start()};
   }
 };

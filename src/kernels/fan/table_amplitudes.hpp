@@ -13,6 +13,11 @@ struct TableAmplitudes {
   struct Ends {
     double shot_impedance;  ///< of the phase's first wave, in the shot's own layer
     physics::Wave received;
+
+    RT_INLINE double by_impedance(const physics::Elastic& rock, double ray_speed, double shrink = 1) const {
+      return sqrt(shot_impedance /
+                  ((ray_speed > 0 ? rock.density * ray_speed : rock.impedance(received)) * shrink));
+    }
   };
 
   physics::Layers<double> earth;
@@ -20,12 +25,12 @@ struct TableAmplitudes {
 
   /// sqrt(rho v at the shot / rho v at the node): see physics::apply_coefficient. The ray says which
   /// formation it is in, so that rounding cannot give a node beside an interface the other side's rock.
+  /// `ray_speed` takes the place of v at the node, unless it is 0.
   RT_INLINE double by_impedance(std::int64_t table, int formation, const Vec<double, 2>& node,
-                                const physics::Frame& frame) const {
+                                double ray_speed, const physics::Frame& frame) const {
     const physics::Block<double>& block =
         earth.blocks[earth.block_at(layer_in(formation, node), node.x, false)];
-    const double impedance = block.elastic_at(node).impedance(ends[table].received) * frame.shrink(node.z);
-    return sqrt(ends[table].shot_impedance / impedance);
+    return ends[table].by_impedance(physics::isotropic_part(block, node), ray_speed, frame.shrink(node.z));
   }
 
  private:

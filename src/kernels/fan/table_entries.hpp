@@ -33,6 +33,7 @@ struct TableSet {
   Table tables[most_tables];
   int table_count;
   TableAxis y = {};  ///< in 3-D, between the other two
+  bool anisotropic = false;
 };
 
 /// A table entry while arrivals compete for it: its rank above its value, so that the least word wins and
@@ -43,6 +44,13 @@ struct TableEntry {
   RT_INLINE static Word pack(float rank, float value) {
     assert(!(rank < 0));
     return Word{bits_of(rank)} << 32U | bits_of(value);
+  }
+
+  /// For the strongest arrival, by the reciprocal of its amplitude. If any amplitude at a node is unknown, so
+  /// is the strongest.
+  RT_INLINE static Word by_strength(double weakness, double value, bool is_known) {
+    return is_known ? pack(static_cast<float>(min(weakness, double{huge<double>})), static_cast<float>(value))
+                    : pack(0, not_a_number<float>);
   }
 
   RT_INLINE static float value(Word entry) {

@@ -28,8 +28,9 @@ struct TrialRay3d {
   double delay;         ///< and of the time
   /// The turn of the take-off direction that moves the ray's end least, as long as how far a radian moves it.
   Vec<double, 3> weakest;
-  Vec<double, 3> slowness, polarisation;
-  double tube_area, t_star;
+  Vec<double, 3> slowness, ray_slowness, polarisation;
+  double tube_area;  ///< across the ray
+  double t_star;
   physics::Displacement displacement;
   physics::Bounce<3> bounce;
   std::uint32_t contacts;

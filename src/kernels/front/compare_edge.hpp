@@ -148,8 +148,11 @@ struct CompareEdge {
   /// Whether two rays that end would be past the same face of the model a spacing further on. If not, those
   /// between them may run on along its edge, past the reach of the tube's last cells.
   RT_INLINE bool leave_by_one_face(const FrontPoint& a, const FrontPoint& b) const {
-    const Vec<double, 3> past_a = a.position + vec_cast<double>(ray_spacing * a.direction()),
-                         past_b = b.position + vec_cast<double>(ray_spacing * b.direction());
+    const auto past = [&](const FrontPoint& end) RT_LAMBDA {
+      return end.position +
+             vec_cast<double>(ray_spacing * normalised(rays.ray_slowness(rays.index_of(&end))));
+    };
+    const Vec<double, 3> past_a = past(a), past_b = past(b);
     bool is_past = false;
     RT_UNROLL
     for (int axis = 0; axis < 3; ++axis)

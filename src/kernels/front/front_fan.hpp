@@ -51,7 +51,7 @@ struct FrontFan {
     return ray;
   }
 
-  /// Past the critical angle a ray is reported as it is.
+  /// Past the critical angle, or beside anisotropic rock, a ray is reported as it is.
   RT_INLINE Vec<double, 3> reported(const Vec<double, 3>& take_off) const {
     const double cosine_squared = own_cosine_squared(take_off);
     if (!(cosine_squared > 0)) return take_off;
@@ -65,10 +65,25 @@ struct FrontFan {
     return sqrt(sqrt(cosine_squared / max(square(dot(take_off, normal)), epsilon<double>))) / speed_ratio();
   }
 
+  /// Gives a ray at the shot its wave, and returns the KMAH index that it starts with. SH moves the ground
+  /// along +y on a ray toward +x, whether that goes up or down.
+  template <class Tracer, class Ray>
+  RT_INLINE double radiate(const Tracer& tracer, Ray& ray) const {
+    physics::Paraxial<double>& state = ray.motion.state;
+    const Vec<double, 3> direction = normalised(state.slowness);
+    if (own_wave == physics::Wave::sh)
+      state.polarisation =
+          (direction.z < -physics::aiming_noise ? -1.0 : 1.0) * cross(direction, state.polarisation);
+    transmit(state, ray.route.displacement);
+    if constexpr (Tracer::Law::isotropic) return 0;
+    return -physics::opposed_directions(tracer.rate_of(ray), state);
+  }
+
+ private:
   /// What the shot sends along a ray in the layer above. By reciprocity, which weighs each end by density *
   /// velocity^2, that is the coefficient of the wave coming back. It is scaled to the impedance of the shot's
   /// layer.
-  RT_INLINE void radiate(physics::Paraxial<double>& ray, physics::Displacement& displacement) const {
+  RT_INLINE void transmit(physics::Paraxial<double>& ray, physics::Displacement& displacement) const {
     if (!starts_above()) return;
     const double weight = own.density * square(speed_ratio()) / above.density *
                           sqrt(above.impedance(ray_wave) / own.impedance(own_wave));
@@ -80,11 +95,11 @@ struct FrontFan {
                          ray_wave, direction, direction, ray.polarisation);
   }
 
- private:
   RT_INLINE double speed_ratio() const { return own.speed(own_wave) / above.speed(ray_wave); }
 
   RT_INLINE double own_cosine_squared(const Vec<double, 3>& take_off) const {
-    return starts_above() ? 1 - square(speed_ratio()) * squared_norm(cross(take_off, normal)) : 0;
+    const bool refracts = starts_above() && !own.anisotropic && !above.anisotropic;
+    return refracts ? 1 - square(speed_ratio()) * squared_norm(cross(take_off, normal)) : 0;
   }
 };
 

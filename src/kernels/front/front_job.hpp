@@ -69,8 +69,8 @@ struct FrontJob {
     per_step = {std::floor(tracer.time_of(ray) / interval) + 1, 0};
     rays.take_offs[asked.slot] = asked.take_off;
     if (leaves_shot(asked)) {
-      if constexpr (State::dynamic) fans[asked.fan].radiate(ray.motion.state, ray.route.displacement);
-      FrontPoint& point = add(0, ray.state(), ray.route, 0, per_ray);
+      if constexpr (State::dynamic) per_step.kmah = fans[asked.fan].radiate(tracer, ray);
+      FrontPoint& point = add_boundary(tracer, 0, ray, per_step.kmah, per_ray);
       point.position = fans[asked.fan].launch.position;
       point.starts_leg = true;
       return;
@@ -82,7 +82,7 @@ struct FrontJob {
                                        ray.route.displacement);
     }
     const ChordPoint start(a, b, asked.share);
-    FrontPoint& point = add(static_cast<T>(start.time), ray.state(), ray.route, per_step.kmah, per_ray);
+    FrontPoint& point = add_boundary(tracer, static_cast<T>(start.time), ray, per_step.kmah, per_ray);
     point.position = start.position;
     point.starts_leg = a.starts_leg && b.starts_leg;
     point.on_edge = point.starts_leg && a.on_edge && b.on_edge;
@@ -95,14 +95,17 @@ struct FrontJob {
                   [&](const Mask& due, const N& time, const N& share) RT_LAMBDA {
                     const auto at = step.at(share);
                     N kmah = per_step.kmah;
-                    if constexpr (State::dynamic) kmah += physics::caustics_between(step.start, at);
+                    if constexpr (State::dynamic)
+                      kmah += physics::caustics_between(step.start, at, rays.anisotropic());
+                    if (rays.anisotropic()) keep_headings(step.rate_at(share).position, due, per_ray);
                     for_each_lane(due, [&](int i) RT_LAMBDA {
                       if (per_ray[i].next + room_to_end > per_ray[i].end) return;
                       add(lane(time, i), State::map([&](const N& all) RT_LAMBDA { return lane(all, i); }, at),
                           routes[i], lane(kmah, i), per_ray[i]);
                     });
                   });
-    if constexpr (State::dynamic) per_step.kmah += select(lanes, physics::caustics_in(step), N(0));
+    if constexpr (State::dynamic)
+      per_step.kmah += select(lanes, physics::caustics_in(step, rays.anisotropic()), N(0));
   }
 
   template <class Tracer, class Ray>
@@ -116,10 +119,10 @@ struct FrontJob {
       return;
     }
     const bool on_edge = is_at_interface(incident.route, ray.route);
-    FrontPoint& last = add(time, incident.state(), incident.route, per_step.kmah, per_ray);
+    FrontPoint& last = add_boundary(tracer, time, incident, per_step.kmah, per_ray);
     last.ends_leg = true;
     last.on_edge = on_edge;
-    FrontPoint& first = add(time, ray.state(), ray.route, per_step.kmah, per_ray);
+    FrontPoint& first = add_boundary(tracer, time, ray, per_step.kmah, per_ray);
     first.starts_leg = true;
     first.on_edge = on_edge;
     if (last.history == per_ray.last_leg) ray.route.status = physics::Status::max_time;
@@ -128,7 +131,7 @@ struct FrontJob {
   template <class Tracer, class Ray>
   RT_INLINE void finish(const Tracer& tracer, const Ray& ray, PerStep<T>& per_step, PerRay& per_ray) const {
     const bool is_full = per_ray.next + room_to_end > per_ray.end;
-    FrontPoint& last = add(tracer.time_of(ray), ray.state(), ray.route, per_step.kmah, per_ray);
+    FrontPoint& last = add_boundary(tracer, tracer.time_of(ray), ray, per_step.kmah, per_ray);
     last.ends_leg = last.ends_ray = true;
     last.out_of_time = is_full || ray.route.status == physics::Status::max_time;
     last.on_edge =
@@ -172,6 +175,22 @@ struct FrontJob {
                         past_contact * earth.touch, slowness);
     }
     start.keep_in_layer(earth, a.layer, slowness);
+  }
+
+  /// For the points that are added next.
+  template <class N>
+  RT_INLINE void keep_headings(const Vec<N, 3>& velocity, const MaskOf<N>& lanes,
+                               const PerRay* per_ray) const {
+    for_each_lane(lanes, [&](int i) RT_LAMBDA {
+      rays.ray_slownesses[per_ray[i].next] = vec_cast<float>(reciprocal(lane(velocity, i)));
+    });
+  }
+
+  template <class Tracer, class Ray>
+  RT_INLINE FrontPoint& add_boundary(const Tracer& tracer, T time, const Ray& ray, T kmah,
+                                     PerRay& per_ray) const {
+    if constexpr (!Tracer::Law::isotropic) keep_headings(tracer.rate_of(ray).position, true, &per_ray);
+    return add(time, ray.state(), ray.route, kmah, per_ray);
   }
 
   template <class Route>

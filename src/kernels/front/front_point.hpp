@@ -77,6 +77,13 @@ struct FrontRays {
   FrontPoint* points;
   FrontDynamics* dynamics;    ///< beside the points; null unless amplitudes are wanted
   Vec<double, 3>* take_offs;  ///< by slot
+  /// Beside the points, as in RayPoint. Null unless the model is anisotropic, as it is then their slowness.
+  Vec<float, 3>* ray_slownesses = nullptr;
+
+  RT_INLINE bool anisotropic() const { return ray_slownesses != nullptr; }
+  RT_INLINE Vec<float, 3> ray_slowness(int point) const {
+    return anisotropic() ? ray_slownesses[point] : points[point].slowness;
+  }
 
   RT_INLINE static int slot_of(int point) { return point / points_a_slot; }
   RT_INLINE int index_of(const FrontPoint* point) const { return static_cast<int>(point - points); }

@@ -121,6 +121,13 @@ struct FrontCell {
     return sum;
   }
 
+  RT_INLINE Vec<double, 3> ray_slowness(const FrontRays& rays, const double (&w)[4]) const {
+    Vec<double, 3> sum = {};
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i) sum = sum + w[i] * vec_cast<double>(rays.ray_slowness(corners[i].point));
+    return sum;
+  }
+
   RT_INLINE Vec<double, 3> place(const double (&w)[4]) const {
     Vec<double, 3> sum = {};
     RT_UNROLL
@@ -140,7 +147,7 @@ struct FrontCell {
   RT_INLINE double opening(const FrontRays& rays) const {
     Vec<float, 3> directions[3];
     RT_UNROLL
-    for (int i = 0; i < 3; ++i) directions[i] = rays.points[corners[i].point].direction();
+    for (int i = 0; i < 3; ++i) directions[i] = normalised(rays.ray_slowness(corners[i].point));
     return max(norm(directions[0] - directions[1]),
                max(norm(directions[1] - directions[2]), norm(directions[2] - directions[0])));
   }
@@ -177,7 +184,7 @@ class CellWalk {
   /// a layer is left out.
   RT_INLINE CellWalk(const FrontRays& rays, const FrontTube& tube, const FrontVerdict& verdict,
                      double extension)
-      : points_(rays.points), extension_(extension) {
+      : rays_(rays), points_(rays.points), extension_(extension) {
     RT_UNROLL
     for (int i = 0; i < 3; ++i) {
       at_[i] = tube.at[i];
@@ -260,9 +267,10 @@ class CellWalk {
     }
     if (from < 0) return false;
     const FrontPoint& point = points_[from];
-    const double slowness = norm(point.slowness), time = max(length * slowness, -double{point.t});
-    cell.corners[3] = {point.position + (time / square(slowness)) * vec_cast<double>(point.slowness),
-                       point.t + time, from};
+    const Vec<float, 3> heading = rays_.ray_slowness(from);
+    const double slowness = norm(heading), time = max(length * slowness, -double{point.t});
+    cell.corners[3] = {point.position + (time / square(slowness)) * vec_cast<double>(heading), point.t + time,
+                       from};
     RT_UNROLL
     for (int i = 0; i < 3; ++i) extended[i] = extended[i] || i == cell.advancing;
     return true;
@@ -278,6 +286,7 @@ class CellWalk {
            points_[at_[0]].history == points_[at_[2]].history;
   }
 
+  const FrontRays& rays_;
   const FrontPoint* points_;
   double extension_;
   int at_[3], stop_[3];

@@ -92,19 +92,27 @@ struct GridFront {
   struct Strength {
     double spreading, coefficient;
     int kmah;
+    double ray_speed;  ///< 0 in an isotropic model
   };
 
   /// The tube's area over t^2 is smooth at the shot, where it is v^2, and through a caustic.
   RT_INLINE Strength strength_at(const FrontCell& cell, const double (&w)[4], double time) const {
     const FrontRays& rays = judged.rays;
-    double areas[4], area = 0, weights = 0, energy = 0;
+    double areas[4], area = 0, weights = 0, energy = 0, ray_slowness = 0;
     RT_UNROLL
     for (int i = 0; i < 4; ++i) {
       const FrontPoint& point = rays.points[cell.corners[i].point];
       const FrontDynamics& dynamics = rays.dynamics[cell.corners[i].point];
+      const Vec<float, 3> heading = rays.ray_slowness(cell.corners[i].point);
       areas[i] = point.t > 0 ? dynamics.tube_area(point) / square<double>(point.t)
                              : 1 / squared_norm(point.slowness);
-      const double weight = w[i] * dynamics.weight(point);
+      double weight = w[i] * dynamics.weight(point);
+      if (rays.anisotropic()) {
+        areas[i] *= physics::obliquity_cosine(point.slowness, heading);
+        ray_slowness += w[i] * norm(heading);
+        if (point.t == 0)
+          areas[i] = weight = 0;  // the sheet's curvature decides it, so later corners stand in
+      }
       area += weight * areas[i];
       weights += weight;
       energy += w[i] * square<double>(dynamics.coefficient());
@@ -117,7 +125,8 @@ struct GridFront {
       nearest = cell.corners[i].point;
       most = w[i];
     }
-    return {time * sqrt(abs(area) / weights), sqrt(energy), rays.dynamics[nearest].kmah};
+    return {time * sqrt(abs(area) / weights), sqrt(energy), rays.dynamics[nearest].kmah,
+            rays.anisotropic() ? 1 / ray_slowness : 0};
   }
 
   RT_INLINE void offer_arrival(const FrontFan& fan, const FrontCell& cell, const double (&w)[4],
@@ -148,13 +157,16 @@ struct GridFront {
         value = strength.spreading * fan.spreading_factor(take_off());
       if (wanted.field == TableField::kmah) value = strength.kmah;
       if (wanted.field == TableField::amplitude) {
-        const double impedance = earth.layers[layer].elastic_at(node).impedance(ends[table].received);
-        value = strength.coefficient / strength.spreading * sqrt(ends[table].shot_impedance / impedance);
+        value =
+            strength.coefficient / strength.spreading *
+            ends[table].by_impedance(physics::isotropic_part(earth.layers[layer], node), strength.ray_speed);
       }
-      const double rank =
-          wanted.strongest ? min(strength.spreading / strength.coefficient, huge<double>) : time;
-      atomic_min(wanted.entries + place,
-                 TableEntry::pack(static_cast<float>(rank), static_cast<float>(value)));
+      Word entry = TableEntry::pack(time, static_cast<float>(value));
+      if (wanted.strongest) {
+        const double carried = strength.coefficient / (rays.anisotropic() ? sqrt(strength.ray_speed) : 1);
+        entry = TableEntry::by_strength(strength.spreading / carried, value, !std::isnan(carried));
+      }
+      atomic_min(wanted.entries + place, entry);
     }
   }
 };

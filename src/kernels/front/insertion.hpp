@@ -82,7 +82,7 @@ RT_INLINE int inherit_dynamics(const FrontRays& rays, const int (&parents)[2], d
   const bool second_is_stronger =
       rays.dynamics[parents[1]].coefficient() > rays.dynamics[parents[0]].coefficient();
   const FrontDynamics& stronger = rays.dynamics[parents[second_is_stronger ? 1 : 0]];
-  const double scale = energy > 0 ? sqrt(energy) / stronger.coefficient() : 0;
+  const double scale = energy == 0 ? 0 : sqrt(energy) / stronger.coefficient();
   displacement = {scale * Complex<double>{stronger.first.re, stronger.first.im},
                   scale * Complex<double>{stronger.second.re, stronger.second.im}};
   ray.polarisation = normalised(cross(cross(ray.slowness, wide(stronger.polarisation)), ray.slowness));

@@ -129,7 +129,8 @@ struct SeekFront {
       return;
     // A ray that heads well away from a receiver's boundary has been there already.
     constexpr double well_away = CompareEdge::greatest_angle;
-    if (dot(slowness, receiver.normal) * (leg.layer == receiver.layer ? 1 : -1) > well_away * norm(slowness))
+    const Vec<double, 3> heading = cell.ray_slowness(rays, w);
+    if (dot(heading, receiver.normal) * (leg.layer == receiver.layer ? 1 : -1) > well_away * norm(heading))
       return;
 
     const int place = atomic_add(count, 1);

@@ -28,6 +28,7 @@ struct ShootingJob3d {
   Aim3d* aims;
   double overrun;  ///< how long past its time a ray may take to reach its leg
   int* unsettled;
+  bool anisotropic = false;
   /// Set for one last round, which retraces the best rays and integrates dt / quality along them.
   const physics::Layer3d<double>* attenuating = nullptr;
 
@@ -42,15 +43,14 @@ struct ShootingJob3d {
   RT_INLINE void start(const Tracer& tracer, int index, Ray& ray, PerStep<double>& per_step,
                        PerRay& per_ray) const {
     per_ray = {index, 0, 0, false};
-    per_step = {0};
-    fans[targets[index].fan].radiate(ray.motion.state, ray.route.displacement);
+    per_step = {fans[targets[index].fan].radiate(tracer, ray)};
     begin_leg(tracer, ray, per_ray);
   }
 
   template <class Step, class Mask, class N, class Route>
   RT_INLINE void record(const Step& step, const Mask& lanes, PerStep<N>& per_step, PerRay* per_ray,
                         const Route* routes) const {
-    per_step.kmah += select(lanes, physics::caustics_in(step), N(0));
+    per_step.kmah += select(lanes, physics::caustics_in(step, anisotropic), N(0));
     if (attenuating == nullptr) return;
     add_t_star(step, lanes, per_ray, [&](int i, const Vec<double, 3>& position) RT_LAMBDA {
       const physics::Volume<double>& quality = attenuating[routes[i].formation()].quality;
@@ -96,12 +96,15 @@ struct ShootingJob3d {
       return;
     }
     const State& end = ray.state();
+    const State rate = tracer.rate_of(ray);
+    const Vec<double, 3> ray_slowness = Tracer::Law::ray_slowness(end.slowness, rate.position);
     TrialRay3d trial = {.take_off = target.take_off,
                         .time = tracer.time_of(ray),
                         .miss = norm(target.position - end.position),
                         .slowness = end.slowness,
+                        .ray_slowness = ray_slowness,
                         .polarisation = end.polarisation,
-                        .tube_area = end.tube_area(),
+                        .tube_area = end.tube_area() * physics::obliquity_cosine(end.slowness, ray_slowness),
                         .displacement = ray.route.displacement,
                         .bounce = ray.route.first_bounce,
                         .contacts = ray.route.contacts,
@@ -110,8 +113,8 @@ struct ShootingJob3d {
                         .layer = ray.route.formation(),
                         .events_left = ray.route.events_to_take(),
                         .leg_start = ray.route.leg_start()};
-    trial.find_newton_step(end, Tracer::Law::rate(end, tracer.rock_at(ray)), target.position - end.position);
-    trial.last_leg = (trial.time_abreast() - per_ray.leg_start_time) / norm(end.slowness);
+    trial.find_newton_step(end, rate, target.position - end.position);
+    trial.last_leg = (trial.time_abreast() - per_ray.leg_start_time) / norm(ray_slowness);
     aim.update(trial, ray.route.history(), target);
     if (!aim.settled) atomic_add(unsettled, 1);
   }

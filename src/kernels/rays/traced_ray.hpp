@@ -64,9 +64,7 @@ struct TracedRay {
   RT_INLINE void take_smooth_steps(const Tracer& tracer, const J& job, T pause) {
     const auto& [medium, stepper] = tracer;
     auto local = medium.locate(ray.route, ray.state().position);
-    const auto rate = [&](const State& at) RT_LAMBDA {
-      return Tracer::Law::rate(at, tracer.medium.rock(local, &ray.route, at.position));
-    };
+    const auto rate = [&](const State& at) RT_LAMBDA { return tracer.medium.rate(local, &ray.route, at); };
     while (ray.clock.steps < min(ray.clock.last_step, pause)) {
       auto step = physics::take_step(stepper, ray.state(), stepper.duration(ray.clock), rate);
       if (!stepper.accepts(step)) {

@@ -43,9 +43,10 @@ struct Step {
   RT_INLINE Vec<Cubic<N>, D> position() const { return cubics_of(&State::position); }
   RT_INLINE Vec<Cubic<N>, D> slowness() const { return cubics_of(&State::slowness); }
 
-  /// d/dt of one of those two.
-  RT_INLINE Vec<N, D> rate_at(const Vec<Cubic<N>, D>& cubics, const N& share) const {
-    return per_axis([&](const Cubic<N>& f) RT_LAMBDA { return f.slope(share) / duration; }, cubics);
+  RT_INLINE State rate_at(const N& share) const {
+    return State::map([&](const auto&... terms)
+                          RT_LAMBDA { return cubic(0, terms...).slope(share) / duration; },
+                      change, first_rate, last_rate);
   }
 
   /// A bound on how far each coordinate leaves its chord. Each end's excess slope is weighted by

@@ -10,11 +10,24 @@ template <int D>
 struct Isotropic {
   static constexpr int dimension = D;
   static constexpr int parameters = 1;
+  static constexpr bool isotropic = true;
   template <class N>
   using Rock = Sample<N, D>;
+  template <class N>
+  struct Form {};
 
-  template <class Parameter>
-  RT_INLINE static auto rock(Parameter parameter) {
+  template <class Layer>
+  RT_INLINE static const auto& field(const Layer& layer, Wave wave, int /*parameter*/) {
+    return layer.velocity(wave);
+  }
+
+  template <class T, class Layer>
+  RT_INLINE static Form<T> form(const Layer& /*layer*/, Wave /*wave*/) {
+    return {};
+  }
+
+  template <class N, class Parameter>
+  RT_INLINE static auto rock(Parameter parameter, const Form<N>& /*form*/) {
     return parameter(0);
   }
 
@@ -46,6 +59,21 @@ struct Isotropic {
   template <class N, class Normal>
   RT_INLINE static N phase_speed(const Rock<N>& v, const Normal& /*normal*/) {
     return v.value;
+  }
+
+  template <class T>
+  RT_INLINE static Rock<T> slowed(const Rock<T>& v, T share) {
+    return {.value = share * v.value};
+  }
+
+  template <class T>
+  RT_INLINE static T ray_speed(const Rock<T>& v, const Vec<T, D>& /*direction*/) {
+    return v.value;
+  }
+
+  template <class T>
+  RT_INLINE static Vec<T, D> slowness_toward(const Rock<T>& v, const Vec<T, D>& direction) {
+    return direction / v.value;
   }
 
   template <class N>

@@ -32,9 +32,10 @@ struct BoxMedium {
   T longest_step;
   Vec<T, D> interior;  ///< a step that ends this near the middle cannot have touched an edge
   BrickLayout bricks;
+  typename L::template Form<T> form;
 
   static BoxMedium of(const Patch<T>* patches, const Lattice<T, D>& lattice, const Vec<T, D>& size, T slack,
-                      T longest_step) {
+                      T longest_step, const typename L::template Form<T>& form = {}) {
     const Vec<T, 3> sides = in_space(size);
     const T rounding =
         4 * epsilon<T> * max(max(sides.x, sides.y), sides.z);  // of a position and the test on it
@@ -47,7 +48,8 @@ struct BoxMedium {
             slack,
             longest_step,
             interior,
-            BrickLayout(in_space(lattice.last))};
+            BrickLayout(in_space(lattice.last)),
+            form};
   }
 
   RT_INLINE bool favours_lockstep() const { return rows > 1; }
@@ -65,10 +67,10 @@ struct BoxMedium {
     return local;
   }
 
-  template <class N>
-  RT_INLINE auto rock(Local<N>& local, const Route* /*routes*/, const Vec<N, D>& position) const {
-    if (!local.holds(position, reach)) take_cell(local, position);
-    return rock_in(local, position);
+  template <class N, class State>
+  RT_INLINE State rate(Local<N>& local, const Route* /*routes*/, const State& state) const {
+    if (!local.holds(state.position, reach)) take_cell(local, state.position);
+    return Law::rate(state, rock_in(local, state.position));
   }
 
   template <class N, class State>
@@ -86,9 +88,8 @@ struct BoxMedium {
   template <class Stepper, class Ray, class Step>
   RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, const Ray& ray, T duration, Step& step) const {
     Local<T> local = locate(ray.route, ray.state().position);
-    step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
-      return Law::rate(state, rock(local, &ray.route, state.position));
-    });
+    step = take_step(stepper, ray.state(), duration,
+                     [&](const auto& state) RT_LAMBDA { return rate(local, &ray.route, state); });
     const Vec<Cubic<T>, D> path = step.position();
     Hit<T> hit;
     hit.consider(Boundary::above, first_closing(path.z, slack));
@@ -112,7 +113,8 @@ struct BoxMedium {
   template <class N>
   RT_INLINE auto rock_in(Local<N>& local, const Vec<N, D>& position) const {
     return Law::rock([&](int parameter)
-                         RT_LAMBDA { return local.sample(parameter, position, lattice.per_spacing); });
+                         RT_LAMBDA { return local.sample(parameter, position, lattice.per_spacing); },
+                     form);
   }
 
   /// A volume has more cells than a float32 can count, so there the sum is of whole numbers.

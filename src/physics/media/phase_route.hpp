@@ -55,7 +55,7 @@ RT_INLINE std::uint32_t hashed(std::uint32_t hash, std::uint32_t number) {
 
 /// Mixes in what a wave became at one place, which is a formation or, counted down from -1, a reflector.
 RT_INLINE std::uint32_t hashed_contact(std::uint32_t hash, int place, Wave outgoing, bool reflected) {
-  return hashed(hash, 4 * place + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
+  return hashed(hash, 8 * place + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
 }
 
 /// Where a ray is among the formations and its phase's events, in any dimension. OneLegRoute says what the
@@ -115,6 +115,31 @@ struct PhaseRoute : Route<T> {
     legs = hashed(legs, (in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
   }
 };
+
+/// Whether a ray may turn from sinking to rising within a step. Under anisotropy that is told by its
+/// velocity, of which the step's last rate is only a stage's estimate.
+template <class L, class Step, class N = typename Step::N>
+RT_INLINE MaskOf<N> may_turn(const Step& step) {
+  if constexpr (L::isotropic) {
+    const N& pz = step.start.slowness.z;
+    return both(pz >= N(0), pz + step.change.slowness.z < N(0));
+  } else {
+    const auto &first = step.first_rate.position, &last = step.last_rate.position;
+    return both(first.z >= N(0), last.z < taxicab_norm(last - first));
+  }
+}
+
+/// The share of a step at which it does; else `huge`. `rate(state)` is the ray equations.
+template <class L, class Step, class Rate, class T = typename Step::N>
+RT_INLINE T turning_share(const Step& step, Rate rate) {
+  if constexpr (L::isotropic) {
+    return step.start.slowness.z >= 0 ? first_closing(step.slowness().z, T(0)) : T{huge<T>};
+  } else {
+    if (!may_turn<L>(step)) return huge<T>;
+    const T first = step.first_rate.position.z, last = rate(step.start + step.change).position.z;
+    return last < 0 ? first / (first - last) : T{huge<T>};
+  }
+}
 
 /// The longest that a careful step may be. `gradient()` is that of the velocity where it starts.
 template <class Stepper, class Ray, class Gradient, class T = typename Stepper::Real>

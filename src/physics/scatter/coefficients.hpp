@@ -12,6 +12,7 @@ namespace raytrace::physics {
 /// free surface, whose velocities are not read.
 struct Elastic {
   double vp, vs, density;
+  bool anisotropic = false;  ///< the speeds are then those along the axis, and no coefficient is computed
 
   RT_INLINE double speed(Wave wave) const { return wave == Wave::p ? vp : vs; }
   RT_INLINE double impedance(Wave wave) const { return density * speed(wave); }
@@ -26,15 +27,18 @@ RT_INLINE Complex<double> cosine_from_sine(double sine) {
   return squared >= 0 ? Complex<double>{size, 0} : Complex<double>{0, size};
 }
 
-/// The displacement coefficient of a plane wave that comes through `here`, from above or below, with
+RT_INLINE Complex<double> unknown_coefficient() { return {not_a_number<double>, not_a_number<double>}; }
+
+/// The displacement coefficient of a plane P or SV wave that comes through `here`, from above or below, with
 /// slowness p >= 0 along the interface; 0 for a wave that its medium cannot carry.
 ///
 /// Aki and Richards' closed form, in their letters. F, G and H are multiplied through by the S
 /// velocities that divide them, after which the same lines hold for a fluid and for the vacuum.
-RT_INLINE Complex<double> coefficient(const Elastic& here, const Elastic& beyond, double p, Wave incident,
-                                      Wave outgoing, bool reflected) {
+RT_INLINE Complex<double> p_sv_coefficient(const Elastic& here, const Elastic& beyond, double p,
+                                           Wave incident, Wave outgoing, bool reflected) {
   using C = Complex<double>;
   assert(!(p < 0));
+  if (here.anisotropic || beyond.anisotropic) return unknown_coefficient();
   const bool vacuum = beyond.density == 0;
   const double vp1 = here.vp, vs1 = here.vs;
   const double vp2 = vacuum ? vp1 : beyond.vp, vs2 = vacuum ? 0 : beyond.vs;
@@ -74,10 +78,19 @@ RT_INLINE Complex<double> coefficient(const Elastic& here, const Elastic& beyond
 /// The same for SH, which stays SH, and which a fluid or the vacuum reflects whole.
 RT_INLINE Complex<double> sh_coefficient(const Elastic& here, const Elastic& beyond, double p,
                                          bool reflected) {
+  if (here.anisotropic || beyond.anisotropic) return unknown_coefficient();
   const Complex<double> near = here.impedance(Wave::s) * cosine_from_sine(p * here.vs);
   const Complex<double> far = beyond.impedance(Wave::s) * cosine_from_sine(p * beyond.vs);
   if (here.vs == 0 || (!reflected && beyond.impedance(Wave::s) == 0)) return {0, 0};
   return (reflected ? near - far : 2.0 * near) / (near + far);
+}
+
+/// In the plane, where SH is on its own.
+RT_INLINE Complex<double> coefficient(const Elastic& here, const Elastic& beyond, double p, Wave incident,
+                                      Wave outgoing, bool reflected) {
+  assert((incident == Wave::sh) == (outgoing == Wave::sh));
+  return incident == Wave::sh ? sh_coefficient(here, beyond, p, reflected)
+                              : p_sv_coefficient(here, beyond, p, incident, outgoing, reflected);
 }
 
 /// Aki and Richards count SV motion as positive when its part along the interface points the way the

@@ -37,7 +37,7 @@ struct Coefficients {
   /// `p` is the slowness along the interface.
   RT_INLINE static Coefficients of(const Elastic& here, const Elastic& beyond, double p, Wave incident,
                                    Wave outgoing, bool reflected) {
-    return {coefficient(here, beyond, p, incident, outgoing, reflected),
+    return {p_sv_coefficient(here, beyond, p, incident, outgoing, reflected),
             sh_coefficient(here, beyond, p, reflected)};
   }
 };
@@ -51,21 +51,26 @@ struct Displacement {
   RT_INLINE double size() const { return sqrt(square(modulus(first)) + square(modulus(second))); }
 
   /// Takes the wave through a contact, from one unit direction to another, and gives it a new polarisation.
+  /// A wave that keeps its name keeps both its parts. One that becomes SH, or ceases to be, keeps the part
+  /// named.
   RT_INLINE void scatter(const Coefficients& factors, const PlaneOfIncidence& plane, Wave incident,
                          Wave outgoing, const Vec<double, 3>& from, const Vec<double, 3>& to,
                          Vec<double, 3>& polarisation) {
     Complex<double> in_plane = first, across = {0, 0};
     double hand = 1;  // keeps the sign of the polarisation where the wave stays S
-    if (incident == Wave::s) {
+    if (incident != Wave::p) {
       const Vec<double, 3> sv = plane.sv_of(from), other = cross(from, polarisation);
       in_plane = dot(polarisation, sv) * first + dot(other, sv) * second;
       across = dot(polarisation, plane.sh()) * first + dot(other, plane.sh()) * second;
-      if (outgoing == Wave::s && dot(polarisation, sv) < 0) hand = -1;
+      if (outgoing == incident && dot(polarisation, outgoing == Wave::s ? sv : plane.sh()) < 0) hand = -1;
     }
-    polarisation = hand * plane.sv_of(to);
-    first = hand * (in_plane * factors.in_plane);
-    second = outgoing == Wave::s ? dot(cross(to, polarisation), plane.sh()) * (across * factors.sh)
-                                 : Complex<double>{0, 0};
+    const Complex<double> as_sv = in_plane * factors.in_plane, as_sh = across * factors.sh;
+    const bool is_sh = outgoing == Wave::sh;
+    polarisation = hand * (is_sh ? plane.sh() : plane.sv_of(to));
+    first = hand * (is_sh ? as_sh : as_sv);
+    second = {0, 0};
+    if (outgoing == incident && outgoing != Wave::p)
+      second = dot(cross(to, polarisation), is_sh ? plane.sv_of(to) : plane.sh()) * (is_sh ? as_sv : as_sh);
   }
 };
 
@@ -85,7 +90,7 @@ RT_INLINE bool leave_surface(State& ray, const Sample<T, 2>& depth, const Rock& 
   const Vec<T, 3> normal = downward_normal(depth);
   if (!L::refract(ray.slowness, normal, before, after, side)) return false;
   if constexpr (State::dynamic) {
-    const Kinematic<T, 3> coming = L::rate(incident, before), going = L::rate(ray.central(), after);
+    const Kinematic<T, 3> coming = rate_in<L>(before, incident), going = rate_in<L>(after, ray.central());
     const T toward = dot(coming.position, normal);
     const T closing = std::copysign(max(abs(toward), T(grazing_cosine) * norm(coming.position)), toward);
     for (Kinematic<T, 3>& variation : ray.variations) {

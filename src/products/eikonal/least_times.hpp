@@ -30,7 +30,7 @@ class LeastTimes {
   const run::Run& run_;
   kernels::Backend& backend_;
   double spacing_;
-  mutable std::array<std::once_flag, 2> made_;
+  mutable std::array<std::once_flag, physics::wave_count> made_;
   mutable ByWave<search::Lattice<3>> lattices_;
 };
 

@@ -91,8 +91,8 @@ Vec<double, D> slowness_at(const LeastTimePath<D>& whole, double time, const Vec
   const auto end =
       std::partition_point(path.begin(), path.end(), [&](const auto& point) { return point.time <= time; });
   if (end == path.end()) return whole.found.arriving;
-  return whole.lattice.speed().slowness(end->formation, position) *
-         normalised(end->position - (end - 1)->position);
+  return whole.lattice.speed().slowness_toward(end->formation, position,
+                                               normalised(end->position - (end - 1)->position));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ class ByWave {
   }
 
  private:
-  std::array<std::optional<T>, 2> values_;
+  std::array<std::optional<T>, physics::wave_count> values_;
 };
 
 template <int D>

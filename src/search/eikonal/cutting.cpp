@@ -17,7 +17,7 @@ class Cutter {
  public:
   using Index = Vec<int, D>;
   using Point = Vec<double, D>;
-  using Rock = typename Front<D>::Rock;
+  using Sheet = physics::Sheet<float, D>;
 
   Cutter(const Context& context, const kernels::LatticeShape<D>& shape, const Strata<D>& strata,
          const WaveSpeed<D>& speed)
@@ -76,6 +76,16 @@ class Cutter {
     }
   }
 
+  /// As a kernels::Rock has it.
+  Sheet sheet_at(int formation, const Point& point) const {
+    const physics::Sheet<double, D> sheet = speed_.sheet(formation, strata_.to_model(point));
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    const auto& [shear, epsilon, delta, sign] = sheet.shape;
+    return {narrow(sheet.vp / sheet.axial_speed()),
+            {narrow(shear), narrow(epsilon), narrow(delta), narrow(sign)},
+            vec_cast<float>(sheet.axis)};
+  }
+
   void sample_line(const Index& line) {
     std::array<const int*, corner_count / 2> beside;
     for (int i = 0; i < corner_count / 2; ++i)
@@ -91,14 +101,17 @@ class Cutter {
       const int above = std::exchange(below, around(std::min(row, cells().z - 1)));
       if (above != below || below == none) continue;
       is_plain_[first + row] = 1;
-      out_.rock[first + row] =
-          static_cast<Rock>(speed_.slowest() * plumb.slowness(below, row * strata_.cell_size().z));
+      out_.slowness[first + row] =
+          static_cast<float>(speed_.slowest() * plumb.slowness(below, row * strata_.cell_size().z));
+      if (speed_.is_anisotropic() && kernels::is_passable(out_.slowness[first + row]))
+        out_.node_sheets[first + row] = sheet_at(below, vec_cast<double>(at_depth(line, row)));
     }
   }
 
   void sample_plain_nodes() {
     constexpr int nodes_a_thread = 10'000;  // take longer to sample than it takes to start
-    out_.rock.assign(out_.shape.node_count, 0);
+    out_.slowness.assign(out_.shape.node_count, 0);
+    if (speed_.is_anisotropic()) out_.node_sheets.assign(out_.shape.node_count, {1, {0, 0, 0, 1}, {}});
     is_plain_.assign(out_.shape.node_count, 0);
     parallel_for(context_.threads, cells().x + 1, 1 + nodes_a_thread / out_.shape.stride.x,
                  [&](std::int64_t begin, std::int64_t end) {
@@ -139,19 +152,19 @@ class Cutter {
     }
   }
 
-  /// A corner of pieces, with the rock of the last two formations that asked for it.
+  /// A corner of pieces, with the slowness of the last two formations that asked for it.
   struct Met {
     int node = none;
     std::array<int, 2> formations = {none, none};
-    std::array<Rock, 2> rocks = {};
+    std::array<float, 2> slownesses = {};
   };
 
-  Rock rock_at(Met& met, int formation, const Point& corner) const {
+  float slowness_at(Met& met, int formation, const Point& corner) const {
     const int slot = formation % 2;
     if (std::exchange(met.formations[slot], formation) != formation)
-      met.rocks[slot] =
-          static_cast<Rock>(speed_.slowest() * speed_.slowness(formation, strata_.to_model(corner)));
-    return met.rocks[slot];
+      met.slownesses[slot] =
+          static_cast<float>(speed_.slowest() * speed_.slowness(formation, strata_.to_model(corner)));
+    return met.slownesses[slot];
   }
 
   int node_at(Met& met, const Point& corner) {
@@ -165,7 +178,7 @@ class Cutter {
     corners_.clear();
     for (const Point& corner : part.corners) {
       corners_.push_back(&met_[key_of(corner)]);
-      if (!Front<D>::is_passable(rock_at(*corners_.back(), formation, corner))) return;
+      if (!kernels::is_passable(slowness_at(*corners_.back(), formation, corner))) return;
     }
     const auto piece = static_cast<int>(out_.pieces.size()), first = static_cast<int>(out_.vertices.size());
     const auto first_face = static_cast<int>(out_.faces.size());
@@ -175,8 +188,9 @@ class Cutter {
       const int node = node_at(*corners_[i], corner);
       const auto offset = vec_cast<float>(corner - vec_cast<double>(cell));
       out_.vertices.push_back({per_axis(std::multiplies<float>(), offset, out_.shape.spacing), node,
-                               rock_at(*corners_[i], formation, corner)});
-      if (node >= out_.shape.node_count || !Front<D>::is_passable(out_.rock[node]))
+                               slowness_at(*corners_[i], formation, corner)});
+      if (speed_.is_anisotropic()) out_.vertex_sheets.push_back(sheet_at(formation, corner));
+      if (node >= out_.shape.node_count || !kernels::is_passable(out_.slowness[node]))
         out_.links.push_back({piece, first + i});
     }
     for (kernels::Face<D> face : part.faces) {

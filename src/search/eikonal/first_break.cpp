@@ -17,11 +17,11 @@ FirstBreak<D> ends_of(const Solution<D>& solution, const Goal<D>& goal, const ke
   const Site<D>& target = goal.site;
   if (norm(target.position - source.position) <= grain) {
     const Vec<double, D> down =
-        at_depth(Vec<double, D>{}, lattice.slowness(source.formation, source.position));
+        lattice.slowness_toward(source.formation, source.position, at_depth(Vec<double, D>{}, 1.0));
     return {0, down, down};
   }
   const int last = lattice.formation_of(target.position, trail.last_formation);
-  const Vec<double, D> backward = -lattice.slowness(last, target.position) * trail.heading;
+  const Vec<double, D> backward = lattice.slowness_toward(last, target.position, -1.0 * trail.heading);
   return {.time = trail.time * lattice.seconds(),
           .leaving = take_off(lattice, source, trail),
           .arriving = Vec<double, D>{} - leaving(lattice, target, last, backward),
@@ -61,10 +61,7 @@ std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>
   for (int i = 0; i < count; ++i) targets[i] = {goals[i].site.position, goals[i].source};
   const run::Buffer placed(queue, targets);
   const auto found = run::zeros<kernels::Trail<D>>(queue, count);
-  kernels::Backtrack<Front<D>> pass = solution.backtrack();
-  pass.targets = placed.data();
-  pass.trails = found.data();
-  queue.run({pass}, count);
+  solution.backtrack(queue, count, placed.data(), found.data());
 
   std::vector<FirstBreak<D>> breaks;
   std::vector<int> counts;
@@ -77,9 +74,7 @@ std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>
   const std::vector<std::int64_t> starts = run::starts_of(counts);
   const run::Buffer placed_starts(queue, starts);
   const auto written = run::zeros<kernels::Waypoint<D>>(queue, starts.back());
-  pass.starts = placed_starts.data();
-  pass.waypoints = written.data();
-  queue.run({pass}, count);
+  solution.backtrack(queue, count, placed.data(), found.data(), placed_starts.data(), written.data());
   const std::vector<kernels::Waypoint<D>> waypoints = written.read();
   for (int i = 0; i < count; ++i) {
     const int kept = breaks[i].time == 0 ? 1 : counts[i];
@@ -91,13 +86,8 @@ std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>
 template <int D>
 double time_along(const std::vector<kernels::Waypoint<D>>& path, const WaveSpeed<D>& speed) {
   double time = 0;
-  for (std::size_t i = 1; i < path.size(); ++i) {
-    const Vec<double, D> start = path[i - 1].position, leg = path[i].position - start;
-    const auto slowness = [&](double share) {
-      return speed.slowness(path[i].formation, start + share * leg);
-    };
-    time += norm(leg) * (slowness(0) + 4 * slowness(0.5) + slowness(1)) / 6;  // Simpson's rule
-  }
+  for (std::size_t i = 1; i < path.size(); ++i)
+    time += time_along_leg(speed, path[i].formation, path[i - 1].position, path[i].position);
   return time;
 }
 

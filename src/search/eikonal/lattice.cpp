@@ -17,7 +17,7 @@ float held_up_pace(const Strata<D>& strata, const LatticeArrays<D>& arrays) {
   if (strata.formations() > 1) return 0;
   std::int64_t nodes = 1;
   for (int axis = 0; axis < D; ++axis) nodes *= strata.cells()[axis] + 1;
-  const bool has_gaps = std::count_if(arrays.rock.begin(), arrays.rock.end(), Front<D>::is_passable) < nodes;
+  const bool has_gaps = std::ranges::count_if(arrays.slowness, kernels::is_passable) < nodes;
   return has_gaps ? behind_a_gap : huge<float>;
 }
 
@@ -37,7 +37,7 @@ Lattice<D>::Lattice(const Context& context, const model::Model& model, physics::
 
   view_ = {.shape = shape,
            .node_count = arrays_.node_count,
-           .rock = placed_.share(arrays_.rock),
+           .slowness = placed_.share(arrays_.slowness),
            .held_up_pace = held_up_pace(strata_, arrays_),
            .first_piece = placed_.share(arrays_.first_piece),
            .pieces = placed_.share(arrays_.pieces),
@@ -47,7 +47,9 @@ Lattice<D>::Lattice(const Context& context, const model::Model& model, physics::
            .links = placed_.share(arrays_.links),
            .tile_visits = placed_.share(arrays_.tile_visits),
            .visits = placed_.share(arrays_.visits),
-           .visit_count = arrays_.visit_count};
+           .visit_count = arrays_.visit_count,
+           .node_sheets = placed_.share(arrays_.node_sheets),
+           .vertex_sheets = placed_.share(arrays_.vertex_sheets)};
   context.log.debug("lattice: {} nodes, and {} pieces of cut cells",
                     survey::lattice_size(model, spacing).text(), arrays_.pieces.size());
 }

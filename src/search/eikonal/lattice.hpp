@@ -32,7 +32,7 @@ class Lattice {
   const WaveSpeed<D>& speed() const { return speed_; }
   const Strata<D>& strata() const { return strata_; }
   const LatticeArrays<D>& arrays() const { return arrays_; }
-  const kernels::CutLattice<Front<D>>& view() const { return view_; }
+  const kernels::CutLattice<D>& view() const { return view_; }
 
   /// The solver's units, in the model's.
   double length() const { return length_; }
@@ -54,6 +54,9 @@ class Lattice {
   double slowness(int formation, const Point& point) const {
     return speed_.slowness(formation, to_model(point));
   }
+  Point slowness_toward(int formation, const Point& point, const Point& heading) const {
+    return speed_.slowness_toward(formation, to_model(point), heading);
+  }
 
   Site<D> site_of(const survey::Station& station) const;
 
@@ -63,7 +66,7 @@ class Lattice {
   double length_;
   LatticeArrays<D> arrays_;
   run::PlacedData placed_;
-  kernels::CutLattice<Front<D>> view_;
+  kernels::CutLattice<D> view_;
 };
 
 }  // namespace raytrace::search

@@ -15,6 +15,7 @@ namespace {
 /// front that an interface has bent needs a few cells to flatten.
 template <int D>
 constexpr double smooth_reach = D == 2 ? 1.5 : 1.8;
+/// So does one in anisotropic rock, whose pace depends on the direction.
 constexpr double bent_reach = 3;
 /// A detour through rock that is this much farther out cannot be the quicker way to a seed.
 template <int D>
@@ -36,7 +37,7 @@ class SeedGraph {
     add(source_, no_node);
     stops_[0].time = 0;
     const bool bent = has_pieces_within(bent_reach - 1);  // pieces reach a cell out from an interface
-    reach_ = bent ? bent_reach : smooth_reach<D>;
+    reach_ = bent || lattice.speed().is_anisotropic() ? bent_reach : smooth_reach<D>;
     add_nodes(bent && D == 2 ? reach_ + detour<D> : reach_);
     if (bent) add_crossings(reach_ + detour<D>);
     source_slowness_ = slowness(source.formation, source_);
@@ -59,6 +60,7 @@ class SeedGraph {
   static constexpr int no_node = -1;
   /// A turn must save this share of the time, so that a straight path does not gather needless ones.
   static constexpr double least_gain = 1e-4;
+  static constexpr double least_of_axial_slowness = 0.6;  ///< across the axis, for an epsilon of 0.9
 
   struct Stop {
     Point at;
@@ -123,7 +125,7 @@ class SeedGraph {
       }
       for (int corner = 0; corner < 1 << D; ++corner) {
         const Vec<int, D> index = cell + kernels::unpacked<D>(corner, 1);
-        if (const int node = arrays.shape.node(index); Front<D>::is_passable(arrays.rock[node]))
+        if (const int node = arrays.shape.node(index); kernels::is_passable(arrays.slowness[node]))
           nodes.insert({node, {vec_cast<double>(index), -1}});
       }
     });
@@ -170,6 +172,8 @@ class SeedGraph {
     if (!strata_.tops().joins(formation, start, end)) return huge<double>;
     const double middle = slowness(formation, (start + end) / 2);
     if (middle == 0) return huge<double>;
+    if (const WaveSpeed<D>& speed = lattice_.speed(); speed.is_anisotropic())
+      return time_along_leg(speed, formation, strata_.to_model(start), strata_.to_model(end));
     return (start_slowness + 4 * middle + end_slowness) / 6 * norm(strata_.to_model(end - start));
   }
 
@@ -198,7 +202,9 @@ class SeedGraph {
     Stop& next = stops_[to.stop];
     if (next.is_final) return false;
     // A surface has too many pairs of stops to sample the rock between all.
-    if (D == 3 && last.time + (from.slowness + to.slowness) / 2 * norm(strata_.to_model(next.at - last.at)) >
+    const double least_share = lattice_.speed().is_anisotropic() ? least_of_axial_slowness : 1;
+    if (D == 3 && last.time + least_share * (from.slowness + to.slowness) / 2 *
+                                  norm(strata_.to_model(next.at - last.at)) >
                       next.time * (1 - least_gain))
       return false;
     const double arrival = last.time + straight_time(formation, last.at, from.slowness, next.at, to.slowness);

@@ -12,13 +12,12 @@ namespace {
 
 /// A node can flip for ever between two stencils whose answers differ by the scheme's own error. So after the
 /// sweeps that most models need, a pace needs ever more cause to rise; falling alone comes to an end.
-template <int D>
 float least_rise(int sweep) {
   constexpr int free_sweeps = 16;
   constexpr int sweeps_a_doubling = 2;
   constexpr int most_doublings = 20;  // to a half of the pace
   const int doublings = std::clamp((sweep - free_sweeps) / sweeps_a_doubling, 0, most_doublings);
-  return std::ldexp(kernels::LatticeSweep<Front<D>>::settled, doublings);
+  return std::ldexp(kernels::settled, doublings);
 }
 
 }  // namespace
@@ -78,9 +77,11 @@ void Solution<D>::sweep_until_settled(const run::Buffer<std::uint8_t>& due) {
   const run::Buffer<int> changed(*queue_, 1);
   do {
     changed.fill_bytes(0);
-    queue_->sweep({kernels::LatticeSweep<Front<D>>{lattice_.view(), paces_, due.data(), changed.data(),
-                                                   kernels::LatticeSweep<Front<D>>::direction_of(sweeps_),
-                                                   least_rise<D>(sweeps_)}});
+    with_front(lattice_.view(), [&]<class Front>(Front /*front*/) {
+      using Sweep = kernels::LatticeSweep<Front>;
+      queue_->sweep({Sweep{lattice_.view(), paces_, due.data(), changed.data(), Sweep::direction_of(sweeps_),
+                           least_rise(sweeps_)}});
+    });
     ++sweeps_;
   } while (changed.read()[0] != 0);
 }
@@ -88,9 +89,22 @@ void Solution<D>::sweep_until_settled(const run::Buffer<std::uint8_t>& due) {
 template <int D>
 void Solution<D>::read_table(kernels::Queue& queue, int source, const kernels::TableNodes<D>& nodes,
                              int first, int count, float* times) const {
-  queue.run({kernels::ReadTable<Front<D>>{lattice_.view(), paces_, source, sources_[source].position, nodes,
-                                          first, lattice_.seconds(), times}},
-            count);
+  with_front(lattice_.view(), [&]<class Front>(Front /*front*/) {
+    queue.run({kernels::ReadTable<Front>{lattice_.view(), paces_, source, sources_[source].position, nodes,
+                                         first, lattice_.seconds(), times}},
+              count);
+  });
+}
+
+template <int D>
+void Solution<D>::backtrack(kernels::Queue& queue, int count, const kernels::Target<D>* targets,
+                            kernels::Trail<D>* trails, const std::int64_t* starts,
+                            kernels::Waypoint<D>* waypoints) const {
+  with_front(lattice_.view(), [&]<class Front>(Front /*front*/) {
+    queue.run({kernels::Backtrack<Front>{lattice_.view(), paces_, positions_.data(), targets, trails, starts,
+                                         waypoints}},
+              count);
+  });
 }
 
 template class Solution<2>;

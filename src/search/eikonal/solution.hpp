@@ -28,8 +28,10 @@ class Solution {
   void read_table(kernels::Queue& queue, int source, const kernels::TableNodes<D>& nodes, int first,
                   int count, float* times) const;
 
-  /// A pass that lacks only its targets and the place for its results.
-  kernels::Backtrack<Front<D>> backtrack() const { return {lattice_.view(), paces_, positions_.data()}; }
+  /// Runs a kernels::Backtrack, which says what the arguments are.
+  void backtrack(kernels::Queue& queue, int count, const kernels::Target<D>* targets,
+                 kernels::Trail<D>* trails, const std::int64_t* starts = nullptr,
+                 kernels::Waypoint<D>* waypoints = nullptr) const;
 
  private:
   void sow(const run::Buffer<std::uint8_t>& due);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/formations.hpp"
+#include "physics/scatter/sheet_crossings.hpp"
 #include "search/eikonal/bearing.hpp"
 
 namespace raytrace::search {
@@ -49,6 +50,12 @@ std::optional<Vec<double, D>> incident(const Lattice<D>& lattice, int formation,
   const bool goes_down = next > formation;
   const Resolved<D> parts = resolved_on_top(lattice.speed().model(), goes_down ? formation + 1 : formation,
                                             lattice.to_model(point), onward);
+  if (lattice.speed().is_anisotropic()) {
+    const physics::Sheet<double, D> sheet = lattice.speed().sheet(formation, lattice.to_model(point));
+    const physics::SheetCrossings<D> crossings(sheet, parts.along, parts.normal, 1);
+    if (crossings.count() < 2) return std::nullopt;
+    return parts.along + crossings.root(goes_down ? crossings.count() - 1 : 0) * parts.normal;
+  }
   const double normal_squared = square(lattice.slowness(formation, point)) - parts.squared_along;
   if (!(normal_squared > 0)) return std::nullopt;
   return parts.along + std::copysign(std::sqrt(normal_squared), goes_down ? 1 : -1) * parts.normal;
@@ -72,10 +79,11 @@ Bearing<D> toward_interface(const Lattice<D>& lattice, const Vec<double, D>& sta
   const Bearing<D> bearing = start_of_arc(speed, formation, start, lattice.to_model(trail.first.position));
   if (trail.beyond.formation < 0 || trail.beyond.formation == formation) return bearing;
   const Vec<double, D> crossing = lattice.to_model(trail.crossing);
-  const auto onward = lattice.slowness(trail.beyond.formation, trail.beyond.position) * trail.heading_beyond;
+  const auto onward =
+      lattice.slowness_toward(trail.beyond.formation, trail.beyond.position, trail.heading_beyond);
   const auto wanted = incident(lattice, formation, trail.crossing, trail.beyond.formation, onward);
   if (!wanted) return bearing;
-  const auto turn = bearing.turn_to_end_as(crossing - start, *wanted);
+  const auto turn = bearing.turn_to_end_as(crossing - start, speed.heading_of(formation, crossing, *wanted));
   // A greater turn means a diffraction, or a ray that is no arc.
   if (!(Bearing<D>::size_of(turn) * norm(crossing - start) < crossing_error * lattice.length()))
     return bearing;
@@ -98,7 +106,9 @@ template <int D>
 bool came_by_detour(const Lattice<D>& lattice, const Site<D>& source, const kernels::Waypoint<D>& point) {
   const int formation = lattice.formation_of(point.position, point.formation);
   const Vec<double, D> chord = point.position - source.position;
-  const double a_cell = lattice.length() * lattice.slowness(formation, source.position + chord / 2.0);
+  const double a_cell =
+      lattice.length() *
+      lattice.speed().slowness_along(formation, lattice.to_model(source.position + chord / 2.0), chord);
   return point.time * lattice.seconds() < (norm(chord) - direct_error) * a_cell;
 }
 
@@ -126,7 +136,7 @@ Vec<double, D> take_off(const Lattice<D>& lattice, const Site<D>& source, kernel
   const int formation = lattice.formation_of(trail.first.position, trail.first.formation);
   const Vec<double, D> heading =
       toward_interface(lattice, lattice.to_model(source.position), formation, trail).direction();
-  return leaving(lattice, source, formation, lattice.slowness(formation, source.position) * heading);
+  return leaving(lattice, source, formation, lattice.slowness_toward(formation, source.position, heading));
 }
 
 template <int D>

@@ -40,7 +40,7 @@ double same_place(const kernels::TrialRay& ray) {
 bool is_incident(const model::Model& model, const model::Junction& receiver, const kernels::Fan& fan,
                  const kernels::TrialRay& ray) {
   constexpr double rounding = 1e-7;  // degrees, of a ray along a sloping plane
-  const auto bearing = receiver.bearing(ray.formation, physics::angle_of(-1.0 * ray.slowness));
+  const auto bearing = receiver.bearing(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
   if (!bearing) return false;
   if (ray.leg_start != LegStart::shot && ray.leg_start != LegStart::turn)
     return bearing->inside_by > rounding && !(receiver.on_corner() && ray.last_leg <= same_place(ray));
@@ -68,7 +68,7 @@ bool reaches_boundary(const survey::Survey& survey, const kernels::Fan& fan, con
   }
   const physics::Event& last = phase.events.back();
   const bool taken = last.action == Action::turn
-                         ? last.formation == own && ray.formation == own && ray.slowness.z >= 0
+                         ? last.formation == own && ray.formation == own && ray.ray_slowness.z >= 0
                          : last.names_top_between(ray.formation, own);
   return taken && is_incident(model, receiver, fan, ray);
 }

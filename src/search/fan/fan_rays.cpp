@@ -56,8 +56,8 @@ std::int64_t FanRays::launch(const kernels::Fan* fans, std::span<KeptRay* const>
   const run::Buffer placed(batch_.queue, starts);
   const double interval = settings_.point_interval;
   const auto trace_as = [&]<class Job>(Job job) {
-    job = {fans,   placed.data(), interval, static_cast<typename Job::T>(interval),
-           points, capacity_,     overflows};
+    job = {fans,   placed.data(), interval,  static_cast<typename Job::T>(interval),
+           points, capacity_,     overflows, settings_.anisotropic};
     return batch_.queue.trace(batch_.run.scene.tracing(job, settings_.stop_time),
                               static_cast<int>(rays.size()));
   };

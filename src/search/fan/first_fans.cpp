@@ -64,16 +64,41 @@ class SectorFans {
            phase_.events[0].names_top_between(above, formation_of(shot_.own_layer()));
   }
 
+  bool is_anisotropic_beside(int layer) const {
+    return shot_.rock(layer).anisotropic || shot_.rock(shot_.own_layer()).anisotropic;
+  }
+
+  /// The angle of the slowness whose ray leaves at this one in a layer. In a cusp there are three, and it is
+  /// the least or the greatest, as `side` is -1 or +1.
+  double take_off_along(int layer, physics::Wave wave, double ray_angle, int side) const {
+    if (!shot_.rock(layer).anisotropic) return ray_angle;
+    const physics::Sheet<double, 2> sheet = shot_.sheet(layer, wave);
+    const auto is_beyond = [&](double angle) {
+      return side * cross(sheet.velocity(physics::direction_of(angle)), physics::direction_of(ray_angle)) > 0;
+    };
+    double outer = ray_angle + side * 90;  // no ray is that far from its slowness
+    while (is_beyond(outer - side)) outer -= side;
+    double inner = outer - side;
+    for (int i = 0; i < std::numeric_limits<double>::digits; ++i)
+      (is_beyond((inner + outer) / 2) ? outer : inner) = (inner + outer) / 2;
+    return inner;
+  }
+
   /// A ray that leaves the top of the layer that it is to turn in, and is rising already, has turned.
   void add_own(const model::Sector& sector) {
     const bool turns_here = !phase_.events.empty() && phase_.events[0].action == Action::turn &&
                             phase_.events[0].formation == formation_of(sector.layer);
-    if (!turns_here) return add(whole_, sector.from, sector.to);
+    const auto take_off = [&](double ray, int side) {
+      return take_off_along(sector.layer, phase_.wave, ray, side);
+    };
+    const double from = take_off(sector.from, -1), to = take_off(sector.to, 1);
+    if (!turns_here) return add(whole_, from, to);
+    const double left = take_off(-90, -1), right = take_off(90, 1);
     kernels::Fan turned = whole_;
     turned.launch.events_taken = 1;
-    add(turned, sector.from, -90);
-    add(whole_, std::max(sector.from, -90.0), std::min(sector.to, 90.0));
-    add(turned, 90, sector.to);
+    add(turned, from, left);
+    add(whole_, std::max(from, left), std::min(to, right));
+    add(turned, right, to);
   }
 
   /// The sector lies to one side of the shot.
@@ -84,6 +109,10 @@ class SectorFans {
     const physics::Wave wave = phase_.wave_after(fan.launch.events_taken);
     const double speed = shot_.rock(sector.layer).speed(wave);
     if (!(speed > 0)) return;
+    if (is_anisotropic_beside(sector.layer)) {
+      return add(fan, take_off_along(sector.layer, wave, sector.from, -1),
+                 take_off_along(sector.layer, wave, sector.to, sector.to == 180 ? -1 : 1));
+    }
 
     const kernels::ShotRefraction refraction = refraction_into(speed, sector.from < 0);
     const double first = refraction.traced(refraction.normal - 90);  // the critical rays, or the interface
@@ -127,8 +156,14 @@ class SectorFans {
       return heading > 0 ? sector.from == along : sector.to == along || sector.to == along + 360;
     };
     const auto over = std::find_if(shot_.sectors().begin() + 1, shot_.sectors().end(), is_over);
-    const double above = over == shot_.sectors().end() ? 0 : shot_.rock(over->layer).speed(wave);
-    const double below = shot_.rock(own.layer).speed(wave);
+    const auto speed_in = [&](int layer) {
+      const physics::Elastic rock = shot_.rock(layer);
+      const bool by_sheet = rock.anisotropic && rock.speed(wave) > 0;
+      return by_sheet ? 1 / shot_.sheet(layer, wave).time_along(physics::direction_of(along))
+                      : rock.speed(wave);
+    };
+    const double above = over == shot_.sectors().end() ? 0 : speed_in(over->layer),
+                 below = speed_in(own.layer);
     const double speed = std::max(above, below);
     if (!(speed > 0)) return;
 
@@ -140,10 +175,11 @@ class SectorFans {
     };
     kernels::Fan fan = whole_;
     fan.launch.refractor_heading = heading;
-    fan.refraction = refraction_into(speed, heading < 0);
-    fan.low = fan.high = along;
-    if (is_wanted(fan.refraction.reported(along)) || is_wanted(normal + critical))
-      fans_.push_back(fan_of_head_waves(survey_, fan, along));
+    const int faster = above > below ? over->layer : own.layer;
+    if (!is_anisotropic_beside(faster)) fan.refraction = refraction_into(speed, heading < 0);
+    fan.low = fan.high = take_off_along(faster, wave, along, heading);
+    if (is_wanted(fan.refraction.reported(fan.low)) || is_wanted(normal + critical))
+      fans_.push_back(fan_of_head_waves(survey_, fan, fan.low));
   }
 
   const survey::Survey& survey_;

@@ -88,6 +88,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   const auto is_direct = [](const survey::Phase& phase) { return phase.events.empty(); };
   const bool aims = survey.output.has_arrivals_by(survey::Method::rays);
   dynamic = has_dynamic_tables(survey.output) || (aims && !model.is_3d());
+  anisotropic = model.is_anisotropic();
   ranks_strength = survey.output.tables && survey.output.tables->strongest;
   amplitudes = survey.output.has_tables_by(survey::Method::rays) && survey.output.tables->has("amplitude");
   from_wavefronts = !dynamic && trace.in_single() && model.layers.size() == 1 &&

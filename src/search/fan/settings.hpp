@@ -26,7 +26,8 @@ struct FanSettings {
   double likely_work;   ///< of one fan, in rays that run from the shot to the end
   bool ranks_strength;  ///< tables keep the strongest arrival
   bool amplitudes;      ///< tables hold amplitudes
-  bool dynamic;         ///< rays carry their spreading and amplitude
+  bool anisotropic;
+  bool dynamic;  ///< rays carry their spreading and amplitude
 
   /// New rays are traced from the shot, in double: float32 angles cannot tell apart the rays that carry first
   /// arrivals along fast layers. Where only times and angles are wanted, in one layer, they start instead on

@@ -35,7 +35,7 @@ double Transmission::receive(Vec<double, 2>& slowness, physics::Scattering& scat
   const double cosine = std::abs(basis_.across(outward_));
   scattering.scatter(ray_, own_, along, cosine, ray_wave_, own_wave_, false);
   const double speed = own_.speed(own_wave_);
-  if (!(std::abs(along) * speed < 1)) return 1;
+  if (own_.anisotropic || ray_.anisotropic || !(std::abs(along) * speed < 1)) return 1;
   const double own_cosine = std::sqrt(1 - square(along * speed));
   slowness = basis_.vector(along, own_cosine / speed);
   return own_cosine / cosine;

@@ -123,8 +123,8 @@ void TwoPointSearch::aim_candidates() {
   const run::Buffer candidates(batch_.queue, candidates_);
   const auto aims = run::zeros<kernels::Aim>(batch_.queue, candidates.size());
   const run::Buffer<int> unsettled(batch_.queue, 1);
-  kernels::ShootingJob job = {fans_.placed_fans(), candidates.data(), aims.data(), settings_.overrun,
-                              unsettled.data()};
+  kernels::ShootingJob job = {fans_.placed_fans(), candidates.data(), aims.data(),
+                              settings_.overrun,   unsettled.data(),  settings_.anisotropic};
   const double longest_time = settings_.stop_time + settings_.overrun;
   const auto shoot = [&] {
     unsettled.fill_bytes(0);

@@ -33,7 +33,7 @@ double same_place(const kernels::TrialRay3d& ray) {
 bool is_incident(const kernels::FrontFan& fan, const kernels::Receiver3d& receiver,
                  const kernels::TrialRay3d& ray) {
   const bool from_above = ray.layer != receiver.layer;
-  const double toward = dot(normalised(ray.slowness), receiver.normal) * (from_above ? 1 : -1);
+  const double toward = dot(normalised(ray.ray_slowness), receiver.normal) * (from_above ? 1 : -1);
   const bool is_direct = ray.leg_start == physics::LegStart::shot || ray.leg_start == physics::LegStart::turn;
   const double along = same_place(ray) / ray.length();
   return toward > (!is_direct ? 0 : from_above && fan.starts_above() ? along : -along);
@@ -123,7 +123,7 @@ bool arrives(const survey::Survey& survey, const kernels::FrontFan& fan, const k
     const physics::Event& last = phase.events.back();
     const bool taken =
         last.action == physics::Action::turn
-            ? last.formation == receiver.layer && ray.layer == receiver.layer && ray.slowness.z >= 0
+            ? last.formation == receiver.layer && ray.layer == receiver.layer && ray.ray_slowness.z >= 0
             : last.names_top_between(ray.layer, receiver.layer);
     if (!taken) return false;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/rock.hpp"
+
 namespace raytrace::search {
 namespace {
 
@@ -58,8 +60,7 @@ bool is_wanted(const kernels::FrontFan& fan, const TakeOffTriangle& triangle) {
 }
 
 physics::Elastic rock_at(const model::Model& model, int layer, const Vec<double, 3>& point) {
-  const model::Layer3d& rock = model.layers3d[layer];
-  return {rock.vp.at(point), std::max(rock.vs.at(point), 0.0), rock.density.at(point)};
+  return model::elastic_at(model.layers3d[layer], point);
 }
 
 kernels::Receiver3d with_boundary(const model::Model& model, const survey::Station& station) {

@@ -11,8 +11,9 @@ namespace raytrace::search {
 using kernels::FrontRays;
 
 double RayPool::bytes_a_slot(const FanSettings& settings) {
-  const std::size_t a_point =
-      sizeof(kernels::FrontPoint) + (settings.dynamic ? sizeof(kernels::FrontDynamics) : 0);
+  const std::size_t a_point = sizeof(kernels::FrontPoint) +
+                              (settings.dynamic ? sizeof(kernels::FrontDynamics) : 0) +
+                              (settings.anisotropic ? sizeof(Vec<float, 3>) : 0);
   return static_cast<double>(FrontRays::points_a_slot * a_point + sizeof(Vec<double, 3>));
 }
 
@@ -27,6 +28,7 @@ RayPool::RayPool(const run::Batch& batch, const FanSettings& settings, const ker
       slots_(slots),
       free_slots_(slots) {
   if (settings.dynamic) dynamics_ = run::Buffer<kernels::FrontDynamics>(batch.queue, points_.size());
+  if (settings.anisotropic) ray_slownesses_ = run::Buffer<Vec<float, 3>>(batch.queue, points_.size());
   rays_.reserve(slots);
 }
 

@@ -44,7 +44,9 @@ class RayPool {
 
   Ray& operator[](int slot) { return rays_[slot]; }
   int free_slots() const { return free_slots_; }
-  kernels::FrontRays view() const { return {points_.data(), dynamics_.data(), take_offs_.data()}; }
+  kernels::FrontRays view() const {
+    return {points_.data(), dynamics_.data(), take_offs_.data(), ray_slownesses_.data()};
+  }
   std::int64_t steps() const { return steps_; }
 
  private:
@@ -56,6 +58,7 @@ class RayPool {
   run::Buffer<kernels::FrontPoint> points_;
   run::Buffer<kernels::FrontDynamics> dynamics_;
   run::Buffer<Vec<double, 3>> take_offs_;
+  run::Buffer<Vec<float, 3>> ray_slownesses_;
   std::vector<Ray> rays_;    ///< of the slots that have ever been used
   std::vector<int> by_key_;  ///< a cache: the latest slot for each hash of a key
   std::deque<int> free_;     ///< the longest unused first

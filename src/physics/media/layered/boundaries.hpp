@@ -16,30 +16,33 @@ struct Contact {
   int place;  ///< tells the contacts of different waves apart
 };
 
-/// Multiplies in a contact's coefficient.
+/// Multiplies in a contact's coefficient, for a ray that comes and goes with these velocities.
 template <class T>
 RT_INLINE void apply_coefficient(LayeredRoute<T>& route, const Contact& contact,
                                  const InterfaceBasis<T>& basis, const Dynamic<T>& incident,
-                                 const Dynamic<T>& leaving) {
-  const T along = basis.along(incident.slowness);
-  const T normal = basis.across(incident.slowness);
+                                 const Vec<T, 2>& coming, const Vec<T, 2>& going) {
   Scattering& scattered = route.scattered;
-  scattered.scatter(contact.coefficient, along, normal, route.as_wave, contact.outgoing, contact.reflected);
+  scattered.scatter(contact.coefficient, basis.along(incident.slowness), basis.across(incident.slowness),
+                    route.as_wave, contact.outgoing, contact.reflected);
   scattered.contacts = hashed_contact(scattered.contacts, contact.place, contact.outgoing, contact.reflected);
   scattered.product =
-      scattered.product * sqrt(energy_flux(contact.after, contact.outgoing, basis.across(leaving.slowness)) /
-                               energy_flux(contact.before, route.as_wave, normal));
-  if (contact.reflected && !route.first_bounce.happened())
-    route.first_bounce = {incident.position, abs(along / normal), modulus(contact.coefficient)};
+      scattered.product * sqrt(energy_flux(contact.after, norm(going), basis.across(going)) /
+                               energy_flux(contact.before, norm(coming), basis.across(coming)));
+  if (contact.reflected && !route.first_bounce.happened()) {
+    route.first_bounce = {incident.position,
+                          abs(basis.along(incident.slowness) / basis.across(incident.slowness)),
+                          modulus(contact.coefficient)};
+  }
 }
 
 /// With an interface, beyond which lies a block, or the air if that is -1.
-template <class T>
+template <class Law, class T>
 RT_INLINE Contact contact_with(const Layers<T>& earth, const LayeredRoute<T>& route, int far_block,
                                const InterfaceBasis<T>& basis, const Dynamic<T>& incident, Wave outgoing,
                                bool reflected) {
-  const Elastic here = earth.blocks[route.in_block].elastic_at(incident.position);
-  const Elastic beyond = far_block < 0 ? Elastic{} : earth.blocks[far_block].elastic_at(incident.position);
+  const Elastic here = elastic_of<Law>(earth.blocks[route.in_block], incident.position);
+  const Elastic beyond =
+      far_block < 0 ? Elastic{} : elastic_of<Law>(earth.blocks[far_block], incident.position);
   return {here,
           reflected ? here : beyond,
           outgoing,
@@ -77,17 +80,19 @@ template <class Law, class T, class State>
 RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, bool down,
                               bool at_shot) {
   const T x = ray.position.x;
-  const InterfacePoint<T> point(earth, down ? route.layer + 1 : route.layer, x, ray.slowness.x < 0);
+  const Vec<T, 2> coming = route.template heading<Law>(earth, ray);
+  const InterfacePoint<T> point(earth, down ? route.layer + 1 : route.layer, x, coming.x < 0);
   ray.position.z = point.depth;
   route.slope_met = point.slope;
   const int far = down ? point.lower : point.upper;
   const bool seam = earth.formation_of(far) == route.in_formation;
-  bool turns = !down && !seam && !at_shot && route.must_turn_here() && ray.slowness.z >= 0;
+  bool turns = !down && !seam && !at_shot && route.must_turn_here() && coming.z >= 0;
   if (turns) route.take_event();
 
-  const T sine = !seam && route.next_is(Action::head) ? sine_in_refractor(earth, point, ray, route, far) : -1;
+  const T sine =
+      !seam && route.next_is(Action::head) ? sine_in_refractor<Law>(earth, point, ray, route, far) : -1;
   const Instruction asked(earth, route, point, sine >= 0, at_shot);
-  if (asked.head_wave) return meet_refractor(earth, point, sine, ray, route);
+  if (asked.head_wave) return meet_refractor<Law>(earth, point, sine, ray, route);
   if (!asked.reflect && (far < 0 || (down && point.depth >= earth.size.z))) {
     route.status = down ? Status::bottom : Status::top;
     return false;
@@ -96,33 +101,34 @@ RT_INLINE bool meet_interface(const Layers<T>& earth, State& ray, LayeredRoute<T
     route.status = Status::no_turn;
     return false;
   }
-  if (!asked.is_event && recrosses_refractor(earth, point, ray, route, far)) {
+  if (!asked.is_event && recrosses_refractor<Law>(earth, point, ray, route, far)) {
     route.status = Status::subcritical;
     return false;
   }
 
   const Wave wave = asked.is_event ? route.event->wave : route.as_wave;
-  const int far_block = far < 0 ? -1 : earth.block_at(far, x, ray.slowness.x < 0);
+  const int far_block = far < 0 ? -1 : earth.block_at(far, x, coming.x < 0);
   const State incident = ray;
-  const Sample<T, 2> before = route.velocity_at(earth, ray.position);
-  const Sample<T, 2> after =
-      earth.blocks[asked.reflect ? route.in_block : far_block].velocity_at(wave, ray.position);
+  const auto before = route.template rock_at<Law>(earth, ray.position);
+  const auto after =
+      rock_of<Law>(earth.blocks[asked.reflect ? route.in_block : far_block], wave, ray.position);
   if (!leave_interface<Law>(ray, point.basis, before, after, down == asked.reflect ? T(-1) : T(1))) {
     route.status = Status::critical;
     return false;
   }
+  const Vec<T, 2> going = ray_slowness_in<Law>(after, ray.slowness);
   if constexpr (State::dynamic) {
     if (!seam) {
       const Contact contact =
-          contact_with(earth, route, far_block, point.basis, incident, wave, asked.reflect);
-      apply_coefficient(route, contact, point.basis, incident, ray);
+          contact_with<Law>(earth, route, far_block, point.basis, incident, wave, asked.reflect);
+      apply_coefficient(route, contact, point.basis, incident, reciprocal(coming), reciprocal(going));
     }
   }
   if (asked.is_event) route.take_event();
   route.as_wave = wave;
-  route.enter(earth, asked.reflect ? route.layer : far, x, ray.slowness.x < 0);
+  route.enter(earth, asked.reflect ? route.layer : far, x, going.x < 0);
   if (seam) return false;
-  if (down != asked.reflect && route.must_turn_here() && ray.slowness.z < 0) {
+  if (down != asked.reflect && route.must_turn_here() && going.z < 0) {
     route.take_event();
     turns = true;
   }
@@ -137,8 +143,9 @@ RT_INLINE bool meet_reflector(const Layers<T>& earth, State& ray, LayeredRoute<T
   const Event event = *route.event;
   const Reflector<T>& reflector = earth.reflectors[event.reflector];
   const Curve<T>& curve = reflector.curve;
+  const Vec<T, 2> coming = route.template heading<Law>(earth, ray);
   const CurvePiece<T>& piece =
-      curve.pieces[strip_at(curve.pieces, curve.count, ray.position.x, ray.slowness.x < 0)];
+      curve.pieces[strip_at(curve.pieces, curve.count, ray.position.x, coming.x < 0)];
   const Horner<T> depth = depth_at(piece, ray.position.x);
   const InterfaceBasis<T> basis = InterfaceBasis<T>::on(depth);
   ray.position.z = depth.value;
@@ -146,15 +153,17 @@ RT_INLINE bool meet_reflector(const Layers<T>& earth, State& ray, LayeredRoute<T
 
   const Block<T>& block = earth.blocks[route.in_block];
   const State incident = ray;
-  if (!leave_interface<Law>(ray, basis, route.velocity_at(earth, ray.position),
-                            block.velocity_at(event.wave, ray.position), down ? T(-1) : T(1))) {
+  const auto after = rock_of<Law>(block, event.wave, ray.position);
+  if (!leave_interface<Law>(ray, basis, route.template rock_at<Law>(earth, ray.position), after,
+                            down ? T(-1) : T(1))) {
     route.status = Status::critical;
     return false;
   }
   if constexpr (State::dynamic) {
-    const Elastic rock = block.elastic_at(ray.position);
+    const Elastic rock = isotropic_part(block, ray.position);
     const Contact contact = {rock, rock, event.wave, true, {reflector.coefficient, 0}, -1 - event.reflector};
-    apply_coefficient(route, contact, basis, incident, ray);
+    apply_coefficient(route, contact, basis, incident, reciprocal(coming),
+                      reciprocal(ray_slowness_in<Law>(after, ray.slowness)));
   }
   route.take_event();
   route.as_wave = event.wave;
@@ -165,7 +174,7 @@ RT_INLINE bool meet_reflector(const Layers<T>& earth, State& ray, LayeredRoute<T
 
 /// Takes a ray into the next block of its layer, on the left (`side` is -1) or right (+1). Only the gradient
 /// jumps, which the paraxial ray feels.
-template <class T, class State>
+template <class Law, class T, class State>
 RT_INLINE void meet_wall(const Layers<T>& earth, State& ray, LayeredRoute<T>& route, int side) {
   const Block<T>& block = earth.blocks[route.in_block];
   ray.position.x = side < 0 ? block.left : block.right;
@@ -177,8 +186,9 @@ RT_INLINE void meet_wall(const Layers<T>& earth, State& ray, LayeredRoute<T>& ro
   route.in_block += side;
   if constexpr (State::dynamic) {
     const InterfaceBasis<T> wall = InterfaceBasis<T>::wall();
-    const auto paraxial = paraxial_incidence(ray, block.velocity_at(route.as_wave, ray.position), wall);
-    match_phase(ray, route.velocity_at(earth, ray.position), wall, paraxial);
+    const auto paraxial =
+        paraxial_incidence<Law>(ray, rock_of<Law>(block, route.as_wave, ray.position), wall);
+    match_phase<Law>(ray, route.template rock_at<Law>(earth, ray.position), wall, paraxial);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/integrate/stepper.hpp"
+#include "physics/laws/isotropic.hpp"
 #include "physics/media/layered/layered_route.hpp"
 #include "physics/scatter/phase_matching.hpp"
 
@@ -10,10 +11,10 @@
 /// chord.
 namespace raytrace::physics {
 
-/// Gives the ray the slowness and the paraxial ray that it will leave with.
+/// A sphere is isotropic. Gives the ray the slowness and the paraxial ray that it will leave with.
 template <class T, class State>
 RT_INLINE void enter_core(const Layers<T>& earth, State& ray, LayeredRoute<T>& route) {
-  const Sample<T, 2> v = route.velocity_at(earth, ray.position);
+  const Sample<T, 2> v = earth.blocks[route.in_block].velocity_at(route.as_wave, ray.position);
   const Vec<T, 2> direction = normalised(ray.slowness);
   const T sine = max(abs(direction.x), T(grazing_cosine));
   const T cosine = max(direction.z, T(grazing_cosine));
@@ -26,10 +27,10 @@ RT_INLINE void enter_core(const Layers<T>& earth, State& ray, LayeredRoute<T>& r
   ray.slowness.z = -abs(ray.slowness.z);
   if constexpr (State::dynamic) {
     const InterfaceBasis<T> edge = {{1, 0}, 0};
-    ParaxialIncidence<T> paraxial = paraxial_incidence(incident, v, edge);
+    ParaxialIncidence<T> paraxial = paraxial_incidence<Isotropic<2>>(incident, v, edge);
     paraxial.distance -= 2 * earth.radius * v.value / cosine * paraxial.slowness;  // d(distance) / d(px)
     paraxial.delay = paraxial.distance * ray.slowness.x;
-    match_phase(ray, v, edge, paraxial);
+    match_phase<Isotropic<2>>(ray, v, edge, paraxial);
     ray.sigma += distance * v.value / sine;  // as dx/dt = v^2 px
   }
   if (route.must_turn_here()) route.take_event();

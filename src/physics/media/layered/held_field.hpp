@@ -54,6 +54,8 @@ struct HeldField {
     return scaled(result, scale);
   }
 
+  RT_INLINE Sample<N, 2> constant() const { return {cell.patches[0].c[0] * scale, {}, {}}; }
+
  private:
   RT_INLINE void convert_bsplines(Patch<N>& patch) const {
     const MaskOf<N> raw = bspline > N(0);

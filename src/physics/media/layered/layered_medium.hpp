@@ -12,15 +12,17 @@ namespace raytrace::physics {
 /// The general medium in the plane: any layers, fields, waves and phases.
 template <RefractingLaw L, class T>
 struct LayeredMedium {
-  static_assert(L::parameters == 1, "a block gives a ray one field: the velocity of its wave");
   using Law = L;
   using Real = T;
   using Route = LayeredRoute<T>;
-  static constexpr int step_cost = 4;
+  static constexpr int step_cost = 4 * L::parameters;
+
+  template <class N>
+  using Held = HeldRock<L, N, HeldField<N>>;
 
   template <class N>
   struct Local {
-    HeldField<N> velocity;
+    Held<N> rock;
     HeldInterface<N> above, below;
     N left, right;
     N must_turn;     ///< 1 while the ray's next event is to turn in this layer
@@ -29,7 +31,9 @@ struct LayeredMedium {
 
   Layers<T> earth;
   T longest_step;
-  bool has_grids, has_wedges;  ///< among the velocities that rays are traced through
+  ParameterSet grids;      ///< those that are one in some block that rays are traced through
+  ParameterSet constants;  ///< those that are so in every block
+  bool has_wedges;
 
   RT_INLINE static bool favours_lockstep() { return false; }
 
@@ -39,20 +43,23 @@ struct LayeredMedium {
     route.refractor.time_left = static_cast<T>(launch.refractor_time);
     route.refractor.leaves_grazing = launch.leaves_grazing;
     route.scattered = Scattering::at_shot(direction);
-    route.enter(earth, launch.layer, static_cast<T>(launch.position.x), direction.x < 0);
+    const Vec<T, 2> source = vec_cast<T>(launch.position);
+    route.enter(earth, launch.layer, source.x, direction.x < 0);
+    if constexpr (!L::isotropic)
+      route.scattered.product.re =
+          source_strength<L>(earth.blocks[route.in_block], route.as_wave, source, direction);
     if (launch.refractor_heading != 0)
-      start_along_refractor(earth, launch.layer, vec_cast<T>(launch.position), launch.refractor_heading,
-                            route);
+      start_along_refractor<L>(earth, launch.layer, source, launch.refractor_heading, route);
     return route;
   }
 
   RT_INLINE auto rock_at(const Route& route, const Vec<T, 2>& position) const {
-    return Law::rock([&](int /*parameter*/) RT_LAMBDA { return route.velocity_at(earth, position); });
+    return route.template rock_at<L>(earth, position);
   }
 
   RT_INLINE Local<T> locate(const Route& route, const Vec<T, 2>& position) const {
     const Block<T>& block = earth.blocks[route.in_block];
-    return {{velocity_of(route), position},
+    return {held_at(route, position),
             HeldInterface<T>::at(earth.layers[route.layer].top, position.x),
             HeldInterface<T>::at(earth.layers[route.layer + 1].top, position.x),
             route.is_guided() ? huge<T> : block.left,  // a guided ray has no smooth steps
@@ -61,9 +68,28 @@ struct LayeredMedium {
             route.seeks_reflector() ? T(0) : huge<T>};
   }
 
+  template <class N, class State>
+  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state) const {
+    return held_rate(*this, local.rock, routes, state);
+  }
+
   template <class N>
-  RT_INLINE auto rock(Local<N>& local, const Route* routes, const Vec<N, 2>& position) const {
-    return rock_in(local.velocity, routes, position);
+  RT_INLINE auto rock_in(Held<N>& held, const Route* routes, const Vec<N, 2>& position) const {
+    RT_UNROLL
+    for (int k = 0; k < L::parameters; ++k) {
+      if (!grids.has(k) || held.fields[k].holds(position)) continue;
+      if constexpr (is_packet<N>) {
+        held.fields[k].take_cells(
+            [this, routes, k](int i) -> const Field<T>& { return field_of(routes[i], k); }, position);
+      } else {
+        held.fields[k].take_cell(field_of(*routes, k), position);
+      }
+    }
+    const auto parameter = [&](int k) RT_LAMBDA {
+      return !L::isotropic && constants.has(k) ? held.fields[k].constant()
+                                               : held.fields[k].sample(position, has_wedges);
+    };
+    return L::rock(parameter, held.form);
   }
 
   template <class N, class State>
@@ -81,9 +107,7 @@ struct LayeredMedium {
     const N to_floor = earth.size.z - start.z - max(change.z, N(0)) - sag.z;
     const N to_interfaces = min(local.above.clearance(1, step, accepted, top_of(0)),
                                 local.below.clearance(-1, step, accepted, top_of(1)));
-    const N& pz = step.start.slowness.z;
-    const MaskOf<N> turns =
-        both(local.must_turn > N(0), both(pz >= N(0), pz + step.change.slowness.z < N(0)));
+    const MaskOf<N> turns = both(local.must_turn > N(0), may_turn<L>(step));
     const N least = N(-earth.slack);
     const MaskOf<N> clear = both(both(min(to_walls, to_floor) >= least, to_interfaces >= least), !turns);
     if (earth.reflectors == nullptr) return clear;
@@ -96,24 +120,25 @@ struct LayeredMedium {
   RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, Ray& ray, T duration, Step& step) const {
     Route& route = ray.route;
     route.crossed.begin_period(stepper.period(ray.clock));
-    if (route.on_refractor()) return step_along_refractor(earth, stepper, ray.state(), route, duration, step);
-    if (route.in_core()) return step_through_core(earth, stepper, ray.state(), route, duration, step);
+    if (route.on_refractor())
+      return step_along_refractor<L>(earth, stepper, ray.state(), route, duration, step);
+    if constexpr (L::isotropic) {
+      if (route.in_core()) return step_through_core(earth, stepper, ray.state(), route, duration, step);
+    }
 
-    HeldField<T> velocity(velocity_of(route), ray.state().position);
-    const auto gradient = [&]() RT_LAMBDA {
-      return velocity.sample(ray.state().position, has_wedges).gradient;
-    };
-    duration = min(duration, longest_careful_step(stepper, ray, gradient));
-    step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
-      return Law::rate(state, rock_in(velocity, &route, state.position));
-    });
-    return first_hit(route, step);
+    const Vec<T, 2>& start = ray.state().position;
+    Held<T> held = held_at(route, start);
+    const auto gradient = [&]() RT_LAMBDA { return held.fields[0].sample(start, has_wedges).gradient; };
+    const auto equations = [&](const auto& state) RT_LAMBDA { return held_rate(*this, held, &route, state); };
+    step = take_step(stepper, ray.state(), min(duration, longest_careful_step(stepper, ray, gradient)),
+                     equations);
+    return first_hit(route, step, route.must_turn_here() ? turning_share<L>(step, equations) : T{huge<T>});
   }
 
   template <class Step, class State>
   RT_INLINE bool meet(Boundary boundary, const Step& step, T spent, State& state, Route& route) const {
     if (route.on_refractor())
-      return follow_refractor(earth, boundary, step.start.position.x, spent, state, route);
+      return follow_refractor<L>(earth, boundary, step.start.position.x, spent, state, route);
     if (route.in_core()) return follow_core(boundary, spent, route);
     assert(boundary != Boundary::none && boundary != Boundary::knot);
     state.position.x = clamp(state.position.x, T(0), earth.size.x);
@@ -126,7 +151,7 @@ struct LayeredMedium {
       case Boundary::floor:
         state.position.z = earth.size.z;
         route.slope_met = 0;
-        if (earth.radius > 0) {
+        if (L::isotropic && earth.radius > 0) {
           enter_core(earth, state, route);
           return true;
         }
@@ -139,7 +164,7 @@ struct LayeredMedium {
         return true;
       case Boundary::left:
       case Boundary::right:
-        meet_wall(earth, state, route, boundary == Boundary::left ? -1 : 1);
+        meet_wall<L>(earth, state, route, boundary == Boundary::left ? -1 : 1);
         return false;
       case Boundary::reflector_above:
       case Boundary::reflector_below:
@@ -150,21 +175,16 @@ struct LayeredMedium {
   }
 
  private:
-  RT_INLINE const Field<T>& velocity_of(const Route& route) const {
-    return earth.blocks[route.in_block].velocity(route.as_wave);
+  RT_INLINE const Field<T>& field_of(const Route& route, int parameter) const {
+    return L::field(earth.blocks[route.in_block], route.as_wave, parameter);
   }
 
-  template <class N>
-  RT_INLINE auto rock_in(HeldField<N>& velocity, const Route* routes, const Vec<N, 2>& position) const {
-    if (has_grids && !velocity.holds(position)) {
-      if constexpr (is_packet<N>) {
-        velocity.take_cells([this, routes](int i) -> const Field<T>& { return velocity_of(routes[i]); },
-                            position);
-      } else {
-        velocity.take_cell(velocity_of(*routes), position);
-      }
-    }
-    return Law::rock([&](int /*parameter*/) RT_LAMBDA { return velocity.sample(position, has_wedges); });
+  RT_INLINE Held<T> held_at(const Route& route, const Vec<T, 2>& position) const {
+    Held<T> held;
+    RT_ROLLED
+    for (int k = 0; k < L::parameters; ++k) held.fields[k] = {field_of(route, k), position};
+    held.form = L::template form<T>(earth.blocks[route.in_block], route.as_wave);
+    return held;
   }
 
   /// For a step that stays within `reach` of its start. The clearance is measured again only once it is used
@@ -186,7 +206,7 @@ struct LayeredMedium {
   /// A ray that follows a wall or a top (see CrossingCount) takes the rest of its step without them. The
   /// model's own edges always count.
   template <class Step>
-  RT_INLINE Hit<T> first_hit(const Route& route, const Step& step) const {
+  RT_INLINE Hit<T> first_hit(const Route& route, const Step& step, T turn) const {
     const Vec<Cubic<T>, 2> path = step.position();
     const Block<T>& block = earth.blocks[route.in_block];
     Hit<T> hit;
@@ -201,8 +221,7 @@ struct LayeredMedium {
       hit.consider(Boundary::left, first_closing(path.x.above(block.left), earth.slack));
     if (!route.crossed.follows_wall() || block.right >= earth.size.x)
       hit.consider(Boundary::right, first_closing(path.x.below(block.right), earth.slack));
-    if (route.must_turn_here() && step.start.slowness.z >= 0)
-      hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
+    hit.consider(Boundary::turn, turn);
     if (route.seeks_reflector())
       consider_reflector(earth.reflectors[route.event->reflector], path, earth.touch, hit);
     return hit;

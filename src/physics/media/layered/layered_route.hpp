@@ -19,6 +19,9 @@ struct RefractorRun {
   bool leaves_grazing = false;
 
   RT_INLINE bool leftward() const { return heading < 0; }
+  RT_INLINE Vec<T, 2> way(const InterfaceBasis<T>& basis) const {
+    return static_cast<T>(heading) * basis.tangent;
+  }
 };
 
 /// A ray's way through a sphere's core.
@@ -65,8 +68,15 @@ struct LayeredRoute : PhaseRoute<T> {
   }
 
   /// Of the wave that the ray is, in the block that it is in.
-  RT_INLINE Sample<T, 2> velocity_at(const Layers<T>& earth, const Vec<T, 2>& position) const {
-    return earth.blocks[in_block].velocity_at(this->as_wave, position);
+  template <class L>
+  RT_INLINE auto rock_at(const Layers<T>& earth, const Vec<T, 2>& position) const {
+    return rock_of<L>(earth.blocks[in_block], this->as_wave, position);
+  }
+
+  /// The slowness along the ray.
+  template <class L, class State>
+  RT_INLINE Vec<T, 2> heading(const Layers<T>& earth, const State& ray) const {
+    return heading_in<L>(earth.blocks[in_block], this->as_wave, ray.position, ray.slowness);
   }
 };
 

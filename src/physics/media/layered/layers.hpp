@@ -2,6 +2,7 @@
 
 #include "physics/media/curve.hpp"
 #include "physics/media/field.hpp"
+#include "physics/media/layer_rock.hpp"
 #include "physics/media/layered/reflector.hpp"
 #include "physics/phase.hpp"
 #include "physics/scatter/coefficients.hpp"
@@ -26,16 +27,12 @@ template <class T>
 struct Block {
   T left, right;
   Field<T> vp, vs, density, quality;
+  const Anisotropy<Field<T>>* anisotropy = nullptr;  ///< null unless the model has some
 
   RT_INLINE const Field<T>& velocity(Wave wave) const { return wave == Wave::p ? vp : vs; }
 
   RT_INLINE Sample<T, 2> velocity_at(Wave wave, const Vec<T, 2>& position) const {
     return sample_by_call(velocity(wave), position);
-  }
-
-  RT_INLINE Elastic elastic_at(const Vec<T, 2>& position) const {
-    return {velocity_at(Wave::p, position).value, max(velocity_at(Wave::s, position).value, T(0)),
-            sample_by_call(density, position).value};
   }
 };
 
@@ -88,9 +85,12 @@ struct Layers {
     return layer;
   }
 
-  /// Of a wave in a layer, at a point on its top or bottom; 0 in the air.
-  RT_INLINE T speed_in(int layer, Wave wave, const Vec<T, 2>& point, bool heading_left) const {
-    return layer < 0 ? 0 : blocks[block_at(layer, point.x, heading_left)].velocity_at(wave, point).value;
+  /// Of a ray along a unit vector in a layer, at a point on its top or bottom; 0 in the air.
+  template <class L>
+  RT_INLINE T speed_in(int layer, Wave wave, const Vec<T, 2>& point, const Vec<T, 2>& direction) const {
+    return layer < 0
+               ? 0
+               : speed_along<L>(blocks[block_at(layer, point.x, direction.x < 0)], wave, point, direction);
   }
 
   RT_INLINE int formation_of(int layer) const { return layer < 0 ? -1 : layers[layer].formation; }

@@ -15,10 +15,12 @@ struct Contact3d {
   int place;  ///< tells the contacts of different waves apart
 };
 
-/// Multiplies in a contact's coefficients, for a ray that has just left it.
+/// Multiplies in a contact's coefficients, for a ray that has just left it. It came with the slowness
+/// `incident`, and comes and goes with the two velocities.
 template <class T>
 RT_INLINE void apply_coefficients(LayeredRoute3d<T>& route, const Contact3d& contact, const Vec<T, 3>& normal,
-                                  const Vec<T, 3>& incident, Paraxial<T>& ray) {
+                                  const Vec<T, 3>& incident, const Vec<T, 3>& coming, const Vec<T, 3>& going,
+                                  Paraxial<T>& ray) {
   Displacement& moved = route.displacement;
   const double size = moved.size();
   moved.scatter(contact.coefficients, PlaneOfIncidence(normal, incident, ray.polarisation), route.as_wave,
@@ -27,8 +29,8 @@ RT_INLINE void apply_coefficients(LayeredRoute3d<T>& route, const Contact3d& con
     route.first_bounce = {ray.position, norm(cross(incident, normal)) / abs(dot(incident, normal)),
                           size > 0 ? moved.size() / size : modulus(contact.coefficients.in_plane)};
   }
-  const double by_flux = sqrt(energy_flux(contact.after, contact.outgoing, dot(ray.slowness, normal)) /
-                              energy_flux(contact.before, route.as_wave, dot(incident, normal)));
+  const double by_flux = sqrt(energy_flux(contact.after, norm(going), dot(going, normal)) /
+                              energy_flux(contact.before, norm(coming), dot(coming, normal)));
   moved = {moved.first * by_flux, moved.second * by_flux};
   route.contacts = hashed_contact(route.contacts, contact.place, contact.outgoing, contact.reflected);
 }
@@ -46,7 +48,8 @@ RT_INLINE bool meet_interface(const Layers3d<T>& earth, State& ray, LayeredRoute
 
   // A turn at an interface has a leg of no length, so that the ray has the history of those that turn near
   // it.
-  const bool turns = !down && !at_shot && route.must_turn_here() && ray.slowness.z >= 0;
+  const Vec<T, 3> coming = heading_in<Law>(earth.layers[layer], route.as_wave, ray.position, ray.slowness);
+  const bool turns = !down && !at_shot && route.must_turn_here() && coming.z >= 0;
   if (turns) route.take_event();
   const bool named = route.events_left > 0 && route.event->names_top_between(upper, lower);
   const bool reflect = named && route.next_is(Action::reflect) && !at_shot;
@@ -62,20 +65,21 @@ RT_INLINE bool meet_interface(const Layers3d<T>& earth, State& ray, LayeredRoute
 
   const Wave wave = is_event ? route.event->wave : route.as_wave;
   const Vec<T, 3> incident = ray.slowness;
-  if (!leave_surface<Law>(ray, start.depth, earth.layers[layer].velocity_at(route.as_wave, ray.position),
-                          earth.layers[reflect ? layer : far].velocity_at(wave, ray.position),
-                          down == reflect ? T(-1) : T(1))) {
+  const auto after = rock_of<Law>(earth.layers[reflect ? layer : far], wave, ray.position);
+  if (!leave_surface<Law>(ray, start.depth, rock_of<Law>(earth.layers[layer], route.as_wave, ray.position),
+                          after, down == reflect ? T(-1) : T(1))) {
     route.status = Status::critical;
     return false;
   }
+  const Vec<T, 3> going = ray_slowness_in<Law>(after, ray.slowness);
   if constexpr (State::dynamic) {
     const Vec<T, 3> normal = downward_normal(start.depth);
-    const Elastic here = earth.layers[layer].elastic_at(ray.position);
-    const Elastic beyond = far < 0 ? Elastic{} : earth.layers[far].elastic_at(ray.position);
+    const Elastic here = elastic_of<Law>(earth.layers[layer], ray.position);
+    const Elastic beyond = far < 0 ? Elastic{} : elastic_of<Law>(earth.layers[far], ray.position);
     const auto factors =
         Coefficients::of(here, beyond, norm(cross(incident, normal)), route.as_wave, wave, reflect);
     apply_coefficients(route, {here, reflect ? here : beyond, wave, reflect, factors, layer}, normal,
-                       incident, ray);
+                       incident, reciprocal(coming), reciprocal(going), ray);
   }
 
   if (turns) route.begin_leg(LegStart::turn, 0);
@@ -84,7 +88,7 @@ RT_INLINE bool meet_interface(const Layers3d<T>& earth, State& ray, LayeredRoute
   if (!reflect) route.in_formation = far;
   const LegStart how = reflect ? LegStart::reflection : LegStart::transmission;
   route.begin_leg(how, 2 * start.facet + (down ? 1 : 0));
-  if (down != reflect && route.must_turn_here() && ray.slowness.z < 0) {
+  if (down != reflect && route.must_turn_here() && going.z < 0) {
     route.take_event();
     route.begin_leg(LegStart::turn, 0);
     route.began_by = how;
@@ -101,16 +105,18 @@ RT_INLINE bool meet_reflector(const Layers3d<T>& earth, State& ray, LayeredRoute
   ray.position.z = depth.value;
   const Layer3d<T>& layer = earth.layers[route.in_formation];
   const Vec<T, 3> incident = ray.slowness;
-  if (!leave_surface<Law>(ray, depth, layer.velocity_at(route.as_wave, ray.position),
-                          layer.velocity_at(event.wave, ray.position), down ? T(-1) : T(1))) {
+  const auto before = rock_of<Law>(layer, route.as_wave, ray.position),
+             after = rock_of<Law>(layer, event.wave, ray.position);
+  if (!leave_surface<Law>(ray, depth, before, after, down ? T(-1) : T(1))) {
     route.status = Status::critical;
     return false;
   }
   if constexpr (State::dynamic) {
-    const Elastic rock = layer.elastic_at(ray.position);
+    const Elastic rock = isotropic_part(layer, ray.position);
     const Complex<double> factor = {reflector.coefficient, 0};
     apply_coefficients(route, {rock, rock, event.wave, true, {factor, factor}, -1 - event.reflector},
-                       downward_normal(depth), incident, ray);
+                       downward_normal(depth), incident, reciprocal(ray_slowness_in<Law>(before, incident)),
+                       reciprocal(ray_slowness_in<Law>(after, ray.slowness)), ray);
   }
   route.take_event();
   route.as_wave = event.wave;

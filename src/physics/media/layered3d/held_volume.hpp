@@ -5,12 +5,12 @@
 
 namespace raytrace::physics {
 
-/// The velocity of the layer that a ray is in, ready to evaluate. Each lane may have another.
+/// A field of the layer that a ray is in, ready to evaluate. Each lane may have another.
 template <class N>
 struct HeldVolume {
   using T = ScalarOf<N>;
 
-  /// Where all velocities are linear, the first four numbers are the value and the gradient at the origin.
+  /// Where it is linear in every layer, the first four numbers are the value and the gradient at the origin.
   HeldCell<N, 1, 3> cell;
   Vec<N, 3> reach, per_spacing;
   N scale;

@@ -11,16 +11,17 @@ namespace raytrace::physics {
 /// The general medium in space: any layers, volumes, waves and phases.
 template <RefractingLaw L, class T>
 struct LayeredMedium3d {
-  static_assert(L::parameters == 1, "a layer gives a ray one field: the velocity of its wave");
-
   using Law = L;
   using Real = T;
   using Route = LayeredRoute3d<T>;
-  static constexpr int step_cost = 8;
+  static constexpr int step_cost = 8 * L::parameters;
+
+  template <class N>
+  using Held = HeldRock<L, N, HeldVolume<N>>;
 
   template <class N>
   struct Local {
-    HeldVolume<N> velocity;
+    Held<N> rock;
     N ceiling, floor;  ///< the depths of the level boundaries above and below
     N clearance;       ///< a gap that surely is left to the others, straight up or down
     N steepest;        ///< of those others
@@ -29,29 +30,26 @@ struct LayeredMedium3d {
 
   Layers3d<T> earth;
   T longest_step;
-  bool has_grids;  ///< some velocity that rays are traced through is not linear
+  ParameterSet grids;  ///< those that are not linear in some layer that rays are traced through
 
   RT_INLINE static bool favours_lockstep() { return false; }
 
-  RT_INLINE Route begin(const Launch<3>& launch, const Vec<double, 3>& /*direction*/) const {
+  RT_INLINE Route begin(const Launch<3>& launch, const Vec<double, 3>& direction) const {
     Route route;
     route.follow(earth.phases[launch.phase], launch.events_taken);
     route.in_formation = launch.layer;
+    if constexpr (!L::isotropic)
+      route.displacement.first.re =
+          source_strength<L>(earth.layers[launch.layer], route.as_wave, launch.position, direction);
     return route;
   }
 
   RT_INLINE auto rock_at(const Route& route, const Vec<T, 3>& position) const {
-    return Law::rock([&](int /*parameter*/)
-                         RT_LAMBDA { return sample_by_call(velocity_of(route), position); });
+    return rock_of<L>(earth.layers[route.in_formation], route.as_wave, position);
   }
 
   RT_INLINE Local<T> locate(const Route& route, const Vec<T, 3>& position) const {
-    Local<T> local = {HeldVolume<T>::at(velocity_of(route), position, has_grids),
-                      0,
-                      earth.size.z,
-                      0,
-                      0,
-                      route.must_turn_here() ? T(1) : T(0)};
+    Local<T> local = {held_at(route, position), 0, earth.size.z, 0, 0, route.must_turn_here() ? T(1) : T(0)};
     for_each_top(route, [&](const Surface<T>& top, T side) RT_LAMBDA {
       local.steepest = max(local.steepest, top.steepest);
       if (top.is_level() && side > 0) local.ceiling = max(local.ceiling, top.deepest);
@@ -62,9 +60,29 @@ struct LayeredMedium3d {
     return local;
   }
 
+  template <class N, class State>
+  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state) const {
+    return held_rate(*this, local.rock, routes, state);
+  }
+
   template <class N>
-  RT_INLINE auto rock(Local<N>& local, const Route* routes, const Vec<N, 3>& position) const {
-    return rock_in(local.velocity, routes, position);
+  RT_INLINE auto rock_in(Held<N>& held, const Route* routes, const Vec<N, 3>& position) const {
+    Sample<N, 3> samples[L::parameters];
+    RT_ROLLED
+    for (int k = 0; k < L::parameters; ++k) {
+      HeldVolume<N>& field = held.fields[k];
+      if (grids.has(k)) {
+        for_each_lane(!field.cell.lanes_held(position, field.reach), [&](int i) RT_LAMBDA {
+          if constexpr (is_packet<N>) {
+            field.take_cell(i, field_of(routes[i], k), position);
+          } else {
+            field.take_cell(field_of(routes[i], k), position);
+          }
+        });
+      }
+      samples[k] = field.sample(position, grids.has(k));
+    }
+    return L::rock([&](int k) RT_LAMBDA { return samples[k]; }, held.form);
   }
 
   /// The clearance is measured again only once it is used up. It is used up twice as fast as a gap can close,
@@ -72,9 +90,7 @@ struct LayeredMedium3d {
   template <class N, class State>
   RT_INLINE MaskOf<N> is_clear(Local<N>& local, const Route* routes, const Step<State>& step,
                                const MaskOf<N>& accepted) const {
-    const N& pz = step.start.slowness.z;
-    const MaskOf<N> turns =
-        both(local.must_turn > N(0), both(pz >= N(0), pz + step.change.slowness.z < N(0)));
+    const MaskOf<N> turns = both(local.must_turn > N(0), may_turn<L>(step));
     const MaskOf<N> clear = both(both(stays_within_sides(step, earth.size, earth.slack),
                                       stays_between(step, 2, local.ceiling, local.floor, N(earth.slack))),
                                  !turns);
@@ -95,13 +111,14 @@ struct LayeredMedium3d {
     Route& route = ray.route;
     route.crossed.begin_period(stepper.period(ray.clock));
     const auto gradient = [&]() RT_LAMBDA {
-      return sample_by_call(velocity_of(route), ray.state().position).gradient;
+      return sample_by_call(field_of(route, 0), ray.state().position).gradient;
     };
-    duration = min(duration, longest_careful_step(stepper, ray, gradient));
-    step = take_step(stepper, ray.state(), duration, [&](const auto& state) RT_LAMBDA {
-      return Law::rate(state, rock_at(route, state.position));
-    });
-    return first_hit(route, step, stepper.time(ray.clock) == 0);
+    const auto equations = [&](const auto& state)
+                               RT_LAMBDA { return rate_in<L>(rock_at(route, state.position), state); };
+    step = take_step(stepper, ray.state(), min(duration, longest_careful_step(stepper, ray, gradient)),
+                     equations);
+    const T turn = route.must_turn_here() ? turning_share<L>(step, equations) : T{huge<T>};
+    return first_hit(route, step, turn, stepper.time(ray.clock) == 0);
   }
 
   template <class Step, class State>
@@ -134,8 +151,17 @@ struct LayeredMedium3d {
   }
 
  private:
-  RT_INLINE const Volume<T>& velocity_of(const Route& route) const {
-    return earth.layers[route.in_formation].velocity(route.as_wave);
+  RT_INLINE const Volume<T>& field_of(const Route& route, int parameter) const {
+    return L::field(earth.layers[route.in_formation], route.as_wave, parameter);
+  }
+
+  RT_INLINE Held<T> held_at(const Route& route, const Vec<T, 3>& position) const {
+    Held<T> held;
+    RT_ROLLED
+    for (int k = 0; k < L::parameters; ++k)
+      held.fields[k] = HeldVolume<T>::at(field_of(route, k), position, grids.has(k));
+    held.form = L::template form<T>(earth.layers[route.in_formation], route.as_wave);
+    return held;
   }
 
   /// Calls visit(top, side) for those that bound the ray's layer; `side` is +1 if the ray is below it.
@@ -144,20 +170,6 @@ struct LayeredMedium3d {
     const int layer = route.in_formation;
     for (int top = earth.layers[layer].first_rival; top <= layer + 1; ++top)
       visit(earth.layers[top].top, top <= layer ? T(1) : T(-1));
-  }
-
-  template <class N>
-  RT_INLINE auto rock_in(HeldVolume<N>& velocity, const Route* routes, const Vec<N, 3>& position) const {
-    if (has_grids) {
-      for_each_lane(!velocity.cell.lanes_held(position, velocity.reach), [&](int i) RT_LAMBDA {
-        if constexpr (is_packet<N>) {
-          velocity.take_cell(i, velocity_of(routes[i]), position);
-        } else {
-          velocity.take_cell(velocity_of(routes[i]), position);
-        }
-      });
-    }
-    return Law::rock([&](int /*parameter*/) RT_LAMBDA { return velocity.sample(position, has_grids); });
   }
 
   RT_INLINE T clearance_at(const Route& route, const Vec<T, 3>& point) const {
@@ -197,7 +209,7 @@ struct LayeredMedium3d {
   /// A ray that follows a top (see CrossingCount) takes the rest of its step without it. The surface and the
   /// model's own edges always count.
   template <class Step>
-  RT_INLINE Hit<T> first_hit(const Route& route, const Step& step, bool at_shot) const {
+  RT_INLINE Hit<T> first_hit(const Route& route, const Step& step, T turn, bool at_shot) const {
     const Vec<Cubic<T>, 3> path = step.position();
     Hit<T> hit;
     for_each_top(route, [&](const Surface<T>& top, T side) RT_LAMBDA {
@@ -206,9 +218,10 @@ struct LayeredMedium3d {
     });
     hit.consider(Boundary::above, first_closing(path.z, earth.slack));
     consider_floor_and_sides(path, earth.size, earth.slack, hit);
-    if (route.must_turn_here() && step.start.slowness.z >= 0)
-      hit.consider(Boundary::turn, first_closing(step.slowness().z, T(0)));
-    if (at_shot) consider_start(route, step.start.position, normalised(step.start.slowness), hit);
+    hit.consider(Boundary::turn, turn);
+    if (at_shot)
+      consider_start(route, step.start.position,
+                     normalised(L::ray_slowness(step.start.slowness, step.first_rate.position)), hit);
     if (route.seeks_reflector()) {
       const Reflector3d<T>& reflector = earth.reflectors[route.event->reflector];
       if (!consider_reflector(reflector, path, earth.touch, hit))

@@ -26,16 +26,12 @@ struct Layer3d {
   Surface<T> top;
   int first_rival;
   Volume<T> vp, vs, density, quality;
+  const Anisotropy<Volume<T>>* anisotropy = nullptr;  ///< null unless the model has some
 
   RT_INLINE const Volume<T>& velocity(Wave wave) const { return wave == Wave::p ? vp : vs; }
 
   RT_INLINE Sample<T, 3> velocity_at(Wave wave, const Vec<T, 3>& position) const {
     return sample_by_call(velocity(wave), position);
-  }
-
-  RT_INLINE Elastic elastic_at(const Vec<T, 3>& position) const {
-    return {velocity_at(Wave::p, position).value, max(velocity_at(Wave::s, position).value, T(0)),
-            sample_by_call(density, position).value};
   }
 };
 

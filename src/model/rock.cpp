@@ -1,0 +1,44 @@
+#include "model/rock.hpp"
+
+#include "physics/laws/transversely_isotropic.hpp"
+
+namespace raytrace::model {
+
+/// Lets the physics read a model's own fields, as it does their views.
+template <class Kind, int D>
+Sample<double, D> sample_by_call(const Kind& field, const Vec<double, D>& point) {
+  return physics::sample(field.view, point);
+}
+
+template <class Rock, int D>
+RockShape shape_at(const Rock& rock, const Vec<double, D>& point) {
+  const auto at = [&](const auto& field) { return sample_by_call(field, point).value; };
+  const double shear = square(std::max(at(rock.vs), 0.0) / at(rock.vp));
+  if (rock.anisotropy == nullptr) return {shear};
+  const auto& more = *rock.anisotropy;
+  const double given = at(more.epsilon), delta = at(more.delta);
+  return {shear, more.by_eta ? physics::epsilon_of(given, delta) : given, delta, at(more.gamma)};
+}
+
+template <class Rock, int D>
+physics::Elastic elastic_at(const Rock& rock, const Vec<double, D>& point) {
+  return rock.anisotropy == nullptr ? physics::isotropic_part(rock, point)
+                                    : physics::elastic_of<physics::TransverselyIsotropic<D>>(rock, point);
+}
+
+template <class Rock, int D>
+physics::Sheet<double, D> sheet_at(const Rock& rock, physics::Wave wave, const Vec<double, D>& point) {
+  if (rock.anisotropy != nullptr)
+    return physics::sampled_rock<physics::TransverselyIsotropic<D>>(rock, wave, point).sheet();
+  return {
+      sample_by_call(rock.velocity(wave), point).value, {0, 0, 0, 1}, from_space<D>(Vec<double, 3>(0, 0, 1))};
+}
+
+template RockShape shape_at(const Block&, const Vec<double, 2>&);
+template RockShape shape_at(const Layer3d&, const Vec<double, 3>&);
+template physics::Elastic elastic_at(const Block&, const Vec<double, 2>&);
+template physics::Elastic elastic_at(const Layer3d&, const Vec<double, 3>&);
+template physics::Sheet<double, 2> sheet_at(const Block&, physics::Wave, const Vec<double, 2>&);
+template physics::Sheet<double, 3> sheet_at(const Layer3d&, physics::Wave, const Vec<double, 3>&);
+
+}  // namespace raytrace::model
