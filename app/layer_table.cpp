@@ -46,12 +46,13 @@ Row row_of(const survey::Survey& survey, int first, int end) {
   const std::string& usual = survey.usual_names[first];
   const std::string name = text::excerpt(model.formations[first]) + (usual.empty() ? "" : " (" + usual + ")");
   Row row = {end - first == 1 ? name : fmt::format("({} more)", end - first),
-          range_text(ranges.top, model.rounding()),
-          ranges.vp.empty() ? "no thickness" : range_text(ranges.vp),
-          marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};
+             range_text(ranges.top, model.rounding()),
+             ranges.vp.empty() ? "no thickness" : range_text(ranges.vp),
+             marked(ranges.vs, &survey::Defaults::vs), marked(ranges.density, &survey::Defaults::density)};
   if (!model.is_anisotropic()) return row;
   const auto [epsilon, delta, gamma] = model::thomsen_ranges(model, first, end);
-  for (const model::Range& range : {epsilon, delta, gamma}) row.push_back(range_text(range, physics::least_anisotropy));
+  for (const model::Range& range : {epsilon, delta, gamma})
+    row.push_back(range_text(range, physics::least_anisotropy));
   return row;
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from . import first_breaks, gradient, module, peers, products, rays, report, tomography, volumes
+from . import first_breaks, gradient, module, peers, products, rays, report, steppers, tomography, volumes
 from .bench import Bench
 from .model import prepare_model
 from .options import parse
@@ -26,6 +26,8 @@ OURS: dict[str, Case] = {
     "arrivals": products.arrivals,
     "tomography": tomography.tomography,
     "layers": rays.layers,
+    "vti": rays.vti,
+    "tti": rays.tti,
     "threads": rays.threads,
     "ends3d": volumes.ends3d,
     "tables3d": volumes.tables3d,
@@ -41,9 +43,15 @@ PEERS: dict[str, Case] = {
     "eikonalfm3d": gradient.eikonalfm3d,
     "pygimli": tomography.pygimli,
 }
-CASES = (
-    OURS | {"lattice": first_breaks.lattice, "python": module.python, "field": tomography.field_line} | PEERS
-)
+AT_ONE_SCALE: dict[str, Case] = {
+    "lattice": first_breaks.lattice,
+    "python": module.python,
+    "field": tomography.field_line,
+    "steps-grid": steppers.grid,
+    "steps-crust": steppers.crust,
+    "steps-globe": steppers.globe,
+}
+CASES = OURS | AT_ONE_SCALE | PEERS
 ONLY_IF_NAMED = {"cpu": "diffrax", "cuda": "threads"}
 
 

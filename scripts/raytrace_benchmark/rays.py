@@ -74,6 +74,21 @@ def layers(bench: Bench) -> Iterator[Row]:
     yield trace(bench, "layers", survey | layered(bench.model, interfaces=10))[0]
 
 
+def shaly(bench: Bench, shots: int, **more: object) -> Section:
+    survey = fan_survey(bench, shots)
+    survey["model"] |= {"vs": 0, "epsilon": {"value": 0.05, "gradient": {"z": 5e-5}}, "delta": 0.05} | more
+    return survey
+
+
+def vti(bench: Bench) -> Iterator[Row]:
+    yield trace(bench, "vti", shaly(bench, bench.shots(cuda=1000, per_thread=4)))[0]
+
+
+def tti(bench: Bench) -> Iterator[Row]:
+    tilt = {"value": -20, "gradient": {"x": 40 / bench.model.width}}
+    yield trace(bench, "tti", shaly(bench, bench.shots(cuda=100, per_thread=1), tilt=tilt))[0]
+
+
 def threads(bench: Bench) -> Iterator[Row]:
     """Each thread gets the same work, so that start-up weighs the same in both rows."""
     rows = []

@@ -87,7 +87,7 @@ std::optional<physics::Anisotropy<LayerField>> make_anisotropy(AnisotropyInput i
 }
 
 void refuse_unstable_rock(const Section& section, const model::Model& model, int layer) {
-  const std::optional<model::ShapeAt> found = model::find_unstable_rock(model, layer, section.context().stop);
+  const std::optional<model::ShapeAt> found = model::find_unstable_rock(model, layer, section.context());
   if (!found) return;
   const model::RockShape& shape = found->shape;
   const auto [key, fault] = fault_of(shape);

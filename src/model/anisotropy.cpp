@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "base/parallel.hpp"
 #include "model/fields.hpp"
 #include "model/interfaces.hpp"
 #include "model/region3d.hpp"
@@ -13,8 +14,12 @@ namespace {
 
 /// Of (vs / vp)^2. Under this a spline has only left a trace of a solid in a fluid.
 constexpr double acoustic_shear = 1e-4;
-/// A grid with more nodes is thinned to about so many, which takes a fraction of a second.
-constexpr double most_nodes_looked_at = 1e6;
+
+/// Which of a grid's nodes to look at: those of one slab in x, thinned to about `most` in the whole grid.
+struct Nodes {
+  double most = 1e6;  ///< a fraction of a second
+  std::int64_t slab = 0, slabs = 1;
+};
 
 bool same_nodes(const Grid& a, const Grid& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
@@ -34,11 +39,13 @@ std::vector<const Grid*> lattices_of(const Rock& rock) {
 }
 
 template <class Rows, class Visit>
-void for_each_node_of(const Grid& grid, const StopRequest& stop, Rows rows_at, Visit visit) {
-  const double surplus = static_cast<double>(grid.nodes()) / most_nodes_looked_at;
+void for_each_node_of(const Grid& grid, const Nodes& nodes, const StopRequest& stop, Rows rows_at,
+                      Visit visit) {
+  const double surplus = static_cast<double>(grid.nodes()) / nodes.most;
   const auto skip =
       static_cast<std::int64_t>(std::ceil(grid.is_volume() ? std::cbrt(surplus) : std::sqrt(surplus)));
-  for (std::int64_t ix = 0; ix < grid.x.count; ix += skip) {
+  const auto first_of = [&](std::int64_t slab) { return grid.x.count * slab / nodes.slabs; };
+  for (std::int64_t ix = first_of(nodes.slab); ix < first_of(nodes.slab + 1); ix += skip) {
     stop.throw_if_made();
     for (std::int64_t iy = 0; iy < std::max<std::int64_t>(grid.y.count, 1); iy += skip) {
       const Indices rows = rows_at(ix, iy);
@@ -50,7 +57,8 @@ void for_each_node_of(const Grid& grid, const StopRequest& stop, Rows rows_at, V
 
 /// Calls visit(ShapeAt) along an anisotropic layer's edges, and at the nodes of its grids.
 template <class Visit>
-void for_each_shape(const Model& model, int layer, const StopRequest& stop, Visit visit) {
+void for_each_shape(const Model& model, int layer, const StopRequest& stop, Visit visit,
+                    const Nodes& nodes = {}) {
   if (model.is_3d()) {
     const Layer3d& rock = model.layers3d[layer];
     if (rock.anisotropy == nullptr) return;
@@ -58,10 +66,10 @@ void for_each_shape(const Model& model, int layer, const StopRequest& stop, Visi
     const auto look_at = [&](const Vec<double, 3>& at) {
       visit(ShapeAt{shape_at(rock, at), {at.x, at.z, 0, at.y}});
     };
-    region.for_each_telling_point(rock.anisotropy->epsilon, look_at);
+    if (nodes.slab == 0) region.for_each_telling_point(rock.anisotropy->epsilon, look_at);
     for (const Grid* grid : lattices_of(rock))
       for_each_node_of(
-          *grid, stop,
+          *grid, nodes, stop,
           [&](auto ix, auto iy) { return region.rows_at(grid->x.at(ix), grid->y.at(iy), grid->z); }, look_at);
     return;
   }
@@ -81,7 +89,8 @@ void for_each_shape(const Model& model, int layer, const StopRequest& stop, Visi
   }
   for (const Grid* grid : lattices_of(first))
     for_each_node_of(
-        *grid, stop, [&](auto ix, auto /*iy*/) { return region.rows_at(grid->x.at(ix), grid->z); }, look_at);
+        *grid, nodes, stop, [&](auto ix, auto /*iy*/) { return region.rows_at(grid->x.at(ix), grid->z); },
+        look_at);
 }
 
 /// Follows a sheet from the axis to a right angle. It is hollow where the ray turns back.
@@ -139,12 +148,20 @@ std::optional<Instability> instability_of(const RockShape& shape) {
   return std::nullopt;
 }
 
-std::optional<ShapeAt> find_unstable_rock(const Model& model, int layer, const StopRequest& stop) {
-  std::optional<ShapeAt> found;
-  for_each_shape(model, layer, stop, [&](const ShapeAt& here) {
-    if (!found && instability_of(here.shape)) found = here;
+std::optional<ShapeAt> find_unstable_rock(const Model& model, int layer, const Context& context) {
+  const bool is_3d = model.is_3d();
+  if (is_3d ? !model.layers3d[layer].anisotropy : !model.layers[layer].blocks.front().anisotropy)
+    return std::nullopt;
+  const std::int64_t slabs = is_3d ? context.threads : 1;
+  std::vector<std::optional<ShapeAt>> found(slabs);
+  parallel_for(context.threads, slabs, 1, [&](std::int64_t slab, std::int64_t /*end*/) {
+    const auto look_at = [&](const ShapeAt& here) {
+      if (!found[slab] && instability_of(here.shape)) found[slab] = here;
+    };
+    for_each_shape(model, layer, context.stop, look_at, {huge<double>, slab, slabs});
   });
-  return found;
+  const auto first = std::ranges::find_if(found, [](const auto& one) { return one.has_value(); });
+  return first == found.end() ? std::nullopt : *first;
 }
 
 ThomsenRanges thomsen_ranges(const Model& model, int first, int end) {

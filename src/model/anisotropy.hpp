@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/stop.hpp"
+#include "base/context.hpp"
 #include "model/region.hpp"
 #include "model/rock.hpp"
 
@@ -27,7 +27,7 @@ struct ShapeAt {
 };
 
 /// A place where the layer's rock is unstable, if its nodes or its edges have one.
-std::optional<ShapeAt> find_unstable_rock(const Model& model, int layer, const StopRequest& stop);
+std::optional<ShapeAt> find_unstable_rock(const Model& model, int layer, const Context& context);
 
 struct ThomsenRanges {
   Range epsilon, delta, gamma;

@@ -18,8 +18,8 @@ constexpr double shortest_share = 1e-3;
 
 /// In steps of RK4, as measured: an error-controlled step, and landing on the top of a layer.
 constexpr double cost_of_a_step = 6, cost_of_a_layer = 50;
-/// With fewer steps across an isotropic model than this, RK4 takes less of a search's time than keeping its rays'
-/// points.
+/// With fewer steps across an isotropic model than this, RK4 takes less of a search's time than keeping its
+/// rays' points.
 constexpr double few_steps = 2500;
 
 double fixed_steps_across(const survey::Survey& survey) {
@@ -34,7 +34,8 @@ std::optional<physics::DormandPrince> error_control_for(const Context& context, 
   const survey::Trace& trace = survey.trace;
   const model::Model& model = survey.model;
   const bool is_asked = trace.tolerance > 0;
-  if (!is_asked && !(searches_in_double && trace.step_is_default && (model.is_anisotropic() || fixed_steps_across(survey) > few_steps)))
+  if (!is_asked && !(searches_in_double && trace.step_is_default &&
+                     (model.is_anisotropic() || fixed_steps_across(survey) > few_steps)))
     return std::nullopt;
 
   const double tolerance = is_asked ? trace.tolerance : search_tolerance * model.size();

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
+
 from christoffel import SHALE, SILT, straight_rays, straight_time
 from harness import Result, assert_identical, assert_refused, evenly, raytrace, trace, write_survey
-from numpy.testing import assert_allclose
 
 PLANE = {"x": [0, 3000], "z": [0, 2000]}
 SPACE = {"x": [0, 1500], "y": [0, 1000], "z": [0, 1000]}
@@ -12,7 +13,9 @@ SHOT = np.array([411, 303, 207])
 
 
 def survey_of(box, model, wave="P", **table):
-    nodes = {axis: evenly(*box[axis], count) for axis, count in zip("xzy", (5, 4, 3), strict=True) if axis in box}
+    nodes = {
+        axis: evenly(*box[axis], count) for axis, count in zip("xzy", (5, 4, 3), strict=True) if axis in box
+    }
     shot = {axis: int(at) for axis, at in zip("xyz", SHOT, strict=True) if axis in box}
     phases = [{"name": "it", "wave": wave}]
     return {"model": box | model, "shots": shot, "phases": phases, "output": {"tables": nodes | table}}
@@ -20,13 +23,17 @@ def survey_of(box, model, wave="P", **table):
 
 def offsets_of(result):
     y = result.data.get("tables/y", SHOT[1:2])
-    return np.stack(np.meshgrid(result["tables/x"], y, result["tables/z"], indexing="ij"), -1).reshape(-1, 3) - SHOT
+    return (
+        np.stack(np.meshgrid(result["tables/x"], y, result["tables/z"], indexing="ij"), -1).reshape(-1, 3)
+        - SHOT
+    )
 
 
 @pytest.mark.parametrize("method, within", [("rays", 1e-4), ("eikonal", 2e-4)])
 @pytest.mark.parametrize("wave, rock", [("P", SHALE), ("S", SILT), ("SH", SHALE)])
 @pytest.mark.parametrize("box, azimuth", [(PLANE, 90), (SPACE, 215)], ids=["2-D", "3-D"])
-def test_tables_in_a_tilted_rock(backend, method, within, wave, rock, box, azimuth):
+@pytest.mark.usefixtures("backend")
+def test_tables_in_a_tilted_rock(method, within, wave, rock, box, azimuth):
     rock = rock | {"tilt": 50, "tilt_azimuth": azimuth}
     spacing = {"spacing": 15} if method == "eikonal" else {}
     result = trace(survey_of(box, rock, wave, method=method) | {"trace": spacing})
@@ -35,14 +42,17 @@ def test_tables_in_a_tilted_rock(backend, method, within, wave, rock, box, azimu
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
-def test_tables_count_the_sheets_of_a_cusp(backend, box):
+@pytest.mark.usefixtures("backend")
+def test_tables_count_the_sheets_of_a_cusp(box):
     rock = SHALE | {"tilt": 15}
     result = trace(survey_of(box, rock, "S"))
     rays = [straight_rays(rock, "S", offset) for offset in offsets_of(result)]
     counts = np.array([len(found) for found in rays])
     assert (counts == 3).any() and (result["tables/count"].ravel() == counts).mean() > 0.9
     same = result["tables/count"].ravel() == counts
-    assert_allclose(result["tables/first/t"].ravel()[same], np.array([found[0][0] for found in rays])[same], atol=3e-4)
+    assert_allclose(
+        result["tables/first/t"].ravel()[same], np.array([found[0][0] for found in rays])[same], atol=3e-4
+    )
 
 
 @pytest.mark.parametrize("output", [{"method": "eikonal"}, {"fill": True}])
@@ -51,24 +61,31 @@ def test_the_solver_refuses_a_wavefront_with_cusps(output):
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
-def test_the_solver_and_rays_agree_through_a_dipping_interface(backend, box):
+@pytest.mark.usefixtures("backend")
+def test_the_solver_and_rays_agree_through_a_dipping_interface(box):
     top = {"x": [0, 3000], "z": [500, 1100]} if box is PLANE else {"formula": "500 + 0.2*x", "spacing": 250}
     upper = {"vp": {"value": 3000, "gradient": {"z": 0.3}}, "eta": 0.15, "delta": 0.05}
     upper["tilt"] = {"value": -20, "gradient": {"x": 0.02}}
     model = {"layers": [upper, {"top": top} | SILT | {"vp": 2600, "vs": 1400, "tilt": 60}]}
     rays = trace(survey_of(box, model))["tables/first/t"]
-    least = trace(survey_of(box, model, method="eikonal") | {"trace": {"spacing": 10 if box is PLANE else 25}})
+    least = trace(
+        survey_of(box, model, method="eikonal") | {"trace": {"spacing": 10 if box is PLANE else 25}}
+    )
     assert np.isfinite(rays).mean() > 0.9
     assert np.nanmax(abs(least["tables/first/t"] - rays)) < (2e-4 if box is PLANE else 6e-4)
 
 
-def test_with_no_anisotropy_the_solver_gives_the_isotropic_times(backend):
+@pytest.mark.usefixtures("backend")
+def test_with_no_anisotropy_the_solver_gives_the_isotropic_times():
     rock = {"vp": {"value": 1800, "gradient": {"x": 0.2, "z": 0.9}}}
-    plain, general = (trace(survey_of(PLANE, rock | more, method="eikonal")) for more in ({}, {"delta": 1e-12}))
+    plain, general = (
+        trace(survey_of(PLANE, rock | more, method="eikonal")) for more in ({}, {"delta": 1e-12})
+    )
     assert_allclose(general["tables/first/t"], plain["tables/first/t"], atol=3e-5)
 
 
-def test_a_shot_s_times_do_not_depend_on_the_shots_beside_it(backend):
+@pytest.mark.usefixtures("backend")
+def test_a_shot_s_times_do_not_depend_on_the_shots_beside_it():
     survey = survey_of(PLANE, SHALE | {"tilt": 30}, method="eikonal") | {"trace": {"spacing": 40}}
     alone = trace(survey)
     among = trace(survey | {"shots": {"x": [411, 800, 1200, 1700, 2900], "z": 207}}, "--threads", 1)
@@ -80,9 +97,12 @@ def test_a_shot_s_times_do_not_depend_on_the_shots_beside_it(backend):
 def test_an_inversion_finds_vp_under_a_fixed_anisotropy(method):
     rock = {"x": [0, 400], "z": [0, 600], "vs": 1400, "epsilon": 0.2, "delta": 0.05, "tilt": 20}
     wells = {"shots": {"x": 0, "z": evenly(30, 570, 7)}, "receivers": {"x": 400, "z": evenly(30, 570, 7)}}
-    truth = trace({"model": rock | {"vp": {"value": 2800, "gradient": {"z": 0.6}}}, "output": {"arrivals": True}} | wells)
+    truth = trace(
+        {"model": rock | {"vp": {"value": 2800, "gradient": {"z": 0.6}}}, "output": {"arrivals": True}}
+        | wells
+    )
     picks = {key: truth[f"arrivals/{key}"].tolist() for key in ("shot", "receiver")}
-    picks |= {"time": truth["arrivals/t"].tolist(), "error": 2e-5}
+    picks |= {"t": truth["arrivals/t"].tolist(), "error": 2e-5}
     survey = {"model": rock | {"vp": 2700}, "picks": picks, "invert": {"spacing": 150}} | wells
     raytrace("invert", write_survey(survey | {"output": {"arrivals": {"method": method}}}), "-o", "out.h5")
     result = Result("out.h5")

@@ -32,7 +32,19 @@ def saved_rows():
 
 
 def test_every_case_reports_a_small_error(backend):
-    cases = ["ends", "double", "narrow", "paths", "thinned", "tables", "arrivals", "layers", "threads"]
+    cases = [
+        "ends",
+        "double",
+        "narrow",
+        "paths",
+        "thinned",
+        "tables",
+        "arrivals",
+        "layers",
+        "vti",
+        "tti",
+        "threads",
+    ]
     table = benchmark("--backend", backend, "--only", *cases).stdout
     rows = saved_rows()
     assert sorted(rows) == sorted([*cases[:-1], "plain write", "threads: 1", "threads: 2"])
@@ -47,6 +59,14 @@ def test_every_case_reports_a_small_error(backend):
     assert {case for case, _ in errors} == set(rows) - {"thinned", "plain write"}
     for which, values in errors.items():
         assert 0 < values["99%"] < 0.05, which  # metres or milliseconds
+
+
+@pytest.mark.parametrize("case", ["steps-grid", "steps-crust", "steps-globe"])
+def test_each_stepper_errs_less_as_it_is_refined(backend, case):
+    benchmark("--backend", backend, "--only", case)
+    errors = [row["errors"][0]["values"]["median"] for row in saved_rows().values()]
+    for coarse, _, fine in (errors[:3], errors[3:]):
+        assert fine < min(coarse, 0.01)  # m
 
 
 def test_first_breaks_are_full_and_accurate_on_every_lattice(backend):

@@ -29,6 +29,16 @@ def test_lens_triplicates():
     assert set(arrivals["kmah"]) == {0, 1}
 
 
+def test_shale_has_cusps_and_is_fastest_down_its_beds():
+    result = trace(CONFIGS / "shale.yaml")
+    assert [np.bincount(result.arrivals(phase=phase)["receiver"]).max() for phase in range(3)] == [1, 3, 1]
+    p = result.arrivals(phase=0)
+    below = result["receivers/z"][p["receiver"]] - 1500
+    assert_allclose(
+        np.degrees(np.arctan2(below, 1200))[np.argmax(np.hypot(below, 1200) / p["t"])], 20, atol=2
+    )
+
+
 def test_waveguide_traps_its_rays():
     result = trace(CONFIGS / "waveguide.yaml")
     assert set(result.statuses) == {"right"}

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from harness import assert_refused, trace
 from numpy.testing import assert_allclose
+
+from harness import assert_refused, trace
 
 UPPER, LOWER = {"vp": 2000, "vs": 1000, "density": 2000}, {"vp": 3000, "vs": 1700, "density": 2400}
 
@@ -21,7 +22,8 @@ def survey_of(in_space, *events, receivers, **output):
 
 
 @pytest.mark.parametrize("in_space", [False, True], ids=["2-D", "3-D"])
-def test_a_reflection_has_the_sh_coefficient_before_and_past_the_critical_angle(backend, in_space):
+@pytest.mark.usefixtures("backend")
+def test_a_reflection_has_the_sh_coefficient_before_and_past_the_critical_angle(in_space):
     x = np.array([-2500, -600, 0, 900, 2000])
     result = trace(survey_of(in_space, {"reflect": "b"}, receivers={"x": x.tolist(), "z": 100}))
     length = np.hypot(x, 1800)
@@ -42,4 +44,6 @@ def test_sh_moves_the_ground_along_y_alone_up_and_down(in_space):
 
 
 def test_in_the_plane_sh_does_not_convert():
-    assert_refused(survey_of(False, {"reflect": "b", "wave": "P"}, receivers={"x": 0, "z": 0}), "events[0].wave", "SH")
+    assert_refused(
+        survey_of(False, {"reflect": "b", "wave": "P"}, receivers={"x": 0, "z": 0}), "events[0].wave", "SH"
+    )

@@ -4,13 +4,18 @@ import re
 
 import numpy as np
 import pytest
-from harness import assert_identical, assert_refused, evenly, raytrace, trace, write_survey
 from numpy.testing import assert_allclose
+
+from harness import assert_identical, assert_refused, evenly, raytrace, trace, write_survey
 
 V0, GRADIENT = 500, 2.0
 STEEP = {"x": [0, 5000], "z": [0, 2000], "vp": {"value": V0, "gradient": {"z": GRADIENT}}}
 DOUBLE = {"precision": "double"}
-ROUGH = {"x": [0, 3000], "z": [0, 2000], "vp": {"formula": "2000 + 0.3*z + 250*sin(z/60)*sin(x/90)", "spacing": 10}}
+ROUGH = {
+    "x": [0, 3000],
+    "z": [0, 2000],
+    "vp": {"formula": "2000 + 0.3*z + 250*sin(z/60)*sin(x/90)", "spacing": 10},
+}
 # A metre of soil sets RK4's step for all of this.
 WEATHERED = {
     "x": [0, 4000],
@@ -27,8 +32,14 @@ def steps_of(result):
 
 
 @pytest.mark.parametrize("in_space", [False, True], ids=["2-D", "3-D"])
-def test_samples_and_ends_are_within_the_tolerance_and_steps_grow_as_its_fourth_root(backend, in_space):
-    survey = {"model": STEEP, "shots": {"x": 0, "z": 0}, "angles": evenly(15, 75, 7), "output": {"paths": {"interval": 0.01}}}
+@pytest.mark.usefixtures("backend")
+def test_samples_and_ends_are_within_the_tolerance_and_steps_grow_as_its_fourth_root(in_space):
+    survey = {
+        "model": STEEP,
+        "shots": {"x": 0, "z": 0},
+        "angles": evenly(15, 75, 7),
+        "output": {"paths": {"interval": 0.01}},
+    }
     if in_space:
         survey |= {"model": STEEP | {"y": [-1, 1]}, "shots": {"x": 0, "y": 0, "z": 0}, "azimuths": 90}
     steps = []
@@ -46,9 +57,14 @@ def test_samples_and_ends_are_within_the_tolerance_and_steps_grow_as_its_fourth_
 
 @pytest.mark.parametrize("in_space", [False, True], ids=["2-D", "3-D"])
 @pytest.mark.parametrize("depth", [707, 1234])
-def test_no_step_passes_over_a_faint_small_body(backend, in_space, depth):
+@pytest.mark.usefixtures("backend")
+def test_no_step_passes_over_a_faint_small_body(in_space, depth):
     body = {"formula": f"1 / (5e-4 + 1e-6*exp(-((z - {depth})/8)^2))", "spacing": {"x": 1000, "z": 2}}
-    survey = {"model": {"x": [0, 2000], "z": [0, 2000], "vp": body}, "shots": {"x": 1000, "z": 0}, "angles": 0}
+    survey = {
+        "model": {"x": [0, 2000], "z": [0, 2000], "vp": body},
+        "shots": {"x": 1000, "z": 0},
+        "angles": 0,
+    }
     if in_space:
         body["spacing"]["y"], survey["model"]["y"], survey["shots"]["y"] = 1000, [0, 2000], 1000
         survey["azimuths"] = 0
@@ -57,8 +73,10 @@ def test_no_step_passes_over_a_faint_small_body(backend, in_space, depth):
     assert steps_of(result) < 250  # half of what two cells a step would take
 
 
-def test_hits_on_curved_and_thin_layers_are_those_of_short_fixed_steps(backend):
-    bump = {"x": [0, 1500, 1600, 1700, 4000], "z": [700, 700, 640, 700, 700], "shape": "pchip"}
+@pytest.mark.usefixtures("backend")
+def test_hits_on_curved_and_thin_layers_are_those_of_short_fixed_steps():
+    x = np.linspace(0, 4000, 201)
+    bump = {"x": x.tolist(), "z": (700 - 60 * np.exp(-(((x - 1600) / 60) ** 2))).tolist()}
     layers = [
         {"vp": {"value": 1800, "gradient": {"z": 0.7}}},
         {"top": bump, "vp": 2500},
@@ -68,12 +86,15 @@ def test_hits_on_curved_and_thin_layers_are_those_of_short_fixed_steps(backend):
     ]
     survey = {"model": {"x": [0, 4000], "z": [0, 1500], "layers": layers}, "shots": {"x": 900, "z": 0}}
     survey |= {"angles": evenly(-20, 55, 151), "phases": [{"name": "it", "events": [{"reflect": "base"}]}]}
-    fixed, chosen = (trace(survey | {"trace": keys | DOUBLE}) for keys in ({"step": 2e-4}, {"tolerance": 1e-4}))
+    fixed, chosen = (
+        trace(survey | {"trace": keys | DOUBLE}) for keys in ({"step": 2e-4}, {"tolerance": 1e-4})
+    )
     assert (fixed.statuses == chosen.statuses).all()
     assert np.quantile(abs(fixed["rays/x"] - chosen["rays/x"]), 0.95) < 1e-4
 
 
-def test_the_step_is_the_longest_and_the_precision_is_that_of_the_file(backend):
+@pytest.mark.usefixtures("backend")
+def test_the_step_is_the_longest_and_the_precision_is_that_of_the_file():
     survey = {"model": STEEP | {"vp": 2000}, "shots": {"x": 0, "z": 0}, "angles": 0}
     free, held = (trace(survey | {"trace": {"tolerance": 0.01} | keys}) for keys in ({}, {"step": 0.01}))
     assert steps_of(free) < 10 and 100 <= steps_of(held) <= 102
@@ -82,7 +103,8 @@ def test_the_step_is_the_longest_and_the_precision_is_that_of_the_file(backend):
 
 
 @pytest.mark.parametrize("in_space", [False, True], ids=["2-D", "3-D"])
-def test_a_search_takes_short_steps_only_where_the_model_needs_them(backend, in_space):
+@pytest.mark.usefixtures("backend")
+def test_a_search_takes_short_steps_only_where_the_model_needs_them(in_space):
     y = {"y": 0} if in_space else {}
     survey = {"model": WEATHERED | ({"y": [-300, 300]} if in_space else {}), "shots": {"x": 200, "z": 2} | y}
     survey |= {"receivers": {"x": [900, 3000], "z": [400, 1000]} | y, "angles": evenly(0, 30, 3)}
@@ -98,28 +120,47 @@ def test_a_search_takes_short_steps_only_where_the_model_needs_them(backend, in_
 
 
 def test_a_long_step_is_told_its_error_and_a_step_that_does():
-    survey = {"model": ROUGH, "shots": {"x": 1500, "z": 0}, "angles": evenly(-70, 70, 141), "output": {"paths": False}}
+    survey = {
+        "model": ROUGH,
+        "shots": {"x": 1500, "z": 0},
+        "angles": evenly(-70, 70, 141),
+        "output": {"paths": False},
+    }
 
     def run(step):
         return trace(survey | {"trace": {"step": step, "max_time": 0.6} | DOUBLE})
 
     def error_of(result):
-        return np.quantile(np.hypot(result["rays/x"] - exact["rays/x"], result["rays/z"] - exact["rays/z"]), 0.9)
+        return np.quantile(
+            np.hypot(result["rays/x"] - exact["rays/x"], result["rays/z"] - exact["rays/z"]), 0.9
+        )
 
     exact, coarse = run(5e-4), run(0.05)
     said = re.search(r"yaml:\d+: trace.step: .* ends (\S+) m or more .* step of (\S+) s or less", coarse.log)
     assert_allclose(float(said[1]), error_of(coarse), rtol=0.3)
     advised = run(float(said[2]))
     assert "too long" not in advised.log and error_of(advised) < 0.3 < error_of(run(5 * float(said[2])))
-    assert said[0] in raytrace("check", write_survey(survey | {"trace": {"step": 0.05, "max_time": 0.6} | DOUBLE})).stderr
+    assert (
+        said[0]
+        in raytrace(
+            "check", write_survey(survey | {"trace": {"step": 0.05, "max_time": 0.6} | DOUBLE})
+        ).stderr
+    )
 
 
 def test_roughness_that_no_ray_meets_draws_no_warning():
     model = ROUGH | {"vp": {"formula": "2000 + 600*exp(-((x - 2900)^2 + (z - 1900)^2)/400)", "spacing": 10}}
-    survey = {"model": model, "shots": {"x": 500, "z": 0}, "angles": evenly(-30, 30, 61), "trace": {"step": 0.05}}
+    survey = {
+        "model": model,
+        "shots": {"x": 500, "z": 0},
+        "angles": evenly(-30, 30, 61),
+        "trace": {"step": 0.05},
+    }
     assert "warning" not in trace(survey).log
 
 
 @pytest.mark.parametrize("tolerance", [0, -1, 1e-12, 500, "fine"])
 def test_a_tolerance_that_is_no_sensible_length_is_refused(tolerance):
-    assert_refused({"model": STEEP, "shots": {"x": 0, "z": 0}, "trace": {"tolerance": tolerance}}, "trace.tolerance")
+    assert_refused(
+        {"model": STEEP, "shots": {"x": 0, "z": 0}, "trace": {"tolerance": tolerance}}, "trace.tolerance"
+    )

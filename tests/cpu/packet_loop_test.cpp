@@ -9,8 +9,8 @@
 #include <random>
 
 #include "kernels/gradient.hpp"
-#include "kernels/newcomers.hpp"
 #include "kernels/two_layers.hpp"
+#include "physics/laws/vertical_axis.hpp"
 
 namespace raytrace::cpu {
 namespace {
@@ -74,7 +74,7 @@ TEST_CASE("so they do in a grid, where each lane changes cells at its own steps"
 }
 
 TEST_CASE("so they do under another law, with a stepper whose lanes reject steps") {
-  const gradient::Box<double, newcomers::Elliptical> box({1.3, 1});
+  const gradient::Box<double, physics::VerticalAxis> box({0.3, 0.1});
   check_against_lone_rays(box.tracer(gradient::within(1e-5)), 40);
 }
 

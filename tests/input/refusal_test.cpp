@@ -152,7 +152,7 @@ TEST_CASE_FIXTURE(Desk, "bad layers and phases are refused by name") {
            {"shots.z={interface: rock, below: 201}", "501"},
            {"phases=[]", "phases"},
            {"phases=[{name: a}, {name: a}]", "phases[1].name"},
-           {"phases=[{wave: SH}]", "P or S"},
+           {"phases=[{wave: Q}]", "P, S or SH"},
            {"phases=[{events: [{reflect: rokc}]}]", "rokc", "'rock'"},
            {"phases=[{events: [{reflect: rock, head: rock}]}]", "exactly one"},
            {"phases=[{events: [{wave: S}]}]", "exactly one"},

@@ -2,15 +2,16 @@
 
 #include "gradient.hpp"
 #include "near.hpp"
-#include "newcomers.hpp"
+#include "physics/laws/vertical_axis.hpp"
 #include "two_layers.hpp"
 
 namespace raytrace::gradient {
 namespace {
 
-TEST_CASE("under an elliptical law times are those of isotropic rock that is squeezed sideways") {
+TEST_CASE("in elliptical rock times are those of isotropic rock that is squeezed sideways") {
   constexpr double stretch = 1.3;
-  const Box<double, newcomers::Elliptical> box({stretch, 1});
+  constexpr double epsilon = (stretch * stretch - 1) / 2;
+  const Box<double, physics::VerticalAxis> box({epsilon, epsilon});
   const auto launches = fan(9, -80, 80, 1.5);
   Rows<double> rows(launches.size());
   trace_one_by_one(box.tracer(physics::Rk4<double>(0.005)),
@@ -66,8 +67,9 @@ struct HalfSpace {
     return {v0 + g * at.z, {0, 0, g}};
   }
   static Local<double> locate(const Route& /*route*/, const Point& /*at*/) { return {}; }
-  static auto rock(Local<double>& /*local*/, const Route* routes, const Point& at) {
-    return rock_at(*routes, at);
+  template <class State>
+  static State rate(Local<double>& /*local*/, const Route* routes, const State& state) {
+    return Law::rate(state, rock_at(*routes, state.position));
   }
 
   template <class Step>

@@ -27,11 +27,11 @@ class GradedBox {
   GradedBox(int cells, const Point& source)
       : cells_(cells), source_(source), coordinates_(vec_cast<float>(source)) {
     const auto shape = LatticeShape<D>::of(vec_cast<int>(all(cells)), vec_cast<float>(all(1)));
-    rock_.resize(shape.node_count);
+    slowness_.resize(shape.node_count);
     paces_.assign(shape.node_count, unreached);
     for_each(vec_cast<int>(all(cells + 1)), [&](const Vec<int, D>& index) {
       const Point at = vec_cast<double>(index);
-      rock_[shape.node(index)] = static_cast<float>(1 / velocity(at));
+      slowness_[shape.node(index)] = static_cast<float>(1 / velocity(at));
       if (norm(at - source) < 2)
         paces_[shape.node(index)] = -static_cast<float>(exact(at) / norm(at - source));
     });
@@ -45,7 +45,7 @@ class GradedBox {
     spans_.assign(shape.tile_count, {0, tile_nodes});
     lattice_ = {.shape = shape,
                 .node_count = shape.node_count,
-                .rock = rock_.data(),
+                .slowness = slowness_.data(),
                 .tile_visits = spans_.data(),
                 .visits = visits_.data(),
                 .visit_count = tile_nodes};
@@ -97,8 +97,7 @@ class GradedBox {
     for (int number = 0, changed = 1; changed != 0; ++number) {
       REQUIRE(number < 100);
       changed = 0;
-      const Sweep sweep = {lattice_,      view_, due.data(), &changed, Sweep::direction_of(number),
-                           Sweep::settled};
+      const Sweep sweep = {lattice_, view_, due.data(), &changed, Sweep::direction_of(number), settled};
       for_each(lattice_.shape.tiles,
                [&](const Vec<int, D>& place) { sweep.template sweep_tile<float>(place, 0); });
     }
@@ -107,10 +106,10 @@ class GradedBox {
   int cells_;
   Point source_;
   Vec<float, D> coordinates_;
-  std::vector<float> rock_, paces_;
+  std::vector<float> slowness_, paces_;
   std::vector<int> visits_;
   std::vector<Span> spans_;
-  CutLattice<Law> lattice_;
+  CutLattice<D> lattice_;
   Paces<D> view_;
 };
 
@@ -147,10 +146,10 @@ TEST_CASE("the quickest path from a triangle is the least over all its points") 
   const auto any_point = [&] { return Point{uniform(random), uniform(random), uniform(random)}; };
   const Point from_source = {0, 0, 1e6};  // so far that the front is plane
   for (int trial = 0; trial < 50; ++trial) {
-    FaceWave<double, float, 3> wave = {};
+    FaceWave<double, 3> wave = {};
     for (int i = 0; i < 3; ++i) {
       wave.corners[i] = any_point();
-      wave.rocks[i] = 1;
+      wave.slownesses[i] = 1;
       wave.times[i] = 5 + uniform(random) / 2;
       wave.distances[i] = norm(from_source + wave.corners[i]);
     }
@@ -163,7 +162,7 @@ TEST_CASE("the quickest path from a triangle is the least over all its points") 
         least = std::min(least, dot(w, Point(wave.times[0], wave.times[1], wave.times[2])) + norm(foot));
       }
     }
-    const double found = IsotropicFront<3>::quickest(wave, 1, from_source, norm(from_source)).end_time;
+    const double found = IsotropicFront<3>::quickest(wave, {1}, from_source, norm(from_source)).end_time;
     CHECK(found <= least + 1e-6);
     CHECK(found > least - 1e-2);  // the search's own step
   }

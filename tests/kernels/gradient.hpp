@@ -23,15 +23,13 @@ inline double time_to(const Vec<double, 2>& point) {
   return 2 / g * std::asinh(g * norm(point - shot) / (2 * std::sqrt(v0 * (v0 + g * point.z))));
 }
 
-/// A box of one cell whose law's parameters are these multiples of the velocity.
+/// A box of one cell. The law's first parameter is the velocity, and any others are constant.
 template <class T, class Law = physics::Isotropic<2>>
 struct Box {
-  alignas(64) Patch<T> patches[Law::parameters] = {};
+  alignas(64) Patch<T> patches[Law::parameters] = {{{static_cast<T>(v0), static_cast<T>(g)}}};
 
-  explicit Box(const std::vector<double>& multiples = {1}) {
-    for (int i = 0; i < Law::parameters; ++i) {
-      patches[i] = {{static_cast<T>(multiples[i] * v0), static_cast<T>(multiples[i] * g)}};
-    }
+  explicit Box(const std::vector<T>& others = {}) {
+    for (int i = 1; i < Law::parameters; ++i) patches[i] = {{others[i - 1]}};
   }
 
   template <class Stepper>

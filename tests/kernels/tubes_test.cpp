@@ -26,8 +26,8 @@ struct TracedTube {
     fan.launch.stop_time = stop_time;
     const std::array<FanRay, 2> rays = {{{from}, {to}}};
     int overflows = 0;
-    const FanJob<physics::Isotropic<2>, physics::Dynamic<double>> job = {
-        &fan, rays.data(), 0.02, 0.02, points.data(), capacity, &overflows};
+    const FanJob<physics::Dynamic<double>> job = {&fan,          rays.data(), 0.02,      0.02,
+                                                  points.data(), capacity,    &overflows};
     gradient::trace_one_by_one(tracer(), job, 2);
     REQUIRE(overflows == 0);
   }

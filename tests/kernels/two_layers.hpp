@@ -23,7 +23,7 @@ struct TwoLayers {
 
   template <class Stepper>
   physics::Tracer<Medium, Stepper> tracer(const Stepper& stepper) const {
-    return {{{layers, blocks, phases, 2, box_size, 1e-8, 1e-5}, 1000, false, false}, stepper};
+    return {{{layers, blocks, phases, 2, box_size, 1e-8, 1e-5}, 1000, {}, {}, false}, stepper};
   }
 };
 

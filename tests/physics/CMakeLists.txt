@@ -1,1 +1,1 @@
-raytrace_test(physics SOURCES coefficients_test.cpp physics_test.cpp)
+raytrace_test(physics SOURCES anisotropy_test.cpp coefficients_test.cpp physics_test.cpp)

@@ -1,8 +1,10 @@
 #include <utility>
 
 #include "near.hpp"
+#include "physics/integrate/dormand_prince.hpp"
 #include "physics/integrate/rk4.hpp"
 #include "physics/launch.hpp"
+#include "physics/laws/isotropic.hpp"
 #include "physics/scatter/phase_matching.hpp"
 
 namespace raytrace::physics {
@@ -77,21 +79,54 @@ TEST_CASE("RK4 is of fourth order") {
   CHECK(error(20) / error(40) == near(16, 0.1));
 }
 
+constexpr DormandPrince dormand_prince = {.tolerance = 1, .size = 1};
+
+// The pair's leading error is made so small that the next one leads too, until the steps are very short.
+TEST_CASE("Dormand-Prince is of fifth order on a circular ray") {
+  constexpr Saddle rock = {2, 0, 0.9, 0};
+  constexpr double first = 1.2;
+  const double last = 2 * std::atan(std::tan(first / 2) * std::exp(rock.gz));
+  const Vec<double, 2> end = rock.value / (rock.gz * std::sin(first)) *
+                             Vec<double, 2>(std::cos(first) - std::cos(last), std::sin(last) - std::sin(first));
+  const auto error = [&](int steps) {
+    Dynamic<double> ray = rock.shoot(first);
+    for (int i = 0; i < steps; ++i)
+      ray = take_step(dormand_prince, ray, 1.0 / steps, [&](const auto& at) { return rock.rate(at); }).at(1);
+    return norm(ray.position - end);
+  };
+  CHECK(std::log2(error(40) / error(80)) == near(5, 0.03));
+}
+
+TEST_CASE("over one step its interpolant errs as the fifth power, and its estimate is above the error") {
+  constexpr Saddle rock = {2, 0.2, 0.9, 0.05};
+  const auto step_of = [&](double time) {
+    return take_step(dormand_prince, rock.shoot(0.6), time, [&](const auto& at) { return rock.rate(at); });
+  };
+  const auto error = [&](double time, double share) {
+    return norm(step_of(time).at(share).position - rock.advance(rock.shoot(0.6), share * time).position);
+  };
+  for (const double share : {0.2, 0.5, 0.8})
+    CHECK(std::log2(error(0.02, share) / error(0.01, share)) == near(5, 0.03));
+  CHECK(std::log2(norm(step_of(0.02).error.position) / norm(step_of(0.01).error.position)) == near(5, 0.03));
+  CHECK(norm(step_of(0.1).error.position) > error(0.1, 1));
+}
+
 TEST_CASE("RK4's clock stops on time, and keeps count through parts of steps") {
   const Rk4<double> stepper(0.1);
+  const Step<Kinematic<double, 2>> step = {};
   auto clock = stepper.start(0);
   stepper.stop_at(clock, 0.3);  // 0.3 / 0.1 is just under 3
   CHECK((clock.last_step == 3 && clock.last_part == 0));
 
   clock = stepper.start(0.2);
   stepper.stop_at(clock, 0.35);
-  stepper.spend(clock, 0.04);
+  stepper.spend(clock, step, 0.04);
   CHECK_FALSE(stepper.between_steps(clock));
   CHECK(stepper.time(clock) == near(0.24, 1e-15));
-  stepper.spend(clock, stepper.time_left_in_step(clock));
+  stepper.spend(clock, step, stepper.time_left_in_step(clock));
   CHECK((stepper.between_steps(clock) && clock.steps == 3));
   CHECK(stepper.time_left_in_step(clock) == near(0.05, 1e-15));
-  stepper.spend(clock, 0.05);
+  stepper.spend(clock, step, 0.05);
   CHECK(stepper.time_left_in_step(clock) == 0);
 }
 

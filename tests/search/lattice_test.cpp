@@ -70,7 +70,7 @@ std::vector<float> all_paces(const survey::Survey& survey, const std::string& se
     const search::Solution<D> solution(lattice, sources, width, *backend, context.stop);
     for (int source = 0; source < width; ++source) {
       for (int node = 0; node < lattice.view().node_count; ++node)
-        paces.push_back(*solution.backtrack().paces.at(node, source));
+        paces.push_back(*solution.paces().at(node, source));
     }
   }
   return paces;
@@ -107,7 +107,7 @@ TEST_CASE("pieces and plain cells fill each formation, and are no more than was 
     for (int column = 0; column < arrays.shape.cells.x; ++column) {
       for (int row = 0; row < arrays.shape.cells.z; ++row) {
         const kernels::Span pieces = lattice.view().pieces_in({column, row});
-        if (pieces.begin == pieces.end && arrays.rock[arrays.shape.node({column, row})] > 0)
+        if (pieces.begin == pieces.end && arrays.slowness[arrays.shape.node({column, row})] > 0)
           areas[model.layer_at(lattice.strata().to_model({column + 0.5, row + 0.5}))] += 1;
       }
     }
@@ -138,8 +138,8 @@ TEST_CASE("a warp that shares out a cut node's faces finds the time that one thr
   const auto backend = cpu::open_backend(1, cpu::instruction_sets().back());
   const search::Lattice<3> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
   const search::Solution<3> solution(lattice, {lattice.site_of(survey.shot(6))}, 1, *backend, context.stop);
-  const kernels::Paces<3> paces = solution.backtrack().paces;
-  const kernels::NodeUpdate<search::Front<3>, float> update(lattice.view(), paces, 0);
+  const kernels::Paces<3> paces = solution.paces();
+  const kernels::NodeUpdate<kernels::IsotropicFront<3>, float> update(lattice.view(), paces, 0);
   const auto cut_nodes = static_cast<int>(lattice.arrays().first_link.size()) - 1;
   REQUIRE(cut_nodes > 500);
   float worst = 0;

@@ -22,13 +22,14 @@ struct AnisotropicFront {
     return normalised(widened<double>(*rock.sheet).velocity(time_gradient));
   }
 
-  /// The pace depends on the direction from the source, so near it differences and interpolation err by much. They
-  /// err by as much on the *cone*, the direct wave in constant rock, which is known. This is its pace, for an axial
-  /// slowness of 1.
+  /// The pace depends on the direction from the source, so near it differences and interpolation err by much.
+  /// They err by as much on the *cone*, the direct wave in constant rock, which is known. This is its pace,
+  /// for an axial slowness of 1.
   template <class N>
   RT_INLINE static N cone_pace(const physics::Sheet<N, D>& sheet, const Vec<N, D>& from_source) {
     constexpr float on_source = 1e-8F;  // a squared distance; the seeds give such a node the axial slowness
-    return select(squared_norm(from_source) > N(on_source), N(sheet.time_along(from_source) / distance_of(from_source)), N(1));
+    return select(squared_norm(from_source) > N(on_source),
+                  N(sheet.time_along(from_source) / distance_of(from_source)), N(1));
   }
 
   template <class N>
@@ -150,14 +151,16 @@ struct AnisotropicFront {
     const N excess = g.by_along - g.by_across;
 
     const MaskOf<N> held_up = reference > lattice.held_up_pace * around.slowness;
-    const auto derivative_of = [&](const UpwindSide<N>& side, const N& pace, int axis) RT_LAMBDA -> Derivative<N> {
+    const auto derivative_of = [&](const UpwindSide<N>& side, const N& pace, int axis)
+                                   RT_LAMBDA -> Derivative<N> {
       const Derivative<N> of_pace = side.by_pace(pace);
       if (!any(held_up)) return of_pace;
       const Derivative<N> of_delay = side.by_delay(pace, min(reference, around.slowness), r2, spacing[axis]);
       return {select(held_up, of_delay.gain, of_pace.gain), select(held_up, of_delay.value, of_pace.value)};
     };
     const MaskOf<N> near_source = r < N(float{cone_reach});
-    const Vec<N, D> cone_slowness = any(near_source) ? around.slowness * sheet.slowness_toward(around.from_source) : Vec<N, D>{};
+    const Vec<N, D> cone_slowness =
+        any(near_source) ? around.slowness * sheet.slowness_toward(around.from_source) : Vec<N, D>{};
 
     Derivative<N> derivatives[D];
     Vec<N, D> axis_upwind;  // the symmetry axis, with each component turned as its upwind side is
@@ -168,8 +171,9 @@ struct AnisotropicFront {
       const N neutral = -excess * sheet.axis[i] * across / (g.by_across + excess * square(sheet.axis[i]));
       const MaskOf<N> forward = is_reached(back[i]) && (gradient[i] > neutral || !is_reached(on[i]));
       const N way = select(forward, N(1), N(-1));
-      const auto side = UpwindSide<N>::of(select(forward, back[i], on[i]), select(forward, far_back[i], far_on[i]),
-                                          way * around.from_source[i], cells[i], way * neutral);
+      const auto side =
+          UpwindSide<N>::of(select(forward, back[i], on[i]), select(forward, far_back[i], far_on[i]),
+                            way * around.from_source[i], cells[i], way * neutral);
       auto [gain, value] = derivative_of(side, reference, i);
       if (any(near_source)) {
         N paces[2];
@@ -183,7 +187,8 @@ struct AnisotropicFront {
         const N differenced = derivative_of(on_cone, N(dot(cone_slowness, around.from_source) / r), i).value;
         value += select(near_source, N(way * r * cone_slowness[i] - differenced), N(0));
       }
-      derivatives[i] = {select(is_reached(side.near), gain, N(0)), select(is_reached(side.near), value, N(0))};
+      derivatives[i] = {select(is_reached(side.near), gain, N(0)),
+                        select(is_reached(side.near), value, N(0))};
       axis_upwind[i] = way * sheet.axis[i];
     }
 
@@ -201,7 +206,8 @@ struct AnisotropicFront {
     }
     // By the true speed of that ray the time is never early. An early one would draw its neighbours after it.
     const N squared_vp = square(sheet.vp);
-    const N late = turned.time_along(found.ray) - turned.time_along(found.ray, {squared_vp * g.by_along, squared_vp * g.by_across});
+    const N late = turned.time_along(found.ray) -
+                   turned.time_along(found.ray, {squared_vp * g.by_along, squared_vp * g.by_across});
     N gain = 0;
     RT_UNROLL
     for (int i = 0; i < D; ++i) gain += found.ray[i] * derivatives[i].gain;

@@ -175,8 +175,10 @@ class TimeField {
     const auto sheet = Law::template widened<double>(*rock.sheet);
     RT_ROLLED
     for (int i = 0; i < corner_count; ++i) {
-      const auto to_corner = [](int step, float share, float size) RT_LAMBDA { return (step - double{share}) * size; };
-      const Point corner = from_source + per_axis(to_corner, unpacked<D>(i, 1), cell.shares, lattice_.shape.spacing);
+      const auto to_corner = [](int step, float share, float size)
+                                 RT_LAMBDA { return (step - double{share}) * size; };
+      const Point corner =
+          from_source + per_axis(to_corner, unpacked<D>(i, 1), cell.shares, lattice_.shape.spacing);
       cell.paces[i] = rock.slowness * static_cast<float>(Law::cone_pace(sheet, corner));
     }
     const Slope on_cone = interpolated(cell, point);

@@ -22,6 +22,7 @@ class Solution {
 
   const Lattice<D>& lattice() const { return lattice_; }
   const Site<D>& source(int index) const { return sources_[index]; }
+  const kernels::Paces<D>& paces() const { return paces_; }
   int sweeps() const { return sweeps_; }
 
   /// Sets `count` times in seconds, where kernels can reach them, for a table's nodes from `first` on.
