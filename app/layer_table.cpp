@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "model/anisotropy.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
 #include "model/reflector.hpp"
+#include "model/rock_shapes.hpp"
 
 namespace raytrace::app {
 namespace {

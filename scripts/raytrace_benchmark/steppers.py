@@ -80,4 +80,4 @@ def globe(bench: Bench) -> Iterator[Row]:
     file.write_text(GLOBE)
     survey = bench.survey(1, evenly(0.1, 45, FAN), max_time=1400)
     survey["model"] = {"file": str(file), "earth": "spherical", "x": [0, 21e6]}
-    yield from compare(bench, "steps-globe", survey, (4, 1, 0.25), (100, 1, 1e-2))
+    yield from compare(bench, "steps-globe", survey, (2, 0.2, 0.02), (100, 1, 1e-2))

@@ -42,8 +42,8 @@ void warn_of_case(const Log& log, const LabelRule& rule, const std::vector<std::
     if (is_new) continue;
     return log.warning(
         "the {}s '{}' and '{}' differ only in case, so on a disk that ignores it, as those of macOS and "
-        "Windows "
-        "do, one's grids replace the other's; for such a disk rename one in the survey and trace again",
+        "Windows do, one's grids replace the other's; for such a disk rename one in the survey and trace "
+        "again",
         rule.kind, earlier->second, label);
   }
 }

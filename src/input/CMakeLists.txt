@@ -1,5 +1,5 @@
 raytrace_library(input
-  SOURCES anisotropy.cpp arrays.cpp digest.cpp draft.cpp earth.cpp earth_table_model.cpp extent.cpp field.cpp grid_field.cpp
+  SOURCES anisotropy.cpp arrays.cpp cusps.cpp digest.cpp draft.cpp earth.cpp earth_table_model.cpp extent.cpp field.cpp grid_field.cpp
           grid_source.cpp layers.cpp load.cpp output.cpp overrides.cpp pairs.cpp phase_names.cpp phases.cpp
           points.cpp profile_field.cpp rayinvr_model.cpp reflectors.cpp resolved.cpp section.cpp sequence.cpp
           look_up.cpp pick_lists.cpp pick_phases.cpp pick_source.cpp picks.cpp spacing.cpp station_top.cpp

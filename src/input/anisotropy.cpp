@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "input/extent.hpp"
-#include "model/anisotropy.hpp"
 #include "model/axis_angles.hpp"
 #include "model/fields.hpp"
 #include "model/interfaces.hpp"
+#include "model/stability.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -41,10 +41,10 @@ std::pair<std::string_view, std::string> fault_of(const model::RockShape& shape)
     case model::Instability::high_gamma:
       return {shape.gamma > 0 ? "gamma" : "epsilon", "SH would be as fast as P across the axis"};
     default:
-      const double c13 = std::sqrt(c11 - c44 * (1 + 2 * shape.gamma));
+      const double most_c13 = std::sqrt(c11 - c44 * (1 + 2 * shape.gamma));
       const auto delta_at = [&](double sum) { return (square(std::max(sum, 0.0)) / f - f) / 2; };
       return {"delta", fmt::format("with the others as they are, delta must lie between {:.4g} and {:.4g}",
-                                   delta_at(c44 - c13), delta_at(c44 + c13))};
+                                   delta_at(c44 - most_c13), delta_at(c44 + most_c13))};
   }
 }
 
@@ -116,40 +116,22 @@ void warn_of_radians(const Section& field, Quantity quantity, const model::Range
 std::optional<model::Grid> ready_angles(const Section& field, Quantity quantity, const model::Volume* tilt,
                                         const model::Model& model, model::Grid& angles) {
   constexpr double sharp_turn = 30;  // degrees from node to node: more than any grid resolves
+  constexpr double right_angle = 90;
   warn_of_radians(field, quantity, model::range_of(angles));
   model::unwrap(angles, period_of(quantity));
   std::optional<model::Grid> tilts;
-  if (tilt != nullptr && model::greatest_jump(angles).value > sharp_turn)
+  if (tilt != nullptr && model::is_resolved_by(*tilt, angles) &&
+      model::greatest_jump(angles).value > sharp_turn)
     tilts = model::measure_about_y(angles, *tilt);
-  if (const model::Spot jump = model::greatest_jump(angles); jump.value > period_of(quantity) / 2) {
+  if (const model::Spot jump = model::greatest_jump(angles); jump.value > right_angle) {
     field.warn(fmt::format(
-        "it jumps by {:.4g} degrees at {}, and the axis swings the long way round between those nodes; "
-        "make the angle continuous there, or end the layer",
-        jump.value, position_of(model, jump)));
+        "the axis jumps at {}, and may swing the long way round between those nodes; make the angles "
+        "continuous there{}, or end the layer",
+        position_of(model, jump),
+        tilt != nullptr && !model::is_resolved_by(*tilt, angles) ? ", give the azimuths on the tilts' nodes"
+                                                                 : ""));
   }
   return tilts;
-}
-
-void refuse_hollow_sheet(const Value& key, const model::Model& model, physics::Wave wave,
-                         std::string_view remedy) {
-  const std::optional<Vec<double, 3>>& at = model.scales(wave).hollow;
-  if (!at) return;
-  key.fail(fmt::format("the rock at {} folds the wavefront of {} into cusps, which only rays can follow; {}",
-                       position_of(model, {at->x, at->z, 0, at->y}),
-                       physics::wave_names[static_cast<int>(wave)], remedy));
-}
-
-void warn_of_split_waves(const Value& phases, const survey::Survey& survey) {
-  const model::Model& model = survey.model;
-  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
-  if (!survey.travels_as(physics::Wave::s) || !model.s_scales.hollow ||
-      (model.layer_count() == 1 && std::ranges::none_of(survey.phases, has_events)))
-    return;
-  if (!model::may_split_sv(model, phases.context().stop)) return;
-  phases.warn(
-      "an interface here may send two SV waves the same way, as it runs along rays of a cusp. Only one is "
-      "followed, "
-      "so later arrivals may be missing");
 }
 
 }  // namespace raytrace::input

@@ -217,8 +217,7 @@ double read_radius(const Section& section, double bottom, double per_km) {
   if (spherical && bottom < least_planet * per_km) {
     section.blame("earth").warn(
         fmt::format("the sphere's radius is the file's last depth, {:.6g}; if the file is only a crust, give "
-                    "model.radius, "
-                    "which for the earth is {:.8g}",
+                    "model.radius, which for the earth is {:.8g}",
                     bottom, earth_radius * per_km));
   }
   if (spherical && bottom <= 0) section.blame("earth").fail("the file ends above z = 0; give model.radius");

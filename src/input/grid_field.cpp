@@ -36,11 +36,10 @@ class GridFieldMaker {
     const physics::Frame& frame = model_.frame;
     Grid grid = given ? std::move(*given) : sample_formula();
     if (is_3d && !grid.is_volume()) {
-      section_.fail(
-          fmt::format("this grid has {} x {} nodes and no y, but the model is 3-D; give a volume, which for "
-                      "a section that is the "
-                      "same at every y needs only two copies of it, or trace the section in 2-D",
-                      grid.x.count, grid.z.count));
+      section_.fail(fmt::format(
+          "this grid has {} x {} nodes and no y, but the model is 3-D; give a volume, which for "
+          "a section that is the same at every y needs only two copies of it, or trace the section in 2-D",
+          grid.x.count, grid.z.count));
     }
     if (region_.empty()) return idle_field(quantity_, model_);
     grid.x.origin = frame.model_x(grid.x.origin);

@@ -52,8 +52,7 @@ std::optional<std::array<double, 6>> shared_map_frame(const std::vector<LayerInp
       if (worst <= 2 * map_rounding) continue;
       field->value.warn(
           fmt::format("its headers put it up to {:.6g} from {} on the map, yet the two are laid over each "
-                      "other; cut both "
-                      "to the same inlines and crosslines, or shift one with origin",
+                      "other; cut both to the same inlines and crosslines, or shift one with origin",
                       worst, first->value.path()));
     }
   }

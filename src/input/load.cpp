@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "input/anisotropy.hpp"
 #include "input/arrays.hpp"
+#include "input/cusps.hpp"
 #include "input/inversion.hpp"
 #include "input/picks.hpp"
 #include "input/resolved.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "input/anisotropy.hpp"
+#include "input/cusps.hpp"
 #include "input/extent.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"

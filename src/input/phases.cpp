@@ -34,8 +34,7 @@ Event read_event(const Value& value, Wave wave, const Earth& earth) {
   if (action == Action::head && earth.model.is_3d()) {
     name.fail(
         "head events are for 2-D only; in 3-D method: eikonal gives first breaks, head waves among them, so "
-        "remove "
-        "the event and set that in output.arrivals or output.tables");
+        "remove the event and set that in output.arrivals or output.tables");
   }
   const auto leaving = [&] {
     const Value named = section.get_or("wave", physics::wave_names[static_cast<int>(wave)]);

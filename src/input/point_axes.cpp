@@ -53,8 +53,7 @@ bool is_on_map(const Section& section, const Earth& earth) {
   if (!earth.to_map) {
     frame->fail(
         "map stands for the coordinates in a SEG-Y volume's headers, and this model has none; remove it, and "
-        "give "
-        "positions in the model's x and y");
+        "give positions in the model's x and y");
   }
   return true;
 }

@@ -65,8 +65,7 @@ void warn_of_misuse(const Section& section, const Polyline& line, const model::R
   if (line.z.size() > 1 && (line.z.back() <= layer.low || line.z.front() >= layer.high)) {
     section.warn(
         fmt::format("the profile runs from z = {:.8g} to {:.8g}, outside the layer's {:.8g} to {:.8g}, so "
-                    "the field is constant; "
-                    "check the unit and sign of its depths",
+                    "the field is constant; check the unit and sign of its depths",
                     line.z.front(), line.z.back(), layer.low, layer.high));
   }
   for (std::size_t i = 1; sigma == 0 && i < line.z.size(); ++i) {
@@ -75,8 +74,7 @@ void warn_of_misuse(const Section& section, const Polyline& line, const model::R
       continue;
     return section.warn(
         fmt::format("the step at z = {:.8g} becomes a steep ramp, which reflects nothing; for an interface "
-                    "use layers, or "
-                    "model: {{file: ...}}",
+                    "use layers, or model: {{file: ...}}",
                     z));
   }
 }

@@ -31,8 +31,7 @@ model::Surface read_plane(const Value& value, const model::Model& model) {
   if (value.has("x") || value.has("z")) {
     value.fail(
         "nodes in x and z draw a 2-D boundary, and this model is 3-D; give {value: ..., gradient: {x: ..., "
-        "y: "
-        "...}}, {formula: ..., spacing: ...} or {file: ...}");
+        "y: ...}}, {formula: ..., spacing: ...} or {file: ...}");
   }
   if (!value.is_map())
     value.refuse(
@@ -121,8 +120,7 @@ class SurfaceNodes {
         if (depth >= plausible.low && depth <= plausible.high) continue;
         section_.fail(fmt::format(
             "the depth at x = {:.10g}, y = {:.10g} is {:.7g}, but must be finite and within {:g} "
-            "times the model's "
-            "size of it; check the units, or if it stands for no data, {}",
+            "times the model's size of it; check the units, or if it stands for no data, {}",
             frame.survey_x(grid_.x.at(i)), frame.survey_y(grid_.z.at(j)), frame.survey_z(depth),
             limits::node_distance_per_size,
             section_.has("frame") && section_.blame("frame").is("map")

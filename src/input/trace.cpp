@@ -4,7 +4,7 @@
 #include "base/round_numbers.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"
-#include "model/anisotropy.hpp"
+#include "model/vertical_axis.hpp"
 
 namespace raytrace::input {
 namespace {

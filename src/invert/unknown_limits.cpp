@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "invert/node_sites.hpp"
-#include "model/anisotropy.hpp"
+#include "model/stability.hpp"
 
 namespace raytrace::invert {
 namespace {

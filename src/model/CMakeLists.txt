@@ -1,5 +1,5 @@
 raytrace_library(model
-  SOURCES anisotropy.cpp axis_angles.cpp rock.cpp
+  SOURCES axis_angles.cpp directionality.cpp rock.cpp rock_shapes.cpp stability.cpp vertical_axis.cpp
           bounds.cpp curve_piece.cpp fields.cpp formation_ranges.cpp grid.cpp interfaces.cpp junction.cpp
           lines.cpp model.cpp nodes.cpp perturbation.cpp pinch_outs.cpp
           picture.cpp reflector.cpp region.cpp scales.cpp smooth_top.cpp smoothing.cpp spline.cpp top.cpp

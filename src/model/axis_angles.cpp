@@ -21,8 +21,9 @@ void for_each_index_of(const Grid& grid, Visit visit) {
 }  // namespace
 
 double unwrapped(double angle, double before, double period) {
+  constexpr double within = 0.25;  // of a period: a jump that is further from a whole one may be meant
   const double periods = (angle - before) / period;
-  return angle - period * std::trunc(periods + std::copysign(0.25, periods));
+  return angle - period * std::trunc(periods + std::copysign(within, periods));
 }
 
 void unwrap(Grid& angles, double period) {
@@ -54,6 +55,15 @@ Spot greatest_jump(const Grid& angles) {
   return greatest;
 }
 
+bool is_resolved_by(const Volume& field, const Grid& nodes) {
+  const auto is_no_finer = [](const Axis& own, const Axis& other) {
+    constexpr double same_spacing = 0.99;  // but for the rounding of a header
+    return own.count <= 2 || own.spacing >= same_spacing * other.spacing;
+  };
+  const Grid& own = *field.grid;
+  return is_no_finer(own.x, nodes.x) && is_no_finer(own.y, nodes.y) && is_no_finer(own.z, nodes.z);
+}
+
 std::optional<Grid> measure_about_y(Grid& azimuths, const Volume& tilt) {
   constexpr double near_y = 0.98;  // the cosine of 11 degrees
   Grid from_y = azimuths, from_z = azimuths;
@@ -68,6 +78,7 @@ std::optional<Grid> measure_about_y(Grid& azimuths, const Volume& tilt) {
   });
   if (!is_clear) return std::nullopt;
   unwrap(from_z, 360);
+  if (greatest_jump(from_z).value > greatest_jump(azimuths).value) return std::nullopt;
   azimuths = std::move(from_z);
   return from_y;
 }

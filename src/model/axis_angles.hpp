@@ -18,8 +18,11 @@ Range range_of(const Grid& angles);
 /// The node that differs most from the one before it along an axis, with that difference.
 Spot greatest_jump(const Grid& angles);
 
+/// Whether its values at the nodes of a grid lose nothing of it.
+bool is_resolved_by(const Volume& field, const Grid& nodes);
+
 /// Turns azimuths, and the tilts at their nodes, into the angles of physics::Anisotropy::about_y, and returns
-/// the tilts. None, with the azimuths as they were, if the axis comes near y, where those angles jump.
+/// the tilts. None, with the azimuths as they were, if the axis comes near y, or those angles jump more.
 std::optional<Grid> measure_about_y(Grid& azimuths, const Volume& tilt);
 
 }  // namespace raytrace::model

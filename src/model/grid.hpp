@@ -34,6 +34,7 @@ class Grid {
 
   bool is_volume() const { return y.count > 0; }
   std::int64_t nodes() const { return x.count * (is_volume() ? y.count : 1) * z.count; }
+  bool has_nodes_of(const Grid& other) const { return x == other.x && y == other.y && z == other.z; }
   /// Small enough for its memory not to matter.
   bool small() const { return nodes() <= max_small_nodes; }
   /// From one column to the next, and from one x to the next.

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
-#include "model/anisotropy.hpp"
+#include "model/directionality.hpp"
 #include "model/fields.hpp"
 #include "model/formations.hpp"
 #include "model/lines.hpp"

@@ -18,6 +18,9 @@ constexpr double longest_stride = 0.25, longest_among_curves = 0.01;
 constexpr double tiles_across_a_plane = 128, tiles_across_a_volume = 32;
 /// The stages lie at most half a step apart, so a step of two cells samples each.
 constexpr double least_cells_a_stride = 2;
+/// Paraxial rays swing with the second derivative, even about a straight ray whose own steps err by nothing.
+/// No spline bends so sharply that it needs less than this, unless it falls to 0.
+constexpr double least_cells_in_a_bend = 0.25;
 /// A Gaussian body of width w and relative strength a has a fourth derivative of 3 a / w^4, and matters if a
 /// is over tolerance / size. Strides of (this * tolerance / size / that derivative)^(1/4) are under 4 w
 /// there.
@@ -119,7 +122,8 @@ class StrideMapper {
     return {tile_at(nodes.at(node - 1), axis), tile_at(nodes.at(node + 1), axis)};
   }
 
-  /// stride^-4 for each tile down a column, from the fourth differences of the spline's coefficients.
+  /// stride^-4 for each tile down a column, from the second and fourth differences of the spline's
+  /// coefficients.
   template <class T>
   std::vector<double> roughness(const Grid& grid, const T* column, std::int64_t ix, std::int64_t iy,
                                 double reference) const {
@@ -127,17 +131,21 @@ class StrideMapper {
     const Vec<Axis, 3> axes = {grid.x, grid.y, grid.z};
     const auto per_cell = per_axis([](const Axis& axis) { return 1 / square(square(axis.spacing)); }, axes);
     const double most = 1 / square(square(least_cells_a_stride));
+    const double most_in_a_bend = 1 / square(square(least_cells_in_a_bend));
     std::vector<double> by_tile(view_.tiles.z);
     for (Vec<std::int64_t, 3> node = {ix, iy, 0}; node.z < grid.z.count; ++node.z) {
       const T* c = column + node.z;
-      const double per_allowed = 1 / (allowed_ * (reference > 0 ? reference : std::abs(c[0])));
+      const double per_value = 1 / (reference > 0 ? reference : std::abs(c[0]));
       double worst = 0;
       for (int axis = 0; axis < 3; ++axis) {
         if (node[axis] < 1 || node[axis] > axes[axis].count - 2) continue;
         const std::int64_t n = next[axis];
         const double fourth = 6.0 * c[0] - 4.0 * c[-n] - 4.0 * c[n] + c[-2 * n] + c[2 * n];
-        if (fourth != 0)
-          worst = std::max(worst, std::min(std::abs(fourth) * per_allowed, most) * per_cell[axis]);
+        const double second = c[-n] - 2.0 * c[0] + c[n];
+        if (fourth == 0 && second == 0) continue;
+        const double in_cells = std::max(std::min(most, std::abs(fourth) * per_value / allowed_),
+                                         std::min(most_in_a_bend, square(second * per_value) / allowed_));
+        worst = std::max(worst, in_cells * per_cell[axis]);
       }
       const Indices tiles = tiles_about(grid.z, node.z, 2);
       for (std::int64_t k = tiles.first; k <= tiles.last; ++k) by_tile[k] = std::max(by_tile[k], worst);
@@ -169,6 +177,13 @@ double StrideMap::steps_across(const Model& model) const {
   double steps = 0;
   for (const float stride : by_tile) steps += model.size() / stride;
   return steps / static_cast<double>(by_tile.size());
+}
+
+bool StrideMap::has_detail_throughout(const Model& model) const {
+  constexpr double many_across =
+      200;  // Marmousi has 300 when smoothed by 500 m, and is chaotic from about 800
+  const auto is_short = [&](float stride) { return stride * many_across < model.size(); };
+  return 2 * std::ranges::count_if(by_tile, is_short) > std::ssize(by_tile);
 }
 
 StrideMap map_strides(const Model& model, std::span<const physics::Wave> waves, double tolerance,

@@ -16,6 +16,8 @@ struct StrideMap {
 
   /// The steps that it forces on a ray as long as the model's size, on average.
   double steps_across(const Model& model) const;
+  /// Whether strides are short in most tiles, and not only around a body or in a layer.
+  bool has_detail_throughout(const Model& model) const;
 };
 
 /// For rays of these waves that are to be within a tolerance, which is a length.

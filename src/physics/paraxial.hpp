@@ -63,12 +63,6 @@ struct Paraxial {
 
   RT_INLINE Kinematic<N, 3> central() const { return {position, slowness}; }
 
-  /// A length. `lever` turns a slowness into one.
-  RT_INLINE N paraxial_size(const N& lever) const {
-    return taxicab_norm(variations[0].position) + taxicab_norm(variations[1].position) +
-           lever * (taxicab_norm(variations[0].slowness) + taxicab_norm(variations[1].slowness));
-  }
-
   /// The ray tube's area on the wavefront, per solid angle of take-off. Its sign changes at a caustic or a
   /// reflection.
   RT_INLINE N tube_area() const {

@@ -52,9 +52,6 @@ struct Dynamic {
   RT_INLINE static Dynamic map(Function f, const States&... s) {
     return {per_axis(f, s.position...), per_axis(f, s.slowness...), f(s.Q...), f(s.P...), f(s.sigma...)};
   }
-
-  /// A length. `lever` turns a slowness into one.
-  RT_INLINE N paraxial_size(const N& lever) const { return abs(Q) + lever * abs(P); }
 };
 
 template <class S>

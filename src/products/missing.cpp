@@ -63,8 +63,8 @@ void warn_of_missing_arrivals(const Log& log, const survey::Survey& survey, resu
   if (shots == 0) return;
   log.warning(
       "arrivals may be missing for {} shot{}{}, even first ones, where rays part faster than the search can "
-      "follow{}: "
-      "smooth the model more, shorten trace.max_time ({:g} s), or take first breaks by method: eikonal",
+      "follow{}: smooth the model more, shorten trace.max_time ({:g} s), or take first breaks by method: "
+      "eikonal",
       shots, shots == 1 ? "" : "s",
       pairs == 0 ? "" : fmt::format(" and {} pair{}", pairs, pairs == 1 ? "" : "s"),
       shots > most_shots_named ? " (the debug log names all)" : "", survey.trace.max_time);

@@ -116,8 +116,8 @@ void try_step(const Context& context, const survey::Survey& survey, kernels::Bac
   }
   context.log.warning(
       "{}{} s is too long a step for the model: one ray in ten ends {:.2g} {} or more from where a shorter "
-      "step "
-      "takes it. Use a step of {} s or less, give trace.tolerance, or smooth the model (a grid's smooth key)",
+      "step takes it. Use a step of {} s or less, give trace.tolerance, or smooth the model (a grid's smooth "
+      "key)",
       doubt.place, survey.trace.step, error, name_of(survey.units), step);
 }
 

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "kernels/passes.hpp"
-#include "model/anisotropy.hpp"
 #include "model/fields.hpp"
 #include "model/top.hpp"
+#include "model/vertical_axis.hpp"
 #include "run/placed_volumes.hpp"
 #include "run/placing.hpp"
 
@@ -18,6 +18,7 @@ namespace {
 /// Patches take 16 times a grid's memory, so only this many cells get them. The rest stay B-splines.
 constexpr std::int64_t most_patches = 1 << 21;
 
+/// vp, vs, density and q; and epsilon, delta, gamma and the tilt.
 int fields_a_block(const model::Model& model) { return model.is_anisotropic() ? 8 : 4; }
 
 std::int64_t cells_of(const physics::Field<double>& grid) {

@@ -30,11 +30,13 @@ T longest_step_of(const survey::Survey& survey) {
 }  // namespace
 
 Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, Use use)
-    : data_(backend, context.stop), step_(survey.trace.step), has_fixed_steps_(survey.trace.tolerance == 0) {
+    : data_(backend, context.stop), step_(fixed_step_of_search(survey)) {
   if (!survey.traces_rays()) return;
-  error_control_ = error_control_for(context, survey, use == Use::run_with_double, data_);
-  if (error_control_ && has_fixed_steps_)
-    context.log.debug("the search chooses its steps, for a tolerance of {:.3g}", error_control_->tolerance);
+  error_control_ = error_control_of_rays(context, survey, data_);
+  if (use == Use::run_with_double || (error_control_ && survey.output.is_by(survey::Method::rays)))
+    search_control_ = error_control_of_search(context, survey, data_);
+  if (search_control_)
+    context.log.debug("the search chooses its steps, for a tolerance of {:.3g}", search_control_->tolerance);
   const bool expands = use != Use::few_rays;
   const bool in_single = survey.trace.in_single() && expands, in_double = !in_single || use != Use::run;
   if (survey.model.is_3d()) {
@@ -48,9 +50,9 @@ Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Back
 
 template <class Medium>
 void Scene::add(const Medium& medium) {
-  if (!has_fixed_steps_) return;
-  using Stepper = physics::Rk4<typename Medium::Real>;
-  search_engines_.push_back(engines_.emplace_back(physics::Tracer<Medium, Stepper>{medium, Stepper(step_)}));
+  using Tracer = physics::Tracer<Medium, physics::Rk4<typename Medium::Real>>;
+  if (!error_control_) engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});
+  search_engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});
 }
 
 /// Only a general medium in double has error-controlled steps.
@@ -58,11 +60,12 @@ template <class Medium>
 void Scene::add_general(Medium medium) {
   add(medium);
   if constexpr (std::is_same_v<typename Medium::Real, double>) {
-    if (!error_control_) return;
-    medium.longest_step = std::max(medium.longest_step, error_control_->strides.longest);
-    const physics::Tracer<Medium, physics::DormandPrince> tracer = {medium, *error_control_};
-    search_engines_.emplace(search_engines_.begin(), tracer);
-    if (!has_fixed_steps_) engines_.emplace_back(tracer);
+    const auto tracer = [&](const physics::DormandPrince& stepper) {
+      medium.longest_step = std::max(medium.longest_step, stepper.strides.longest);
+      return physics::Tracer<Medium, physics::DormandPrince>{medium, stepper};
+    };
+    if (error_control_) engines_.emplace_back(tracer(*error_control_));
+    if (search_control_) search_engines_.emplace(search_engines_.begin(), tracer(*search_control_));
   }
 }
 

@@ -59,9 +59,8 @@ class Scene {
   void add_general(Medium medium);
 
   PlacedData data_;
-  double step_;
-  bool has_fixed_steps_;
-  std::optional<physics::DormandPrince> error_control_;
+  double step_;  ///< RK4's
+  std::optional<physics::DormandPrince> error_control_, search_control_;
   std::vector<kernels::AnyEngine> engines_, search_engines_;  ///< the fastest first
   const physics::Block<double>* attenuating_blocks_ = nullptr;
   physics::Layers<double> earth_ = {};

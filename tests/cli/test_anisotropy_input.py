@@ -122,6 +122,18 @@ def test_over_a_dome_the_azimuth_winds_and_the_rays_keep_its_symmetry():
     )
 
 
+def test_a_sharp_turn_of_a_coarse_azimuth_leaves_a_fine_tilt_as_it_is():
+    def with_corner(turn):
+        azimuths = np.full((9, 9, 9), 40.0)
+        azimuths[-1, -1, -1] += turn
+        np.save("a.npy", azimuths)
+        field = {"file": "a.npy", "spacing": 250, "axes": ["x", "y", "z"], "interpolation": "bspline"}
+        tilt = {"formula": "30*sin(z/80)", "spacing": {"x": 1000, "y": 1000, "z": 10}}
+        return ends(ROCK | {"y": [0, 2000], "tilt": tilt, "tilt_azimuth": field})
+
+    assert_allclose(with_corner(35), with_corner(0), atol=1e-6)
+
+
 def test_eta_stands_in_for_epsilon():
     without = {key: value for key, value in ROCK.items() if key != "epsilon"}
     assert_allclose(ends(without | {"eta": 0.1 / 1.2, "tilt": 9}), ends(ROCK | {"tilt": 9}), atol=1e-9)
@@ -131,7 +143,7 @@ def test_the_acoustic_approximation_takes_an_epsilon_under_delta_and_has_no_s_wa
     rock = ROCK | {"vs": 0, "epsilon": 0, "delta": 0.2}
     assert trace(survey_of(rock))["rays/drift"].max() < 1e-12
     result = trace(survey_of(rock | {"epsilon": 0.3}) | {"phases": [{"name": "S", "wave": "S"}]})
-    assert set(result.statuses) == {"critical"}
+    assert set(result.statuses) == {"critical"} and "drift above" not in result.log
 
 
 @pytest.mark.parametrize(

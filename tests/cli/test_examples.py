@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from harness import ROOT, trace
+from pictures import legend_of, panels
 
 CONFIGS = ROOT / "configs"
 
@@ -32,6 +33,7 @@ def test_lens_triplicates():
 def test_shale_has_cusps_and_is_fastest_down_its_beds():
     result = trace(CONFIGS / "shale.yaml")
     assert [np.bincount(result.arrivals(phase=phase)["receiver"]).max() for phase in range(3)] == [1, 3, 1]
+    assert "SV, reverse branch" in legend_of(panels(result.path, "--what", "times")[0])
     p = result.arrivals(phase=0)
     below = result["receivers/z"][p["receiver"]] - 1500
     assert_allclose(

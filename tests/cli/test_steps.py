@@ -119,6 +119,58 @@ def test_a_search_takes_short_steps_only_where_the_model_needs_them(in_space):
     assert_identical(chosen, trace(chosen["survey"]))
 
 
+@pytest.mark.usefixtures("backend")
+def test_a_loose_tolerance_loses_no_head_wave_and_its_path_reaches_the_receiver():
+    layers = [{"vp": {"value": 1500, "gradient": {"z": 1}}}, {"name": "b", "top": 2000, "vp": 4500}]
+    survey = {"model": {"x": [0, 6000], "z": [0, 3000], "layers": layers}, "shots": {"x": 200, "z": 0}}
+    survey |= {
+        "receivers": {"x": [3700, 5700], "z": 0},
+        "phases": [{"name": "it", "events": [{"head": "b"}]}],
+    }
+    result = trace(survey | {"trace": {"tolerance": 10}, "output": {"arrivals": {"paths": True}}})
+    assert_allclose([result.samples(row, "arrivals")["x"][-1] for row in (0, 1)], [3700, 5700], atol=1e-2)
+
+
+@pytest.mark.usefixtures("backend")
+def test_in_a_rough_model_every_arrival_s_path_ends_at_its_receiver():
+    survey = {
+        "model": ROUGH,
+        "shots": {"x": 100, "z": 0},
+        "receivers": {"x": 2900, "z": evenly(100, 1900, 7)},
+    }
+    survey |= {
+        "angles": [40, 90],
+        "trace": {"tolerance": 0.1} | DOUBLE,
+        "output": {"arrivals": {"paths": True}},
+    }
+    result = trace(survey)
+    last = (result["arrivals/path_start"] + result["arrivals/path_count"] - 1).astype(int)
+    depths = result["receivers/z"][result["arrivals/receiver"]]
+    assert len(last) > 20 and "missing" not in result.log
+    assert (
+        np.hypot(result["arrival_paths/x"][last] - 2900, result["arrival_paths/z"][last] - depths).max()
+        < 0.02
+    )
+
+
+@pytest.mark.usefixtures("backend")
+def test_spreading_is_right_along_the_straight_axis_of_a_waveguide():
+    channel = {"formula": "2000 * (1 + ((z - 500)/500)^2 / 2)", "spacing": 100}
+    survey = {"model": {"x": [0, 9000], "z": [0, 1000], "vp": channel}, "shots": {"x": 0, "z": 500}}
+    survey |= {"receivers": {"x": 8500, "z": 500}, "angles": [89, 91], "trace": {"tolerance": 1}}
+    result = trace(survey | {"output": {"arrivals": True}})
+    assert_allclose(result["arrivals/spreading"] ** 2, [8500 * 500 * abs(np.sin(17))], rtol=1e-5)
+    assert list(result["arrivals/kmah"]) == [5]
+
+
+@pytest.mark.usefixtures("backend")
+def test_t_star_is_exact_over_a_step_in_which_q_grows_many_times():
+    model = {"x": [0, 20000], "z": [0, 3000], "vp": 2000, "q": {"value": 10, "gradient": {"z": 0.3}}}
+    survey = {"model": model, "shots": {"x": 200, "z": 0}, "receivers": {"x": 200, "z": 2900}}
+    result = trace(survey | {"trace": {"tolerance": 1e-3}, "output": {"arrivals": True}})
+    assert_allclose(result["arrivals/t_star"], [np.log(88) / 600], rtol=1e-7)
+
+
 def test_a_long_step_is_told_its_error_and_a_step_that_does():
     survey = {
         "model": ROUGH,

@@ -86,8 +86,9 @@ TEST_CASE("Dormand-Prince is of fifth order on a circular ray") {
   constexpr Saddle rock = {2, 0, 0.9, 0};
   constexpr double first = 1.2;
   const double last = 2 * std::atan(std::tan(first / 2) * std::exp(rock.gz));
-  const Vec<double, 2> end = rock.value / (rock.gz * std::sin(first)) *
-                             Vec<double, 2>(std::cos(first) - std::cos(last), std::sin(last) - std::sin(first));
+  const Vec<double, 2> end =
+      rock.value / (rock.gz * std::sin(first)) *
+      Vec<double, 2>(std::cos(first) - std::cos(last), std::sin(last) - std::sin(first));
   const auto error = [&](int steps) {
     Dynamic<double> ray = rock.shoot(first);
     for (int i = 0; i < steps; ++i)

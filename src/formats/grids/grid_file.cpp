@@ -79,8 +79,7 @@ std::string choose_order(const StoredGrid& stored, const GridRequest& request) {
   if (counts.size() == 3) {
     refuse("axes", request.file,
            "the {} array does not say which index is which; add `axes` in their order, as in `axes: [x, y, "
-           "z]` if "
-           "it has {} depths, or `axes: [z, y, x]` if it has {}",
+           "z]` if it has {} depths, or `axes: [z, y, x]` if it has {}",
            shape_text(counts), counts[2], counts[0]);
   }
   refuse("axes", request.file,

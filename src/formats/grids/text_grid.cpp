@@ -107,8 +107,7 @@ void refuse_unknown_header(const Table& table, std::size_t rank, const GridReque
   }
   refuse("axes", table.file(),
          "line {0} does not name both x and {1}; rename the columns, or add `axes: [x, {1}]` or `axes: [{1}, "
-         "x]` "
-         "for the first two",
+         "x]` for the first two",
          table.layout().header_line, request.directions(2)[1]);
 }
 
@@ -150,8 +149,8 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
   if (matrix && request.axes.empty() && request.is_surface()) {
     refuse("axes", request.file,
            "has {} columns and no header that names x and y; for a node a row name them, as in `columns: "
-           "[skip, x, "
-           "y, z]`, and for a matrix add `spacing`, and `axes: [y, x]` if each row runs along x or else "
+           "[skip, x, y, z]`, and for a matrix add `spacing`, and `axes: [y, x]` if each row runs along x or "
+           "else "
            "`axes: [x, y]`",
            width);
   }

@@ -120,8 +120,7 @@ void place_on_map(StoredGrid& grid, const BinaryFile& file, const SegyLayout& se
       skew > harmless_skew + resolution / shorter * 180 / std::numbers::pi) {
     request.log.warning(
         "{}: the inlines and crosslines are {:.2g} degrees off a right angle, and the model takes them for "
-        "square, "
-        "so its distances differ from the map's; resample the volume if that matters",
+        "square, so its distances differ from the map's; resample the volume if that matters",
         file.path().string(), skew);
   }
 }

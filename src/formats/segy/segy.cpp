@@ -23,8 +23,7 @@ void set_depth_interval(StoredAxis& axis, double interval, int revision, const G
   if (revision == 2 && interval >= least_thousandths && !request.spacing_along('z')) {
     request.log.warning(
         "{}: the sample interval, {}, is in metres or feet by revision 2 and in thousandths of them by "
-        "custom; "
-        "it is taken for {:g} of them, so give `spacing` to be sure",
+        "custom; it is taken for {:g} of them, so give `spacing` to be sure",
         request.file.string(), interval, axis.spacing.value_or(0));
   }
 }

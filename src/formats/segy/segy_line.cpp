@@ -57,8 +57,7 @@ std::vector<MapPoint> choose_map_points(const BinaryFile& file, const SegyLayout
   if (!request.spacing_along('x')) {
     request.log.warning(
         "{}: bytes 181-188 are spare in revision 0, and as CDP coordinates put the traces {:g} apart; {}, so "
-        "give "
-        "`spacing` to be sure",
+        "give `spacing` to be sure",
         file.path().string(), mean_step(cdp),
         stations.empty()
             ? "they are used for want of others"

@@ -40,11 +40,11 @@ class TraceMap {
       };
       const std::int64_t crossing = crossings_.emplace_back(index(0) * std::ssize(crosslines_) + index(1));
       if (traces_[crossing] != none) {
-        refuse("file", file.path(),
-               "traces {} and {} are both at inline {}, crossline {}, and a model has one a bin; if those "
-               "numbers "
-               "mean nothing, give the `shape` of the traces as they come, as in {{x: {}}} for a line",
-               traces_[crossing] + 1, bin.trace + 1, bin.numbers[0], bin.numbers[1], bins.size());
+        refuse(
+            "file", file.path(),
+            "traces {} and {} are both at inline {}, crossline {}, and a model has one a bin; if those "
+            "numbers mean nothing, give the `shape` of the traces as they come, as in {{x: {}}} for a line",
+            traces_[crossing] + 1, bin.trace + 1, bin.numbers[0], bin.numbers[1], bins.size());
       }
       traces_[crossing] = bin.trace;
     }
@@ -113,8 +113,7 @@ StoredGrid shape_traces(const GridRequest& request, std::int64_t traces, std::st
   if (request.x.count.value_or(0) * request.y.count.value_or(0) != traces) {
     refuse("shape", request.file,
            "has {} traces and no inline and crossline numbers that make a volume; give `shape: {{x: NX, y: "
-           "NY}}` "
-           "with that product, or for a section leave y out of every key",
+           "NY}}` with that product, or for a section leave y out of every key",
            traces);
   }
   if (request.axes.size() == 3 && request.axes.back() != 'z')
@@ -158,8 +157,7 @@ StoredGrid open_segy_volume(const std::shared_ptr<const BinaryFile>& file, const
       std::max(grid.axes[0].coordinates.back(), grid.axes[1].coordinates.back()) > INT32_MAX) {
     refuse("shape", request.file,
            "its {0} traces fill little of a volume of {1}; choose a line with `inline` or `crossline`, or if "
-           "those "
-           "numbers mean nothing, take all the traces with `shape: {{x: {0}}}`",
+           "those numbers mean nothing, take all the traces with `shape: {{x: {0}}}`",
            bins.size(), extent);
   }
   check_counts(request.file, {grid.axes[0].count, grid.axes[1].count, segy.traces.samples});
@@ -167,8 +165,7 @@ StoredGrid open_segy_volume(const std::shared_ptr<const BinaryFile>& file, const
   if (traces->missing() > 0) {
     request.log.warning(
         "{}: {} of the {} bins have no trace; each is interpolated along its inline, or past the inline's "
-        "end "
-        "repeats its last trace",
+        "end repeats its last trace",
         request.file.string(), traces->missing(), grid.axes[0].count * grid.axes[1].count);
   }
   for (Bin& bin : bins) bin.numbers = {bin.numbers[0] - lines[0].front(), bin.numbers[1] - lines[1].front()};

@@ -86,16 +86,16 @@ struct DormandPrince {
   /// A step may err by its share of the tolerance, and an error in its direction counts for what it would
   /// grow to over a whole ray. Media look for boundaries on its cubic, so that must be within the tolerance
   /// too. Each measure goes as the fourth power of the step.
+  ///
+  /// Paraxial rays have no say, so that a ray takes the same steps with them and without. Strides see to
+  /// them.
   template <class State>
   RT_INLINE void judge(Step<State>& step) const {
     using N = typename State::Number;
     const N length = norm(step.change.position), lever = size / norm(step.start.slowness);
     const N of_ray = (norm(step.error.position) + lever * norm(step.error.slowness)) / allowed_over(length);
-    N worst = max(of_ray, norm(step.bulge.position) * (Step<Kinematic<double, 2>>::bump(0.5) / tolerance));
-    if constexpr (State::dynamic) {
-      const N width = step.start.paraxial_size(lever);
-      worst = max(step.error.paraxial_size(lever) / (paraxial_tolerance * width), worst);
-    }
+    const N worst =
+        max(of_ray, norm(step.bulge.position) * (Step<Kinematic<double, 2>>::bump(0.5) / tolerance));
     const N excess = max(sqrt(sqrt(worst)), length / strides.at(step.start.position));
     step.excess = select(of_ray < N(double{huge<double>}), excess, N(double{huge<double>}));  // or NaN
   }
@@ -180,10 +180,6 @@ struct DormandPrince {
   RT_INLINE static bool between_steps(const Clock<double>& clock) { return clock.is_cut == 0; }
 
  private:
-  /// Of a step's paraxial rays, as a share of them. They follow the model's second derivatives, which are
-  /// rough, and serve only amplitudes and aiming.
-  static constexpr double paraxial_tolerance = 1e-6;
-
   /// The least share lets a step cross a kink in the rates, where shortening it gains nothing per length.
   template <class N>
   RT_INLINE N allowed_over(const N& length) const {

@@ -11,6 +11,9 @@ struct Thomsen {
   N shear;  ///< (vs / vp)^2 along the axis; 0 in the acoustic approximation
   N epsilon, delta;
   N sign;  ///< +1 for P, and -1 for SV
+
+  /// (c13 + c44)^2 / c33^2
+  RT_INLINE N coupling() const { return (N(1) - shear) * (N(1) - shear + (delta + delta)); }
 };
 
 /// An eigenvalue of the Christoffel matrix over vp^2, and its derivatives. With a and b the squares of the
@@ -30,7 +33,7 @@ struct Christoffel {
   RT_INLINE Christoffel(const Thomsen<N>& rock, const N& a, const N& b) {
     const N half = N(0.5), one = N(1);
     const N f = one - rock.shear, across = f + (rock.epsilon + rock.epsilon);
-    const N coupling = f * (f + (rock.delta + rock.delta)), ab = a * b;
+    const N coupling = rock.coupling(), ab = a * b;
     const N difference = across * b - f * a;
     const N per_root = rock.sign * reciprocal_root(N(difference * difference + N(4) * coupling * ab));
     // The shares of the motion's energy that are across and along the axis.

@@ -36,7 +36,8 @@ RT_INLINE TiltedRock<Dual<N>, D> varied(const TiltedRock<N, D>& rock, const Vec<
 template <int D>
 struct TransverselyIsotropic {
   static constexpr int dimension = D;
-  static constexpr int parameters = 3 + D;  ///< vp, vs, epsilon, delta, the tilt, and in space its azimuth
+  enum Index { of_vp, of_vs, of_epsilon, of_delta, of_tilt, of_azimuth };
+  static constexpr int parameters = D == 2 ? of_azimuth : of_azimuth + 1;
   static constexpr bool isotropic = false;
   template <class N>
   using Rock = TiltedRock<N, D>;
@@ -50,9 +51,10 @@ struct TransverselyIsotropic {
   template <class Layer>
   RT_INLINE static const auto& field(const Layer& layer, Wave wave, int parameter) {
     const auto& more = *layer.anisotropy;
-    if (parameter < 2) return parameter == 0 && wave != Wave::sh ? layer.vp : layer.vs;
-    if (parameter < 4) return wave == Wave::sh ? more.gamma : parameter == 2 ? more.epsilon : more.delta;
-    return parameter == 4 ? more.tilt : more.azimuth;
+    if (parameter <= of_vs) return parameter == of_vp && wave != Wave::sh ? layer.vp : layer.vs;
+    if (parameter <= of_delta)
+      return wave == Wave::sh ? more.gamma : parameter == of_epsilon ? more.epsilon : more.delta;
+    return parameter == of_tilt ? more.tilt : more.azimuth;
   }
 
   template <class T, class Layer>
@@ -67,18 +69,18 @@ struct TransverselyIsotropic {
     using Field = Sample<N, D>;
     const auto either = [](const N& first, const Field& a, const Field& b)
                             RT_LAMBDA { return scaled(a, first) + scaled(b, N(N(1) - first)); };
-    const Field given = parameter(2), delta = parameter(3);
-    Rock<N> made = {parameter(0),
-                    scaled(parameter(1), form.has_shear),
+    const Field given = parameter(of_epsilon), delta = parameter(of_delta);
+    Rock<N> made = {parameter(of_vp),
+                    scaled(parameter(of_vs), form.has_shear),
                     either(form.by_eta, epsilon_of(given, delta), given),
                     delta,
                     {},
                     form.sign};
-    const SineAndCosine<N, D> tilt(parameter(4));
+    const SineAndCosine<N, D> tilt(parameter(of_tilt));
     if constexpr (D == 2) {
       made.axis = {tilt.sine, tilt.cosine};
     } else {
-      const SineAndCosine<N, D> azimuth(parameter(5));
+      const SineAndCosine<N, D> azimuth(parameter(of_azimuth));
       const Field north = tilt.sine * azimuth.cosine;
       made.axis = {tilt.sine * azimuth.sine, either(form.about_y, tilt.cosine, north),
                    either(form.about_y, north, tilt.cosine)};
@@ -146,7 +148,8 @@ struct TransverselyIsotropic {
 
   template <class T>
   RT_INLINE static T drift(const Vec<T, D>& slowness, const Rock<T>& rock) {
-    return abs(phase_speed(rock, slowness) - 1);
+    const T level = phase_speed(rock, slowness);
+    return level > 0 ? abs(level - 1) : not_a_number<T>;  // S in a fluid has no ray to drift
   }
 
   /// About a unit normal. It also takes dual numbers, whose change is that which keeps the level.

@@ -61,7 +61,7 @@ class SheetCrossings {
     constexpr double margin = 1.1, least_eigenvalue = 1e-8;  // of rock that is all but unstable
     const double c11 = 1 + 2 * rock.epsilon, r = rock.shear;
     if (rock.sign > 0) return margin * sqrt(2 / min(c11, 1.0));
-    const double mixed = c11 + r * r - (1 - r) * (1 - r + 2 * rock.delta);
+    const double mixed = c11 + r * r - rock.coupling();
     const double determinant = r * c11 / (1 + c11) * min(1 + mixed / (2 * r * sqrt(c11)), 1.0);
     return margin / sqrt(max(determinant / (max(c11, 1.0) + r), least_eigenvalue));
   }
@@ -74,7 +74,7 @@ class SheetCrossings {
     const Quadratic one = {1, 0, 0}, a = {first * first, 2 * first * rise, rise * rise};
     const Quadratic b = Quadratic(squared_norm(start), 2 * dot(start, way), squared_norm(way)) - a;
     const Quadratic across = (1 + 2 * rock.epsilon) * b + r * a - one, along = r * b + a - one;
-    const double coupling = (1 - r) * (1 - r + 2 * rock.delta);
+    const double coupling = rock.coupling();
     const auto term = [&](int i, int j) RT_LAMBDA { return across[i] * along[j] - coupling * a[i] * b[j]; };
     return {term(0, 1) + term(1, 0), 2 * (term(0, 2) + term(1, 1) + term(2, 0)),
             3 * (term(1, 2) + term(2, 1)), 4 * term(2, 2)};

@@ -59,15 +59,15 @@ def read(result: Reader, options: Options) -> Points:
 
 
 def branches(result: Reader, points: Points) -> Iterator[tuple[str, str, str, Array]]:
-    """Label, colour, marker and members. A new branch starts at each caustic."""
+    """Label, colour, marker and members. A new branch starts at each caustic; a cusp's has a kmah of -1."""
     phases = np.unique(points["phase"])
-    caustics = np.minimum(points["kmah"], 3)
+    caustics = np.clip(points["kmah"], -1, 3)
     for phase in phases:
         for count in np.unique(caustics[points["phase"] == phase]):
-            passed = ["", ", 1 caustic", ", 2 caustics", ", 3 or more caustics"][count]
+            passed = ["", ", 1 caustic", ", 2 caustics", ", 3 or more caustics", ", reverse branch"][count]
             members = (points["phase"] == phase) & (caustics == count)
-            colour = style.colour(phase if len(phases) > 1 else count)
-            yield result.phase_names[phase] + passed, colour, "o^sD"[count], members
+            colour = style.colour(phase if len(phases) > 1 else count % 5)
+            yield result.phase_names[phase] + passed, colour, "o^sDv"[count], members
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:

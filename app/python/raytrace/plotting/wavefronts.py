@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..errors import InputError
+from . import style
 from .reader import Array, Reader
 from .section import window
 from .selection import spread
@@ -82,7 +83,9 @@ def draw(axes: Axes, result: Reader, fans: Sequence[tuple[int, int]], interval: 
     for field in "txz":
         result.need(f"paths/{field}", "for wavefronts, put `paths: {fields: [t, x, z]}` under `output`")
     pace = Pace(result)
+    several_phases = len({phase for _, phase in fans}) > 1
     for fan in fans:
+        colour = style.colour(fan[1]) if several_phases else "#cc3311" if len(fans) == 1 else "k"
         rows = spread(result.fan(*fan), max(20, MOST_RAYS // len(fans)))
         for front in fronts_of(result, pace, rows, interval, MOST_SAMPLES // len(fans)):
-            axes.plot(*front.T, color="#cc3311" if len(fans) == 1 else "k", linewidth=0.9, zorder=3)
+            axes.plot(*front.T, color=colour, linewidth=0.9, zorder=3)

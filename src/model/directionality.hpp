@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "model/rock_shapes.hpp"
+
+namespace raytrace::model {
+
+/// How one wave's speed depends on its direction.
+struct Directionality {
+  Range share = {1, 1};    ///< of its speed along the axis: phase speeds and rays' alike
+  double sensitivity = 1;  ///< about the most that ln(speed) changes by, per unit of a Thomsen parameter
+  std::optional<Vec<double, 3>> hollow;  ///< as in Scales
+  Range hollow_rays;                     ///< their degrees from the axis
+};
+
+Directionality directionality_of(const Model& model, int layer, physics::Wave wave, const StopRequest& stop);
+
+/// Whether an interface or a reflector may run along the rays of a hollow in the SV sheet. Snell's law then
+/// has two SV waves leave it on one side.
+bool may_split_sv(const Model& model, const StopRequest& stop);
+
+}  // namespace raytrace::model
