@@ -42,6 +42,18 @@ raytrace_engine_sources(engines engine.cu)
 raytrace_library(cuda SOURCES ${engines} passes.cu sweep.cu backend.cpp check.cpp queue.cpp
                  USES raytrace_base CUDA::cudart_static)
 set_source_files_properties(sweep.cu PROPERTIES COMPILE_OPTIONS --fmad=false)  # for the CPU's bits
+
+# ptxas compiles a called function anew for each kernel. The largest engines are nearly all such calls, and
+# assemble eight times faster if their kernels share one copy.
+include(CheckCompilerFlag)
+check_compiler_flag(CUDA -Xptxas=--cloning=no RAYTRACE_PTXAS_SHARES_CALLS)
+foreach(source IN LISTS engines)
+  get_source_file_property(engine ${source} ENGINE)
+  if(RAYTRACE_PTXAS_SHARES_CALLS AND engine MATCHES "Tilted|DormandPrince")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Xptxas=--cloning=no)
+  endif()
+endforeach()
+
 target_include_directories(raytrace_cuda INTERFACE ${PROJECT_SOURCE_DIR})
 set_target_properties(raytrace_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
 target_compile_options(raytrace_cuda PRIVATE
