@@ -123,9 +123,10 @@ def test_a_table_is_cut_through_its_shot_or_in_its_own_plane(layered):
     flags = "--what", "tables", "--shots", 1, "--phases", "P"
     titles = [axes.get_title() for axes in panels(layered[0].path, *flags)[1:3]]
     assert titles == ["Shot 1, P; y = 2400 m", "Shot 1, P; x = 1700 m"]
-    level = trace(dipping(output={"tables": MESH | {"z": 200, "method": "eikonal"}}))
+    coarse = {"trace": {"spacing": 100}}
+    level = trace(dipping(output={"tables": MESH | {"z": 200, "method": "eikonal"}}) | coarse)
     assert [axes.get_title() for axes in panels(level.path, *flags)] == ["Shot 1, P; depth 200 m"]
-    well = trace(dipping(output={"tables": MESH | {"x": 10, "y": 1500, "method": "eikonal"}}))
+    well = trace(dipping(output={"tables": MESH | {"x": 10, "y": 1500, "method": "eikonal"}}) | coarse)
     assert_array_equal(panels(well.path, *flags)[0].lines[0].get_ydata(), well["tables/first/t"][1].ravel())
 
 

@@ -11,7 +11,8 @@ namespace raytrace::products {
 namespace {
 
 double spacing_of_check(const model::Model& model) {
-  constexpr double most_work = 3e5;  // under a tenth of a second a shot
+  // Some tenths of a second a shot. An anisotropic node costs about twelve isotropic ones.
+  const double most_work = model.is_anisotropic() ? 5e4 : 3e5;
   constexpr double growth = 1.03;
   double spacing = std::cbrt(model.width * model.breadth * model.height / most_work);
   while (spacing < model.size() && survey::lattice_size(model, spacing).work() > most_work) spacing *= growth;
