@@ -15,5 +15,5 @@ function(raytrace_fuzzers harness)
 endfunction()
 
 raytrace_fuzzers(grid.cpp detect netcdf npy raw rsf segy su text)
-raytrace_fuzzers(table.cpp earth points profile rayinvr sps)
+raytrace_fuzzers(table.cpp earth points profile rayinvr sps wavelet)
 raytrace_fuzzers(picks.cpp pick_table sgt tx)

@@ -102,6 +102,7 @@ def table_seeds() -> dict[str, list[tuple[int, bytes]]]:
         "sgt": [(0, b"2 # sensors\n#x y z\n0 1 0\n5 2 0\n2\n#g s t/ms valid\n2 1 4 1\n0 0 nan 0\n1\n3 4\n")],
         "tx": [(0, b"5.07 1 0 0\n-12345.678-12345.678     0.025         1\n0 0 0 -1\n")],
         "rayinvr": [(0, group * 3 + b" 2 1200.00\n 0   40.00\n")],
+        "wavelet": [(0, b"Time (ms);Amplitude\n-4;0\n0;1,5\n4;0\n"), (1, b"0 0\n1 0.004\n-1 0.008\n")],
         "earth": [
             (0, b"P\nS\n0 5 3 2\n9 5 3 2\n9 8 0 3\n99 9 0 3\n"),
             (1, b"/* a */ 0 5 3 2 99 40\n9 5 3 2 99 40\nmantle\n9 8 4 3 99 40\n"),

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "formats/earths/earth_table.hpp"
 #include "formats/earths/profile_earth.hpp"
 #include "formats/earths/rayinvr.hpp"
 #include "formats/sps/sps.hpp"
 #include "formats/tables/point_table.hpp"
+#include "formats/tables/wavelet_table.hpp"
 #include "fuzz/scratch_input.hpp"
 
 namespace raytrace::formats {
@@ -45,17 +47,31 @@ void check_rayinvr(unsigned, const std::filesystem::path& file) {
   }
 }
 
-void check_profile(unsigned, const std::filesystem::path& file) {
-  const std::vector<EarthRow> rows = read_profile_earth({.file = file}, 0.5).rows;
+/// What EarthRows::finish promises. As in TauP, vs may equal vp.
+void check_earth_rows(const std::vector<EarthRow>& rows) {
+  require(rows.size() > 1 && rows.front().depth < rows.back().depth);
   require(std::ranges::is_sorted(rows, {}, &EarthRow::depth));
-  for (const EarthRow& row : rows) require(row.vs >= 0 && row.vs < row.vp);
+  for (const EarthRow& row : rows) require(row.vp > 0 && row.vs >= 0 && row.vs <= row.vp);
+}
+
+void check_profile(unsigned, const std::filesystem::path& file) {
+  check_earth_rows(read_profile_earth({.file = file}, 0.5).rows);
 }
 
 void check_earth(unsigned options, const std::filesystem::path& file) {
-  const std::vector<EarthRow> rows =
-      read_earth_table(file, (options & 1) != 0 ? EarthFormat::nd : EarthFormat::tvel);
-  require(rows.size() > 1 && rows.front().depth < rows.back().depth);
-  for (const EarthRow& row : rows) require(row.vs >= 0 && row.vs < row.vp);
+  check_earth_rows(read_earth_table(file, (options & 1) != 0 ? EarthFormat::nd : EarthFormat::tvel));
+}
+
+void check_wavelet(unsigned options, const std::filesystem::path& file) {
+  constexpr std::int64_t most_rows = 64;  // few enough for an input to pass it
+  std::vector<std::string> columns;
+  if ((options & 1) != 0) columns = {"amplitude", "t"};
+  const WaveletTable wavelet = read_wavelet_table(file, columns, most_rows, {});
+  const auto rows = std::ssize(wavelet.t);
+  require(rows >= 3 && rows <= most_rows && std::ssize(wavelet.amplitude) == rows);
+  require(std::ranges::adjacent_find(wavelet.t, std::greater_equal()) == wavelet.t.end());
+  for (const auto& column : {wavelet.t, wavelet.amplitude})
+    require(std::ranges::all_of(column, [](double number) { return std::isfinite(number); }));
 }
 
 }  // namespace
@@ -68,5 +84,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                 : target == "sps"     ? check_sps
                                 : target == "profile" ? check_profile
                                 : target == "rayinvr" ? check_rayinvr
+                                : target == "wavelet" ? check_wavelet
                                                       : check_earth);
 }
