@@ -193,6 +193,15 @@ def test_a_conversion_off_a_dipping_plane_under_a_tilted_rock_obeys_fermat():
     assert min(time(found + step) for step in ([1, 0], [-1, 0], [0, 1], [0, -1])) > time(found)
 
 
+@pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
+@pytest.mark.usefixtures("backend")
+def test_the_incidence_is_that_of_the_slowness_and_not_of_the_ray(box):
+    layers = [SHALE, {"name": "b", "top": 1000, "vp": 5000}]
+    result = arrivals(box, {"layers": layers}, [-1000, 0, 0], [1000, 0, 0], phase("P", {"reflect": "b"}))
+    normal = straight_rays(SHALE, "P", [1000, 0, 1000])[0][1]
+    assert_allclose(result["arrivals/incidence"], [np.degrees(np.arccos(normal[2]))], atol=1e-4)
+
+
 @pytest.mark.usefixtures("backend")
 def test_a_head_wave_runs_at_the_group_speed_along_its_refractor():
     upper, lower = SILT | {"vp": 2000, "vs": 1100, "tilt": 25}, SHALE | {"vp": 4000, "vs": 2000, "tilt": -35}
