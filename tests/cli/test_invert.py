@@ -1,8 +1,6 @@
-"""raytrace invert finds known models, says what it cannot find, and goes on after a stop."""
+"""raytrace invert finds known models, and says what it cannot find."""
 
 import re
-import signal
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -10,68 +8,28 @@ import pytest
 import yaml
 from numpy.testing import assert_allclose
 
-import harness
 from harness import (
-    Result,
     assert_fails,
     assert_identical,
-    command,
     evenly,
     raytrace,
     trace,
-    unused_name,
     write_survey,
 )
-
-BOX = {"x": [0, 100], "z": [0, 200]}
-WELLS = {"shots": {"x": 0, "z": evenly(5, 195, 16)}, "receivers": {"x": 100, "z": evenly(5, 195, 16)}}
-SLOW_BODY = {"formula": "2000 - 200*exp(-((x-50)^2 + (z-80)^2)/20^2)", "spacing": 2}
-FIRST_BREAKS = {"arrivals": {"method": "eikonal"}}
-
-
-def invert_arguments(survey, output, *flags):
-    return ["invert", write_survey(survey), "-o", output, "--backend", harness.current_backend, *flags]
-
-
-def invert(survey, *flags):
-    output = unused_name("result", ".h5")
-    return Result(output, log=raytrace(*invert_arguments(survey, output, *flags)).stderr)
-
-
-def picks_of(survey, noise, error=None):
-    """The survey's arrivals, with noise, as a file of picks."""
-    truth = trace(survey)
-    t = truth["arrivals/t"] + np.random.default_rng(0).normal(0, noise, len(truth["arrivals/t"]))
-    rows = zip(
-        truth["arrivals/shot"],
-        truth["arrivals/receiver"],
-        truth["phases/name"][truth["arrivals/phase"]],
-        t,
-        strict=True,
-    )
-    file = unused_name("picks", ".csv")
-    file.write_text("shot,receiver,phase,t\n" + "".join("{},{},{},{:.8f}\n".format(*row) for row in rows))
-    return {"file": str(file), "error": error or noise}
-
-
-def crosswell(noise=5e-5, error=None, start=2000, **settings):
-    picks = picks_of(WELLS | {"model": BOX | {"vp": SLOW_BODY}, "output": FIRST_BREAKS}, noise, error)
-    return WELLS | {"model": BOX | {"vp": start}, "picks": picks, "invert": {"spacing": 10} | settings}
+from inversions import (
+    BOX,
+    FIRST_BREAKS,
+    SLOW_BODY,
+    assert_descends_to_target,
+    crosswell,
+    invert,
+    invert_arguments,
+    picks_of,
+)
 
 
 def vp_at(result, x, z):
     return result["model/vp"][abs(result["model/x"] - x).argmin(), abs(result["model/z"] - z).argmin()]
-
-
-def assert_descends_to_target(result):
-    chi2 = result["inversion/chi2"]
-    assert (np.diff(chi2) < 0).all()
-    assert 0.8 < chi2[-1] <= 1 < chi2[-2]
-    assert (np.diff(result["inversion/smoothing"][1:]) <= 0).all()
-    assert_allclose(
-        result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=1e-9
-    )
-    assert "warning" not in result.log
 
 
 @pytest.mark.usefixtures("backend")
@@ -315,46 +273,6 @@ def test_threads_change_no_bit():
         "trace": {"spacing": 4},
     }
     assert_identical(invert(survey, "--threads", "1"), invert(survey, "--threads", "3"))
-
-
-def stop_after_an_iteration(arguments, how):
-    with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True) as process:
-        assert any(line.startswith("iteration 1") for line in process.stderr)
-        process.send_signal(how)
-        process.communicate()
-    return process.returncode
-
-
-@pytest.mark.usefixtures("backend")
-@pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, 75), (signal.SIGKILL, -9)])
-def test_a_stopped_inversion_goes_on_to_the_same_bits(how, status):
-    survey = write_survey(crosswell(start=600, spacing=4))
-    arguments = invert_arguments(survey, "out.h5")
-    assert stop_after_an_iteration(arguments, how) == status
-    log = raytrace(*arguments).stderr
-    assert "going on from iteration" in log
-    assert "start:" not in log
-    assert list(Path().glob("out.*")) == [Path("out.h5")]
-    assert_identical(Result("out.h5"), invert(survey))
-    assert "nothing to do" in raytrace(*arguments).stderr
-
-
-@pytest.mark.parametrize("fault", ["is damaged", "is from another survey"])
-def test_saved_work_that_does_not_serve_is_dropped(fault):
-    arguments = invert_arguments(crosswell(start=600, spacing=4), "out.h5")
-    stop_after_an_iteration(arguments, signal.SIGTERM)
-    saved = Path("out.h5.inversion")
-    if fault == "is damaged":
-        saved.write_bytes(saved.read_bytes()[:-100])
-    log = raytrace(*arguments, "--set", f"invert.iterations={20 if fault == 'is damaged' else 1}").stderr
-    assert f"starting afresh, since it {fault}" in log
-    assert "start:" in log
-
-
-def test_a_plain_run_is_not_taken_for_the_inversion():
-    survey = write_survey(crosswell())
-    assert "inversion/chi2" not in trace(survey, output="out.h5")
-    assert_fails(invert_arguments(survey, "out.h5"), "already holds", "--force")
 
 
 @pytest.mark.parametrize(

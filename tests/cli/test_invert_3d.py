@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import assert_fails, assert_identical, evenly, trace
-from test_invert import FIRST_BREAKS, assert_descends_to_target, invert, invert_arguments, picks_of
+from inversions import FIRST_BREAKS, assert_descends_to_target, invert, invert_arguments, picks_of
 from theory import assert_close
 
 BOX = {"x": [0, 100], "y": [0, 120], "z": [0, 80]}

@@ -1,112 +1,20 @@
-"""Picks in every format, and their residuals against closed forms."""
+"""Reading picks in every format, and the stations that come with them."""
 
-import csv
-import signal
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 
 from harness import (
-    Result,
-    assert_fails,
     assert_identical,
     assert_refused,
-    evenly,
     raytrace,
-    run_arguments,
     trace,
-    write_survey,
 )
-from storage import faulty
-from theory import assert_close, time_in_gradient
+from picked_line import BOX, LINE, THREE_PHASES, TWO_LAYERS, head_time, misfit, picks, rows
+from theory import assert_close
 
-BOX = {"x": [0, 1000], "z": [0, 400], "vp": 2000}
-LINE = {
-    "model": BOX,
-    "shots": {"x": [0, 500], "z": 0, "name": ["A", "B"]},
-    "receivers": {"x": [100, 500, 900], "z": 0, "name": ["near", "mid", "far"]},
-}
-TWO_LAYERS = {
-    "x": [0, 1000],
-    "z": [0, 400],
-    "layers": [{"name": "cover", "vp": 2000}, {"name": "rock", "top": 100, "vp": 4000}],
-}
-THREE_PHASES = [
-    {"name": "direct", "events": [{"turn": "cover"}]},
-    {"name": "echo", "events": [{"reflect": "rock"}]},
-    {"name": "head", "events": [{"head": "rock"}]},
-]
 EIKONAL = {"output": {"arrivals": {"method": "eikonal"}}}
-each_method = pytest.mark.parametrize("method", ["rays", "eikonal"])
-
-
-def picks(text, name="picks.csv", **keys):
-    Path(name).write_bytes(text.encode())
-    return {"picks": {"file": name, **keys}}
-
-
-def misfit(path):
-    with h5py.File(path) as file:
-        return dict(file["residuals"].attrs)
-
-
-def rows(result, *names):
-    return list(zip(*(result[f"residuals/{name}"].tolist() for name in names), strict=True))
-
-
-def head_time(offset):
-    return offset / 4000 + 200 * np.sqrt(1 / 2000**2 - 1 / 4000**2)
-
-
-@each_method
-def test_residuals_keep_the_order_repeats_and_zero_offsets(backend, method):
-    table = "shot,receiver,t,error\nB,far,0.21,0.01\nA,near,0.049,0.001\nB,mid,0,0.002\nB,far,0.18,0.02\n"
-    r = trace(LINE | picks(table) | {"output": {"arrivals": {"method": method}}})
-    assert rows(r, "shot", "receiver") == [(1, 2), (0, 0), (1, 1), (1, 2)]
-    assert_close(r["residuals/t"], [0.2, 0.05, 0, 0.2], 1e-6)
-    assert_close(r["residuals/residual"], [0.01, -0.001, 0, -0.02], 1e-6)
-    wanted = {"rms": np.sqrt(5.01e-4 / 4), "chi2": 0.75, "matched": 4, "unmatched": 0}
-    assert misfit(r.path) == pytest.approx(wanted, rel=1e-3)
-    assert len(r["arrivals/t"]) == 3 and "paths/x" not in r and "warning" not in r.log
-    assert "rms 11.19 ms, chi2 0.75; 0 of 4 picks" in r.log
-
-
-def test_a_pick_with_no_arrival_is_kept_counted_and_warned_of():
-    shallow = {"x": [0, 1000], "z": [0, 20], "vp": {"value": 2000, "gradient": {"z": 2}}}
-    r = trace(LINE | {"model": shallow} | picks("shot receiver t\n0 2 0.4\n0 0 0.06\n"))
-    near = time_in_gradient(100, 2000, 2000, 2)
-    assert np.isnan(r["residuals/t"][0]) and np.isnan(r["residuals/residual"][0])
-    wanted = {"rms": 0.06 - near, "chi2": (60 - 1000 * near) ** 2, "matched": 1, "unmatched": 1}
-    assert misfit(r.path) == pytest.approx(wanted, rel=1e-3)
-    assert "warning: 1 of 2 picks have no arrival" in r.log and "method: eikonal" in r.log
-    assert "1 of 2 picks have no arrival" in raytrace("info", r.path).stdout
-    none = misfit(trace(LINE | {"model": shallow} | picks("shot receiver t\n0 2 0.4\n")).path)
-    assert np.isnan(none["rms"]) and np.isnan(none["chi2"]) and none["unmatched"] == 1
-
-
-@each_method
-def test_a_moving_spread_that_leaves_the_model(method):
-    spread = {"receivers": {"offset": [-100, 600], "z": 0}, "output": {"arrivals": {"method": method}}}
-    r = trace(LINE | spread | picks("shot,receiver,t\n0,0,0.1\n0,1,0.1\n1,0,0.1\n1,1,0.1\n"))
-    assert np.isnan(r["residuals/t"]).tolist() == [True, False, False, True]
-    assert_close(r["residuals/t"][1:3], [0.3, 0.05], 1e-6)
-
-
-def test_a_pick_is_compared_with_the_earliest_of_its_phases():
-    survey = LINE | {"model": TWO_LAYERS, "phases": THREE_PHASES}
-    table = "shot,receiver,phase,t\nA,far,echo,1\nA,far,first break,1\nA,near,first break,1\nA,near,07,1\n"
-    r = trace(survey | picks(table, phases={"first break": ["head", "direct"], 7: "head"}))
-    assert r["residuals/phase"].tolist() == [1, 2, 0, 2]
-    assert_close(r["residuals/t"][:3], [np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
-    assert np.isnan(r["residuals/t"][3])
-    assert r["phases/in_group"][r["residuals/group"]].tolist() == [[0, 1, 0], [1, 0, 1], [1, 0, 1], [0, 0, 1]]
-    assert_identical(trace(r["survey"]), r)
-
-    unnamed = "shot,receiver,t\nA,far,1\nA,near,1\n"
-    assert trace(survey | picks(unnamed))["residuals/phase"].tolist() == [2, 0]
-    assert trace(survey | picks(unnamed, phase="echo"))["residuals/phase"].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -377,75 +285,3 @@ def test_a_bad_rayinvr_file_is_refused():
     assert_refused(tx(TX, phases={1: "eco"}), "picks.phases.1", "did you mean 'echo'")
     assert "cut short" in trace(tx(TX[:-1])).log
     assert "tx.in:10" in trace(tx(TX + TX)).log
-
-
-def scattered(method):
-    """Picks in no order, of all but two of seven shots, and some with no arrival."""
-    chance = np.random.default_rng(1)
-    table = np.c_[chance.choice([0, 1, 3, 4, 6], 60), chance.integers(0, 9, 60), chance.uniform(0.1, 0.4, 60)]
-    np.savetxt("picks.txt", table, "%d %d %.6f", header="shot receiver t")
-    return {
-        "model": BOX | {"vp": {"value": 2000, "gradient": {"z": 2}}},
-        "shots": {"x": evenly(0, 1000, 7), "z": 0},
-        "receivers": {"offset": evenly(-400, 400, 9), "z": 0},
-        "picks": {"file": "picks.txt"},
-        "output": {"model": False, "arrivals": {"method": method}},
-    }
-
-
-@each_method
-def test_shards_merge_to_the_residuals_of_one_run(backend, method):
-    survey = write_survey(scattered(method))
-    whole = trace(survey)
-    offsets = np.abs(whole["receivers/offset"][whole["residuals/receiver"]])
-    timed = np.isfinite(whole["residuals/t"])
-    assert 0 < timed.sum() < 60
-    assert_close(whole["residuals/t"][timed], time_in_gradient(offsets[timed], 2000, 2000, 2), 5e-5)
-    shards = [f"out.{k}-of-3.h5" for k in range(3)]
-    for k, shard in enumerate(shards):
-        raytrace(*run_arguments(survey, "out.h5", "--shard", f"{k}/3"))
-        own = whole["residuals/shot"] % 3 == k
-        np.testing.assert_array_equal(
-            Result(shard)["residuals/t"], np.where(own, whole["residuals/t"], np.nan)
-        )
-        assert misfit(shard)["unmatched"] == (own & ~timed).sum()
-    raytrace("merge", *shards, "-o", "out.h5")
-    assert_identical(Result("out.h5"), whole)
-    assert misfit("out.h5") == misfit(whole.path)
-
-
-@each_method
-def test_a_killed_run_ends_in_the_same_residuals(method):
-    survey = write_survey(scattered(method))
-    flags = ("--checkpoint", "1e-9")
-    raytrace(*run_arguments(survey, "whole.h5", *flags), env=faulty(fault_log="operations"))
-    operations = Path("operations").read_text().split()
-    last_write = len(operations) - operations[::-1].index("pwrite")
-    for point in (len(operations) // 2, last_write - 3, last_write):
-        arguments = run_arguments(survey, f"out{point}.h5", *flags)
-        raytrace(*arguments, status=-signal.SIGKILL, env=faulty(fault="kill", fault_call="", fault_at=point))
-        assert "afresh" not in raytrace(*arguments).stderr or point < last_write
-        assert_identical(Result(f"out{point}.h5"), Result("whole.h5"))
-        assert misfit(f"out{point}.h5") == misfit("whole.h5")
-
-
-def test_a_changed_pick_is_another_survey():
-    trace(LINE | picks("shot,receiver,t\nA,far,0.5\n"), output="out.h5")
-    assert "nothing to do" in trace(LINE | picks("shot;receiver;t (ms)\n0;2;500\n"), output="out.h5").log
-    assert_fails(run_arguments(LINE | picks("shot,receiver,t\nA,far,0.6\n"), "out.h5"), "--force")
-
-
-def test_exports_serve_as_picks():
-    survey = LINE | {"model": TWO_LAYERS, "phases": THREE_PHASES}
-    r = trace(survey | picks("shot,receiver,phase,t\nB,far,echo,0.25\nA,near,head,0.1\n"))
-    assert "# 2 picks of 2 pairs" in raytrace("check", write_survey(r["survey"])).stdout
-    raytrace("export", r.path, "--what", "residuals", "-o", "residuals.csv")
-    first, second = csv.DictReader(Path("residuals.csv").read_text().splitlines())
-    assert (first["shot_name"], first["phase_name"], first["observed"]) == ("B", "echo", "0.25")
-    assert float(first["residual"]) == r["residuals/residual"][0] and second["t"] == "nan"
-    assert_identical(trace(survey | {"picks": {"file": "residuals.csv"}}), r)
-
-    plain = trace(survey | {"output": {"arrivals": True}})
-    assert_fails(["export", plain.path, "--what", "residuals", "-o", "none.csv"], "with picks in the survey")
-    raytrace("export", plain.path, "--what", "arrivals", "-o", "arrivals.csv")
-    assert misfit(trace(survey | {"picks": {"file": "arrivals.csv"}}).path)["rms"] < 1e-7
