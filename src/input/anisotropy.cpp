@@ -30,7 +30,7 @@ double lean_in_plane(const AnisotropyInput& input) {
 
 /// The key to blame, and what is wrong with it.
 std::pair<std::string_view, std::string> fault_of(const model::RockShape& shape) {
-  const double c11 = 1 + 2 * shape.epsilon, c44 = shape.shear, f = 1 - c44;
+  const double c44 = shape.shear, f = 1 - c44;
   switch (*model::instability_of(shape)) {
     case model::Instability::epsilon:
       return {"epsilon", "epsilon must be over -0.5"};
@@ -41,7 +41,7 @@ std::pair<std::string_view, std::string> fault_of(const model::RockShape& shape)
     case model::Instability::high_gamma:
       return {shape.gamma > 0 ? "gamma" : "epsilon", "SH would be as fast as P across the axis"};
     default:
-      const double most_c13 = std::sqrt(c11 - c44 * (1 + 2 * shape.gamma));
+      const double most_c13 = std::sqrt(shape.c11() - shape.c66());
       const auto delta_at = [&](double sum) { return (square(std::max(sum, 0.0)) / f - f) / 2; };
       return {"delta", fmt::format("with the others as they are, delta must lie between {:.4g} and {:.4g}",
                                    delta_at(c44 - most_c13), delta_at(c44 + most_c13))};
@@ -53,11 +53,7 @@ std::pair<std::string_view, std::string> fault_of(const model::RockShape& shape)
 AnisotropyInput open_anisotropy(const Section& layer, LengthUnit units) {
   if (layer.has("eta") && layer.has("epsilon"))
     layer.blame("eta").fail("it stands in for epsilon, which is given too; remove one of them");
-  const auto open = [&](Quantity quantity) -> std::optional<FieldInput> {
-    if (const std::optional<Value> value = layer.find(name_of(quantity)))
-      return open_field(*value, quantity, units);
-    return std::nullopt;
-  };
+  const auto open = [&](Quantity quantity) { return open_if_given(layer, quantity, units); };
   return {open(layer.has("eta") ? Quantity::eta : Quantity::epsilon), open(Quantity::delta),
           open(Quantity::gamma), open(Quantity::tilt), open(Quantity::tilt_azimuth)};
 }

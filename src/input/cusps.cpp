@@ -1,7 +1,5 @@
 #include "input/cusps.hpp"
 
-#include <algorithm>
-
 #include "input/extent.hpp"
 #include "model/directionality.hpp"
 
@@ -18,9 +16,8 @@ void refuse_hollow_sheet(const Value& key, const model::Model& model, physics::W
 
 void warn_of_split_waves(const Value& phases, const survey::Survey& survey) {
   const model::Model& model = survey.model;
-  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
   if (!survey.travels_as(physics::Wave::s) || !model.s_scales.hollow ||
-      (model.layer_count() == 1 && std::ranges::none_of(survey.phases, has_events)))
+      (model.layer_count() == 1 && !survey.has_events()))
     return;
   if (!model::may_split_sv(model, phases.context().stop)) return;
   phases.warn(

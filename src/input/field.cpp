@@ -119,6 +119,12 @@ LayerField constant_layer_field(double value, const model::Model& model) {
   return {.pieces = {model::constant_field(value)}};
 }
 
+std::optional<FieldInput> open_if_given(const Section& layer, Quantity quantity, LengthUnit units) {
+  const std::optional<Value> value = layer.find(name_of(quantity));
+  if (!value) return std::nullopt;
+  return open_field(*value, quantity, units);
+}
+
 model::Range usable_values_of(Quantity quantity) {
   // At -0.5 a speed across the axis is 0. The most anisotropic crystals, the micas, are under 3.
   constexpr model::Range thomsen = {-0.5 + 1e-9, 3}, angles = {-720, 720};

@@ -45,6 +45,7 @@ LayerField constant_layer_field(double value, const model::Model& model);
 LayerField spline_layer_field(model::Grid coefficients);
 
 FieldInput open_field(const Value& value, formats::Quantity quantity, LengthUnit units);
+std::optional<FieldInput> open_if_given(const Section& layer, formats::Quantity quantity, LengthUnit units);
 
 /// Needs the model's extent and all its tops. A grid is checked here; a linear field once the layer is whole.
 LayerField make_field(FieldInput input, const model::Model& model, int layer);

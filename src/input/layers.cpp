@@ -22,15 +22,11 @@ using model::Range;
 
 LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
   earth.defaults.push_back({.vs = !section.has("vs"), .density = !section.has("density")});
-  const auto optional = [&](std::string_view key, Quantity quantity) -> std::optional<FieldInput> {
-    if (const std::optional<Value> value = section.find(key)) return open_field(*value, quantity, units);
-    return std::nullopt;
-  };
   return {section,
           open_field(section.get("vp", "2000"), Quantity::vp, units),
-          optional("vs", Quantity::vs),
+          open_if_given(section, Quantity::vs, units),
           open_field(section.get_or("density", default_density), Quantity::density, units),
-          optional("q", Quantity::q),
+          open_if_given(section, Quantity::q, units),
           open_anisotropy(section, units)};
 }
 

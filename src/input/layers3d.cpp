@@ -18,8 +18,7 @@ void refuse_crossing_surfaces(const Value& top, const model::Model& model, int l
   top.fail(fmt::format(
       "the top of '{}' lies {:.4g} above that of '{}' at {}. Tops may touch but not cross: list the layers "
       "from the top down, end a layer by giving both tops one depth there, as with max() in a formula, and "
-      "give "
-      "tops that touch the same smooth",
+      "give tops that touch the same smooth",
       model.formations[layer], spot->value, model.formations[layer - 1], position_of(model, *spot)));
 }
 

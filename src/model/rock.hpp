@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "model/formations.hpp"
 #include "physics/laws/sheet.hpp"
 
@@ -15,6 +17,11 @@ struct RockShape {
     if (wave == physics::Wave::sh) return {0, gamma, gamma, 1};
     return {shear, epsilon, delta, wave == physics::Wave::p ? 1.0 : -1.0};
   }
+
+  /// The stiffnesses of Thomsen (1986), over c33. `shear` is c44.
+  double c11() const { return 1 + 2 * epsilon; }
+  double c66() const { return shear * (1 + 2 * gamma); }
+  double c13() const { return std::sqrt(of(physics::Wave::p).coupling()) - shear; }
 };
 
 inline const Block& rock_in(const Model& model, int formation, const Vec<double, 2>& point) {

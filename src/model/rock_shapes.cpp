@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/lines.hpp"
 #include "model/region3d.hpp"
 
 namespace raytrace::model {
@@ -32,7 +33,7 @@ void for_each_node_of(const Grid& grid, const NodeChoice& nodes, const StopReque
   const auto first_of = [&](std::int64_t slab) { return grid.x.count * slab / nodes.slabs; };
   for (std::int64_t ix = first_of(nodes.slab); ix < first_of(nodes.slab + 1); ix += skip) {
     stop.throw_if_made();
-    for (std::int64_t iy = 0; iy < std::max<std::int64_t>(grid.y.count, 1); iy += skip) {
+    for (std::int64_t iy = 0; iy < columns_across(grid); iy += skip) {
       const Indices rows = rows_at(ix, iy);
       for (std::int64_t iz = rows.first; iz <= rows.last; iz += skip)
         visit(Vec<double, 3>(grid.x.at(ix), grid.y.at(iy), grid.z.at(iz)));

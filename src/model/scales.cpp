@@ -161,11 +161,11 @@ void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Dir
   all.gradient_squared *= square(ways.share.high);
   // A speed goes through its range once or twice in a right angle.
   const double per_degree = 2 * ways.share.length() * radians_per_degree;
-  for (int parameter = 2; parameter < (model.is_3d() ? 6 : 5); ++parameter) {
-    Extremes shape = {.reference = 1 / (parameter < 4 ? ways.sensitivity : per_degree)};
-    const auto pick = [&](const auto& rock) -> const auto& {
-      return physics::TransverselyIsotropic<3>::field(rock, wave, parameter);
-    };
+  using Law = physics::TransverselyIsotropic<3>;
+  const int last = model.is_3d() ? Law::of_azimuth : Law::of_tilt;
+  for (int parameter = Law::of_epsilon; parameter <= last; ++parameter) {
+    Extremes shape = {.reference = 1 / (parameter < Law::of_tilt ? ways.sensitivity : per_degree)};
+    const auto pick = [&](const auto& rock) -> const auto& { return Law::field(rock, wave, parameter); };
     measure_field(model, layer, pick, context, shape);
     shape.speed = all.speed;
     shape.gradient_squared = shape.rise_squared * square(all.speed.high);

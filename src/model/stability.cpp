@@ -1,21 +1,19 @@
 #include "model/stability.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.hpp"
 
 namespace raytrace::model {
 
 std::optional<Instability> instability_of(const RockShape& shape) {
-  const double c11 = 1 + 2 * shape.epsilon, c44 = shape.shear, c66 = c44 * (1 + 2 * shape.gamma);
-  const double coupling = shape.of(physics::Wave::p).coupling();
+  const double c11 = shape.c11(), c66 = shape.c66();
   if (!(c11 > 0)) return Instability::epsilon;
-  if (!(coupling > 0)) return Instability::low_delta;
-  if (c44 < acoustic_shear) return std::nullopt;
+  if (!(shape.of(physics::Wave::p).coupling() > 0)) return Instability::low_delta;
+  if (shape.shear < acoustic_shear) return std::nullopt;
   if (!(c66 > 0)) return Instability::gamma;
   if (!(c66 < c11)) return Instability::high_gamma;
-  if (!(square(std::sqrt(coupling) - c44) < c11 - c66)) return Instability::high_delta;
+  if (!(square(shape.c13()) < c11 - c66)) return Instability::high_delta;
   return std::nullopt;
 }
 

@@ -1,7 +1,6 @@
 #include "products/arrival.hpp"
 #include "products/ground_motion.hpp"
 #include "products/seismogram.hpp"
-#include "search/front/first_fronts.hpp"
 
 namespace raytrace::products {
 namespace {
@@ -85,8 +84,8 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::FrontF
                      .contacts = ray.contacts};
   arrival.launch.stop_time = ray.time_abreast();
 
-  const physics::Elastic last = search::rock_at(model, ray.layer, receiver.position);
-  const physics::Elastic own = search::rock_at(model, receiver.layer, receiver.position);
+  const physics::Elastic last = model::elastic_at(model.layers3d[ray.layer], receiver.position);
+  const physics::Elastic own = model::elastic_at(model.layers3d[receiver.layer], receiver.position);
   ArrivingWave wave = {ray.wave, ray.slowness, ray.polarisation, ray.displacement};
   if (ray.layer != receiver.layer)
     arrival.spreading *=

@@ -32,9 +32,8 @@ void warn_of_unknown_amplitudes(const Log& log, const survey::Survey& survey, st
                 survey.output.seismograms ? ", and are left out of the seismograms" : "", why);
   }
   const std::optional<survey::Tables>& tables = survey.output.tables;
-  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
   if (survey.model.is_anisotropic() && tables && (tables->strongest || tables->has("amplitude")) &&
-      (survey.model.layer_count() > 1 || std::ranges::any_of(survey.phases, has_events)))
+      (survey.model.layer_count() > 1 || survey.has_events()))
     log.warning("{}, so past one the tables' amplitudes are NaN{}", why,
                 tables->strongest ? ", like all of tables/strongest" : "");
 }

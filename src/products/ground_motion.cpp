@@ -20,8 +20,7 @@ double anisotropic_factor(survey::Component component, physics::Wave wave, const
   const bool on_axis = p_across <= physics::aiming_noise * norm(slowness);
   const Vec<double, 3> outward = on_axis ? Vec<double, 3>{} : aside / p_across;
 
-  const double c11 = 1 + 2 * shape.epsilon, c44 = shape.shear, c66 = c44 * (1 + 2 * shape.gamma);
-  const double c13 = std::sqrt(shape.of(physics::Wave::p).coupling()) - c44;
+  const double c11 = shape.c11(), c13 = shape.c13(), c44 = shape.shear, c66 = shape.c66();
   const double p_from_axis = std::atan2(2 * (c13 + c44) * p_across * p_along,
                                         (1 - c44) * square(p_along) - (c11 - c44) * square(p_across)) /
                              2;

@@ -8,6 +8,7 @@
 #include "kernels/passes.hpp"
 #include "model/interfaces.hpp"
 #include "model/junction.hpp"
+#include "model/rock.hpp"
 #include "products/arrival.hpp"
 #include "products/eikonal/tables.hpp"
 #include "run/scene.hpp"
@@ -53,7 +54,7 @@ std::vector<kernels::TableAmplitudes::Ends> ends_of_tables(const run::Batch& bat
     const survey::Phase& phase = survey.phases[table % range.phases];
     const survey::Station shot = survey.shot(batch.shot(table / range.phases));
     const physics::Elastic rock =
-        survey.model.is_3d() ? search::rock_at(survey.model, shot.layer, shot.at<3>())
+        survey.model.is_3d() ? model::elastic_at(survey.model.layers3d[shot.layer], shot.at<3>())
                              : model::Junction(survey.model, shot.position, shot.layer).rock(shot.layer);
     ends.push_back({rock.impedance(phase.wave), phase.wave_after(phase.events.size())});
   }

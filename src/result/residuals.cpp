@@ -158,8 +158,7 @@ std::string misfit_text(const Attributes& attributes) {
 void warn_of_unmatched_picks(const Log& log, const survey::Survey& survey, const Attributes& attributes) {
   const auto unmatched = value_of<std::int64_t>(attributes, "residuals/unmatched");
   if (unmatched == 0) return;
-  const bool first_breaks =
-      std::ranges::all_of(survey.phases, [](const auto& phase) { return phase.events.empty(); });
+  const bool first_breaks = !survey.has_events();
   const char* remedy = survey.output.has_arrivals_by(survey::Method::eikonal)
                            ? "their wave cannot get there, or their receivers are outside the model"
                        : first_breaks

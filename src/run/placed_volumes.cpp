@@ -21,8 +21,9 @@ std::int64_t cubics_of(const model::Grid& grid) {
 template <class Visit>
 void for_each_traced_volume(const survey::Survey& survey, Visit visit) {
   const bool is_anisotropic = survey.model.is_anisotropic();
+  const std::vector<physics::Wave> waves = survey.waves();
   for (const model::Layer3d& layer : survey.model.layers3d)
-    for_each_traced(layer, survey.waves(), is_anisotropic, visit);
+    for_each_traced(layer, waves, is_anisotropic, visit);
 }
 
 /// Those that are expanded into cubics, in the survey's own precision.

@@ -38,16 +38,16 @@ inline std::span<const std::byte> coefficients_of(const model::Grid& grid) {
 template <class Rock, class Visit>
 void for_each_traced(const Rock& rock, std::span<const physics::Wave> waves, bool is_anisotropic,
                      Visit visit) {
-  constexpr int parameters =
-      physics::TransverselyIsotropic < std::is_same_v<Rock, model::Block> ? 2 : 3 > ::parameters;
+  constexpr int dimension = std::is_same_v<Rock, model::Block> ? 2 : 3;
+  using Law = physics::TransverselyIsotropic<dimension>;
   for (const physics::Wave wave : waves) {
-    if (!is_anisotropic) visit(rock.velocity(wave), 0);
-    for (int k = 0; is_anisotropic && k < parameters; ++k) {
-      if (rock.anisotropy != nullptr) {
-        visit(physics::TransverselyIsotropic<3>::field(rock, wave, k), k);
-      } else if (k < 2) {
-        visit(k == 0 && wave != physics::Wave::sh ? rock.vp : rock.vs, k);
-      }
+    if (!is_anisotropic) {
+      visit(rock.velocity(wave), 0);
+    } else if (rock.anisotropy == nullptr) {
+      visit(wave == physics::Wave::sh ? rock.vs : rock.vp, Law::of_vp);
+      visit(rock.vs, Law::of_vs);
+    } else {
+      for (int k = 0; k < Law::parameters; ++k) visit(Law::field(rock, wave, k), k);
     }
   }
 }

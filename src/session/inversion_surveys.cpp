@@ -53,9 +53,7 @@ input::Draft with_defaults_of_inversion(const Context& context, input::Draft dra
                           input::parse_yaml(topography_of(draft.survey().model), draft.source()));
   }
   fill_in("invert", "{}");
-  const auto has_events = [](const survey::Phase& phase) { return !phase.events.empty(); };
-  const bool needs_rays =
-      std::ranges::any_of(draft.survey().phases, has_events) || draft.survey().output.seismograms;
+  const bool needs_rays = draft.survey().has_events() || draft.survey().output.seismograms;
   fill_in("output.arrivals.method", needs_rays ? "rays" : "eikonal");
   // Arrivals that no pick is compared with constrain nothing, and must not light up the model.
   if (!draft.survey().output.seismograms) fill_in("output.arrivals.keep", "picked");

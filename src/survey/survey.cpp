@@ -17,10 +17,11 @@ std::vector<physics::Wave> Survey::waves() const {
   return all;
 }
 
-bool Survey::is_all_direct_p() const {
-  return std::ranges::all_of(
-      phases, [](const Phase& phase) { return phase.wave == physics::Wave::p && phase.events.empty(); });
+bool Survey::has_events() const {
+  return std::ranges::any_of(phases, [](const Phase& phase) { return !phase.events.empty(); });
 }
+
+bool Survey::is_all_direct_p() const { return !has_events() && waves() == std::vector{physics::Wave::p}; }
 
 std::pair<double, double> Survey::angles_to_search() const {
   const std::vector<double> ends = {angles.first, angles.last};

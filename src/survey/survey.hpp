@@ -232,6 +232,8 @@ struct Survey {
   bool travels_as(physics::Wave wave) const;
   /// Those for which that is so.
   std::vector<physics::Wave> waves() const;
+  /// Whether any phase has one.
+  bool has_events() const;
   bool is_all_direct_p() const;
   /// The least and greatest angle; -180 and 180 if they close on themselves, as the default does.
   std::pair<double, double> angles_to_search() const;

@@ -150,8 +150,7 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
     refuse("axes", request.file,
            "has {} columns and no header that names x and y; for a node a row name them, as in `columns: "
            "[skip, x, y, z]`, and for a matrix add `spacing`, and `axes: [y, x]` if each row runs along x or "
-           "else "
-           "`axes: [x, y]`",
+           "else `axes: [x, y]`",
            width);
   }
   if (matrix && width == 2 && request.axes.empty()) {

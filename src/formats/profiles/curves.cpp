@@ -20,29 +20,27 @@ bool is_listed(std::string_view words, const Heading& heading) {
   return words.find(" " + heading.name + " ") != std::string_view::npos;
 }
 
+std::vector<std::size_t> listed_columns(std::string_view words, const Headings& headings) {
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    if (is_listed(words, headings[i])) columns.push_back(i);
+  }
+  return columns;
+}
+
 }  // namespace
 
 std::vector<std::size_t> find_curves(const Headings& headings, Quantity quantity) {
-  if (is_anisotropy(quantity)) {
-    const std::string_view words =
-        anisotropy_names[static_cast<int>(quantity) - static_cast<int>(Quantity::epsilon)];
-    std::vector<std::size_t> named;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-      if (is_listed(words, headings[i])) named.push_back(i);
-    }
-    return named;
-  }
-  constexpr Role roles[] = {Role::vp, Role::vs, Role::density, Role::q};
   const auto index = static_cast<std::size_t>(quantity);
+  if (is_anisotropy(quantity))
+    return listed_columns(anisotropy_names[index - static_cast<std::size_t>(Quantity::epsilon)], headings);
+  constexpr Role roles[] = {Role::vp, Role::vs, Role::density, Role::q};
   std::vector<std::size_t> columns = find_columns(headings, roles[index]);
   // A bare "velocity" or "slowness" is that of P waves.
   if (quantity == Quantity::vs)
     std::erase_if(columns, [&](std::size_t i) { return names(headings[i], Role::vp); });
   for (const std::string_view words : {curve_names[index], sonic_names[index]}) {
-    if (!columns.empty()) break;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-      if (is_listed(words, headings[i])) columns.push_back(i);
-    }
+    if (columns.empty()) columns = listed_columns(words, headings);
   }
   return columns;
 }

@@ -85,14 +85,12 @@ FanSettings::FanSettings(const survey::Survey& survey) {
   most_rays = std::min(most_rays_a_fan, most_points_a_fan / coarser_points) * coarser / trace.ray_spacing +
               rays_an_interface * static_cast<double>(model.formations.size());
 
-  const auto is_direct = [](const survey::Phase& phase) { return phase.events.empty(); };
   const bool aims = survey.output.has_arrivals_by(survey::Method::rays);
   dynamic = has_dynamic_tables(survey.output) || (aims && !model.is_3d());
   anisotropic = model.is_anisotropic();
   ranks_strength = survey.output.tables && survey.output.tables->strongest;
   amplitudes = survey.output.has_tables_by(survey::Method::rays) && survey.output.tables->has("amplitude");
-  from_wavefronts = !dynamic && trace.in_single() && model.layers.size() == 1 &&
-                    std::all_of(survey.phases.begin(), survey.phases.end(), is_direct) &&
+  from_wavefronts = !dynamic && trace.in_single() && model.layers.size() == 1 && !survey.has_events() &&
                     point_interval >= trace.step;
   likely_work = from_wavefronts ? work_from_wavefronts : work_from_the_shot;
   in_single = from_wavefronts;
@@ -100,8 +98,7 @@ FanSettings::FanSettings(const survey::Survey& survey) {
     grazed_refractors.push_back(grazed_refractor(model, phase));
 
   if (model.is_3d()) {
-    in_single = !dynamic && trace.in_single() && !model::has_interfaces(model) &&
-                std::ranges::all_of(survey.phases, is_direct);
+    in_single = !dynamic && trace.in_single() && !model::has_interfaces(model) && !survey.has_events();
     watertight = survey.output.has_tables_by(survey::Method::rays);
     // Cells are about as long as they are wide at the middle speed.
     model::Scales middling = scales;

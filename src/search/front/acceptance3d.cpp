@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/rock.hpp"
 #include "search/front/first_fronts.hpp"
 
 namespace raytrace::search {
@@ -117,7 +118,8 @@ bool arrives(const survey::Survey& survey, const kernels::FrontFan& fan, const k
   if (ray.leg_start == physics::LegStart::reflection && ray.last_leg <= same_place(ray)) return false;
   if (!receiver.on_boundary()) return true;
 
-  if (!(rock_at(model, receiver.layer, receiver.position).speed(phase.wave_after(phase.events.size())) > 0))
+  if (!(model::elastic_at(model.layers3d[receiver.layer], receiver.position)
+            .speed(phase.wave_after(phase.events.size())) > 0))
     return false;
   if (ray.events_left > 0) {
     const physics::Event& last = phase.events.back();

@@ -59,10 +59,6 @@ bool is_wanted(const kernels::FrontFan& fan, const TakeOffTriangle& triangle) {
          fan.wanted.outside_by(normalised(triangle[0] + triangle[1] + triangle[2])) < widest;
 }
 
-physics::Elastic rock_at(const model::Model& model, int layer, const Vec<double, 3>& point) {
-  return model::elastic_at(model.layers3d[layer], point);
-}
-
 kernels::Receiver3d with_boundary(const model::Model& model, const survey::Station& station) {
   const Vec<double, 3> point = station.at<3>();
   kernels::Receiver3d placed = {point, {}, station.layer, station.layer, station.index};
@@ -97,14 +93,14 @@ std::vector<kernels::FrontFan> front_fans_of(const survey::Survey& survey, const
                                  .may_end_at_receiver = is_last(Action::transmit) || is_last(Action::turn),
                                  .own_wave = phase.wave,
                                  .ray_wave = phase.wave,
-                                 .own = rock_at(model, launch.layer, at),
+                                 .own = model::elastic_at(model.layers3d[launch.layer], at),
                                  .normal = station.normal};
   if (!(own.own.speed(phase.wave) > 0)) return {};
   if (!station.on_boundary() || station.layer_above < 0) return {own};
 
   kernels::FrontFan above = own;
   above.launch.layer = station.layer_above;
-  above.above = rock_at(model, station.layer_above, at);
+  above.above = model::elastic_at(model.layers3d[station.layer_above], at);
   if (!phase.events.empty() && phase.events[0].action == Action::transmit &&
       phase.events[0].names_top_between(station.layer_above, launch.layer)) {
     above.launch.events_taken = 1;

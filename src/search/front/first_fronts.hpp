@@ -26,6 +26,4 @@ bool is_wanted(const kernels::FrontFan& fan, const TakeOffTriangle& triangle);
 /// A station with the interface or surface that it is on, if any.
 kernels::Receiver3d with_boundary(const model::Model& model, const survey::Station& station);
 
-physics::Elastic rock_at(const model::Model& model, int layer, const Vec<double, 3>& point);
-
 }  // namespace raytrace::search
