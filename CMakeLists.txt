@@ -46,7 +46,7 @@ endif()
 if(RAYTRACE_SANITIZE)
   set(sanitize -fsanitize=${RAYTRACE_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-fno-omit-frame-pointer;-D_GLIBCXX_ASSERTIONS;-UNDEBUG>")
-  add_compile_definitions(RAYTRACE_SANITIZED)
+  add_compile_definitions(RAYTRACE_INLINE_LESS)
   add_link_options(${sanitize})
 endif()
 

@@ -14,8 +14,13 @@ template <>
 RT_OUTLINE std::int64_t trace_on_engine<Instructions::RAYTRACE_INSTRUCTIONS, RAYTRACE_ENGINE>(
     const kernels::Tracing& tracing, int count, const StopRequest& stop) {
   const auto& engine = *std::get_if<RAYTRACE_ENGINE>(&tracing.engine);
-  return std::visit([&](const auto& job) { return trace_in_packets(engine.tracer, job, count, stop); },
-                    engine.job);
+  const void* single =
+      single_rays_on_engine<for_single_rays(Instructions::RAYTRACE_INSTRUCTIONS), RAYTRACE_ENGINE>(tracing);
+  const auto trace = [&]<class Job>(const Job& job) {
+    using Code = SingleRayCode<decltype(engine.tracer), Job>;
+    return trace_in_packets(engine.tracer, job, *static_cast<const Code*>(single), count, stop);
+  };
+  return std::visit(trace, engine.job);
 }
 
 }  // namespace raytrace::cpu

@@ -15,4 +15,12 @@ enum class Instructions { baseline, avx2, avx512 };
 template <Instructions Set, std::size_t Index>
 std::int64_t trace_on_engine(const kernels::Tracing& tracing, int count, const StopRequest& stop);
 
+/// The SingleRayCode of a tracing's job. single_ray.cpp is compiled once for each of these.
+template <Instructions Set, std::size_t Index>
+const void* single_rays_on_engine(const kernels::Tracing& tracing);
+
+constexpr Instructions for_single_rays(Instructions set) {
+  return set == Instructions::avx512 ? Instructions::avx2 : set;
+}
+
 }  // namespace raytrace::cpu

@@ -19,8 +19,8 @@ struct Packet {
   MaskOf<N> clear;  ///< the lanes in which it meets nothing
   typename Tracer::Medium::Route routes[N::count];
 
-  RT_INLINE State rate(const Tracer& tracer, const State& at) {
-    return tracer.medium.rate(local, routes, at);
+  RT_INLINE State rate(const Tracer& tracer, const State& at, physics::Stage stage) {
+    return tracer.medium.rate(local, routes, at, stage);
   }
 
   RT_INLINE void find_clear_lanes(const Tracer& tracer) {
@@ -30,12 +30,12 @@ struct Packet {
 };
 
 /// Puts a ray in one lane of a packet.
-template <class Tracer, class State, class Ray>
-RT_OUTLINE void put_ray(const Tracer& tracer, const Ray& ray, Packet<Tracer, State>& packet, int index) {
+template <class Tracer, class State, class Ray, class Local>
+RT_OUTLINE void put_ray(const Ray& ray, const Local& local, Packet<Tracer, State>& packet, int index) {
   using N = typename State::Number;
   set_lane<N>(packet.motion, index, ray.motion);
   set_lane<N>(packet.clock, index, ray.clock);
-  set_lane<N>(packet.local, index, tracer.medium.locate(ray.route, ray.state().position));
+  set_lane<N>(packet.local, index, local);
   packet.routes[index] = ray.route;
 }
 
@@ -65,8 +65,8 @@ template <class Tracer, class State>
 RT_OUTLINE void propose_steps(const Tracer& tracer, Packet<Tracer, State>& a, Packet<Tracer, State>& b) {
   const Twins<typename State::Number> durations = {tracer.stepper.duration(a.clock),
                                                    tracer.stepper.duration(b.clock)};
-  const auto rate = [&](const Twins<State>& at) RT_LAMBDA {
-    return Twins<State>{a.rate(tracer, at.first), b.rate(tracer, at.second)};
+  const auto rate = [&](const Twins<State>& at, physics::Stage stage) RT_LAMBDA {
+    return Twins<State>{a.rate(tracer, at.first, stage), b.rate(tracer, at.second, stage)};
   };
   Tracer::Stepper::integrate(Twins<State>{a.motion.state, b.motion.state}, durations, rate,
                              [&](const auto&... terms) RT_LAMBDA {

@@ -4,7 +4,7 @@
 
 #include "base/stop.hpp"
 #include "cpu/packet.hpp"
-#include "kernels/rays/traced_ray.hpp"
+#include "cpu/single_ray.hpp"
 
 namespace raytrace::cpu {
 namespace {
@@ -26,8 +26,9 @@ class PacketLoop {
   };
 
  public:
-  RT_INLINE PacketLoop(const Tracer& tracer, const Job& job, int count)
-      : tracer_(tracer), job_(job), count_(count) {}
+  RT_INLINE PacketLoop(const Tracer& tracer, const Job& job, const SingleRayCode<Tracer, Job>& single,
+                       int count)
+      : tracer_(tracer), job_(job), single_(single), count_(count) {}
 
   /// Returns the steps taken. Gives up if it is asked to stop.
   RT_OUTLINE std::int64_t run(const StopRequest& stop) {
@@ -76,7 +77,7 @@ class PacketLoop {
 
   RT_OUTLINE void step_carefully(JobPacket& packet, int index) {
     TracedRay traced = take(packet, index);
-    traced.take_careful_steps(tracer_, job_);
+    single_.take_careful_steps(traced, tracer_, job_);
     if (traced.running()) return put(traced, packet, index);
 
     finish(traced);
@@ -105,16 +106,16 @@ class PacketLoop {
 
   RT_OUTLINE bool start_next(TracedRay& traced) {
     while (next_ < count_) {
-      if (!traced.start(tracer_, job_, next_++)) continue;
+      if (!single_.start(traced, tracer_, job_, next_++)) continue;
       if (traced.running()) return true;
       finish(traced);
     }
     return false;
   }
 
-  RT_OUTLINE void finish(TracedRay& traced) { steps_ += traced.finish(tracer_, job_); }
+  RT_INLINE void finish(TracedRay& traced) { steps_ += single_.finish(traced, tracer_, job_); }
 
-  RT_OUTLINE static TracedRay take(const JobPacket& packet, int index) {
+  RT_INLINE static TracedRay take(const JobPacket& packet, int index) {
     TracedRay traced;
     get_lane<N>(packet.motion, index, traced.ray.motion);
     get_lane<N>(packet.clock, index, traced.ray.clock);
@@ -125,7 +126,7 @@ class PacketLoop {
   }
 
   RT_INLINE void put(const TracedRay& traced, JobPacket& packet, int index) const {
-    put_ray<Tracer, State>(tracer_, traced.ray, packet, index);
+    put_ray<Tracer, State>(traced.ray, single_.locate(tracer_, traced.ray), packet, index);
     set_lane<N>(packet.per_step, index, traced.per_step);
     packet.per_ray[index] = traced.per_ray;
   }
@@ -133,19 +134,17 @@ class PacketLoop {
   JobPacket packets_[2];
   const Tracer tracer_;
   const Job job_;
+  const SingleRayCode<Tracer, Job> single_;
   int count_;
   int next_ = 0;
   std::int64_t steps_ = 0;
 };
 
-/// A type of this object's own, which makes all that is instantiated on it local too.
-template <class Tracer>
-struct Own : Tracer {};
-
 template <class Tracer, class Job>
-RT_OUTLINE std::int64_t trace_in_packets(const Tracer& tracer, const Job& job, int count,
+RT_OUTLINE std::int64_t trace_in_packets(const Tracer& tracer, const Job& job,
+                                         const SingleRayCode<Tracer, Job>& single, int count,
                                          const StopRequest& stop) {
-  return PacketLoop<Own<Tracer>, Job>({tracer}, job, count).run(stop);
+  return PacketLoop<Tracer, Job>(tracer, job, single, count).run(stop);
 }
 
 }  // namespace

@@ -91,14 +91,12 @@ RT_INLINE void for_each_root(const Cubic<T>& f, Visit visit) {
   }
 }
 
-/// The first u in [from, to], within [0, 1], at which a gap closes on its way below -slack; else `huge`.
-/// A dip between the ends counts, and a gap that starts at or below 0 counts only if it is closing.
+/// The rest of first_closing, which few steps need and a score of places ask for.
 template <class T>
-RT_INLINE T first_closing(const Cubic<T>& gap, T slack, T from = 0, T to = 1) {
-  assert(slack >= 0 && from >= 0 && to <= 1);
-  if (gap.c0 + min(gap.c1, T(0)) + min(gap.c2, T(0)) + min(gap.c3, T(0)) >= -slack) return huge<T>;
+static RT_RARE T first_closing_of_dip(Cubic<T> gap, T slack, T from, T to) {
   const Extrema<T> extrema(gap, from, to);
   T low = from;
+  RT_ROLLED
   for (int part = 0; part < 3; ++part) {
     const T high = part == 0 ? extrema.first : part == 1 ? extrema.second : to;
     const T before = gap(low);
@@ -107,6 +105,15 @@ RT_INLINE T first_closing(const Cubic<T>& gap, T slack, T from = 0, T to = 1) {
     low = high;
   }
   return huge<T>;
+}
+
+/// The first u in [from, to], within [0, 1], at which a gap closes on its way below -slack; else `huge`.
+/// A dip between the ends counts, and a gap that starts at or below 0 counts only if it is closing.
+template <class T>
+RT_INLINE T first_closing(const Cubic<T>& gap, T slack, T from = 0, T to = 1) {
+  assert(slack >= 0 && from >= 0 && to <= 1);
+  if (gap.c0 + min(gap.c1, T(0)) + min(gap.c2, T(0)) + min(gap.c3, T(0)) >= -slack) return huge<T>;
+  return first_closing_of_dip(gap, slack, from, to);
 }
 
 }  // namespace raytrace

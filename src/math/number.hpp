@@ -15,7 +15,7 @@
 #define RT_LAMBDA
 #define RT_UNROLL _Pragma("unroll")
 #define RT_ROLLED _Pragma("unroll 1")
-#elif defined(RAYTRACE_SANITIZED)  // instrumenting every inlined copy takes far too long to compile
+#elif defined(RAYTRACE_INLINE_LESS)  // several times quicker to compile: for sanitizers, and for a fallback
 #define RT_INLINE inline
 #define RT_OUTLINE
 #define RT_RARE

@@ -51,7 +51,7 @@ struct Tracer {
 
 /// Starts a ray at a point source. Where its wave does not exist, as S in a fluid, it has ended already.
 template <class Tracer, class Ray>
-RT_OUTLINE void launch_ray(const Tracer& tracer, const Launch<Tracer::dimension>& launch, Ray& ray) {
+static RT_OUTLINE void launch_ray(const Tracer& tracer, const Launch<Tracer::dimension>& launch, Ray& ray) {
   using T = typename Tracer::Real;
   using State = decltype(ray.motion.state);
   assert(launch.stop_time >= 0);
@@ -105,7 +105,7 @@ RT_INLINE T move_to_hit(const Tracer& tracer, Ray& ray, Step& step, const Hit<T>
 /// Moves a ray to whichever comes first: the end of its present step, its stop time or a boundary. The medium
 /// makes the step, and decides what the boundary does to the ray.
 template <class Tracer, class State>
-RT_RARE void take_careful_step(const Tracer& tracer, CarefulStep<Tracer, State>& careful) {
+static RT_RARE void take_careful_step(const Tracer& tracer, CarefulStep<Tracer, State>& careful) {
   auto& [ray, step, moved, new_leg, incident] = careful;
   assert(ray.route.running());
   moved = new_leg = false;

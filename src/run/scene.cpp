@@ -32,6 +32,9 @@ T longest_step_of(const survey::Survey& survey) {
 Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, Use use)
     : data_(backend, context.stop), step_(fixed_step_of_search(survey)) {
   if (!survey.traces_rays()) return;
+  // RK4's two middle stages differ by a quarter of the step squared times an acceleration of 2 v abs(grad v).
+  const model::Scales scales = survey::scales_of(survey);
+  stray_ = square(step_) * scales.fastest * scales.steepest / 2;
   error_control_ = error_control_of_rays(context, survey, data_);
   if (use == Use::run_with_double || (error_control_ && survey.output.is_by(survey::Method::rays)))
     search_control_ = error_control_of_search(context, survey, data_);
@@ -49,7 +52,8 @@ Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Back
 }
 
 template <class Medium>
-void Scene::add(const Medium& medium) {
+void Scene::add(Medium medium) {
+  if constexpr (requires { medium.allow_stray(stray_); }) medium.allow_stray(stray_);
   using Tracer = physics::Tracer<Medium, physics::Rk4<typename Medium::Real>>;
   if (!error_control_) engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});
   search_engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});

@@ -5,7 +5,7 @@ if(RAYTRACE_SANITIZE)
   return()  # sanitizers add symbols of their own
 endif()
 
-foreach(instructions baseline avx2 avx512)
+foreach(instructions avx2_rays avx2 avx512)
   if(TARGET raytrace_${instructions})
     add_test(NAME ${instructions}_symbols
              COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:raytrace_${instructions}>"

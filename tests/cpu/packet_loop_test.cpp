@@ -28,6 +28,11 @@ std::vector<physics::Launch<2>> mixed_rays(int count) {
   return launches;
 }
 
+template <class Tracer, class Job>
+std::int64_t in_packets(const Tracer& tracer, const Job& job, int count, const StopRequest& stop) {
+  return trace_in_packets(tracer, job, single_ray_code<Tracer, Job>, count, stop);
+}
+
 /// Traces ends and even samples both ways.
 template <class Tracer>
 void check_against_lone_rays(const Tracer& tracer, int count) {
@@ -39,7 +44,7 @@ void check_against_lone_rays(const Tracer& tracer, int count) {
         {launches.data()}, ends.ends(), {T(0.1)}, {samples.ends().points, capacity}};
   };
   Rows<T> ends(count), lone_ends(count), samples(count * capacity), lone_samples(count * capacity);
-  CHECK(trace_in_packets(tracer, job_into(ends, samples), count, StopRequest()) ==
+  CHECK(in_packets(tracer, job_into(ends, samples), count, StopRequest()) ==
         gradient::trace_one_by_one(tracer, job_into(lone_ends, lone_samples), count));
   for (const auto& [got, want] : {std::pair(&ends, &lone_ends), std::pair(&samples, &lone_samples)}) {
     CHECK(got->status == want->status);
@@ -71,6 +76,8 @@ TEST_CASE("so they do in a grid, where each lane changes cells at its own steps"
   auto tracer = gradient::Box<float>().tracer(physics::Rk4<float>(0.01));
   tracer.medium = decltype(tracer.medium)::of(patches.data(), lattice, tracer.medium.size, 1e-8F, 100);
   check_against_lone_rays(tracer, 40);
+  tracer.medium.allow_stray(0);
+  check_against_lone_rays(tracer, 40);
 }
 
 TEST_CASE("so they do under another law, with a stepper whose lanes reject steps") {
@@ -90,7 +97,7 @@ TEST_CASE("the loop gives up when it is asked to stop") {
   StopRequest stop;
   stop.make();
   const kernels::EvenPathJob<float, 2> job = {{launches.data()}, ends.ends(), {1}, {}};
-  CHECK(trace_in_packets(box.tracer(physics::Rk4<float>(1e-5)), job, 2, stop) == 0);
+  CHECK(in_packets(box.tracer(physics::Rk4<float>(1e-5)), job, 2, stop) == 0);
   CHECK(ends.status[0] == physics::Status::running);
 }
 

@@ -2,7 +2,7 @@
 # and of the sweep.
 execute_process(COMMAND ${NM} --defined-only --extern-only --demangle --print-file-name ${OBJECTS}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-set(entry "[^\n]* T [a-z]+ raytrace::cpu::(trace_on_engine|sweep_with)<[^\n]*\n")
+set(entry "[^\n]* T [a-z *]+ raytrace::cpu::(trace_on_engine|single_rays_on_engine|sweep_with)<[^\n]*\n")
 if(NOT symbols MATCHES "${entry}")
   message(FATAL_ERROR "${OBJECTS} define no engine:\n${symbols}")
 endif()

@@ -68,7 +68,8 @@ struct HalfSpace {
   }
   static Local<double> locate(const Route& /*route*/, const Point& /*at*/) { return {}; }
   template <class State>
-  static State rate(Local<double>& /*local*/, const Route* routes, const State& state) {
+  static State rate(Local<double>& /*local*/, const Route* routes, const State& state,
+                    physics::Stage /*stage*/) {
     return Law::rate(state, rock_at(*routes, state.position));
   }
 
@@ -81,8 +82,9 @@ struct HalfSpace {
   template <class Stepper, class Ray, class Step>
   static physics::Hit<double> step_to_hit(const Stepper& stepper, const Ray& ray, double duration,
                                           Step& step) {
-    step = physics::take_step(stepper, ray.state(), duration,
-                              [&](const auto& at) { return Law::rate(at, rock_at(ray.route, at.position)); });
+    step = physics::take_step(stepper, ray.state(), duration, [&](const auto& at, physics::Stage) {
+      return Law::rate(at, rock_at(ray.route, at.position));
+    });
     physics::Hit<double> hit;
     hit.consider(physics::Boundary::above, first_closing(step.position().z, 0.0));
     return hit;

@@ -59,7 +59,8 @@ struct Saddle {
 
   Dynamic<double> advance(Dynamic<double> ray, double time, int steps = 100) const {
     for (int i = 0; i < steps; ++i) {
-      ray = take_step(Rk4<double>(1), ray, time / steps, [&](const auto& at) { return rate(at); }).at(1);
+      ray =
+          take_step(Rk4<double>(1), ray, time / steps, [&](const auto& at, Stage) { return rate(at); }).at(1);
     }
     return ray;
   }
@@ -92,7 +93,9 @@ TEST_CASE("Dormand-Prince is of fifth order on a circular ray") {
   const auto error = [&](int steps) {
     Dynamic<double> ray = rock.shoot(first);
     for (int i = 0; i < steps; ++i)
-      ray = take_step(dormand_prince, ray, 1.0 / steps, [&](const auto& at) { return rock.rate(at); }).at(1);
+      ray = take_step(dormand_prince, ray, 1.0 / steps, [&](const auto& at, Stage) {
+              return rock.rate(at);
+            }).at(1);
     return norm(ray.position - end);
   };
   CHECK(std::log2(error(40) / error(80)) == near(5, 0.03));
@@ -101,7 +104,8 @@ TEST_CASE("Dormand-Prince is of fifth order on a circular ray") {
 TEST_CASE("over one step its interpolant errs as the fifth power, and its estimate is above the error") {
   constexpr Saddle rock = {2, 0.2, 0.9, 0.05};
   const auto step_of = [&](double time) {
-    return take_step(dormand_prince, rock.shoot(0.6), time, [&](const auto& at) { return rock.rate(at); });
+    return take_step(dormand_prince, rock.shoot(0.6), time,
+                     [&](const auto& at, Stage) { return rock.rate(at); });
   };
   const auto error = [&](double time, double share) {
     return norm(step_of(time).at(share).position - rock.advance(rock.shoot(0.6), share * time).position);

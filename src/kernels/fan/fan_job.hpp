@@ -115,7 +115,7 @@ struct FanJob {
 
  private:
   template <class Tracer, class Ray>
-  RT_OUTLINE void add_boundary(const Tracer& tracer, const Ray& ray, bool ends_leg, PerRay& per_ray) const {
+  RT_INLINE void add_boundary(const Tracer& tracer, const Ray& ray, bool ends_leg, PerRay& per_ray) const {
     add(tracer.time_of(ray), ray.state(), tracer.rate_of(ray), ray.route, ends_leg, per_ray);
   }
 

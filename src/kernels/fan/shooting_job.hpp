@@ -89,8 +89,8 @@ struct ShootingJob {
   }
 
   template <class Tracer, class Ray>
-  RT_OUTLINE void conclude(const Tracer& tracer, const Ray& ray, PerStep<double>& kmah,
-                           PerRay& per_ray) const {
+  RT_INLINE void conclude(const Tracer& tracer, const Ray& ray, PerStep<double>& kmah,
+                          PerRay& per_ray) const {
     Candidate& candidate = candidates[per_ray.index];
     Aim& aim = aims[per_ray.index];
     per_ray.concluded = true;

@@ -86,8 +86,8 @@ struct ShootingJob3d {
   }
 
   template <class Tracer, class Ray>
-  RT_OUTLINE void conclude(const Tracer& tracer, const Ray& ray, const PerStep<double>& per_step,
-                           PerRay& per_ray) const {
+  RT_INLINE void conclude(const Tracer& tracer, const Ray& ray, const PerStep<double>& per_step,
+                          PerRay& per_ray) const {
     Target3d& target = targets[per_ray.index];
     Aim3d& aim = aims[per_ray.index];
     per_ray.concluded = true;

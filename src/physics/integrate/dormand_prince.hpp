@@ -67,7 +67,7 @@ struct DormandPrince {
     State change = 0.0 * start;
     RT_ROLLED
     for (int i = 0; i < stages; ++i) {
-      k[i] = rate(start + change);
+      k[i] = rate(start + change, Stage::later);
       if (i + 1 == stages) break;
       State sum = a[i][0] * k[0];
       for (int j = 1; j <= i; ++j) sum = sum + a[i][j] * k[j];

@@ -29,11 +29,11 @@ class Rk4 {
   RT_INLINE static auto integrate(const State& start, const Duration& h, Rate rate, Finish finish) {
     const Duration half = T(0.5) * h;
     const Duration sixth = T(1.0 / 6) * h;
-    const State k1 = rate(start);
-    const State k2 = rate(start + half * k1);
-    const State k3 = rate(start + half * k2);
+    const State k1 = rate(start, Stage::again);  // where the last step ended, or the ray was located
+    const State k2 = rate(start + half * k1, Stage::later);
+    const State k3 = rate(start + half * k2, Stage::again);
     const State sum = k1 + T(2) * (k2 + k3);
-    const State k4 = rate(start + h * k3);
+    const State k4 = rate(start + h * k3, Stage::later);
     return finish(sixth * (sum + k4), k1, k4);
   }
 

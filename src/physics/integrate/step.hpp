@@ -5,6 +5,10 @@
 
 namespace raytrace::physics {
 
+/// Where a stepper asks for a rate: anywhere on a step, or again at the time of the last rate that it asked
+/// for, and so within the square of the step of that place. A medium need not look for its cell again there.
+enum class Stage { later, again };
+
 /// One step of a ray and its dense output: the Hermite cubic with the given rates at its ends. A place on it
 /// is a `share` of the duration, from 0 to 1. Media look for boundaries on this cubic, and jobs for samples.
 template <RayState State>

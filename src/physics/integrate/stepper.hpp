@@ -6,7 +6,8 @@
 
 namespace raytrace::physics {
 
-/// Takes one step by a stepper's formula. `integrate` needs only + and * of states, so that the CPU can hand
+/// Takes one step by a stepper's formula. `rate(state, stage)` is the ray equations.
+/// `integrate` needs only + and * of states, so that the CPU can hand
 /// it two packets as one. It hands its last argument the terms of the step: what a Step is made from, after
 /// its start and duration.
 template <class S, RayState State, class Rate>
@@ -30,7 +31,7 @@ struct IgnoreTerms {
 template <class S, class T = typename S::Real>
 concept Stepper = requires(const S stepper, typename S::template Clock<T> clock,
                            typename S::template Step<Kinematic<T, 2>> step, T time, bool lanes,
-                           Kinematic<T, 2> (*rate)(const Kinematic<T, 2>&)) {
+                           Kinematic<T, 2> (*rate)(const Kinematic<T, 2>&, Stage)) {
   /// The formula is static, and is called as take_step calls it.
   S::integrate(step.start, time, rate, IgnoreTerms{});
   stepper.judge(step);

@@ -6,6 +6,9 @@
 #include "physics/media/one_leg_route.hpp"
 #include "physics/media/volume.hpp"
 
+#ifndef RT_V
+#define RT_V 2
+#endif
 namespace raytrace::physics {
 
 /// Smooth rock in a rectangle or a box, stored as patches: the common case, with nothing else in its loop.
@@ -33,6 +36,9 @@ struct BoxMedium {
   Vec<T, D> interior;  ///< a step that ends this near the middle cannot have touched an edge
   BrickLayout bricks;
   typename L::template Form<T> form;
+  /// Whether a stage that is asked for again stays within half a cell of the last, so that the cell's
+  /// polynomial still serves. The spline is C2, so that errs by the cube of how far it is continued.
+  bool keeps_cells = false;
 
   static BoxMedium of(const Patch<T>* patches, const Lattice<T, D>& lattice, const Vec<T, D>& size, T slack,
                       T longest_step, const typename L::template Form<T>& form = {}) {
@@ -52,6 +58,12 @@ struct BoxMedium {
             form};
   }
 
+  /// `stray` is how far a stage that is asked for again can be from the last.
+  void allow_stray(double stray) {
+    keeps_cells = true;
+    for (int axis = 0; axis < D; ++axis) keeps_cells = keeps_cells && stray < reach[axis];
+  }
+
   RT_INLINE bool favours_lockstep() const { return rows > 1; }
 
   RT_INLINE Route begin(const Launch<D>& /*launch*/, const Vec<double, D>& /*direction*/) const { return {}; }
@@ -68,8 +80,13 @@ struct BoxMedium {
   }
 
   template <class N, class State>
-  RT_INLINE State rate(Local<N>& local, const Route* /*routes*/, const State& state) const {
-    if (!local.holds(state.position, reach)) take_cell(local, state.position);
+  RT_INLINE State rate(Local<N>& local, const Route* /*routes*/, const State& state, Stage stage) const {
+#if RT_V & 1
+    if (stage == Stage::later || (RT_V & 2 && !keeps_cells)) take_cell(local, state.position);
+#else
+    if ((stage == Stage::later || (RT_V & 2 && !keeps_cells)) && !local.holds(state.position, reach))
+      take_cell(local, state.position);
+#endif
     return Law::rate(state, rock_in(local, state.position));
   }
 
@@ -81,15 +98,16 @@ struct BoxMedium {
     const auto is_inner = [](const N& at, T side, T most) RT_LAMBDA { return abs(at - side / 2) < N(most); };
     const MaskOf<N> inner = on_all_axes(per_axis(is_inner, end, size, interior));
     if (all(inner)) [[likely]]
-      return inner;
+      return all_lanes<N>();
     return both(stays_within_sides(step, size, slack), stays_between(step, D - 1, T(0), size.z, N(slack)));
   }
 
   template <class Stepper, class Ray, class Step>
   RT_INLINE Hit<T> step_to_hit(const Stepper& stepper, const Ray& ray, T duration, Step& step) const {
     Local<T> local = locate(ray.route, ray.state().position);
-    step = take_step(stepper, ray.state(), duration,
-                     [&](const auto& state) RT_LAMBDA { return rate(local, &ray.route, state); });
+    step = take_step(stepper, ray.state(), duration, [&](const auto& state, Stage stage) RT_LAMBDA {
+      return rate(local, &ray.route, state, stage);
+    });
     const Vec<Cubic<T>, D> path = step.position();
     Hit<T> hit;
     hit.consider(Boundary::above, first_closing(path.z, slack));

@@ -30,7 +30,7 @@ concept Medium = Law<typename M::Law> &&
 
   /// Smooth steps, for a packet too. is_clear is true only where an accepted step certainly meets nothing.
   { medium.locate(route, position) } -> std::same_as<decltype(local)>;
-  { medium.rate(local, routes, state) } -> std::same_as<State>;
+  { medium.rate(local, routes, state, Stage::later) } -> std::same_as<State>;
   { medium.is_clear(local, routes, step, bool{}) } -> std::same_as<bool>;
 
   /// Careful steps, for one ray and any stepper. `step_to_hit` makes a step of at most some time, and finds

@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstdint>
 
+#include "physics/integrate/step.hpp"
 #include "physics/media/hit.hpp"
 #include "physics/phase.hpp"
 #include "physics/ray.hpp"
@@ -129,14 +130,15 @@ RT_INLINE MaskOf<N> may_turn(const Step& step) {
   }
 }
 
-/// The share of a step at which it does; else `huge`. `rate(state)` is the ray equations.
+/// The share of a step at which it does; else `huge`. `rate` is the ray equations.
 template <class L, class Step, class Rate, class T = typename Step::N>
 RT_INLINE T turning_share(const Step& step, Rate rate) {
   if constexpr (L::isotropic) {
     return step.start.slowness.z >= 0 ? first_closing(step.slowness().z, T(0)) : T{huge<T>};
   } else {
     if (!may_turn<L>(step)) return huge<T>;
-    const T first = step.first_rate.position.z, last = rate(step.start + step.change).position.z;
+    const T first = step.first_rate.position.z,
+            last = rate(step.start + step.change, Stage::again).position.z;
     return last < 0 ? first / (first - last) : T{huge<T>};
   }
 }

@@ -40,7 +40,7 @@ RT_INLINE void enter_core(const Layers<T>& earth, State& ray, LayeredRoute<T>& r
 template <class T, class Stepper, class State, class Step>
 RT_INLINE Hit<T> step_through_core(const Layers<T>& earth, const Stepper& stepper, const State& start,
                                    const LayeredRoute<T>& route, T duration, Step& step) {
-  step = take_step(stepper, start, min(duration, route.core.time_left), [&](const State& /*at*/) {
+  step = take_step(stepper, start, min(duration, route.core.time_left), [&](const State& /*at*/, Stage) {
     return State{.position = {route.core.speed, 0}, .slowness = {}};
   });
   Hit<T> hit;

@@ -145,7 +145,7 @@ RT_INLINE Hit<T> step_along_refractor(const Layers<T>& earth, const Stepper& ste
       curve.pieces[strip_at(curve.pieces, curve.count, start.position.x, run.leftward())];
   const Block<T>* slower =  // it may overtake within the step
       run.slower < 0 ? nullptr : earth.blocks + earth.block_at(run.slower, start.position.x, run.leftward());
-  step = take_step(stepper, start, max(min(duration, run.time_left), instant), [&](const State& at) {
+  step = take_step(stepper, start, max(min(duration, run.time_left), instant), [&](const State& at, Stage) {
     const Horner<T> depth = depth_at(piece, at.position.x);
     const Vec<T, 2> point = {at.position.x, depth.value}, way = run.way(InterfaceBasis<T>::on(depth));
     T speed = speed_along<L>(earth.blocks[route.in_block], route.as_wave, point, way);

@@ -69,7 +69,7 @@ struct LayeredMedium {
   }
 
   template <class N, class State>
-  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state) const {
+  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state, Stage /*stage*/) const {
     return held_rate(*this, local.rock, routes, state);
   }
 
@@ -129,7 +129,8 @@ struct LayeredMedium {
     const Vec<T, 2>& start = ray.state().position;
     Held<T> held = held_at(route, start);
     const auto gradient = [&]() RT_LAMBDA { return held.fields[0].sample(start, has_wedges).gradient; };
-    const auto equations = [&](const auto& state) RT_LAMBDA { return held_rate(*this, held, &route, state); };
+    const auto equations = [&](const auto& state, Stage)
+                               RT_LAMBDA { return held_rate_by_call(*this, held, &route, state); };
     step = take_step(stepper, ray.state(), min(duration, longest_careful_step(stepper, ray, gradient)),
                      equations);
     return first_hit(route, step, route.must_turn_here() ? turning_share<L>(step, equations) : T{huge<T>});

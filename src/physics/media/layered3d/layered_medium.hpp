@@ -61,7 +61,7 @@ struct LayeredMedium3d {
   }
 
   template <class N, class State>
-  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state) const {
+  RT_INLINE State rate(Local<N>& local, const Route* routes, const State& state, Stage /*stage*/) const {
     return held_rate(*this, local.rock, routes, state);
   }
 
@@ -113,8 +113,8 @@ struct LayeredMedium3d {
     const auto gradient = [&]() RT_LAMBDA {
       return sample_by_call(field_of(route, 0), ray.state().position).gradient;
     };
-    const auto equations = [&](const auto& state)
-                               RT_LAMBDA { return rate_in<L>(rock_at(route, state.position), state); };
+    const auto equations = [&](const auto& state, Stage)
+                               RT_LAMBDA { return rate_by_call<L>(rock_at(route, state.position), state); };
     step = take_step(stepper, ray.state(), min(duration, longest_careful_step(stepper, ray, gradient)),
                      equations);
     const T turn = route.must_turn_here() ? turning_share<L>(step, equations) : T{huge<T>};
