@@ -1,8 +1,8 @@
-raytrace_library(base SOURCES encoding.cpp memory.cpp message.cpp parallel.cpp round_numbers.cpp text.cpp
-                 USES fmt::fmt Threads::Threads)
+raytrace_library(base
+  SOURCES encoding.cpp error.cpp log.cpp memory.cpp message.cpp parallel.cpp round_numbers.cpp stop.cpp text.cpp
+    version.cpp
+  USES fmt::fmt Threads::Threads)
 target_link_libraries(raytrace_base PRIVATE ICU::uc)
-
-target_sources(raytrace_base PRIVATE stop.cpp version.cpp)
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS RAYTRACE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(raytrace_base PRIVATE RAYTRACE_VERSION="${PROJECT_VERSION}")
 
 raytrace_library(hdf5 SOURCES hdf5.cpp USES raytrace_base hdf5::hdf5)

@@ -11,8 +11,7 @@ namespace raytrace {
 /// plain words.
 class Error : public std::runtime_error {
  public:
-  explicit Error(const Message& message)
-      : std::runtime_error(message.spelt()), message_(std::make_shared<const Message>(message)) {}
+  explicit Error(const Message& message);
 
   const Message& message() const { return *message_; }
 

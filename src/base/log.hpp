@@ -20,15 +20,13 @@ class Log {
   explicit Log(Handler handler, Spelling spelling = plain_spelling)
       : handler_(std::move(handler)), spelling_(std::move(spelling)) {}
 
-  void write(Level level, std::string_view message) const {
-    if (handler_) handler_(level, message);
-  }
+  void write(Level level, std::string_view message) const;
 
   /// A warning whose remedy is a setting.
-  void advise(const Message& message) const { write(Level::warning, message.spelt(spelling_)); }
+  void advise(const Message& message) const;
 
   /// The same, where nothing is wrong.
-  void hint(const Message& message) const { write(Level::info, message.spelt(spelling_)); }
+  void hint(const Message& message) const;
 
   template <class... Args>
   void debug(fmt::format_string<Args...> text, Args&&... args) const {

@@ -1,5 +1,7 @@
 #include "base/message.hpp"
 
+#include <utility>
+
 namespace raytrace {
 
 std::string plain_spelling(const Setting& setting) {
@@ -8,6 +10,10 @@ std::string plain_spelling(const Setting& setting) {
   const std::string name = names[static_cast<int>(setting.option)];
   return '`' + (setting.value.empty() ? name : name + ": " + setting.value) + '`';
 }
+
+Message::Message(std::string text) { parts_.emplace_back(std::move(text)); }
+Message::Message(const char* text) : Message(std::string(text)) {}
+Message::Message(Setting setting) { parts_.emplace_back(std::move(setting)); }
 
 Message& Message::operator+=(const Message& more) {
   parts_.insert(parts_.end(), more.parts_.begin(), more.parts_.end());

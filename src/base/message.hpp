@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -29,9 +28,9 @@ class Message {
  public:
   Message() = default;
   // NOLINTBEGIN(google-explicit-constructor): a message is a sum of these
-  Message(std::string text) : parts_{std::move(text)} {}
-  Message(const char* text) : Message(std::string(text)) {}
-  Message(Setting setting) : parts_{std::move(setting)} {}
+  Message(std::string text);
+  Message(const char* text);
+  Message(Setting setting);
   // NOLINTEND(google-explicit-constructor)
 
   Message& operator+=(const Message& more);

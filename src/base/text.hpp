@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -16,6 +18,19 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 /// The same for UTF-8 texts that differ only in case or in how their accents are composed.
 std::string caseless(std::string_view text);
+/// Each item as `format` spells it, with the separator between. fmt::join would bring in all of fmt's code,
+/// and seconds of compiling.
+template <class Items>
+std::string joined(const Items& items, std::string_view separator, std::string_view format = "{}") {
+  std::string list;
+  std::string_view between;
+  for (const auto& item : items) {
+    list.append(between).append(fmt::vformat(format, fmt::make_format_args(item)));
+    between = separator;
+  }
+  return list;
+}
+
 /// "a, b or c".
 std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.

@@ -1,6 +1,6 @@
 raytrace_library(formats
   SOURCES
-    binary_file.cpp text_lines.cpp unit_names.cpp
+    binary_file.cpp refuse.cpp text_lines.cpp unit_names.cpp
     earths/earth_rows.cpp earths/earth_table.cpp earths/profile_earth.cpp earths/rayinvr.cpp
     grids/array.cpp grids/formula.cpp grids/fortran_records.cpp grids/grid_file.cpp grids/grid_format.cpp
     grids/hdf5_grid.cpp grids/labelled_array.cpp grids/matlab.cpp grids/netcdf_classic.cpp grids/netcdf_grid.cpp

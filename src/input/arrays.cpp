@@ -1,8 +1,5 @@
 #include "input/arrays.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <limits>
 #include <span>
@@ -145,7 +142,7 @@ void resolve_array(const Value& values, const std::string& digest) {
                .quoted = true,
                .line = node.line,
                .source = node.source,
-               .text = fmt::format("{}{} {}, digest {}", left_out_note, fmt::join(array.shape, " x "),
+               .text = fmt::format("{}{} {}, digest {}", left_out_note, text::joined(array.shape, " x "),
                                    array.float64 ? "float64" : "float32", digest)});
 }
 

@@ -1,10 +1,8 @@
 #include "input/grid_source.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "input/arrays.hpp"
 #include "input/digest.hpp"
 #include "input/input_file.hpp"
@@ -170,10 +168,10 @@ void check_cells(const Section& section, const std::vector<model::Axis>& axes) {
   for (std::size_t i = 0; i < sides.size(); ++i) {
     for (const double size : {sides[i], sides[i] * sides[(i + 1) % sides.size()]}) {
       if (size <= limits::most_cell_area && size >= 1 / limits::most_cell_area) continue;
-      section.blame("spacing").fail(
-          fmt::format("cells of {:g} are past the limits: their sides and area must lie between {:g} and "
-                      "{:g}; check the spacing, or use other units",
-                      fmt::join(sides, " by "), 1 / limits::most_cell_area, limits::most_cell_area));
+      section.blame("spacing").fail(fmt::format(
+          "cells of {} are past the limits: their sides and area must lie between {:g} and "
+          "{:g}; check the spacing, or use other units",
+          text::joined(sides, " by ", "{:g}"), 1 / limits::most_cell_area, limits::most_cell_area));
     }
   }
 }

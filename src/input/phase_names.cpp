@@ -1,7 +1,9 @@
 #include "input/phase_names.hpp"
 
+#include <regex.h>
+
 #include <algorithm>
-#include <regex>
+#include <new>
 
 namespace raytrace::input {
 namespace {
@@ -11,9 +13,20 @@ using physics::Action;
 /// Legs in the mantle, perhaps after one upward from the shot. Between two may come a reflection at the Moho,
 /// at a depth or at the core, or a way through the core. The last may be confined to the crust or an
 /// interface, or name its branch.
-const std::regex& standard_name() {
-  static const std::regex name("[ps]?[PS](([mc]|[0-9]+|K+((i|[IJ]+)K+)?)?[PS])*(g|b|n|diff?|ab|ac|bc|df)?");
-  return name;
+constexpr const char* standard_name =
+    "^[ps]?[PS](([mc]|[0-9]+|K+((i|[IJ]+)K+)?)?[PS])*(g|b|n|diff?|ab|ac|bc|df)?$";
+
+/// Of a POSIX regular expression; they may overlap. <regex> would take seconds to compile.
+int count_matches(const char* pattern, const std::string& text) {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern, REG_EXTENDED) != 0) throw std::bad_alloc();
+  int count = 0;
+  regmatch_t match;
+  for (const char* rest = text.c_str(); regexec(&compiled, rest, 1, &match, count > 0 ? REG_NOTBOL : 0) == 0;
+       rest += match.rm_so + 1)
+    ++count;
+  regfree(&compiled);
+  return count;
 }
 
 class StandardPhase {
@@ -51,12 +64,7 @@ class StandardPhase {
     return letter == 'P' || letter == 'p' ? physics::Wave::p : physics::Wave::s;
   }
 
-  /// In the name; a look-ahead lets matches overlap.
-  std::ptrdiff_t count(const char* pattern) const {
-    const std::regex wanted(pattern);
-    return std::distance(std::sregex_iterator(phase_.name.begin(), phase_.name.end(), wanted),
-                         std::sregex_iterator());
-  }
+  int count(const char* pattern) const { return count_matches(pattern, phase_.name); }
 
   /// In a model with no layer of that name, any will do.
   std::ptrdiff_t events(Action action, std::string_view layer = "") const {
@@ -68,10 +76,10 @@ class StandardPhase {
 
   std::optional<std::string> lack_of_reflections() const {
     // In exploration PP and PS turn at any interface, and so may a name with a depth in it.
-    if (count("[PS](?=[0-9]*[PS])") > events(Action::reflect) + events(Action::transmit))
+    if (count("[PS][0-9]*[PS]") > events(Action::reflect) + events(Action::transmit))
       return "an event, as a rule reflect, between each two of its legs";
     const std::pair<const char*, const char*> marks[] = {
-        {"^[ps]", "surface"}, {"m", "moho"}, {"[PS]c|K(?=K)", "cmb"}, {"Ki|[IJ](?=[IJ])", "icb"}};
+        {"^[ps]", "surface"}, {"m", "moho"}, {"[PS]c|KK", "cmb"}, {"Ki|[IJ][IJ]", "icb"}};
     for (const auto& [mark, layer] : marks) {
       const std::ptrdiff_t wanted = count(mark), taken = events(Action::reflect, layer);
       if (wanted > 0 && (taken < wanted || (taken > wanted && earth_.find_formation(layer))))
@@ -103,7 +111,7 @@ class StandardPhase {
 }  // namespace
 
 std::optional<std::string> lack_of_standard_phase(const survey::Phase& phase, const Earth& earth) {
-  if (!std::regex_match(phase.name, standard_name())) return std::nullopt;
+  if (count_matches(standard_name, phase.name) == 0) return std::nullopt;
   return StandardPhase(phase, earth).lack();
 }
 

@@ -129,21 +129,20 @@ class PhaseGrouper {
   }
 
   void report_codes(const formats::LabelColumn& column, const PickPhases& made) const {
-    std::string unmapped;
+    Words codes;
     for (std::size_t i = 0; i < column.labels.size(); ++i) {
-      if (made.of_label[i] == PickPhases::left_out)
-        unmapped += (unmapped.empty() ? "" : ", ") + column.labels[i].text;
+      if (made.of_label[i] == PickPhases::left_out) codes.push_back(column.labels[i].text);
     }
-    if (unmapped.empty()) return;
+    if (codes.empty()) return;
+    const std::string unmapped = text::excerpt(text::joined(codes, ", "));
     if (made.groups.empty()) {
       section_.blame("phases").fail(
-          fmt::format("say which phases the file's codes ({}) are, as in phases: {{{}: {}}}",
-                      text::excerpt(unmapped), column.labels.front().text, names_.front()));
+          fmt::format("say which phases the file's codes ({}) are, as in phases: {{{}: {}}}", unmapped,
+                      column.labels.front().text, names_.front()));
     }
     const auto count = std::ranges::count_if(
         column.rows, [&](int label) { return made.of_label[label] == PickPhases::left_out; });
-    section_.log().info("picks: {} are left out, as `phases` does not map their codes ({})", count,
-                        text::excerpt(unmapped));
+    section_.log().info("picks: {} are left out, as `phases` does not map their codes ({})", count, unmapped);
   }
 
   const Section& section_;

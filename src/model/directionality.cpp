@@ -43,9 +43,9 @@ double steepest_tilt(const Model& model, int layer) {
   double tilt = 90;
   if (!model.is_3d()) {
     const Field& field = model.layers[layer].blocks.front().anisotropy->tilt;
-    if (has_degree(field, 0)) tilt = sample(field, 0, 0).value;
+    if (has_degree(field, 0)) tilt = value_at(field, 0, 0);
   } else if (const Volume& volume = model.layers3d[layer].anisotropy->tilt; volume.is_linear) {
-    const Sample<double, 3> corner = physics::sample(volume.view, Vec<double, 3>{});
+    const Sample<double, 3> corner = volume.sample({0, 0, 0});
     constexpr double hardly = 1;  // degrees, across the model
     if (norm(corner.gradient) * norm(model.extent<3>()) < hardly) tilt = corner.value;
   }

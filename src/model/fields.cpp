@@ -86,6 +86,12 @@ bool has_degree(const Field& field, int degree) {
   return true;
 }
 
+Sample<double, 2> sample(const Field& field, double x, double z) {
+  return physics::sample(field.view, {x, z});
+}
+
+double value_at(const Field& field, double x, double z) { return physics::sample(field.view, {x, z}).value; }
+
 Field scaled_field(Field field, double factor) {
   field.view.scale *= factor;
   return field;

@@ -27,8 +27,8 @@ Field scaled_field(Field field, double factor);
 /// Whether it is one polynomial, of no higher degree. That of 0 is -1.
 bool has_degree(const Field& field, int degree);
 
-inline Sample<double, 2> sample(const Field& field, double x, double z) {
-  return physics::sample(field.view, {x, z});
-}
+Sample<double, 2> sample(const Field& field, double x, double z);
+/// The same value, for less work.
+double value_at(const Field& field, double x, double z);
 
 }  // namespace raytrace::model

@@ -28,7 +28,7 @@ Range range_in_layer(const Model& model, int layer, const Region& region, Field 
     const Field& field = model.block_at(layer, (strip.left + strip.right) / 2).*member;
     for (const double x : telling_places(strip)) {
       for (const double z : {value_at(strip.top, x), value_at(strip.bottom, x)})
-        take(sample(field, x, z).value, z);
+        take(value_at(field, x, z), z);
     }
   }
   const Field& field = model.layers[layer].blocks.front().*member;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/fields.hpp"
 #include "model/top.hpp"
 
 /// A model taken formation by formation, whatever layers each is made of.
@@ -59,12 +60,12 @@ inline const Block& block_in(const Model& model, int formation, const Vec<double
 
 inline Sample<double, 2> velocity_in(const Model& model, physics::Wave wave, int formation,
                                      const Vec<double, 2>& point) {
-  return physics::sample(block_in(model, formation, point).velocity(wave).view, point);
+  return sample(block_in(model, formation, point).velocity(wave), point.x, point.z);
 }
 
 inline Sample<double, 3> velocity_in(const Model& model, physics::Wave wave, int formation,
                                      const Vec<double, 3>& point) {
-  return physics::sample(model.layers3d[formation].velocity(wave).view, point);
+  return model.layers3d[formation].velocity(wave).sample(point);
 }
 
 }  // namespace raytrace::model

@@ -36,7 +36,7 @@ Grid depths_from_map(Grid on_map, const ToMap& to_map, const Area& area, const R
         const double depth = on_map.at(column + corner / 2, row + corner % 2);
         is_known = is_known && depth >= usable.low && depth <= usable.high;
       }
-      depths.set(i, j, is_known ? sample(spline, east, north).value : not_a_number<double>);
+      depths.set(i, j, is_known ? value_at(spline, east, north) : not_a_number<double>);
     }
   }
   return depths;

@@ -2,9 +2,17 @@
 
 #include <algorithm>
 
+#include "model/fields.hpp"
 #include "model/top.hpp"
 
 namespace raytrace::model {
+
+// physics::sample is always inlined, as some 10 kB for a volume, so the host's code shares these copies of
+// it.
+Sample<double, 3> Volume::sample(const Vec<double, 3>& point) const { return physics::sample(view, point); }
+double Volume::at(const Vec<double, 3>& point) const { return physics::sample(view, point).value; }
+Sample<double, 2> Surface::sample(double x, double y) const { return model::sample(depth, x, y); }
+double Surface::at(double x, double y) const { return value_at(depth, x, y); }
 
 int Model::layer_at(const Vec<double, 2>& point) const {
   // A top on the bottom edge has nothing below it.
@@ -21,7 +29,7 @@ const Block& Model::block_at(int layer, double x) const {
 }
 
 double Model::velocity(physics::Wave wave, int layer, const Vec<double, 2>& point) const {
-  return physics::sample(block_at(layer, point.x).velocity(wave).view, point).value;
+  return value_at(block_at(layer, point.x).velocity(wave), point.x, point.z);
 }
 
 int Model::layer_at(const Vec<double, 3>& point) const {

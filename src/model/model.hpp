@@ -70,7 +70,8 @@ struct Volume {
   std::shared_ptr<const Grid> grid;  ///< null for a quality factor that is not given
   bool is_linear = false;            ///< in x, y and z; the grid then has one cell
 
-  double at(const Vec<double, 3>& point) const { return physics::sample(view, point).value; }
+  Sample<double, 3> sample(const Vec<double, 3>& point) const;
+  double at(const Vec<double, 3>& point) const;
 };
 
 /// A top or a reflector in space. The second axis of its field is y. physics::Surface has the bounds'
@@ -81,8 +82,8 @@ struct Surface {
   double steepest = 0;
   double bend = 0;  ///< about the largest second derivative
 
-  Sample<double, 2> sample(double x, double y) const { return physics::sample(depth.view, {x, y}); }
-  double at(double x, double y) const { return sample(x, y).value; }
+  Sample<double, 2> sample(double x, double y) const;
+  double at(double x, double y) const;
 };
 
 /// A formation of a 3-D model. Splines of tops that touch overshoot each other, so a layer starts at the

@@ -154,7 +154,7 @@ void perturb(Model& model, const Perturbation& perturbation, const Context& cont
     const auto vp_down = [&](double x, double /*y*/) {
       const Block* block = &model.block_at(layer, x);
       return [block, x, depths = continued_depths(model, layer, *block, x)](double z) {
-        return sample(block->vp, x, std::clamp(z, depths.low, depths.high)).value;
+        return value_at(block->vp, x, std::clamp(z, depths.low, depths.high));
       };
     };
     const Field vp = spline_field(perturbed_spline(grid_for(model, layer, region, perturbation.nodes, box),

@@ -83,7 +83,7 @@ class SampledVolumePicture final : public Picture {
       const double base = depths_of(model_, layer, x, y).high;
       const double end = base < model_.height - model_.rounding() ? base - model_.rounding() : huge<double>;
       if (depth(iz) >= end) continue;
-      const Sample<double, 3> line = physics::sample(vp.view, {x, y, 0});
+      const Sample<double, 3> line = vp.sample({x, y, 0});
       for (; iz < z_.count && depth(iz) < end; ++iz)
         values[iz] = vp.is_linear ? line.value + line.gradient.z * depth(iz) : vp.at({x, y, depth(iz)});
     }

@@ -5,9 +5,11 @@
 namespace raytrace::model {
 
 /// Lets the physics read a model's own fields, as it does their views.
-template <class Kind, int D>
-Sample<double, D> sample_by_call(const Kind& field, const Vec<double, D>& point) {
-  return physics::sample(field.view, point);
+static Sample<double, 2> sample_by_call(const Field& field, const Vec<double, 2>& point) {
+  return sample(field, point.x, point.z);
+}
+static Sample<double, 3> sample_by_call(const Volume& field, const Vec<double, 3>& point) {
+  return field.sample(point);
 }
 
 template <class Rock, int D>

@@ -114,7 +114,7 @@ void measure_nodes(const Grid& grid, double scale, Rows rows_of, const Context& 
 
 void measure_volume(const Volume& volume, const Region3d& region, const Context& context, Extremes& all) {
   region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) {
-    Sample<double, 3> sample = physics::sample(volume.view, point);
+    Sample<double, 3> sample = volume.sample(point);
     if (volume.is_linear) sample.hessian = {};  // which is only rounding
     all.take(sample);
   });

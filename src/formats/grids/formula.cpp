@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <muParser.h>
 
 #include <cmath>
@@ -59,7 +57,7 @@ std::string explain(const mu::ParserError& error, std::string_view directions) {
   if (token == "y") return "'y' is unknown in a 2-D model; add model.y, as in y: [0, 3000], to make it 3-D";
   return fmt::format(
       "'{}' is unknown; use {}, pi, + - * / ^, a ? b : c, and functions such as exp, sqrt, sin and min",
-      text::excerpt(token), fmt::join(directions, ", "));
+      text::excerpt(token), text::joined(directions, ", "));
 }
 
 /// A parsed formula with its variables, so each thread needs its own.

@@ -1,7 +1,5 @@
 #include "formats/grids/grid_file.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -100,7 +98,7 @@ void check_shape(const StoredGrid& stored, const std::string& order, const GridR
   }
   if (agrees) return;
   refuse("shape", request.file, "holds {}, not {}; leave `shape` out, or check `axes`",
-         fmt::join(held, " and "), fmt::join(asked, " and "));
+         text::joined(held, " and "), text::joined(asked, " and "));
 }
 
 /// Whether a surface's values are elevations.
@@ -230,7 +228,7 @@ void log_reading(const Reading& reading, const StoredGrid& stored, const GridReq
   request.log.info(
       "  shape: {} ({}), axes [{}] ({})", shape,
       request.x.count || request.y.count || request.z.count ? "survey" : source_of("file", request),
-      fmt::join(as_indexed(reading.order, stored), ", "), axes_source);
+      text::joined(as_indexed(reading.order, stored), ", "), axes_source);
   for (const Placement& placed : reading.placements) log_axis(placed, request);
   if (request.quantity == Quantity::q)
     return request.log.info("  values: range {:g} to {:g}", range.least, range.most);
@@ -263,7 +261,7 @@ GridFile read_grid(const GridRequest& request) {
     const bool flat = order.size() == 2;
     request.log.warning(
         "{} is far smoother read {}, so it may be transposed; try `axes: [{}]`, or {} in `shape`",
-        request.file.string(), flat ? "the other way round" : "in another order", fmt::join(order, ", "),
+        request.file.string(), flat ? "the other way round" : "in another order", text::joined(order, ", "),
         flat ? fmt::format("swap x and {}", request.directions(2)[1]) : "check the counts");
   }
   return result;

@@ -1,12 +1,10 @@
 #include "formats/grids/node_table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <limits>
 #include <unordered_set>
 
+#include "base/text.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/nulls.hpp"
 
@@ -98,7 +96,7 @@ void stream_nodes(StoredGrid& grid, const SharedTable& table, const NodeColumns&
       auto known = filled[(node[0] * whole[1] + node[1]) * whole[2] + node[2]];
       if (known)
         refuse_line(table->file(), row.line, "repeats the node at {}; give each node once",
-                    fmt::join(at, ", "));
+                    text::joined(at, ", "));
       known = true;
       pass_on(node,
               surface && is_null_word(row[columns.value]) ? missing : table->number(row, columns.value));

@@ -1,8 +1,5 @@
 #include "formats/grids/stored_grid.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -34,9 +31,7 @@ std::vector<StoredAxis> counted_axes(const std::vector<std::int64_t>& counts) {
   return axes;
 }
 
-std::string shape_text(const std::vector<std::int64_t>& counts) {
-  return fmt::format("{}", fmt::join(counts, " x "));
-}
+std::string shape_text(const std::vector<std::int64_t>& counts) { return text::joined(counts, " x "); }
 
 std::string order_by_labels(std::string labels, std::string_view directions) {
   const std::string given = labels;

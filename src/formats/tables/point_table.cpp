@@ -1,7 +1,5 @@
 #include "formats/tables/point_table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -36,11 +34,11 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
   if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), tells))
     return layout.header;
   const std::string all =
-      fmt::format("{} and {}", fmt::join(assumed.begin(), assumed.end() - 1, ", "), assumed.back());
+      fmt::format("{} and {}", text::joined(Cells(assumed.begin(), assumed.end() - 1), ", "), assumed.back());
   if (layout.width > assumed.size()) {
     refuse("columns", table.file(),
            "has {} columns and no header that names {}; add one, or name each as in `columns: [name, {}{}]`",
-           layout.width, all, fmt::join(assumed, ", "),
+           layout.width, all, text::joined(assumed, ", "),
            layout.width > assumed.size() + 1 ? ", skip, ..." : "");
   }
   if (const std::int64_t line = std::max(layout.header_line, layout.doubtful_comment); line > 0) {
