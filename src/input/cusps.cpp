@@ -16,10 +16,8 @@ void refuse_hollow_sheet(const Value& key, const model::Model& model, physics::W
 
 void warn_of_split_waves(const Value& phases, const survey::Survey& survey) {
   const model::Model& model = survey.model;
-  if (!survey.travels_as(physics::Wave::s) || !model.s_scales.hollow ||
-      (model.layer_count() == 1 && !survey.has_events()))
-    return;
-  if (!model::may_split_sv(model, phases.context().stop)) return;
+  const bool has_boundary = model.layer_count() > 1 || survey.has_events();
+  if (!has_boundary || !model::may_split_sv(model)) return;
   phases.warn(
       "an interface here may send two SV waves the same way, as it runs along rays of a cusp. Only one is "
       "followed, so later arrivals may be missing");

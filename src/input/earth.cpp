@@ -72,11 +72,8 @@ void check_speeds(const Value& value, const model::Scales& scales, LengthUnit un
 }  // namespace
 
 std::optional<int> Earth::find_formation(std::string_view name) const {
-  const auto own = std::find(model.formations.begin(), model.formations.end(), name);
-  if (own != model.formations.end()) return static_cast<int>(own - model.formations.begin());
-  const auto alias =
-      std::find_if(aliases.begin(), aliases.end(), [&](const Alias& other) { return other.name == name; });
-  return alias == aliases.end() ? std::nullopt : std::optional(alias->formation);
+  const auto found = formation_of_name.find(name);
+  return found == formation_of_name.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<std::string> Earth::usual_names() const {
@@ -97,7 +94,9 @@ int Earth::formation_named(const Value& name) const {
     name.fail(fmt::format("'{}' lies outside the model's extent; widen model.z to reach past it", wanted));
   Words known(model.formations.begin(), model.formations.end());
   known.emplace_back("surface");
-  for (const Alias& alias : aliases) known.push_back(alias.name);
+  for (const auto& [other, index] : formation_of_name) {
+    if (index == cropped || model.formations[index] != other) known.push_back(other);
+  }
   if (reflector_named(name)) {
     name.fail(
         fmt::format("'{}' is a reflector, which only the event reflect can name; name a layer, or make it a "
@@ -124,9 +123,12 @@ Earth read_model(const Value& value, LengthUnit units) {
   Earth earth = value.has("file")     ? read_model_file(value, units)
                 : value.has("layers") ? read_layered_model(value, units)
                                       : read_plain_model(value, units);
+  model::Model& model = earth.model;
+  // A formation's own name outranks another's further one, and an upper formation a lower.
+  for (auto i = static_cast<int>(model.formations.size()); i-- > 0;)
+    earth.formation_of_name[model.formations[i]] = i;
   if (Node* perturbation = value.node().child("perturbation"))
     read_perturbations({value.reading(), *perturbation, value.path() + ".perturbation"}, earth);
-  model::Model& model = earth.model;
   model.p_scales = model::measure(model, physics::Wave::p, value.context());
   check_speeds(value, model.p_scales, units);
   if (Node* reflectors = value.node().child("reflectors"))

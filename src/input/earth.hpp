@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,15 +17,10 @@ namespace raytrace::input {
 
 /// The model, and what else the rest of the survey needs to know of it.
 struct Earth {
-  /// A further name for a layer; `formation` is `cropped` if the layer lies outside the model's extent.
-  struct Alias {
-    std::string name;
-    int formation;
-  };
-  static constexpr int cropped = -1;
+  static constexpr int cropped = -1;  ///< for a formation that lies outside the model's extent
 
   model::Model model;
-  std::vector<Alias> aliases;
+  std::map<std::string, int, std::less<>> formation_of_name;  ///< their own names, and those such as moho
   std::vector<std::string> cropped_reflectors;  ///< the names of those that lie outside the model
   std::vector<survey::Defaults> defaults;       ///< of each formation
   bool q_is_for_p = false;                      ///< the file gave a Q for S waves too, which is not used

@@ -282,7 +282,7 @@ Earth read_earth_table_model(const Section& section, ModelFormat format, LengthU
     }
     const bool inside = model.layer_count() > before;
     const int index = inside ? static_cast<int>(model.formations.size()) : Earth::cropped;
-    for (const std::string& name : formation.names) earth.aliases.push_back({name, index});
+    for (const std::string& name : formation.names) earth.formation_of_name.emplace(name, index);
     if (inside) model.formations.push_back(formation.names.front());
   }
   if (model.layer_count() == 0)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "input/limits.hpp"
@@ -97,14 +98,12 @@ survey::Phase read_phase(const Section& section, const Earth& earth) {
 
 std::vector<survey::Phase> read_phases(const Value& value, const Earth& earth) {
   std::vector<survey::Phase> phases;
+  std::set<std::string> taken;
   for (const Value& item : value.items(limits::phases)) {
     const Section section = item.section({"name", "wave", "events"});
     const Value name = section.get_or("name", fmt::format("phase{}", phases.size()));
     survey::Phase phase = read_phase(section, earth);
-    if (std::any_of(phases.begin(), phases.end(),
-                    [&](const survey::Phase& other) { return other.name == phase.name; })) {
-      name.refuse("different from the other phases' names");
-    }
+    if (!taken.insert(phase.name).second) name.refuse("different from the other phases' names");
     if (const auto lack = lack_of_standard_phase(phase, earth)) {
       name.warn(fmt::format(
           "only its events say what a phase is, and the standard {} needs {}; mend the phase or rename it",

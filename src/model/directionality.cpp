@@ -38,20 +38,6 @@ double steepest_dip(const Model& model) {
   return std::atan(slope) / radians_per_degree;
 }
 
-/// In degrees: the most that a layer's axis leans, unless that varies; then a right angle.
-double steepest_tilt(const Model& model, int layer) {
-  double tilt = 90;
-  if (!model.is_3d()) {
-    const Field& field = model.layers[layer].blocks.front().anisotropy->tilt;
-    if (has_degree(field, 0)) tilt = value_at(field, 0, 0);
-  } else if (const Volume& volume = model.layers3d[layer].anisotropy->tilt; volume.is_linear) {
-    const Sample<double, 3> corner = volume.sample({0, 0, 0});
-    constexpr double hardly = 1;  // degrees, across the model
-    if (norm(corner.gradient) * norm(model.extent<3>()) < hardly) tilt = corner.value;
-  }
-  return std::abs(std::remainder(tilt, 180));
-}
-
 }  // namespace
 
 Directionality directionality_of(const Model& model, int layer, physics::Wave wave, const StopRequest& stop) {
@@ -72,12 +58,21 @@ Directionality directionality_of(const Model& model, int layer, physics::Wave wa
   return all;
 }
 
-bool may_split_sv(const Model& model, const StopRequest& stop) {
-  for (int layer = 0; layer < model.layer_count(); ++layer) {
-    const Range rays = directionality_of(model, layer, physics::Wave::s, stop).hollow_rays;
-    if (!rays.empty() && rays.high + steepest_tilt(model, layer) + steepest_dip(model) >= 90) return true;
+double steepest_tilt(const Model& model, int layer) {
+  double tilt = 90;
+  if (!model.is_3d()) {
+    const Field& field = model.layers[layer].blocks.front().anisotropy->tilt;
+    if (has_degree(field, 0)) tilt = value_at(field, 0, 0);
+  } else if (const Volume& volume = model.layers3d[layer].anisotropy->tilt; volume.is_linear) {
+    const Sample<double, 3> corner = volume.sample({0, 0, 0});
+    constexpr double hardly = 1;  // degrees, across the model
+    if (norm(corner.gradient) * norm(model.extent<3>()) < hardly) tilt = corner.value;
   }
-  return false;
+  return std::abs(std::remainder(tilt, 180));
+}
+
+bool may_split_sv(const Model& model) {
+  return model.s_scales.cusp_from_vertical + steepest_dip(model) >= 90;
 }
 
 }  // namespace raytrace::model

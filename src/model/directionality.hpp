@@ -16,8 +16,11 @@ struct Directionality {
 
 Directionality directionality_of(const Model& model, int layer, physics::Wave wave, const StopRequest& stop);
 
+/// In degrees: the most that an anisotropic layer's axis leans, unless that varies; then a right angle.
+double steepest_tilt(const Model& model, int layer);
+
 /// Whether an interface or a reflector may run along the rays of a hollow in the SV sheet. Snell's law then
-/// has two SV waves leave it on one side.
-bool may_split_sv(const Model& model, const StopRequest& stop);
+/// has two SV waves leave it on one side. Needs the model's `s_scales`.
+bool may_split_sv(const Model& model);
 
 }  // namespace raytrace::model

@@ -119,6 +119,8 @@ struct Scales {
   double focusing = 0;
   /// A place where the wave's sheet is hollow, so that its wavefront folds even in constant rock.
   std::optional<Vec<double, 3>> hollow = std::nullopt;
+  /// Of SV alone: the most degrees that a ray of such a cusp may lean from the vertical.
+  double cusp_from_vertical = -huge<double>;
 };
 
 /// P velocity on a lattice, in the survey's coordinates: a grid's own nodes, else a sampling.

@@ -207,6 +207,7 @@ double refractor_depth(const Model& model, physics::Wave wave) {
 Scales measure(const Model& model, physics::Wave wave, const Context& context, double fluid) {
   Extremes all;
   std::optional<Vec<double, 3>> hollow;
+  double cusp_from_vertical = -huge<double>;
   for (int layer = 0; layer < model.layer_count(); ++layer) {
     Extremes own = {.fluid = fluid};
     measure_field(
@@ -214,6 +215,8 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
     const Directionality ways = directionality_of(model, layer, wave, context.stop);
     if (ways.share.length() > 0 && !own.speed.empty()) add_anisotropy(model, layer, wave, ways, context, own);
     if (!hollow) hollow = ways.hollow;
+    if (wave == physics::Wave::s && ways.hollow)
+      cusp_from_vertical = std::max(cusp_from_vertical, ways.hollow_rays.high + steepest_tilt(model, layer));
     all.take(own);
   }
   if (all.speed.empty()) return {};
@@ -223,7 +226,8 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
           .finest = 1 / std::sqrt(all.bend),
           .doubling = 1 / std::sqrt(all.rise_squared),
           .focusing = pi / std::sqrt(all.convergence),
-          .hollow = hollow};
+          .hollow = hollow,
+          .cusp_from_vertical = cusp_from_vertical};
 }
 
 }  // namespace raytrace::model

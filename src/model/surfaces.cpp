@@ -172,8 +172,9 @@ std::optional<Spot> find_crossing(const Model& model, const Surface& upper, cons
   const double allowed = worst.value;
   const Area map = map_of(model);
   for (const Surface* surface : {&upper, &lower}) {
+    const std::vector<double> along_y = walls_along(map.y, &Grid::z, {&surface->depth});
     for (const double x : walls_along(map.x, &Grid::x, {&surface->depth})) {
-      for (const double y : walls_along(map.y, &Grid::z, {&surface->depth})) {
+      for (const double y : along_y) {
         if (upper.at(x, y) - lower.at(x, y) <= worst.value) continue;
         const double depth = depths_near(lower, x, y).high, rise = depths_near(upper, x, y).low - depth;
         if (rise > worst.value) worst = {x, depth, rise, y};

@@ -40,12 +40,11 @@ std::string material_fault(const EarthRow& row) {
 
 void EarthRows::add_name(std::string name, std::int64_t line) {
   constexpr std::size_t most_names = 100;  // of one discontinuity; more are the lines of some other text
-  std::size_t repeats = 0;
-  for (EarthRow& row : rows_) repeats += std::erase(row.names, name);
-  if (repeats > 0) {
+  if (withdraw_name(name)) {
     log_.warning("{}:{}: '{}' names a discontinuity above too; as in TauP, the last counts", file_.string(),
                  line, text::excerpt(name));
   }
+  rows_when_named_[name] = rows_.size();
   const bool above = discontinuity_named(name) && just_passed_interface();
   std::vector<std::string>& names = above ? rows_.back().names : names_;
   if (names.size() == most_names)
@@ -94,6 +93,15 @@ std::vector<EarthRow> EarthRows::finish() {
 
 bool EarthRows::just_passed_interface() const {
   return rows_.size() >= 2 && rows_.back().depth == rows_[rows_.size() - 2].depth;
+}
+
+bool EarthRows::withdraw_name(const std::string& name) {
+  const auto named = rows_when_named_.find(name);
+  if (named == rows_when_named_.end()) return false;
+  for (std::size_t i = std::max<std::size_t>(named->second, 1) - 1; i < rows_.size(); ++i) {
+    if (std::erase(rows_[i].names, name) > 0) return true;
+  }
+  return false;
 }
 
 void EarthRows::fill_in(std::optional<double> EarthRow::*property, std::string_view name) {

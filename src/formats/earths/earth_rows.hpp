@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,12 +50,15 @@ class EarthRows {
 
  private:
   bool just_passed_interface() const;
+  /// Takes the name off the row that has it. False if none has.
+  bool withdraw_name(const std::string& name);
   void fill_in(std::optional<double> EarthRow::*property, std::string_view name);
 
   std::filesystem::path file_;
   Log log_;
   std::vector<EarthRow> rows_;
-  std::vector<std::string> names_;  ///< for the next row
+  std::vector<std::string> names_;                      ///< for the next row
+  std::map<std::string, std::size_t> rows_when_named_;  ///< a name is on the last of those, or just below
 };
 
 }  // namespace raytrace::formats
