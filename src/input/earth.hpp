@@ -8,8 +8,8 @@
 
 #include "base/units.hpp"
 #include "input/value.hpp"
-#include "model/curve_piece.hpp"
 #include "model/model.hpp"
+#include "model/range.hpp"
 #include "survey/survey.hpp"
 
 /// Reading the survey's `model`.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "input/value.hpp"
-#include "model/curve_piece.hpp"
 #include "model/model.hpp"
+#include "model/range.hpp"
 #include "model/region.hpp"
 
 namespace raytrace::input {

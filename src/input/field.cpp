@@ -98,8 +98,7 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
         "{formula: ..., spacing: ...}");
   }
   if (is_anisotropy(input.quantity)) {
-    if (usable_values_of(input.quantity).within({value.number(), value.number()}).empty())
-      value.refuse(bounds_text(input.quantity));
+    if (!usable_values_of(input.quantity).holds(value.number())) value.refuse(bounds_text(input.quantity));
     return constant_layer_field(value.number(), model);
   }
   const double constant = input.quantity == Quantity::vs && value.number() == 0 ? 0 : value.positive();

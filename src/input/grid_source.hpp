@@ -3,7 +3,7 @@
 #include "formats/grids/grid_file.hpp"
 #include "input/value.hpp"
 #include "math/vec.hpp"
-#include "model/curve_piece.hpp"
+#include "model/range.hpp"
 
 /// Where the nodes of a gridded field come from. Their axes are in the survey's coordinates.
 namespace raytrace::input {

@@ -9,7 +9,6 @@
 #include "input/resolved.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/formations.hpp"
-#include "model/perturbation.hpp"
 #include "survey/nodes.hpp"
 
 namespace raytrace::input {

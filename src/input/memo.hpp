@@ -8,7 +8,7 @@
 
 #include "formats/picks/pick_file.hpp"
 #include "input/node.hpp"
-#include "model/curve_piece.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::input {
 

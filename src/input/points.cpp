@@ -219,10 +219,8 @@ class PointReader {
 
   /// The axis to blame for a point that is outside the model.
   std::string_view axis_outside(const survey::Points& points, std::int64_t index) const {
-    const auto is_beyond = [&](std::string_view axis, double at) {
-      return side_along(axis).within({at, at}).empty();
-    };
-    return is_beyond("x", points.x[index]) ? "x" : is_3d() && is_beyond("y", points.y[index]) ? "y" : "z";
+    if (!side_along("x").holds(points.x[index])) return "x";
+    return is_3d() && !side_along("y").holds(points.y[index]) ? "y" : "z";
   }
 
   /// A moving receiver is outside only if its depth keeps it so wherever the shot is.

@@ -53,7 +53,7 @@ void ready_anisotropy(const Section& section, formats::Quantity quantity, double
   model::Range range;
   for (std::size_t i = 0; i < line.values.size(); ++i) {
     double& value = line.values[i] *= scale;
-    if (usable_values_of(quantity).within({value, value}).empty())
+    if (!usable_values_of(quantity).holds(value))
       refuse_field_value(section, quantity, value, fmt::format("z = {:.8g}", line.z[i]));
     range.take(value);
     if (is_angle(quantity) && i > 0) value = model::unwrapped(value, line.values[i - 1], period_of(quantity));

@@ -117,7 +117,7 @@ class SurfaceNodes {
     for (std::int64_t i = columns.first; i <= columns.last; ++i) {
       for (std::int64_t j = rows.first; j <= rows.last; ++j) {
         const double depth = grid_.at(i, j);
-        if (depth >= plausible.low && depth <= plausible.high) continue;
+        if (plausible.holds(depth)) continue;
         section_.fail(fmt::format(
             "the depth at x = {:.10g}, y = {:.10g} is {:.7g}, but must be finite and within {:g} "
             "times the model's size of it; check the units, or if it stands for no data, {}",

@@ -32,7 +32,7 @@ std::optional<Spot> dip_in(const Field& spline, const Region& region, Range x, R
   if (z.empty() || lower_bound(spline, x, z) > 0) return std::nullopt;
 
   const Spot middle = {x.middle(), z.middle(), value_at(spline, x.middle(), z.middle())};
-  const bool inside = !region.depths_over({middle.x, middle.x}).within({middle.z, middle.z}).empty();
+  const bool inside = region.depths_over({middle.x, middle.x}).holds(middle.z);
   if ((inside && middle.value <= 0) || halvings == most_halvings) return middle;
   for (const Range& half_x : {Range{x.low, middle.x}, Range{middle.x, x.high}}) {
     for (const Range& half_z : {Range{z.low, middle.z}, Range{middle.z, z.high}}) {

@@ -1,31 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <limits>
 #include <vector>
 
+#include "model/range.hpp"
 #include "physics/media/curve.hpp"
 
 /// Exact work on a cubic over an interval.
 namespace raytrace::model {
 
 using CurvePiece = physics::CurvePiece<double>;
-
-/// A closed interval; empty until it takes a value.
-struct Range {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-
-  bool empty() const { return low > high; }
-  double length() const { return high - low; }
-  double middle() const { return (low + high) / 2; }
-  void take(double value) { take(Range{value, value}); }
-  void take(const Range& other) {
-    low = std::min(low, other.low);
-    high = std::max(high, other.high);
-  }
-  Range within(const Range& other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
-};
 
 inline double value_at(const CurvePiece& cubic, double x) { return physics::depth_at(cubic, x).value; }
 inline double slope_at(const CurvePiece& cubic, double x) { return physics::depth_at(cubic, x).slope; }

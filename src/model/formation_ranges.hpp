@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/curve_piece.hpp"
 #include "model/model.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::model {
 

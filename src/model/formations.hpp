@@ -49,6 +49,9 @@ inline Range depths_at(const Model& model, int formation, const Vec<double, 3>& 
   return depths_of(model, formation, point.x, point.y);
 }
 
+/// A box that holds a formation; empty if that has no thickness anywhere. In 2-D its y is from 0 to 0.
+Vec<Range, 3> bounding_box(const Model& model, int formation);
+
 /// The formation's block that holds a point, or is nearest above or below it.
 inline const Block& block_in(const Model& model, int formation, const Vec<double, 2>& point) {
   const auto first = model.layers.begin() + first_layer_of(model, formation);

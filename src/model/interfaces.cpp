@@ -1,5 +1,7 @@
 #include "model/interfaces.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "model/formations.hpp"
@@ -40,7 +42,36 @@ bool has_contrast_in_space(const Model& model, int formation) {
   return !is_inside;
 }
 
+/// At an x, or in 3-D an x and a y.
+template <class... Place>
+double refractor_depth_at(const Model& model, physics::Wave wave, Place... place) {
+  const double surface = depths_of(model, 0, place...).low;
+  double least = huge<double>, above = 0;
+  for (int formation = 0; formation < formation_count(model); ++formation) {
+    const Range depths = depths_of(model, formation, place...);
+    if (depths.length() <= model.rounding()) continue;
+    const auto speed_at = [&](double z) { return velocity_in(model, wave, formation, {place..., z}).value; };
+    if (const double below = speed_at(depths.low); above > model.fluid_speed() && below > above)
+      least = std::min(least, (depths.low - surface) / (1 - above / below));
+    above = speed_at(depths.high);
+  }
+  return least;
+}
+
 }  // namespace
+
+double refractor_depth(const Model& model, physics::Wave wave) {
+  constexpr int columns = 33;  // enough that a pinch-out or two does not decide
+  std::array<double, columns> depths{};
+  constexpr int y_step = 20;  // about the golden share of them, which spreads them evenly over a map
+  for (int i = 0; i < columns; ++i) {
+    const double x = model.width * (i + 0.5) / columns,
+                 y = model.breadth * (i * y_step % columns + 0.5) / columns;
+    depths[i] = model.is_3d() ? refractor_depth_at(model, wave, x, y) : refractor_depth_at(model, wave, x);
+  }
+  std::sort(depths.begin(), depths.end());
+  return depths[columns / 2];
+}
 
 bool has_contrast(const Model& model, int formation) {
   if (model.is_3d()) return has_contrast_in_space(model, formation);

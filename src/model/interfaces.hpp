@@ -19,6 +19,11 @@ bool has_contrast(const Model& model, int formation);
 /// Whether a wave is faster above a formation's top than below it, anywhere along it. 2-D only.
 bool has_inversion(const Model& model, int formation, physics::Wave wave);
 
+/// How near its source a head wave can overtake the direct one: the least depth of an interface below the
+/// surface, over the share by which the slowness falls there. The median along the model; huge if there is
+/// none.
+double refractor_depth(const Model& model, physics::Wave wave);
+
 /// The layer above a point of a layer, if the point is on an interface.
 inline std::optional<int> layer_over(const Model& model, int layer, const Vec<double, 2>& point) {
   const double above = point.z - 2 * model.rounding();  // past all that counts as on the interface

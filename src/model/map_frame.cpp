@@ -34,7 +34,7 @@ Grid depths_from_map(Grid on_map, const ToMap& to_map, const Area& area, const R
       bool is_known = known.holds(east, north, slack);
       for (int corner = 0; corner < 4; ++corner) {
         const double depth = on_map.at(column + corner / 2, row + corner % 2);
-        is_known = is_known && depth >= usable.low && depth <= usable.high;
+        is_known = is_known && usable.holds(depth);
       }
       depths.set(i, j, is_known ? value_at(spline, east, north) : not_a_number<double>);
     }

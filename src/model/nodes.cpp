@@ -8,8 +8,6 @@
 namespace raytrace::model {
 namespace {
 
-bool holds(const Range& range, double value) { return value >= range.low && value <= range.high; }
-
 template <class Values>
 auto column_of(Values& all, const Grid& grid, std::int64_t ix, std::int64_t iy) {
   return std::span(all).subspan(grid.index(ix, iy, 0), grid.z.count);
@@ -40,7 +38,7 @@ std::optional<Spot> first_outside(const Grid& grid, const Range& usable, Rows ro
             const auto column = column_of(all, grid, ix, iy);
             const Indices rows = rows_at(grid.x.at(ix), grid.y.at(iy));
             for (std::int64_t iz = rows.first; iz <= rows.last; ++iz) {
-              if (!holds(usable, column[iz]))
+              if (!usable.holds(column[iz]))
                 return Spot{grid.x.at(ix), grid.z.at(iz), column[iz], grid.y.at(iy)};
             }
           }
@@ -90,7 +88,7 @@ bool replace_unusable(Grid& grid, const Range& usable) {
         const auto mend_column = [&](std::int64_t ix, std::int64_t iy) {
           const auto column = column_of(all, grid, ix, iy);
           return fill_gaps(
-              grid.z.count, [&](std::int64_t iz) { return holds(usable, column[iz]); },
+              grid.z.count, [&](std::int64_t iz) { return usable.holds(column[iz]); },
               [&](std::int64_t from, std::int64_t to) { column[to] = column[from]; });
         };
         const auto mend_sheet = [&](std::int64_t ix) {

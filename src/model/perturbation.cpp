@@ -126,21 +126,6 @@ void perturb_volume(Volume& vp, const Vec<Range, 3>& box, const Perturbation& pe
 
 }  // namespace
 
-Vec<Range, 3> bounding_box(const Model& model, int formation) {
-  if (model.is_3d()) {
-    const Region3d region(model, formation);
-    if (!region.empty()) return {region.x(), region.y(), region.z()};
-    return {Range{}, Range{}, Range{}};
-  }
-  Vec<Range, 3> box = {Range{}, Range{0, 0}, Range{}};
-  for (int layer = first_layer_of(model, formation); layer < first_layer_of(model, formation + 1); ++layer) {
-    const Region region(model, layer);
-    box.x.take(region.x());
-    box.z.take(region.z());
-  }
-  return box;
-}
-
 void perturb(Model& model, const Perturbation& perturbation, const Context& context) {
   const int formation = perturbation.nodes.formation;
   const Vec<Range, 3> box = bounding_box(model, formation);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "model/curve_piece.hpp"
 #include "model/grid.hpp"
+#include "model/range.hpp"
 
 /// Rays need a continuous gradient, so a profile becomes the B-spline of a grid much finer than its rows.
 /// That is the same line between the rows, and rounds each corner over a few nodes.

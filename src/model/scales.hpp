@@ -9,9 +9,4 @@ namespace raytrace::model {
 /// all of them, `fastest` is 0.
 Scales measure(const Model& model, physics::Wave wave, const Context& context, double fluid = 0);
 
-/// How near its source a head wave can overtake the direct one: the least depth of an interface below the
-/// surface, over the share by which the slowness falls there. The median along the model; huge if there is
-/// none.
-double refractor_depth(const Model& model, physics::Wave wave);
-
 }  // namespace raytrace::model

@@ -26,7 +26,7 @@ std::optional<Spot> dip_in_box(const Volume& spline, const Region3d& region, con
   if (bezier.range().low > 0 || box.z.within(depths_across(region, box)).length() <= 0) return std::nullopt;
   const Vec<double, 3> middle = per_axis([](const Range& side) { return side.middle(); }, box);
   const Spot spot = {middle.x, middle.z, spline.at(middle), middle.y};
-  const bool inside = !region.depths_at(middle.x, middle.y).within({middle.z, middle.z}).empty();
+  const bool inside = region.depths_at(middle.x, middle.y).holds(middle.z);
   if (inside && (spot.value <= 0 || halvings == deepest_halving)) return spot;
   for (int part = 0; halvings < deepest_halving && part < Bezier<3>::parts; ++part) {
     Box half = box;

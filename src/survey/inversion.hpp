@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "model/curve_piece.hpp"
+#include "math/vec.hpp"
 #include "model/node_grid.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::survey {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/round_numbers.hpp"
-#include "model/perturbation.hpp"
+#include "model/formations.hpp"
 
 namespace raytrace::survey {
 namespace {

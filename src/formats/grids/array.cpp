@@ -1,4 +1,5 @@
 #include "formats/grids/stored_grid.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {

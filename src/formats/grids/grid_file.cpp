@@ -14,6 +14,7 @@
 #include "formats/refuse.hpp"
 #include "formats/tables/nulls.hpp"
 #include "formats/unit_names.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::formats {
 namespace {
@@ -32,17 +33,11 @@ struct Reading {
   std::string_view unit_source;
 };
 
-struct ValueRange {
-  double least = std::numeric_limits<double>::infinity();
-  double most = -std::numeric_limits<double>::infinity();
-
-  /// NaNs are passed over.
-  void add(std::span<const double> values) {
-    ValueRange wider = *this;
-    for (const double value : values) wider = {std::min(wider.least, value), std::max(wider.most, value)};
-    *this = wider;
-  }
-};
+/// NaNs are passed over.
+model::Range widened(model::Range range, std::span<const double> values) {
+  for (const double value : values) range.take(value);
+  return range;
+}
 
 /// Between the order of an array's indices and the order in which it is stored.
 template <class Order>
@@ -154,8 +149,8 @@ model::Grid allocate(const Reading& reading, const StoredGrid& stored, const Gri
 }
 
 /// Turns a surface's null marks to NaN, and gives the range of what is left.
-ValueRange blank_nulls(model::Grid& grid, const Reading& reading) {
-  ValueRange range;
+model::Range blank_nulls(model::Grid& grid, const Reading& reading) {
+  model::Range range;
   std::vector<double> written(reading.placements.back().stored_count);
   for (std::int64_t ix = 0; ix < reading.placements.front().stored_count; ++ix) {
     const std::span depths(&std::get<std::vector<double>>(grid.values)[grid.index(ix, 0)], written.size());
@@ -164,23 +159,23 @@ ValueRange blank_nulls(model::Grid& grid, const Reading& reading) {
       depths[i] += 0.0;  // an elevation of 0 is no depth of -0
     }
     blank_null_depths(depths, written, -std::numeric_limits<double>::infinity());
-    range.add(depths);
+    range = widened(range, depths);
   }
   return range;
 }
 
-ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading,
-                const GridRequest& request) {
+model::Range fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading,
+                  const GridRequest& request) {
   constexpr std::int64_t floats_in_cache_line = 16;
   const Scatter scatter(grid, reading.order, reading.placements);
-  ValueRange range;
+  model::Range range;
   std::visit(
       [&](auto& nodes) {
         const auto take = [&](const Tile& tile, std::span<double> values) {
           StopScope::current().throw_if_made();
           reading.unit.convert(values);
           ValueUnit{.factor = request.scale}.convert(values);
-          range.add(values);
+          range = widened(range, values);
           scatter.store(tile, values, nodes);
         };
         stored.stream({take, scatter.depth == 0 ? 2 * floats_in_cache_line : 1});
@@ -219,7 +214,7 @@ void log_axis(const Placement& placed, const GridRequest& request) {
 }
 
 void log_reading(const Reading& reading, const StoredGrid& stored, const GridRequest& request,
-                 ValueRange range) {
+                 model::Range range) {
   const std::string_view axes_source = !request.axes.empty() ? "survey" : stored.bare ? "default" : "file";
   request.log.info("{}: read {} ({})", name_of(request.quantity), request.file.string(), stored.description);
   std::string shape;
@@ -231,9 +226,9 @@ void log_reading(const Reading& reading, const StoredGrid& stored, const GridReq
       text::joined(as_indexed(reading.order, stored), ", "), axes_source);
   for (const Placement& placed : reading.placements) log_axis(placed, request);
   if (request.quantity == Quantity::q)
-    return request.log.info("  values: range {:g} to {:g}", range.least, range.most);
+    return request.log.info("  values: range {:g} to {:g}", range.low, range.high);
   request.log.info("  values: units {} ({}){}, range {:g} to {:g} {}", reading.unit.name, reading.unit_source,
-                   reading.unit.factor < 0 ? ", elevations turned to depths" : "", range.least, range.most,
+                   reading.unit.factor < 0 ? ", elevations turned to depths" : "", range.low, range.high,
                    survey_value_unit(request.quantity, request.survey_units).name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/hdf5.hpp"
 #include "base/text.hpp"
+#include "formats/grids/datasets.hpp"
 #include "formats/grids/labelled_array.hpp"
 #include "formats/refuse.hpp"
 

@@ -52,22 +52,13 @@ struct LabelledArray {
       read;
 };
 
-/// How many of the counts are not 1.
+/// Those along which an array has more than one value.
+std::vector<std::size_t> long_indices(const std::vector<std::int64_t>& counts);
+/// How many they are.
 std::size_t rank_of(const std::vector<std::int64_t>& counts);
 inline bool is_grid(const std::vector<std::int64_t>& counts) {
   return rank_of(counts) == 2 || rank_of(counts) == 3;
 }
-
-/// One of a file's 2-D and 3-D arrays.
-struct Dataset {
-  std::string name;
-  std::vector<std::int64_t> counts;
-  std::function<Dimension(std::size_t)> dimension;  ///< null if the format has no labels
-};
-
-/// The survey's `dataset`, else the only array that suits the other keys.
-std::string choose_dataset(const GridRequest& request, const std::vector<Dataset>& datasets);
-[[noreturn]] void refuse_dataset(const GridRequest& request, const std::vector<Dataset>& datasets);
 
 /// Checks the array against the size of the file that holds it. Unpacks its values; missing ones become NaN.
 StoredGrid to_stored_grid(const LabelledArray& array, std::string_view format, const BinaryFile& file,

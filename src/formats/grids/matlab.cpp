@@ -4,7 +4,9 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "formats/grids/datasets.hpp"
 #include "formats/grids/labelled_array.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {

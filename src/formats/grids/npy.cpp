@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "formats/grids/stored_grid.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {

@@ -6,6 +6,7 @@
 
 #include "formats/refuse.hpp"
 #include "formats/unit_names.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::formats {
 namespace {
@@ -54,14 +55,9 @@ std::optional<double> median_magnitude(const model::Grid& grid) {
   return *middle;
 }
 
-struct Bounds {
-  double least, most;
-  bool hold(double value) const { return value >= least && value <= most; }
-};
-
 /// In m/s and kg/m3. Each leaves out the same rocks in km/s or g/cm3.
-Bounds usual_bounds(Quantity quantity) {
-  constexpr Bounds bounds[] = {{20, 2e4}, {10, 2e4}, {25, 2.5e4}, {1e-3, 1e12}};
+model::Range usual_bounds(Quantity quantity) {
+  constexpr model::Range bounds[] = {{20, 2e4}, {10, 2e4}, {25, 2.5e4}, {1e-3, 1e12}};
   return bounds[static_cast<int>(quantity)];
 }
 
@@ -106,11 +102,11 @@ double roughness(const model::Grid& grid, std::string_view as_read, std::string_
 std::string median_fault(double median, Quantity quantity, LengthUnit survey_units,
                          std::string_view read_as) {
   const double si = in_si(median, quantity, survey_units);
-  const Bounds usual = usual_bounds(quantity);
-  if (usual.hold(si)) return {};
+  const model::Range usual = usual_bounds(quantity);
+  if (usual.holds(si)) return {};
   return fmt::format("read as {}, the median {} is {:g} {}, outside the plausible {:g} to {:g}", read_as,
-                     name_of(quantity), si, survey_value_unit(quantity, LengthUnit::m).name, usual.least,
-                     usual.most);
+                     name_of(quantity), si, survey_value_unit(quantity, LengthUnit::m).name, usual.low,
+                     usual.high);
 }
 
 void check_median(const model::Grid& grid, const GridRequest& request, std::string_view read_as,
@@ -119,8 +115,8 @@ void check_median(const model::Grid& grid, const GridRequest& request, std::stri
   if (!median) return;
   const std::string finding = median_fault(*median, request.quantity, request.survey_units, read_as);
   if (finding.empty()) return;
-  constexpr Bounds conceivable{1e-3, 1e12};
-  if (!request.units || !conceivable.hold(in_si(*median, request.quantity, request.survey_units))) {
+  constexpr model::Range conceivable{1e-3, 1e12};
+  if (!request.units || !conceivable.holds(in_si(*median, request.quantity, request.survey_units))) {
     refuse("units", request.file, "{}; give the values' `units` ({}){}", finding,
            value_unit_choices(request.quantity), encoded ? ", or check `dtype` and `endian`" : "");
   }

@@ -1,5 +1,6 @@
 #include "formats/grids/fortran_records.hpp"
 #include "formats/grids/stored_grid.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/refuse.hpp"
 
 namespace raytrace::formats {

@@ -3,6 +3,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "formats/grids/stored_grid.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/cells.hpp"
 #include "formats/tables/headings.hpp"

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "formats/grids/node_table.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/profiles/curves.hpp"
 #include "formats/refuse.hpp"
 #include "formats/tables/nulls.hpp"

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "formats/grids/stored_grid.hpp"
+#include "formats/grids/streams.hpp"
 #include "formats/segy/segy_line.hpp"
 #include "formats/segy/segy_volume.hpp"
 #include "formats/segy/traces.hpp"
