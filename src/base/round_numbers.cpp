@@ -31,6 +31,11 @@ double up_to_two_digits(double value) {
   return decimal(std::ceil(value / std::pow(10, exponent) - digit_rounding), exponent);
 }
 
+double next_of_two_digits(double value) {
+  constexpr double nudge = 1.005;  // past rounding, and short of the least gap, which is from 99 to 100
+  return up_to_two_digits(nudge * value);
+}
+
 double down_to_two_digits(double value) {
   const double exponent = std::floor(std::log10(value)) - 1;
   return decimal(std::floor(value / std::pow(10, exponent)), exponent);

@@ -8,5 +8,7 @@ double down_to_round(double value);
 
 double up_to_two_digits(double value);
 double down_to_two_digits(double value);
+/// The number of two digits after one that has two: 1.3 after 1.2, and 110 after 100.
+double next_of_two_digits(double value);
 
 }  // namespace raytrace

@@ -69,6 +69,18 @@ std::string caseless(std::string_view text) {
   return icu::Normalizer2::getNFDInstance(status)->normalize(folded.foldCase(), status).toUTF8String(result);
 }
 
+std::string extension_of(const std::filesystem::path& file) { return lower(file.extension().native()); }
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  result.append(text);
+  return result;
+}
+
 std::string one_of(const std::vector<std::string_view>& words) {
   std::string list;
   for (std::size_t i = 0; i < words.size(); ++i) {

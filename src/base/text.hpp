@@ -12,12 +12,21 @@
 /// Reading text as people write and save it, whatever the locale.
 namespace raytrace::text {
 
+inline constexpr std::string_view no_break_space = "\u00A0";
+
 /// Without the spaces, tabs and line ends on either side.
 std::string_view trim(std::string_view text);
 /// ASCII letters only; other bytes are kept.
 std::string lower(std::string_view text);
+
 /// The same for UTF-8 texts that differ only in case or in how their accents are composed.
 std::string caseless(std::string_view text);
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& file);
+
+/// With `to` for each `from`.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
 /// Each item as `format` spells it, with the separator between. fmt::join would bring in all of fmt's code,
 /// and seconds of compiling.
 template <class Items>

@@ -24,11 +24,7 @@ std::string plain_spelling(std::string_view name) {
       {"g/c3", "g/cc"}, {"gm/cc", "g/cc"}, {"gr/cc", "g/cc"}};
   constexpr std::size_t longest = 64;  // more than any unit spelled out
   std::string plain = text::lower(text::trim(name).substr(0, longest));
-  for (const auto& [from, to] : replacements) {
-    for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at + to.size())) {
-      plain.replace(at, from.size(), to);
-    }
-  }
+  for (const auto& [from, to] : replacements) plain = text::replaced(plain, from, to);
   for (const auto& [from, to] : whole_names) {
     if (plain == from) return std::string(to);
   }
@@ -42,7 +38,7 @@ struct KnownUnit {
   Law law = Law::proportional;
 };
 
-constexpr double foot = 0.3048;  // metres
+constexpr double foot = metres_in(LengthUnit::ft);
 constexpr KnownUnit velocity_units[] = {{"m/s", "ms-1", 1},
                                         {"km/s", "kms-1", 1000},
                                         {"ft/s", "fts-1", foot},

@@ -16,7 +16,7 @@ namespace {
 
 std::string format_of(const Section& section) {
   const std::filesystem::path file = section.get("file", "v.in").file();
-  const std::string extension = text::lower(file.extension().string());
+  const std::string extension = text::extension_of(file);
   if (extension == ".tvel" || extension == ".nd") return extension.substr(1);
   if (extension == ".in") return "rayinvr";
   if (formats::is_profile(file)) return formats::is_las(file) ? "las" : "text";

@@ -10,6 +10,7 @@
 #include "input/value.hpp"
 #include "model/model.hpp"
 #include "model/range.hpp"
+#include "model/to_map.hpp"
 #include "survey/survey.hpp"
 
 /// Reading the survey's `model`.
@@ -24,7 +25,7 @@ struct Earth {
   std::vector<std::string> cropped_reflectors;  ///< the names of those that lie outside the model
   std::vector<survey::Defaults> defaults;       ///< of each formation
   bool q_is_for_p = false;                      ///< the file gave a Q for S waves too, which is not used
-  std::optional<std::array<double, 6>> to_map;  ///< as Survey has it
+  std::optional<model::ToMap> to_map;           ///< as Survey has it
 
   /// The formation that a layer's or interface's name stands for; `surface` is 0.
   int formation_named(const Value& name) const;

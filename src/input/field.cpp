@@ -5,6 +5,7 @@
 #include "input/profile_field.hpp"
 #include "model/fields.hpp"
 #include "model/nodes.hpp"
+#include "model/smoothing.hpp"
 #include "model/volumes.hpp"
 
 namespace raytrace::input {
@@ -173,6 +174,13 @@ double read_smoothing(const Section& section, const model::Model& model) {
                               limits::smoothing_per_size * model.size(), limits::smoothing_per_size));
   }
   return sigma;
+}
+
+void smooth_field(model::Grid& grid, double sigma, Quantity quantity, bool has_fluid,
+                  const Context& context) {
+  const bool is_velocity = quantity == Quantity::vp || quantity == Quantity::vs;
+  model::smooth(grid, sigma,
+                is_velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values, context);
 }
 
 void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {

@@ -56,6 +56,10 @@ LayerField make_grid_field(FieldInput input, const model::Model& model, int laye
 /// The `smooth` of a grid, a formula or a profile.
 double read_smoothing(const Section& section, const model::Model& model);
 
+/// Acts on slowness for a velocity, unless it `has_fluid`, and else on the values.
+void smooth_field(model::Grid& grid, double sigma, formats::Quantity quantity, bool has_fluid,
+                  const Context& context);
+
 /// What a quantity's values may be. The markers that files use for "no data" lie outside.
 model::Range usable_values_of(formats::Quantity quantity);
 

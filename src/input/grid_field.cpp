@@ -28,8 +28,7 @@ class GridFieldMaker {
         model_(model),
         region_(model, layer) {
     sigma_ = read_smoothing(section_, model);
-    interpolation_ = static_cast<model::Interpolation>(
-        section_.get_or("interpolation", "spline").choice({"spline", "bspline"}));
+    interpolation_ = read_interpolation(section_);
   }
 
   LayerField make(std::optional<Grid> given) const {
@@ -98,12 +97,7 @@ class GridFieldMaker {
   }
 
   LayerField fit(Grid grid, bool has_fluid) const {
-    if (sigma_ > 0) {
-      const bool velocity = quantity_ == Quantity::vp || quantity_ == Quantity::vs;
-      model::smooth(grid, sigma_,
-                    velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
-                    section_.context());
-    }
+    if (sigma_ > 0) smooth_field(grid, sigma_, quantity_, has_fluid, section_.context());
     const bool through_nodes = interpolation_ == model::Interpolation::spline;
     const bool pictured = quantity_ == Quantity::vp && model_.layer_count() == 1;
     std::shared_ptr<const Grid> nodes;

@@ -210,6 +210,11 @@ Section grid_section(const Value& field) {
                         "axes", "dtype", "endian", "units", "scale", "smooth", "interpolation"});
 }
 
+model::Interpolation read_interpolation(const Section& section) {
+  return static_cast<model::Interpolation>(
+      section.get_or("interpolation", "spline").choice({"spline", "bspline"}));
+}
+
 double read_scale(const Section& section, formats::Quantity quantity) {
   const std::optional<Value> scale = section.find("scale");
   if (!scale) return 1;
@@ -237,10 +242,6 @@ formats::GridFile read_grid_file(const Section& section, formats::Quantity quant
   check_cells(section, axes_of(file.grid));
   identify_by_nodes(section, file);
   return file;
-}
-
-formats::GridFile read_surface_grid(const Section& section, LengthUnit units) {
-  return read_grid_file(section, formats::Quantity::depth, units);
 }
 
 Vec<double, 2> read_spacings(const Value& value) {

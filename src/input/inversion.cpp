@@ -36,7 +36,7 @@ void refuse_what_is_not_inverted(const Value& value, const survey::Survey& surve
 std::vector<int> read_inverted_formations(const Section& section, const Earth& earth) {
   std::vector<int> formations;
   if (const std::optional<Value> names = section.find("layers")) {
-    for (const Value& name : names->is_list() ? names->items(limits::layers) : std::vector{*names})
+    for (const Value& name : names->one_or_more(limits::layers))
       formations.push_back(earth.formation_named(name));
     std::sort(formations.begin(), formations.end());
     formations.erase(std::unique(formations.begin(), formations.end()), formations.end());

@@ -20,6 +20,13 @@ using model::Block;
 using model::Model;
 using model::Range;
 
+/// A section's keys, in the order of the resolved survey.
+Words around_field_keys(Words before, const Words& after = {}) {
+  before.insert(before.end(), std::begin(field_keys), std::end(field_keys));
+  before.insert(before.end(), after.begin(), after.end());
+  return before;
+}
+
 LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
   earth.defaults.push_back({.vs = !section.has("vs"), .density = !section.has("density")});
   return {section,
@@ -31,14 +38,14 @@ LayerInput open_layer(const Section& section, LengthUnit units, Earth& earth) {
 }
 
 /// Volumes from SEG-Y each have a frame of their own, so those of one model must be one.
-std::optional<std::array<double, 6>> shared_map_frame(const std::vector<LayerInput>& layers) {
+std::optional<model::ToMap> shared_map_frame(const std::vector<LayerInput>& layers) {
   const FieldInput* first = nullptr;
   for (const LayerInput& layer : layers) {
     for (const FieldInput* field : layer.grids()) {
       const Extent& own = *field->extent;
       if (!own.to_map) continue;
       if (first == nullptr) first = field;
-      const std::array<double, 6>&a = *own.to_map, &b = *first->extent->to_map;
+      const model::ToMap &a = *own.to_map, &b = *first->extent->to_map;
       const auto miss = [&](double x, double y) {
         return std::hypot((a[0] - b[0]) * x + (a[1] - b[1]) * y + a[2] - b[2],
                           (a[3] - b[3]) * x + (a[4] - b[4]) * y + a[5] - b[5]);
@@ -133,25 +140,25 @@ std::shared_ptr<const model::Grid> make_blocks(LayerInput& input, Model& model, 
   const LayerField density = make_field(std::move(input.density), model, layer);
   const LayerField q = input.q ? make_field(std::move(*input.q), model, layer) : LayerField{.pieces = {{}}};
 
-  const auto more = make_anisotropy(std::move(input.anisotropy), model, layer);
+  const auto anisotropy = make_anisotropy(std::move(input.anisotropy), model, layer);
 
   std::size_t count = std::max({vp.pieces.size(), vs.pieces.size(), density.pieces.size(), q.pieces.size()});
-  if (more) {
-    count = std::max({count, more->epsilon.pieces.size(), more->delta.pieces.size(),
-                      more->gamma.pieces.size(), more->tilt.pieces.size()});
+  if (anisotropy) {
+    count = std::max({count, anisotropy->epsilon.pieces.size(), anisotropy->delta.pieces.size(),
+                      anisotropy->gamma.pieces.size(), anisotropy->tilt.pieces.size()});
   }
   model::Layer& made = model.layers[layer];
   for (std::size_t i = 0; i < count; ++i) {
     const double right = i + 1 == count ? model.width : made.top.pieces[i].right;
     made.blocks.push_back({right, vp.over(i), vs.over(i), density.over(i), q.over(i)});
-    if (!more) continue;
+    if (!anisotropy) continue;
     made.blocks.back().anisotropy = std::make_shared<physics::Anisotropy<model::Field>>(
-        physics::Anisotropy<model::Field>{more->epsilon.over(i),
-                                          more->delta.over(i),
-                                          more->gamma.over(i),
-                                          more->tilt.over(i),
+        physics::Anisotropy<model::Field>{anisotropy->epsilon.over(i),
+                                          anisotropy->delta.over(i),
+                                          anisotropy->gamma.over(i),
+                                          anisotropy->tilt.over(i),
                                           {},
-                                          more->by_eta});
+                                          anisotropy->by_eta});
   }
   return vp.nodes;
 }
@@ -229,9 +236,8 @@ void check_vs_below_vp(const Section& section, const Model& model, int layer, co
 
 Earth read_plain_model(const Value& value, LengthUnit units) {
   // `layers` and `file` are listed so that a misspelling of them is recognised.
-  const Section section =
-      value.section({"x", "y", "z", "earth", "vp", "vs", "density", "q", "epsilon", "delta", "gamma", "eta",
-                     "tilt", "tilt_azimuth", "reflectors", "perturbation", "layers", "file"});
+  const Section section = value.section(
+      around_field_keys({"x", "y", "z", "earth"}, {"reflectors", "perturbation", "layers", "file"}));
   return build(section, {section}, {"layer1"}, units);
 }
 
@@ -244,8 +250,7 @@ Earth read_layered_model(const Value& value, LengthUnit units) {
   std::vector<std::string> names;
   std::set<std::string> taken;
   for (const Value& item : section.get("layers", "[]").items(limits::layers)) {
-    layers.push_back(item.section({"name", "top", "vp", "vs", "density", "q", "epsilon", "delta", "gamma",
-                                   "eta", "tilt", "tilt_azimuth"}));
+    layers.push_back(item.section(around_field_keys({"name", "top"})));
     const Value name = layers.back().get_or("name", fmt::format("layer{}", layers.size()));
     names.push_back(name.name());
     if (!taken.insert(names.back()).second) name.refuse("different from the other layers' names");

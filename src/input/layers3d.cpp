@@ -81,11 +81,11 @@ void build_layers3d(std::vector<LayerInput>& inputs, LengthUnit units, Earth& ea
     layer.vs = input.vs ? make(*input.vs).volume : model::scaled_volume(layer.vp, default_vs_per_vp);
     layer.density = make(input.density).volume;
     if (input.q) layer.quality = make(*input.q).volume;
-    if (const auto more = make_anisotropy(std::move(input.anisotropy), model, i)) {
+    if (const auto anisotropy = make_anisotropy(std::move(input.anisotropy), model, i)) {
       layer.anisotropy =
           std::make_shared<physics::Anisotropy<model::Volume>>(physics::Anisotropy<model::Volume>{
-              more->epsilon.volume, more->delta.volume, more->gamma.volume, more->tilt.volume,
-              more->azimuth.volume, more->by_eta, more->about_y});
+              anisotropy->epsilon.volume, anisotropy->delta.volume, anisotropy->gamma.volume,
+              anisotropy->tilt.volume, anisotropy->azimuth.volume, anisotropy->by_eta, anisotropy->about_y});
     }
     check_volumes(input.section, model, i);
     refuse_unstable_rock(input.section, model, i);

@@ -9,14 +9,15 @@
 #include "formats/picks/pick_file.hpp"
 #include "input/node.hpp"
 #include "model/range.hpp"
+#include "model/to_map.hpp"
 
 namespace raytrace::input {
 
 /// The ground that a grid or a model covers, in the survey's coordinates.
 struct Extent {
   model::Range x, z;
-  model::Range y = {};                               ///< empty in 2-D
-  std::optional<std::array<double, 6>> to_map = {};  ///< as Survey has it
+  model::Range y = {};                      ///< empty in 2-D
+  std::optional<model::ToMap> to_map = {};  ///< as Survey has it
 
   std::array<double, 6> ends() const { return {x.low, x.high, y.low, y.high, z.low, z.high}; }
 };

@@ -221,7 +221,7 @@ std::optional<std::string_view> user_of_arrivals(const survey::Output& output) {
 }
 
 /// Reads the products other than paths and arrivals. False if none is wanted.
-bool read_reductions(const Section& section, const survey::Survey& survey, survey::Output& output) {
+bool read_other_products(const Section& section, const survey::Survey& survey, survey::Output& output) {
   const model::Model& model = survey.model;
   for (const std::string_view product : {"tables", "illumination", "sensitivity", "seismograms"}) {
     const std::optional<Value> value = wanted(section, product);
@@ -270,8 +270,8 @@ survey::Output read_output(const Value& value, const survey::Survey& survey) {
   output.model = section.get_or("model", "true").flag();
 
   const bool has_receivers = survey.receivers.size() > 0;
-  const bool lists_none =
-      !read_reductions(section, survey, output) && !wanted(section, "paths") && !wanted(section, "arrivals");
+  const bool lists_none = !read_other_products(section, survey, output) && !wanted(section, "paths") &&
+                          !wanted(section, "arrivals");
   section.get_or("paths", lists_none && !survey.picks ? "true" : "false");
   const Value arrivals = section.get_or("arrivals", lists_none && has_receivers ? "true" : "false");
   const std::optional<std::string_view> user = user_of_arrivals(output);

@@ -93,7 +93,7 @@ void resolve_pick_lists(const Section& section, const std::string& digest) {
       resolve_array(*list, digest);
       continue;
     }
-    for (const Value& item : list->is_list() ? list->items(limits::survey_values) : std::vector{*list}) {
+    for (const Value& item : list->one_or_more(limits::survey_values)) {
       if (key == "t" || key == "error") {
         item.number();
       } else if (!item.is_number()) {

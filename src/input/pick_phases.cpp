@@ -86,7 +86,7 @@ class PhaseGrouper {
   /// A name, or a list of them.
   PhaseGroup read_group(const Value& value) const {
     PhaseGroup group;
-    for (const Value& item : value.is_list() ? value.items(limits::phases) : std::vector{value}) {
+    for (const Value& item : value.one_or_more(limits::phases)) {
       const std::string name = item.name();
       const std::optional<int> phase = named(name);
       if (!phase) item.fail(fmt::format("no phase is called '{}'; {}", name, suggest(name, names_)));

@@ -88,7 +88,7 @@ std::shared_ptr<const formats::PickFile> open_picks(const Section& root, LengthU
 
   const formats::PickRequest request = {section.blame("file").file(), units, read_column_names(section),
                                         root.log(), is_3d};
-  const std::string extension = text::lower(request.file.extension().string());
+  const std::string extension = text::extension_of(request.file);
   const char* usual = extension == ".sgt" ? "sgt" : extension == ".in" ? "rayinvr" : "text";
   const auto format =
       static_cast<PickFormat>(section.get_or("format", usual).choice({"text", "sgt", "rayinvr"}));

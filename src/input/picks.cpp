@@ -80,8 +80,7 @@ void warn_of_instant_picks(const Section& section, const survey::Survey& survey,
   const auto is_instant = [&](const Pick& pick) {
     if (pick.time > 0) return false;
     const double offset = receivers.x[pick.receiver] - (receivers.moving ? 0 : shots.x[pick.shot]);
-    const double aside =
-        shots.y.empty() ? 0 : receivers.y[pick.receiver] - (receivers.moving ? 0 : shots.y[pick.shot]);
+    const double aside = receivers.y_of(pick.receiver) - (receivers.moving ? 0 : shots.y_of(pick.shot));
     const double rounding = survey.model.rounding();
     return std::hypot(offset, aside) > rounding ||
            std::abs(receivers.z[pick.receiver] - shots.z[pick.shot]) > rounding;

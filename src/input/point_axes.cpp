@@ -4,7 +4,7 @@
 
 #include "input/extent.hpp"
 #include "input/limits.hpp"
-#include "model/map_frame.hpp"
+#include "model/to_map.hpp"
 
 namespace raytrace::input {
 namespace {

@@ -189,8 +189,7 @@ class PointReader {
 
   double depth_following(const survey::Following& following, const survey::Points& points,
                          std::int64_t i) const {
-    return is_3d() ? survey::depth_following(earth_->model, following, points.x[i], points.y[i])
-                   : survey::depth_following(earth_->model, following, points.x[i]);
+    return survey::depth_following(earth_->model, following, points.x[i], points.y_of(i));
   }
 
   void follow(const survey::Following& following, survey::Points& points) const {
@@ -203,7 +202,7 @@ class PointReader {
   static void read_names(const Section& section, survey::Points& points) {
     const std::optional<Value> names = section.find("name");
     if (!names) return;
-    for (const Value& name : names->is_list() ? names->items(limits::points) : std::vector{*names}) {
+    for (const Value& name : names->one_or_more(limits::points)) {
       points.names.push_back(name.name());
     }
     if (points.names.size() != points.x.size())

@@ -130,11 +130,8 @@ LayerField make_profile_field(const FieldInput& input, const model::Model& model
                          ? model::profile_nodes(line, {2, 0, model.width}, {2, 0, model.breadth}, span)
                          : model::profile_nodes(line, profile_columns(model, layer), {}, span);
   if (sigma > 0) {
-    const bool velocity = input.quantity == formats::Quantity::vp || input.quantity == formats::Quantity::vs;
     const bool has_fluid = !is_anisotropy(input.quantity) && std::ranges::count(line.values, 0) > 0;
-    model::smooth(grid, sigma,
-                  velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values,
-                  section.context());
+    smooth_field(grid, sigma, input.quantity, has_fluid, section.context());
     if (has_fluid) model::clear_small_values(grid, fluid_share);
   }
   model::fit_spline(grid, model::Interpolation::bspline, section.context());

@@ -34,8 +34,9 @@ std::string quote(const std::string& text) {
     }
     if (c == '"' || c == '\\') quoted += '\\';
     quoted += c;
-    if (quoted.ends_with(no_break_space))
-      quoted = quoted.substr(0, quoted.size() - no_break_space.size()) + "\\u00a0";
+    // In a survey's file it would count as a space.
+    if (quoted.ends_with(text::no_break_space))
+      quoted = quoted.substr(0, quoted.size() - text::no_break_space.size()) + "\\u00a0";
   }
   return quoted + '"';
 }

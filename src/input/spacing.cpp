@@ -102,10 +102,9 @@ void warn_of_missed_detail(const Value& value, const survey::Survey& survey, dou
 double affordable_spacing(const survey::Survey& survey, double wanted) {
   const model::Model& model = survey.model;
   if (model.is_3d()) {
-    constexpr double past_two_digits = 1.005;
     double spacing = survey::spacing_that_fits(survey, wanted, most_default_memory);
     while (spacing < model.size() && survey::lattice_size(model, spacing).work() > most_default_work)
-      spacing = up_to_two_digits(past_two_digits * spacing);
+      spacing = next_of_two_digits(spacing);
     return spacing;
   }
   const double finest = std::max(std::sqrt(model.width * model.height / most_default_nodes),

@@ -80,8 +80,7 @@ class SurfaceNodes {
   /// `null_remedy` is the advice for a node in the area that has no depth.
   model::Surface fit(const model::Area& area, double least_sigma, std::string_view null_remedy) {
     const double sigma = std::max(least_sigma, read_boundary_smoothing(section_, model_));
-    const auto interpolation = static_cast<model::Interpolation>(
-        section_.get_or("interpolation", "spline").choice({"spline", "bspline"}));
+    const model::Interpolation interpolation = read_interpolation(section_);
     const auto needed = [&](const model::Axis& axis, const model::Range& side) {
       const double margin = model::smoothing_reach * sigma + model::spline_reach * axis.spacing;
       return model::nodes_covering(axis, {side.low - margin, side.high + margin});
@@ -100,11 +99,12 @@ class SurfaceNodes {
     const model::Area whole = {{frame.x0, frame.survey_x(model_.width)},
                                {frame.y0, frame.survey_y(model_.breadth)}};
     if (section_.has("formula")) return read_surface_formula(section_, whole.x, whole.y);
-    if (!is_on_map(section_, earth)) return read_surface_grid(section_, units).grid;
-    model::Grid on_map = read_surface_grid(section_, units).grid;
+    const bool on_map = is_on_map(section_, earth);
+    model::Grid depths = read_grid_file(section_, formats::Quantity::depth, units).grid;
+    if (!on_map) return depths;
     const model::Range plausible = plausible_depths(model_);
     return read_input(section_, [&] {
-      return model::depths_from_map(std::move(on_map), *earth.to_map, whole,
+      return model::depths_from_map(std::move(depths), *earth.to_map, whole,
                                     {frame.survey_z(plausible.low), frame.survey_z(plausible.high)},
                                     map_rounding, section_.context());
     });

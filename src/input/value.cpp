@@ -81,7 +81,7 @@ std::size_t Value::choice(const Words& words) const {
 
 std::vector<std::string> Value::choices(const Words& words) const {
   std::vector<bool> chosen(words.size());
-  for (const Value& item : is_list() ? items(limits::survey_values) : std::vector{*this}) {
+  for (const Value& item : one_or_more(limits::survey_values)) {
     const std::size_t index = item.choice(words);
     if (chosen[index]) item.fail(fmt::format("{} is listed twice; keep one", words[index]));
     chosen[index] = true;
@@ -131,6 +131,10 @@ std::vector<Value> Value::items(std::int64_t most) const {
   for (Node& child : node_->children)
     values.emplace_back(*reading_, child, fmt::format("{}[{}]", path_, values.size()));
   return values;
+}
+
+std::vector<Value> Value::one_or_more(std::int64_t most) const {
+  return is_list() ? items(most) : std::vector{*this};
 }
 
 Section Value::section(const Words& keys) const { return {*this, keys}; }

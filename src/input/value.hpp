@@ -70,6 +70,8 @@ class Value {
   std::filesystem::path file() const;
   /// At least one.
   std::vector<Value> items(std::int64_t most) const;
+  /// The same, where a lone item need not be in a list.
+  std::vector<Value> one_or_more(std::int64_t most) const;
   /// A map that has no keys but these, which is their order in the resolved survey. Nothing counts as {}.
   Section section(const Words& keys) const;
 
@@ -133,7 +135,7 @@ class Section : public Value {
 
 [[noreturn]] void refuse_in_2d(const Value& place, std::string_view key);
 
-/// "did you mean 'b'?" if a word is close, else "use a, b or c".
+/// "did you mean 'b'?" if a word is close, else "here it can be a, b or c".
 std::string suggest(std::string_view word, const Words& known);
 
 }  // namespace raytrace::input

@@ -14,7 +14,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "input/limits.hpp"
-#include "input/resolved.hpp"
 #include "input/yaml_quotes.hpp"
 
 // yaml-cpp's own tree accepts repeated keys, drops later documents and lets aliases form cycles, so only
@@ -210,14 +209,8 @@ std::string_view line_of(std::string_view text, int index) {
 }
 
 /// Text pasted from a web page or a word processor has no-break spaces, which YAML takes for letters.
-std::string with_plain_spaces(const std::string& yaml) {
-  std::string plain;
-  for (std::size_t i = 0; i < yaml.size(); ++i) {
-    const bool no_break = yaml[i] == no_break_space[0] && yaml[i + 1] == no_break_space[1];
-    plain += no_break ? ' ' : yaml[i];
-    if (no_break) ++i;
-  }
-  return plain;
+std::string with_plain_spaces(std::string_view yaml) {
+  return text::replaced(yaml, text::no_break_space, " ");
 }
 
 }  // namespace

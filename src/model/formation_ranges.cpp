@@ -9,7 +9,7 @@ namespace raytrace::model {
 namespace {
 
 /// The places in a strip at which a field that is not a grid may be least or greatest.
-std::vector<double> telling_places(const Region::Strip& strip) {
+std::vector<double> probed_places(const Region::Strip& strip) {
   constexpr int parts = 16;  // for a field that slopes across a curved top, and is extreme at neither's ends
   std::vector<double> places;
   for (int i = 0; i <= parts; ++i) places.push_back(std::lerp(strip.left, strip.right, 1.0 * i / parts));
@@ -26,7 +26,7 @@ Range range_in_layer(const Model& model, int layer, const Region& region, Field 
   };
   for (const Region::Strip& strip : region.strips()) {
     const Field& field = model.block_at(layer, (strip.left + strip.right) / 2).*member;
-    for (const double x : telling_places(strip)) {
+    for (const double x : probed_places(strip)) {
       for (const double z : {value_at(strip.top, x), value_at(strip.bottom, x)})
         take(value_at(field, x, z), z);
     }
@@ -44,11 +44,11 @@ Range range_in_layer(const Model& model, int layer, const Region& region, Field 
 
 Range range_in_region(const Volume& volume, const Region3d& region) {
   Range range;
-  region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) { range.take(volume.at(point)); });
+  region.for_each_probe(volume, [&](const Vec<double, 3>& point) { range.take(volume.at(point)); });
   const Grid& grid = *volume.grid;
   for (std::int64_t ix = 0; !volume.is_linear && ix < grid.x.count; ++ix) {
     for (std::int64_t iy = 0; iy < grid.y.count; ++iy) {
-      const Indices rows = region.telling_rows(grid, ix, iy);
+      const Indices rows = region.probed_rows(grid, ix, iy);
       for (std::int64_t iz = rows.first; iz <= rows.last; ++iz)
         range.take(volume.view.scale * spline_at_node(grid, ix, iy, iz));
     }

@@ -28,7 +28,7 @@ Indices Region3d::rows_at(double x, double y, const Axis& rows) const {
   return rows_in(rows, depths, depths.high < model_.height - model_.rounding());
 }
 
-Indices Region3d::telling_rows(const Grid& volume, std::int64_t ix, std::int64_t iy) const {
+Indices Region3d::probed_rows(const Grid& volume, std::int64_t ix, std::int64_t iy) const {
   if (volume.x.count == 2 && volume.y.count == 2) return rows_in(volume.z, z_, base_ != nullptr);
   return rows_at(volume.x.at(ix), volume.y.at(iy), volume.z);
 }

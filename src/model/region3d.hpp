@@ -20,14 +20,14 @@ class Region3d {
   Range depths_at(double x, double y) const;
   /// As Region::rows_at.
   Indices rows_at(double x, double y, const Axis& rows) const;
-  /// The rows of a volume's column that tell of the layer. For a profile, which has columns only at the
+  /// The rows of a volume's column that stand for the layer. For a profile, which has columns only at the
   /// map's corners, they are those that the layer has anywhere.
-  Indices telling_rows(const Grid& volume, std::int64_t ix, std::int64_t iy) const;
+  Indices probed_rows(const Grid& volume, std::int64_t ix, std::int64_t iy) const;
 
-  /// Calls `visit` with points on the layer's top, on its base and midway, at the telling_columns.
+  /// Calls `visit` with points on the layer's top, on its base and midway, at the probed_columns.
   template <class Visit>
-  void for_each_telling_point(const Volume& volume, Visit visit) const {
-    const auto [x, y] = telling_columns(map_, {top_, base_}, volume.grid.get());
+  void for_each_probe(const Volume& volume, Visit visit) const {
+    const auto [x, y] = probed_columns(map_, {top_, base_}, volume.grid.get());
     for (std::int64_t i = 0; i < x.count; ++i) {
       for (std::int64_t j = 0; j < y.count; ++j) {
         const Range depths = depths_at(x.at(i), y.at(j));

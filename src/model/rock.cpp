@@ -17,9 +17,9 @@ RockShape shape_at(const Rock& rock, const Vec<double, D>& point) {
   const auto at = [&](const auto& field) { return sample_by_call(field, point).value; };
   const double shear = square(std::max(at(rock.vs), 0.0) / at(rock.vp));
   if (rock.anisotropy == nullptr) return {shear};
-  const auto& more = *rock.anisotropy;
-  const double given = at(more.epsilon), delta = at(more.delta);
-  return {shear, more.by_eta ? physics::epsilon_of(given, delta) : given, delta, at(more.gamma)};
+  const auto& anisotropy = *rock.anisotropy;
+  const double given = at(anisotropy.epsilon), delta = at(anisotropy.delta);
+  return {shear, anisotropy.by_eta ? physics::epsilon_of(given, delta) : given, delta, at(anisotropy.gamma)};
 }
 
 template <class Rock, int D>

@@ -13,9 +13,9 @@ namespace {
 template <class Rock>
 std::vector<const Grid*> lattices_of(const Rock& rock) {
   std::vector<const Grid*> grids;
-  const auto& more = *rock.anisotropy;
+  const auto& anisotropy = *rock.anisotropy;
   const bool shear_varies = rock.vs.grid != rock.vp.grid;
-  for (const auto* field : {&more.epsilon, &more.delta, &more.gamma, &rock.vs, &rock.vp}) {
+  for (const auto* field : {&anisotropy.epsilon, &anisotropy.delta, &anisotropy.gamma, &rock.vs, &rock.vp}) {
     const Grid* grid = std::to_address(field->grid);
     if (grid == nullptr || (!shear_varies && grid == std::to_address(rock.vp.grid))) continue;
     if (std::ranges::none_of(grids, [&](const Grid* known) { return grid->has_nodes_of(*known); }))
@@ -52,7 +52,7 @@ void for_each_shape(const Model& model, int layer, const StopRequest& stop,
     const auto look_at = [&](const Vec<double, 3>& at) {
       visit(ShapeAt{shape_at(rock, at), {at.x, at.z, 0, at.y}});
     };
-    if (nodes.slab == 0) region.for_each_telling_point(rock.anisotropy->epsilon, look_at);
+    if (nodes.slab == 0) region.for_each_probe(rock.anisotropy->epsilon, look_at);
     for (const Grid* grid : lattices_of(rock))
       for_each_node_of(
           *grid, nodes, stop,

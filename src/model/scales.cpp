@@ -111,14 +111,14 @@ void measure_nodes(const Grid& grid, double scale, Rows rows_of, const Context& 
 }
 
 void measure_volume(const Volume& volume, const Region3d& region, const Context& context, Extremes& all) {
-  region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) {
+  region.for_each_probe(volume, [&](const Vec<double, 3>& point) {
     Sample<double, 3> sample = volume.sample(point);
     if (volume.is_linear) sample.hessian = {};  // which is only rounding
     all.take(sample);
   });
   if (volume.is_linear) return;
   const auto rows_of = [&](std::int64_t ix, std::int64_t iy) {
-    return region.telling_rows(*volume.grid, ix, iy);
+    return region.probed_rows(*volume.grid, ix, iy);
   };
   measure_nodes<3>(*volume.grid, volume.view.scale, rows_of, context, all);
 }
@@ -153,16 +153,16 @@ void measure_field(const Model& model, int layer, Pick pick, const Context& cont
 
 /// Adds to those of a layer's axial speed what the wave's direction, and the fields of its anisotropy, make
 /// of it.
-void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Directionality& ways,
+void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Directionality& directions,
                     const Context& context, Extremes& all) {
-  all.speed = {all.speed.low * ways.share.low, all.speed.high * ways.share.high};
-  all.gradient_squared *= square(ways.share.high);
+  all.speed = {all.speed.low * directions.share.low, all.speed.high * directions.share.high};
+  all.gradient_squared *= square(directions.share.high);
   // A speed goes through its range once or twice in a right angle.
-  const double per_degree = 2 * ways.share.length() * radians_per_degree;
+  const double per_degree = 2 * directions.share.length() * radians_per_degree;
   using Law = physics::TransverselyIsotropic<3>;
   const int last = model.is_3d() ? Law::of_azimuth : Law::of_tilt;
   for (int parameter = Law::of_epsilon; parameter <= last; ++parameter) {
-    Extremes shape = {.reference = 1 / (parameter < Law::of_tilt ? ways.sensitivity : per_degree)};
+    Extremes shape = {.reference = 1 / (parameter < Law::of_tilt ? directions.sensitivity : per_degree)};
     const auto pick = [&](const auto& rock) -> const auto& { return Law::field(rock, wave, parameter); };
     measure_field(model, layer, pick, context, shape);
     shape.speed = all.speed;
@@ -181,11 +181,13 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
     Extremes own = {.fluid = fluid};
     measure_field(
         model, layer, [&](const auto& rock) -> const auto& { return rock.velocity(wave); }, context, own);
-    const Directionality ways = directionality_of(model, layer, wave, context.stop);
-    if (ways.share.length() > 0 && !own.speed.empty()) add_anisotropy(model, layer, wave, ways, context, own);
-    if (!hollow) hollow = ways.hollow;
-    if (wave == physics::Wave::s && ways.hollow)
-      cusp_from_vertical = std::max(cusp_from_vertical, ways.hollow_rays.high + steepest_tilt(model, layer));
+    const Directionality directions = directionality_of(model, layer, wave, context.stop);
+    if (directions.share.length() > 0 && !own.speed.empty())
+      add_anisotropy(model, layer, wave, directions, context, own);
+    if (!hollow) hollow = directions.hollow;
+    if (wave == physics::Wave::s && directions.hollow)
+      cusp_from_vertical =
+          std::max(cusp_from_vertical, directions.hollow_rays.high + steepest_tilt(model, layer));
     all.take(own);
   }
   if (all.speed.empty()) return {};

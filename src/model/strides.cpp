@@ -46,10 +46,10 @@ std::map<const Grid*, double> grids_met(const Model& model, std::span<const phys
     for (const physics::Wave wave : waves) take(rock.velocity(wave), 0);
     take(rock.quality, 0);
     if (rock.anisotropy == nullptr) return;
-    const auto& more = *rock.anisotropy;
+    const auto& anisotropy = *rock.anisotropy;
     for (const auto* field : {&rock.vp, &rock.vs}) take(*field, 0);
-    for (const auto* field : {&more.epsilon, &more.delta, &more.gamma}) take(*field, 1);
-    for (const auto* field : {&more.tilt, &more.azimuth}) take(*field, 1 / radians_per_degree);
+    for (const auto* field : {&anisotropy.epsilon, &anisotropy.delta, &anisotropy.gamma}) take(*field, 1);
+    for (const auto* field : {&anisotropy.tilt, &anisotropy.azimuth}) take(*field, 1 / radians_per_degree);
   };
   for (const Layer& layer : model.layers) take_rock(layer.blocks.front());
   for (const Layer3d& layer : model.layers3d) take_rock(layer);

@@ -191,8 +191,8 @@ int first_rival_of(const Model& model, int layer) {
   return rival;
 }
 
-std::pair<Axis, Axis> telling_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
-                                      const Grid* volume) {
+std::pair<Axis, Axis> probed_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
+                                     const Grid* volume) {
   constexpr double least_dipping_cells = 16, most_cells = 256;
   const auto axis_over = [&](const Range& side, Axis Grid::*of_surface, Axis Grid::*of_volume) -> Axis {
     double cells = volume == nullptr ? 1 : side.length() / (volume->*of_volume).spacing;

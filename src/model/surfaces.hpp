@@ -33,7 +33,7 @@ int first_rival_of(const Model& model, int layer);
 
 /// Places across an area that show the shape of some surfaces, and of a volume if one is given. They are
 /// about its nodes or theirs, but no more than a picture's worth.
-std::pair<Axis, Axis> telling_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
-                                      const Grid* volume = nullptr);
+std::pair<Axis, Axis> probed_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
+                                     const Grid* volume = nullptr);
 
 }  // namespace raytrace::model

@@ -94,7 +94,7 @@ Spot lowest(const Model& model, int layer, const Volume& field, const Volume* mi
     if (value < spot.value) spot = {point.x, point.z, value, point.y};
   };
   Spot least;
-  region.for_each_telling_point(finer, [&](const Vec<double, 3>& point) { look_at(point, least); });
+  region.for_each_probe(finer, [&](const Vec<double, 3>& point) { look_at(point, least); });
   if (finer.is_linear) return least;
 
   // A large volume is thinned to about as many nodes as a small one has.

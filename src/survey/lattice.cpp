@@ -156,11 +156,11 @@ double least_memory(const Survey& survey, double spacing) {
 
 double spacing_that_fits(const Survey& survey, double finest, double memory) {
   const model::Model& model = survey.model;
-  constexpr double past_two_digits = 1.005;
+
   double spacing = up_to_two_digits(std::max(finest, model.size() / most_cells_along));
   while (spacing < model.size() &&
          (least_memory(survey, spacing) > memory || !lattice_size(model, spacing).is_within_limits())) {
-    spacing = up_to_two_digits(past_two_digits * spacing);
+    spacing = next_of_two_digits(spacing);
   }
   return spacing;
 }

@@ -35,9 +35,7 @@ double neighbour_distance(const Points& points, const std::vector<bool>& used, d
   constexpr std::int64_t most_asked = 101;  // enough for a median, at a cost that is linear in the points
   std::vector<Vec<double, 3>> places;
   for (std::int64_t i = 0; i < points.size(); ++i) {
-    if (used[i])
-      places.emplace_back(points.x[i], points.y.empty() ? 0 : points.y[i],
-                          std::isnan(points.z[i]) ? 0 : points.z[i]);
+    if (used[i]) places.emplace_back(points.x[i], points.y_of(i), std::isnan(points.z[i]) ? 0 : points.z[i]);
   }
   std::vector<double> distances;
   for (std::int64_t i = 0; i < std::ssize(places); i += 1 + std::ssize(places) / most_asked) {

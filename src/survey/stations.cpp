@@ -23,12 +23,6 @@ std::optional<double> within_sides(const model::Model& model, double at, double 
 
 }  // namespace
 
-double depth_following(const model::Model& model, const Following& following, double x) {
-  const double top = model::depth_at(model::top_of(model, following.formation),
-                                     std::clamp(model.frame.model_x(x), 0.0, model.width));
-  return model.frame.survey_z(top) + following.below;
-}
-
 std::optional<Station> station_at(const model::Model& model, double x, double z, std::int64_t index) {
   const double rounding = model.rounding();
   const double slack = edge_slack(model);
@@ -50,13 +44,16 @@ std::optional<Station> station_at(const model::Model& model, double x, double z,
 
 double depth_following(const model::Model& model, const Following& following, double x, double y) {
   const physics::Frame& frame = model.frame;
-  return frame.survey_z(model.top_at(following.formation, std::clamp(frame.model_x(x), 0.0, model.width),
-                                     std::clamp(frame.model_y(y), 0.0, model.breadth))) +
-         following.below;
+  x = std::clamp(frame.model_x(x), 0.0, model.width);
+  const double top =
+      model.is_3d() ? model.top_at(following.formation, x, std::clamp(frame.model_y(y), 0.0, model.breadth))
+                    : model::depth_at(model::top_of(model, following.formation), x);
+  return frame.survey_z(top) + following.below;
 }
 
 std::optional<Station> station_at(const model::Model& model, const Vec<double, 3>& point,
                                   std::int64_t index) {
+  if (!model.is_3d()) return station_at(model, point.x, point.z, index);
   const std::optional<double> x = within_sides(model, model.frame.model_x(point.x), model.width);
   const std::optional<double> y = within_sides(model, model.frame.model_y(point.y), model.breadth);
   if (!x || !y) return std::nullopt;
@@ -70,8 +67,7 @@ std::optional<Station> station_at(const model::Model& model, const Vec<double, 3
 }
 
 std::optional<Station> station_of(const model::Model& model, const Points& points, std::int64_t index) {
-  return model.is_3d() ? station_at(model, {points.x[index], points.y[index], points.z[index]}, index)
-                       : station_at(model, points.x[index], points.z[index], index);
+  return station_at(model, {points.x[index], points.y_of(index), points.z[index]}, index);
 }
 
 Station Survey::shot(std::int64_t index) const { return station_of(model, shots, index).value(); }
@@ -85,17 +81,11 @@ std::vector<Station> Survey::receivers_of(std::int64_t shot, std::int64_t first,
   std::vector<Station> stations;
   const auto add = [&](std::int64_t index) {
     const double x = receivers.x[index] + (receivers.moving ? shots.x[shot] : 0);
-    const bool follows = receivers.moving && receivers.following;
-    std::optional<Station> station;
-    if (model.is_3d()) {
-      const double y = receivers.y[index] + (receivers.moving ? shots.y[shot] : 0);
-      station = station_at(
-          model, {x, y, follows ? depth_following(model, *receivers.following, x, y) : receivers.z[index]},
-          index);
-    } else {
-      station = station_at(
-          model, x, follows ? depth_following(model, *receivers.following, x) : receivers.z[index], index);
-    }
+    const double y = receivers.y_of(index) + (receivers.moving ? shots.y_of(shot) : 0);
+    const double z = receivers.moving && receivers.following
+                         ? depth_following(model, *receivers.following, x, y)
+                         : receivers.z[index];
+    const std::optional<Station> station = station_at(model, {x, y, z}, index);
     if (station) stations.push_back(*station);
   };
   if (pairs) {

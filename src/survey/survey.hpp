@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,6 +12,7 @@
 
 #include "base/units.hpp"
 #include "model/model.hpp"
+#include "model/to_map.hpp"
 #include "physics/phase.hpp"
 #include "survey/inversion.hpp"
 #include "survey/picked_pairs.hpp"
@@ -54,6 +54,8 @@ struct Points {
   std::vector<double> y = {};  ///< as x; empty in 2-D
 
   std::int64_t size() const { return static_cast<std::int64_t>(x.size()); }
+  /// 0 in 2-D.
+  double y_of(std::int64_t index) const { return y.empty() ? 0 : y[index]; }
 };
 
 /// A shot or receiver in the model's coordinates, exactly on any edge or top that it is within rounding of.
@@ -207,9 +209,7 @@ struct Survey {
   std::shared_ptr<const Picks> picks;  ///< null if there are none; else `pairs` are theirs
   Sequence angles;                     ///< empty if the solver makes all that is asked for
   Sequence azimuths;                   ///< the same, and empty in 2-D
-  /// Takes the survey's (x, y, 1) to a map's coordinates, row by row, if a SEG-Y volume gave the model's
-  /// frame.
-  std::optional<std::array<double, 6>> to_map;
+  std::optional<model::ToMap> to_map;  ///< if a SEG-Y volume gave the model's frame
   Trace trace;
   Output output;
   bool is_perturbed = false;  ///< the model has a `perturbation`

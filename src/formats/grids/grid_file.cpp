@@ -187,7 +187,7 @@ model::Range fill(model::Grid& grid, const StoredGrid& stored, const Reading& re
 }
 
 /// The outline's corners are the grid's, whatever `origin` and `spacing` the survey gave it.
-std::array<double, 6> map_transform(const MapOutline& outline, const model::Grid& grid) {
+model::ToMap map_transform(const MapOutline& outline, const model::Grid& grid) {
   const std::complex<double> x = outline.along_x / (grid.x.last() - grid.x.origin);
   const std::complex<double> y = outline.along_y / (grid.y.last() - grid.y.origin);
   const std::complex<double> zero = outline.corner - x * grid.x.origin - y * grid.y.origin;
@@ -244,7 +244,7 @@ GridFile read_grid(const GridRequest& request) {
   if (request.array == nullptr) result.sources.insert(result.sources.begin(), request.file);
   log_reading(reading, stored, request, fill(result.grid, stored, reading, request));
   if (stored.outline) {
-    const std::array<double, 6>& to_map = result.to_map.emplace(map_transform(*stored.outline, result.grid));
+    const model::ToMap& to_map = result.to_map.emplace(map_transform(*stored.outline, result.grid));
     request.log.info("  map: X = {:.8g} x {:+.8g} y {:+.10g}, Y = {:.8g} x {:+.8g} y {:+.10g}{}", to_map[0],
                      to_map[1], to_map[2], to_map[3], to_map[4], to_map[5],
                      to_map[0] * to_map[4] < to_map[1] * to_map[3] ? "; the model is its mirror image" : "");

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "formats/key_error.hpp"
 #include "formats/quantity.hpp"
 #include "model/grid.hpp"
+#include "model/to_map.hpp"
 
 namespace raytrace::formats {
 
@@ -63,8 +63,7 @@ struct GridFile {
   /// file's array is. A surface's `z` axis holds y.
   model::Grid grid;
   std::vector<std::filesystem::path> sources;  ///< every file that was read
-  /// Takes the survey's (x, y, 1) to the trace headers' coordinates, row by row, if a SEG-Y volume has them.
-  std::optional<std::array<double, 6>> to_map;
+  std::optional<model::ToMap> to_map;  ///< to the trace headers' coordinates, if a SEG-Y volume has them
 };
 
 /// Reads a section, a volume or a surface in any supported format and logs what it found. Throws KeyError.

@@ -30,7 +30,7 @@ std::string_view format_by_extension(const std::filesystem::path& file) {
       {".txt", "text"}, {".csv", "text"},  {".tsv", "text"},  {".xyz", "text"},   {".npy", "npy"},
       {".h5", "hdf5"},  {".hdf5", "hdf5"}, {".nc", "netcdf"}, {".nc4", "netcdf"}, {".rsf", "rsf"},
       {".sgy", "segy"}, {".segy", "segy"}, {".su", "su"}};
-  const std::string extension = text::lower(file.extension().string());
+  const std::string extension = text::extension_of(file);
   for (const auto& [ending, format] : extensions) {
     if (extension == ending) return format;
   }
@@ -83,7 +83,7 @@ std::string_view detect_format(const GridRequest& request) {
   if (looks_like_text(as_text)) return "text";
   if (is_size_of_raw(file, request) || find_fortran_records(file)) return "raw";
   // Version 4 has no signature, and MATLAB's save -ascii writes text under the same extension.
-  if (text::lower(request.file.extension().string()) == ".mat") return "matlab";
+  if (text::extension_of(request.file) == ".mat") return "matlab";
   constexpr std::string_view gzip_signature = "\x1F\x8B\x08";
   constexpr std::string_view zip_signature = "PK\x03\x04";
   if (start.starts_with(gzip_signature) || start.starts_with(zip_signature)) {

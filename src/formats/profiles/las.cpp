@@ -149,7 +149,7 @@ void choose_depth(Curves& curves, const LasHeader& header, const Log& log) {
 }  // namespace
 
 bool is_las(const std::filesystem::path& file) {
-  if (text::lower(file.extension().string()) == ".las") return true;
+  if (text::extension_of(file) == ".las") return true;
   for (TextLines lines(file); lines.next();) {
     const std::string_view line = text::trim(lines.line());
     if (!is_las_filler(line)) return text::lower(line.substr(0, 2)) == "~v";

@@ -53,7 +53,7 @@ ValueUnit curve_unit(const std::filesystem::path& file, const Heading& heading, 
 bool is_profile(const std::filesystem::path& file) {
   try {
     // An RSF or SEG-Y header is text too, and may speak of depth.
-    if (choose_format({.file = file}).name != "text") return text::lower(file.extension().string()) == ".las";
+    if (choose_format({.file = file}).name != "text") return text::extension_of(file) == ".las";
     return is_las(file) || has_depth_header(file);
   } catch (const KeyError&) {
     return false;  // it is no text or no table, which the reader of grids will explain

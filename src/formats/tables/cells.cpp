@@ -8,7 +8,8 @@
 namespace raytrace::formats {
 namespace {
 
-constexpr std::string_view no_break_space = "\u00A0";
+using text::no_break_space;
+
 /// Of a mark between thousands and the three digits after it.
 constexpr std::size_t group_length = 4;
 
@@ -47,11 +48,6 @@ std::string_view take_cell(std::string_view& rest, char separator) {
   return quote > 0 && quote + 1 == cell.size() ? trim_cell(cell.substr(1, quote - 1)) : cell;
 }
 
-void replace_all(std::string& cell, std::string_view from, char to) {
-  for (auto at = cell.find(from); at != std::string::npos; at = cell.find(from, at + 1))
-    cell.replace(at, from.size(), 1, to);
-}
-
 /// Thousands are marked by `group` or an apostrophe, in threes after a first group that does not start with
 /// 0.
 std::optional<double> read_with_marks(std::string cell, char decimal, char group) {
@@ -74,8 +70,7 @@ std::optional<double> read_with_marks(std::string cell, char decimal, char group
 WrittenNumber read_unusual_number(std::string_view written) {
   constexpr std::size_t longest = 64;  // over twice a double's digits and exponent
   if (written.empty() || written.size() > longest) return {};
-  std::string cell = text::lower(written);
-  replace_all(cell, "\u2212", '-');  // a typeset minus
+  std::string cell = text::replaced(text::lower(written), "\u2212", "-");  // a typeset minus
   const std::string_view word = std::string_view(cell).substr(cell[0] == '-' || cell[0] == '+' ? 1 : 0);
   if (word == "nan" || word == "inf" || word == "infinity") {
     using Limits = std::numeric_limits<double>;
@@ -85,8 +80,8 @@ WrittenNumber read_unusual_number(std::string_view written) {
     return {value, value};
   }
   // Locales mark thousands with a no-break, narrow or thin space, or a typeset apostrophe.
-  for (const char* mark : {"\u00A0", "\u202F", "\u2009", "\u2019"}) replace_all(cell, mark, '\'');
-  replace_all(cell, "d", 'e');  // Fortran's exponent
+  for (const char* mark : {"\u00A0", "\u202F", "\u2009", "\u2019"}) cell = text::replaced(cell, mark, "'");
+  std::ranges::replace(cell, 'd', 'e');  // Fortran's exponent
   return {read_with_marks(cell, '.', ','), read_with_marks(cell, ',', '.')};
 }
 
@@ -121,11 +116,7 @@ bool is_empty_row(std::string_view line) {
   return line.find_first_not_of(" \t\f\v\x1A,;|\"-=+:") == std::string_view::npos;
 }
 
-std::string cell_text(std::string_view cell) {
-  std::string name(cell);
-  replace_all(name, "\"\"", '"');
-  return name;
-}
+std::string cell_text(std::string_view cell) { return text::replaced(cell, "\"\"", "\""); }
 
 WrittenNumber read_number(std::string_view cell) {
   const std::optional<double> plain = text::parse_number(cell);

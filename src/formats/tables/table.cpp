@@ -12,10 +12,10 @@ Table::Table(std::filesystem::path file, const TableRules& rules)
     : file_(std::move(file)),
       layout_(find_layout(file_, rules)),
       remedy_(rules.only_numbers ? "" : ", or put # before the line") {
-  survey_rows();
+  scan_rows();
   if (!starts_with_count(rules)) return;
   layout_ = find_layout(file_, rules, layout_.first_line);
-  survey_rows();
+  scan_rows();
 }
 
 bool Table::starts_with_count(const TableRules& rules) const {
@@ -37,7 +37,7 @@ bool Table::starts_with_count(const TableRules& rules) const {
   return layout_.only_a_count && counts_rows;
 }
 
-void Table::survey_rows() {
+void Table::scan_rows() {
   rows_ = cells_ = 0;
   for_each_row([&](const Row& row) {
     ++rows_;

@@ -40,7 +40,7 @@ class Table {
   double finite_number(const Row& row, std::size_t column) const;
 
  private:
-  void survey_rows();
+  void scan_rows();
   bool starts_with_count(const TableRules& rules) const;
 
   std::filesystem::path file_;
