@@ -40,6 +40,9 @@ std::string joined(const Items& items, std::string_view separator, std::string_v
   return list;
 }
 
+/// "1 shot", "2 shots". `plural` is for what takes more than an s, as in "1 pick has" and "2 picks have".
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+
 /// "a, b or c".
 std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "input/cusps.hpp"
 #include "input/extent.hpp"
 #include "input/limits.hpp"
@@ -197,10 +198,11 @@ survey::Seismograms read_seismograms(const Value& value, const survey::Survey& s
     duration.refuse(fmt::format("at least the interval, {} s; both are in seconds", interval.number()));
   if (samples > limits::trace_samples ||
       samples * static_cast<double>(survey.receivers.size()) > limits::gather_samples) {
-    interval.fail(fmt::format(
-        "{} s gives {:.3g} samples for each of {} receivers, and the limits are {} a trace and "
-        "{} a shot; lengthen it or shorten the duration",
-        interval.number(), samples, survey.receivers.size(), limits::trace_samples, limits::gather_samples));
+    interval.fail(
+        fmt::format("{} s gives {:.3g} samples for each of {}, and the limits are {} a trace and "
+                    "{} a shot; lengthen it or shorten the duration",
+                    interval.number(), samples, text::counted(survey.receivers.size(), "receiver"),
+                    limits::trace_samples, limits::gather_samples));
   }
   survey::Wavelet wavelet = read_wavelet(source, std::max(duration.number(), survey.trace.max_time));
   check_sampling(interval, source, wavelet);

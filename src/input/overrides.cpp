@@ -39,9 +39,9 @@ Node& item_of(Node& list, const std::string& step, const Source& source) {
   for (Node& item : list.children) {
     if (const Node* name = item.child("name"); name != nullptr && name->text == step) return item;
   }
-  fail(source, fmt::format("{} is a list of {} items with none called '{}'; give an index from 0, or set the "
+  fail(source, fmt::format("{} is a list of {} with none called '{}'; give an index from 0, or set the "
                            "whole list",
-                           list.key, list.children.size(), text::excerpt(step)));
+                           list.key, text::counted(list.children.size(), "item"), text::excerpt(step)));
 }
 
 /// Makes the child if need be, turning a scalar into a map to hold it.

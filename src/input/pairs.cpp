@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "formats/sps/sps.hpp"
 #include "formats/tables/point_table.hpp"
 #include "input/digest.hpp"
@@ -45,7 +46,9 @@ std::vector<std::pair<int, int>> read_pairs(const Value& value, const survey::Su
   const std::size_t rows = pairs.size();
   std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-  if (pairs.size() < rows) value.log().info("pairs: {} repeated rows count once", rows - pairs.size());
+  if (pairs.size() < rows)
+    value.log().info("pairs: {} once",
+                     text::counted(rows - pairs.size(), "repeated row counts", "repeated rows count"));
   value.identify(Digest().add(std::as_bytes(std::span(pairs))).text());
   return pairs;
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "input/arrays.hpp"
 #include "input/limits.hpp"
 #include "input/picks.hpp"
@@ -29,7 +30,8 @@ std::size_t pick_list_length(const Value& list) {
 
 void check_pick_list_length(const Value& list, std::size_t count) {
   if (const std::size_t length = pick_list_length(list); length != count)
-    list.fail(fmt::format("it has {} values, and t has {}; give one for each pick", length, count));
+    list.fail(fmt::format("it has {}, and t has {}; give one for each pick", text::counted(length, "value"),
+                          count));
 }
 
 std::string pick_label(const Value& item) { return item.is_number() ? item.node().text : item.name(); }

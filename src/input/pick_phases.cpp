@@ -142,7 +142,8 @@ class PhaseGrouper {
     }
     const auto count = std::ranges::count_if(
         column.rows, [&](int label) { return made.of_label[label] == PickPhases::left_out; });
-    section_.log().info("picks: {} are left out, as `phases` does not map their codes ({})", count, unmapped);
+    section_.log().info("picks: {} left out, as `phases` does not map their codes ({})",
+                        text::counted(count, "is", "are"), unmapped);
   }
 
   const Section& section_;

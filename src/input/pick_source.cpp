@@ -36,8 +36,8 @@ void check_same_stations(const Value& own, const survey::Points& points, const f
       model.is_3d() ? "x and y" : "x");
   if (points.moving) own.fail(fmt::format("this is a moving spread; {}", remedy));
   if (points.x.size() != table.x.size())
-    own.fail(
-        fmt::format("{} are listed here, and {} with the picks; {}", points.size(), table.x.size(), remedy));
+    own.fail(fmt::format("{} listed here, and {} with the picks; {}",
+                         text::counted(points.size(), "is", "are"), table.x.size(), remedy));
   const auto compare = [&](char axis, const std::vector<double>& here, const std::vector<double>& there) {
     for (std::size_t i = 0; i < there.size(); ++i) {
       if (std::abs(here[i] - there[i]) <= model.rounding()) continue;

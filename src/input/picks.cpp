@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "input/arrays.hpp"
 #include "input/digest.hpp"
 #include "input/limits.hpp"
@@ -88,9 +89,11 @@ void warn_of_instant_picks(const Section& section, const survey::Survey& survey,
   const auto first = std::ranges::find_if(picks, is_instant);
   if (first == picks.end()) return;
   section.warn(
-      fmt::format("{} picks away from their shots have a time of 0, first that of shot {} at receiver {}; "
+      fmt::format("{} a time of 0, first that of shot {} at receiver {}; "
                   "if those traces were not picked, leave their rows out",
-                  std::ranges::count_if(picks, is_instant), first->shot, first->receiver));
+                  text::counted(std::ranges::count_if(picks, is_instant), "pick away from its shot has",
+                                "picks away from their shots have"),
+                  first->shot, first->receiver));
 }
 
 /// Usually milliseconds that were read as seconds. Picks beside their shots may rightly have such errors.
@@ -99,10 +102,12 @@ void warn_of_large_errors(const Section& section, const std::vector<Pick>& picks
   const auto swamped = std::ranges::count_if(picks, is_swamped);
   if (2 * swamped <= std::ranges::count_if(picks, [](const Pick& pick) { return pick.time > 0; })) return;
   const Pick& first = *std::ranges::find_if(picks, is_swamped);
-  section.warn(fmt::format(
-      "{} of {} picks have an error larger than their time, first {:g} s for {:g} s; give picks.error "
-      "in seconds, or a column's unit in its heading, as in 'error (ms)'",
-      swamped, picks.size(), first.error, first.time));
+  section.warn(
+      fmt::format("{} of {} {}, first {:g} s for {:g} s; give picks.error "
+                  "in seconds, or a column's unit in its heading, as in 'error (ms)'",
+                  swamped, text::counted(std::ssize(picks), "pick"),
+                  swamped == 1 ? "has an error larger than its time" : "have an error larger than their time",
+                  first.error, first.time));
 }
 
 std::string digest_of_picks(const survey::Picks& picks, const formats::PickFile& file) {

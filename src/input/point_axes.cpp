@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/text.hpp"
 #include "input/extent.hpp"
 #include "input/limits.hpp"
 #include "model/to_map.hpp"
@@ -12,7 +13,7 @@ namespace {
 void pair_axes(const Section& section, survey::Points& points) {
   const std::size_t count = std::max({points.x.size(), points.y.size(), points.z.size()});
   const std::string counts =
-      fmt::format("x has {} values, y has {}{}", points.x.size(), points.y.size(),
+      fmt::format("x has {}, y has {}{}", text::counted(points.x.size(), "value"), points.y.size(),
                   points.z.empty() ? "" : fmt::format(" and z has {}", points.z.size()));
   for (std::vector<double>* axis : {&points.x, &points.y, &points.z}) {
     if (axis->size() == 1) axis->resize(count, double{axis->front()});

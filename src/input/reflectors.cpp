@@ -2,6 +2,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/text.hpp"
 #include "formats/earths/rayinvr.hpp"
 #include "input/digest.hpp"
 #include "input/earth.hpp"
@@ -114,7 +115,7 @@ void read_listed_reflectors(const Value& list, LengthUnit units, Earth& earth) {
 void read_reflector_file(const Value& value, LengthUnit units, Earth& earth) {
   const Section section = value.section({"file", "format", "smooth", "coefficient"});
   const Value file = section.get("file", "f.in");
-  if (!section.has("format") && file.file().extension() != ".in") {
+  if (!section.has("format") && text::extension_of(file.file()) != ".in") {
     section.fail(
         "say what the file is, with format: rayinvr. A table of x and z is one reflector's depth, as in "
         "reflectors: [{name: top, depth: {file: ...}}]");

@@ -45,8 +45,9 @@ class SpsDirectory {
       entries.erase(repeated, entries.end());
     }
     if (repeats > 0)
-      section.warn(fmt::format("{} {}s have the line, point and index of an earlier one, and get no pairs",
-                               repeats, noun));
+      section.warn(fmt::format("{} {} the line, point and index of an earlier one, and {} no pairs",
+                               text::counted(repeats, noun), repeats == 1 ? "has" : "have",
+                               repeats == 1 ? "gets" : "get"));
   }
 
   /// Those on a station's line from it to the point `last`, by rising number. Both ends must exist.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"
 #include "model/top.hpp"
@@ -40,9 +41,9 @@ void warn_of_notches(const Value& value, const std::vector<StationPlace>& nodes)
   }
   if (2 * notches <= between) return;
   value.warn(
-      fmt::format("the surface dips to reach {} of the {} shots between receivers; if those are in holes, "
+      fmt::format("the surface dips to reach {} of the {} between receivers; if those are in holes, "
                   "give this top a depth, or the receivers' places as nodes or a file",
-                  notches, between));
+                  notches, text::counted(between, "shot")));
 }
 
 }  // namespace

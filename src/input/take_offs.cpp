@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/text.hpp"
 #include "input/limits.hpp"
 #include "input/sections.hpp"
 #include "input/sequence.hpp"
@@ -46,9 +47,10 @@ void check_ray_count(const Value& angles, const survey::Survey& survey) {
         fmt::format("a count of {} is past the limit of {} directions; use fewer", count, limits::angles));
   if (rays <= limits::rays) return;
   angles.fail(
-      fmt::format("a count of {} for {} shots and {} phases makes {:.3g} rays, past the limit of {:g}; use "
+      fmt::format("a count of {} for {} and {} makes {:.3g} rays, past the limit of {:g}; use "
                   "fewer",
-                  count, survey.shots.size(), survey.phases.size(), rays, limits::rays));
+                  count, text::counted(survey.shots.size(), "shot"),
+                  text::counted(survey.phases.size(), "phase"), rays, limits::rays));
 }
 
 }  // namespace raytrace::input

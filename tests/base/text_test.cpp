@@ -26,6 +26,18 @@ TEST_CASE("a number is the whole text, decimal and finite") {
   CHECK_FALSE(text::parse_integer("1e18"));
 }
 
+TEST_CASE("a count of one is singular") {
+  CHECK(text::counted(1, "shot") == "1 shot");
+  CHECK(text::counted(0, "shot") == "0 shots");
+  CHECK(text::counted(2, "axis", "axes") == "2 axes");
+}
+
+TEST_CASE("items are joined, and parts replaced from left to right") {
+  CHECK(text::joined(std::vector{"", "a"}, ", ") == ", a");
+  CHECK(text::joined(std::vector{0.5, 1e12}, " by ", "{:g}") == "0.5 by 1e+12");
+  CHECK(text::replaced("aaab", "aa", "a") == "aab");
+}
+
 TEST_CASE("the nearest word is offered only when it is close") {
   const std::vector<std::string_view> keys = {"x", "max_time", "step", "precision"};
   CHECK((text::nearest_word("stpe", keys) == "step"));

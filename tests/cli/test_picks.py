@@ -241,7 +241,7 @@ def test_shots_in_holes_that_notch_the_top_draw_a_warning():
     assert "warning" not in log([5, 15, 25], [1, 3.5, 4.8])  # rough ground
     assert "warning" not in log([10, 20], [5, 7])  # under receivers
     buried = "3\n#x y\n0 12\n20 9\n40 12\n2\n#s g t\n2 1 0.02\n2 3 0.02\n"
-    assert "dips to reach 1 of the 1 shots" in trace(sgt(buried)).log
+    assert "dips to reach 1 of the 1 shot between" in trace(sgt(buried)).log
 
 
 TX = [(0.9, -1, 0, 0), (0.5, 0.2, 0.01, 1), (0, 0.46, 0.02, 2), (0.7, 0.3, 0.01, 9)]
@@ -266,7 +266,7 @@ def test_a_rayinvr_file_gives_stations_on_the_surface(form):
         (0, 4, 0, 0.01),
     ]
     assert_close(r["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
-    assert "1 are left out" in r.log
+    assert "1 is left out" in r.log
     assert_identical(trace(r["survey"]), r)
 
 

@@ -173,7 +173,7 @@ def test_doubtful_profiles_draw_a_warning(name, text, phrase):
         ("p.las", las(["DEPT.M", "DT.US/M", "DTC.US/M"], [0, 1], [400, 400], [300, 300]), "'DT' and 'DTC'"),
         ("p.las", las(["DEPT.M", "DT.US/M"], [0, 1], [np.nan, np.nan]), "null in every row"),
         ("p.las", las(["DEPT.M", "GR.API", "DT.US/M"], [0, 1], [400, 400]), "has 2 values"),
-        ("p.las", las(["DEPT.M", "DT.US/M"], [0, 1], [400, 400], wrap=True) + "2\n", "has 1 values"),
+        ("p.las", las(["DEPT.M", "DT.US/M"], [0, 1], [400, 400], wrap=True) + "2\n", "has 1 value,"),
         ("p.las", "~V\nVERS. 2.0 :\n", "no ~Curve section"),
     ],
 )

@@ -213,6 +213,25 @@ TEST_CASE_FIXTURE(Desk, "what is doubtful draws a warning that says what to chan
   }
 }
 
+TEST_CASE_FIXTURE(Desk, "a layer that a 1-D earth lacks is answered with each of its names once") {
+  write("e.nd", "0 5 3\n9 5 3\nlid\n9 6 3\n20 6 3\n");
+  CHECK(refusal("units: km\nmodel: {file: e.nd, x: [0, 9]}\nshots: {x: 0, z: {interface: q}}")
+            .ends_with("here it can be layer1, lid, surface or layer2"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a name that a 1-D earth repeats means the last place") {
+  write("e.nd", "0 5 3\n9 5 3\nlid\n9 6 3\n20 6 3\n20 7 3\n30 7 3\nlid\n30 7.5 3\n40 7.5 3\n");
+  const std::string yaml = "units: km\nmodel: {file: e.nd, x: [0, 9]}\nshots: {x: 0, z: {interface: lid}}";
+  CHECK(open(yaml).shots.z == std::vector{30.0});
+  expect(log_of(yaml), {"lid", "e.nd:8", "the last counts"});
+}
+
+TEST_CASE_FIXTURE(Desk, "rayinvr's reflectors are known by their extension in either case") {
+  write("F.IN", " 2\n 1    0.10   0.90\n      0.20   0.30\n");
+  CHECK(open(box, {"model.reflectors={file: " + (path() / "F.IN").string() + "}"}).model.reflectors.size() ==
+        1);
+}
+
 TEST_CASE_FIXTURE(Desk, "defaults are logged when they matter") {
   expect(log_of(box), {"trace", "trace.max_time: 1.2 s", "trace.step: 0.001 s"});
   CHECK(log_of(box).find("model:") == std::string::npos);

@@ -89,7 +89,8 @@ std::optional<EarthRow> row_in(const EarthLine& line) {
     refuse_line(file, line.number, "'{}' is not a number; write numbers with a decimal point, between spaces",
                 text::excerpt(cells[i]));
   }
-  refuse_line(file, line.number, "has {} cells; every row needs depth, vp and vs", cells.size());
+  refuse_line(file, line.number, "has {}; every row needs depth, vp and vs",
+              text::counted(cells.size(), "cell"));
 }
 
 /// To TauP the first two lines are titles, whatever they hold. So that a file without them loses no rows, one

@@ -157,9 +157,9 @@ class GroupReader {
     if (values.numbers.size() != x.numbers.size() ||
         (values.numbers.front() != 0 && values.numbers.front() != 1)) {
       refuse_line(file_, values.line,
-                  "expected a continuation flag, 0 or 1, and {} values for the {} of layer {}, one for each "
+                  "expected a continuation flag, 0 or 1, and {} for the {} of layer {}, one for each "
                   "x in line {}",
-                  x.numbers.size() - 1, what, layer, x.line);
+                  text::counted(x.numbers.size() - 1, "value"), what, layer, x.line);
     }
   }
 

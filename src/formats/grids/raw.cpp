@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "formats/grids/fortran_records.hpp"
 #include "formats/grids/stored_grid.hpp"
 #include "formats/grids/streams.hpp"
@@ -43,7 +44,7 @@ StoredGrid open_records(const GridRequest& request, const std::shared_ptr<const 
   StoredGrid grid = shape_bytes(request, records.bytes, *encoding.type);
   const std::int64_t row_bytes = grid.axes.back().count * encoding.type->bytes;
   if (records.count > 1 && records.length % row_bytes != 0) refuse_records();
-  grid.description = fmt::format("raw, in {} Fortran record{}", records.count, records.count == 1 ? "" : "s");
+  grid.description = "raw, in " + text::counted(records.count, "Fortran record");
   stream_binary_pieces(grid, file, encoding, records.length,
                        [=](std::int64_t record) { return records.offset_of(record); });
   return grid;

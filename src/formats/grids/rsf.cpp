@@ -81,7 +81,8 @@ std::vector<int> grid_axes(const RsfHeader& header, const GridRequest& request) 
   const std::size_t shaped = requested_shape(request).size();
   if (shaped > 0 && shaped != axes.size()) return shaped == 3 ? std::vector{3, 2, 1} : std::vector{2, 1};
   if (axes.size() == 2 || axes.size() == 3) return axes;
-  refuse("shape", request.file, "its n1, n2, ... make {} axes, and a grid has 2 or 3; {}", axes.size(),
+  refuse("shape", request.file, "its n1, n2, ... make {}, and a grid has 2 or 3; {}",
+         text::counted(axes.size(), "axis", "axes"),
          axes.size() > 3 ? "cut out a section or a volume with sfwindow" : "add them, or give `shape`");
 }
 

@@ -80,7 +80,8 @@ StoredGrid shape_list(const GridRequest& request, std::int64_t count) {
   const std::vector<std::int64_t> shape = requested_shape(request);
   const std::string directions = request.directions();
   if (shape.empty()) {
-    refuse("shape", request.file, "holds {} values and does not say how they are laid out; add {}", count,
+    refuse("shape", request.file, "holds {} and does not say how they are laid out; add {}",
+           text::counted(count, "value"),
            directions == "xy"    ? "`shape: {x: NX, y: NY}`"
            : directions == "xyz" ? "`shape: {x: NX, y: NY, z: NZ}`"
                                  : "`shape: {x: NX, z: NZ}`, with y if it is a volume");
@@ -95,8 +96,8 @@ StoredGrid shape_list(const GridRequest& request, std::int64_t count) {
     }
     if (directions == "xz" && count % nodes == 0)
       fitting += fmt::format(", or add `y: {}` to it for a volume", count / nodes);
-    refuse("shape", request.file, "holds {} values, but a shape of {} needs {}; correct `shape`{}", count,
-           shape_text(shape), nodes, fitting);
+    refuse("shape", request.file, "holds {}, but a shape of {} needs {}; correct `shape`{}",
+           text::counted(count, "value"), shape_text(shape), nodes, fitting);
   }
   StoredGrid grid{.order = directions, .bare = true};
   for (const char direction : request.axes.size() == shape.size() ? request.axes : directions)

@@ -149,10 +149,10 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
                                     : std::ranges::is_permutation(shape, std::array{width, table->rows()});
   if (matrix && request.axes.empty() && request.is_surface()) {
     refuse("axes", request.file,
-           "has {} columns and no header that names x and y; for a node a row name them, as in `columns: "
+           "has {} and no header that names x and y; for a node a row name them, as in `columns: "
            "[skip, x, y, z]`, and for a matrix add `spacing`, and `axes: [y, x]` if each row runs along x or "
            "else `axes: [x, y]`",
-           width);
+           text::counted(width, "column"));
   }
   if (matrix && width == 2 && request.axes.empty()) {
     refuse("axes", request.file,
@@ -165,10 +165,9 @@ StoredGrid open_values(const SharedTable& table, const GridRequest& request) {
   if (matrix && (table->cells() != table->rows() * width)) {
     table->for_each_row([&](const Row& row) {
       if (std::ssize(row.cells) == width) return;
-      refuse_line(
-          request.file, row.line,
-          "has {} values, but line {} has {}; make the rows equal, or give `shape` if this is one long list",
-          row.cells.size(), table->layout().first_line, width);
+      refuse_line(request.file, row.line,
+                  "has {}, but line {} has {}; make the rows equal, or give `shape` if this is one long list",
+                  text::counted(row.cells.size(), "value"), table->layout().first_line, width);
     });
   }
   grid.description = matrix ? "text, a matrix" : "text, a list";

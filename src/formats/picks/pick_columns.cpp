@@ -148,7 +148,8 @@ void report_invalid_rows(const std::filesystem::path& file, std::int64_t picks, 
                          const Log& log) {
   if (picks == 0) refuse("file", file, "marks all its picks as not valid; set valid to 1");
   if (picks < rows)
-    log.warning("{}: {} of its {} rows have valid = 0, and are no picks", file.string(), rows - picks, rows);
+    log.warning("{}: {} of its {} rows {}", file.string(), rows - picks, rows,
+                rows - picks == 1 ? "has valid = 0, and is no pick" : "have valid = 0, and are no picks");
 }
 
 }  // namespace raytrace::formats

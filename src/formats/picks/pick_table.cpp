@@ -38,9 +38,9 @@ Headings pick_headings(const Table& table, const PickRequest& request) {
   const Headings usual = {parse_heading("shot"), parse_heading("receiver"), parse_heading("t")};
   if (!layout.header.empty() || layout.width != usual.size()) {
     refuse("columns", request.file,
-           "has no header that names shot, receiver and time; add one, or name each of its {} columns as in "
+           "has no header that names shot, receiver and time; add one, or name each of its {} as in "
            "`columns: [shot, receiver, t]`. For pyGIMLi's or rayinvr's file, give format: sgt or rayinvr",
-           layout.width);
+           text::counted(layout.width, "column"));
   }
   request.log.warning(
       "{}: has no header; the columns are read as shot, receiver and t in s unless `columns` says otherwise",
@@ -93,8 +93,8 @@ PickFile read_pick_table(const PickRequest& request) {
   picks.shot_names = std::move(shot_names).take();
   picks.receiver_names = std::move(receiver_names).take();
   picks.phases = std::move(phases).take();
-  request.log.info("read {} picks from {}, line {} on: {}", picks.times.size(), request.file.string(),
-                   table.layout().first_line, columns.description());
+  request.log.info("read {} from {}, line {} on: {}", text::counted(picks.times.size(), "pick"),
+                   request.file.string(), table.layout().first_line, columns.description());
   return picks;
 }
 

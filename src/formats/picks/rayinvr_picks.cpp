@@ -139,8 +139,9 @@ PickFile read_rayinvr_picks(const PickRequest& request) {
   }
   picks.phases = std::move(codes).take();
   picks.stations = {shots.as_they_appear(), receivers.by_rising_x(picks.receivers.rows)};
-  request.log.info("read {} picks of {} shots at {} receivers from {}", picks.times.size(),
-                   picks.stations->shots.x.size(), picks.stations->receivers.x.size(), file.string());
+  request.log.info("read {} of {} at {} from {}", text::counted(picks.times.size(), "pick"),
+                   text::counted(picks.stations->shots.x.size(), "shot"),
+                   text::counted(picks.stations->receivers.x.size(), "receiver"), file.string());
   return picks;
 }
 

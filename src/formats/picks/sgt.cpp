@@ -85,8 +85,8 @@ class SgtRows {
 
   void check_width(const Headings& columns) const {
     if (width() == columns.size()) return;
-    fail("has {} cells, but the columns are '{}'; mend the row, or the count or the headings above it",
-         width(), listed(columns));
+    fail("has {}, but the columns are '{}'; mend the row, or the count or the headings above it",
+         text::counted(width(), "cell"), listed(columns));
   }
 
   /// Perhaps NaN or infinite.
@@ -230,8 +230,8 @@ void read_sgt_data(SgtRows& rows, std::int64_t count, std::int64_t sensors, cons
   // pyGIMLi saves errors that were never set as 0.
   if (std::ranges::count(picks.errors, 0.0) == std::ssize(picks.errors)) picks.errors.clear();
   report_invalid_rows(request.file, std::ssize(picks.times), count, request.log);
-  request.log.info("read {} sensors and {} picks from {}: {}", sensors, picks.times.size(),
-                   request.file.string(), columns.description());
+  request.log.info("read {} and {} from {}: {}", text::counted(sensors, "sensor"),
+                   text::counted(picks.times.size(), "pick"), request.file.string(), columns.description());
 }
 
 /// Reads to the end, so that rows which the counts leave over are never lost unseen.
@@ -243,8 +243,8 @@ void pass_topography(SgtRows& rows, const PickRequest& request) {
   if (rows.next()) rows.fail("this stands after the last block; remove it, or correct the counts above");
   if (count > 0) {
     request.log.warning(
-        "{}: its {} further points of topography are not used; a layer's top takes them as nodes",
-        request.file.string(), count);
+        "{}: its {} not used; a layer's top takes them as nodes", request.file.string(),
+        text::counted(count, "further point of topography is", "further points of topography are"));
   }
 }
 

@@ -95,11 +95,10 @@ void for_each_las_row(const std::filesystem::path& file, const LasHeader& header
                       const std::function<void(const Row&)>& visit) {
   const std::size_t width = header.curves.size();
   const auto refuse_width = [&](const Row& row) {
-    refuse_line(
-        file, row.line,
-        "has {} values, but the ~Curve section lists {}; put a space between numbers that touch, or copy "
-        "the file again if it was cut short",
-        row.cells.size(), width);
+    refuse_line(file, row.line,
+                "has {}, but the ~Curve section lists {}; put a space between numbers that touch, or copy "
+                "the file again if it was cut short",
+                text::counted(row.cells.size(), "value"), width);
   };
   std::string joined;
   Row row;

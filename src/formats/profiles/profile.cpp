@@ -83,9 +83,10 @@ void Profile::read_depths() {
     lines_.push_back(row.line);
   });
   if (depths_.empty()) refuse("file", curves_.file, "has no rows of data; copy it again if it was cut short");
-  request_.log.info("read a profile of {} rows from {} ({}): depth from '{}'{} in {} ({})", depths_.size(),
-                    curves_.file.string(), curves_.description, heading.written, sign < 0 ? ", negated," : "",
-                    name_of(unit), stated ? "stated" : "default");
+  request_.log.info("read a profile of {} from {} ({}): depth from '{}'{} in {} ({})",
+                    text::counted(depths_.size(), "row"), curves_.file.string(), curves_.description,
+                    heading.written, sign < 0 ? ", negated," : "", name_of(unit),
+                    stated ? "stated" : "default");
 }
 
 void Profile::order_depths() {

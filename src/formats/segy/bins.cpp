@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace raytrace::formats {
 namespace {
 
@@ -39,8 +41,8 @@ std::set<std::int32_t> line_numbers(const std::vector<Bin>& bins, int kind) {
 std::string describe_lines(const std::set<std::int32_t>& numbers, int kind) {
   const std::int64_t first = *numbers.begin();
   const std::int64_t step = numbers.size() > 1 ? *std::next(numbers.begin()) - first : 1;
-  return fmt::format("{} {}s ({} to {}, step {})", numbers.size(), line_keys[kind], first, *numbers.rbegin(),
-                     step);
+  return fmt::format("{} ({} to {}, step {})", text::counted(std::ssize(numbers), line_keys[kind]), first,
+                     *numbers.rbegin(), step);
 }
 
 bool is_volume(const std::vector<Bin>& bins) {

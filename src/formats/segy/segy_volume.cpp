@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.hpp"
 #include "formats/refuse.hpp"
 #include "formats/segy/map_fit.hpp"
 
@@ -112,9 +113,9 @@ bool goes_by_numbers(const std::vector<Bin>& bins, const GridRequest& request) {
 StoredGrid shape_traces(const GridRequest& request, std::int64_t traces, std::string description) {
   if (request.x.count.value_or(0) * request.y.count.value_or(0) != traces) {
     refuse("shape", request.file,
-           "has {} traces and no inline and crossline numbers that make a volume; give `shape: {{x: NX, y: "
+           "has {} and no inline and crossline numbers that make a volume; give `shape: {{x: NX, y: "
            "NY}}` with that product, or for a section leave y out of every key",
-           traces);
+           text::counted(traces, "trace"));
   }
   if (request.axes.size() == 3 && request.axes.back() != 'z')
     refuse("axes", request.file, "its traces run along z; give [y, x, z] or [x, y, z]");
@@ -164,9 +165,10 @@ StoredGrid open_segy_volume(const std::shared_ptr<const BinaryFile>& file, const
   const auto traces = std::make_shared<const TraceMap>(bins, lines, *file);
   if (traces->missing() > 0) {
     request.log.warning(
-        "{}: {} of the {} bins have no trace; each is interpolated along its inline, or past the inline's "
+        "{}: {} of the {} bins {} no trace; each is interpolated along its inline, or past the inline's "
         "end repeats its last trace",
-        request.file.string(), traces->missing(), grid.axes[0].count * grid.axes[1].count);
+        request.file.string(), traces->missing(), grid.axes[0].count * grid.axes[1].count,
+        traces->missing() == 1 ? "has" : "have");
   }
   for (Bin& bin : bins) bin.numbers = {bin.numbers[0] - lines[0].front(), bin.numbers[1] - lines[1].front()};
   place_on_map(grid, *file, segy, bins, request);

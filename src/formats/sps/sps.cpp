@@ -118,8 +118,8 @@ PointTable read_sps_points(const PointRequest& request) {
         wanted == 'S' ? "shots" : "receivers");
     own = std::move(others);
   }
-  request.log.info("read {} points from {}: SPS revision {}, in units of {} m ({})", own.x.size(),
-                   request.file.string(), layouts.revision(),
+  request.log.info("read {} from {}: SPS revision {}, in units of {} m ({})",
+                   text::counted(own.x.size(), "point"), request.file.string(), layouts.revision(),
                    metres_in_sps_unit(records, request.survey_units),
                    records.metres() ? "stated" : "default");
   return own;
@@ -144,7 +144,8 @@ std::vector<SpsRelation> read_sps_relations(const std::filesystem::path& file, c
   }
   if (relations.empty())
     refuse("file", file, "has no X records; an SPS file of S or R records goes under shots or receivers");
-  log.info("read {} relations from {}: SPS revision {}", relations.size(), file.string(), layouts.revision());
+  log.info("read {} from {}: SPS revision {}", text::counted(relations.size(), "relation"), file.string(),
+           layouts.revision());
   return relations;
 }
 

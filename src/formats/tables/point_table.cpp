@@ -185,7 +185,7 @@ PointTable read_points(const PointRequest& request) {
         "{}:{}: read as a point, though it could be a count of the rest; if it is, put # before it",
         request.file.string(), table.layout().first_line);
   }
-  request.log.info("read {} points from {}, line {} on: {} from {}{}{}", points.x.size(),
+  request.log.info("read {} from {}, line {} on: {} from {}{}{}", text::counted(points.x.size(), "point"),
                    request.file.string(), table.layout().first_line, points.offsets ? "offset" : "x",
                    x.description, y ? ", y from " + y->description : "",
                    z ? ", z from " + z->description : "");
@@ -210,7 +210,8 @@ std::vector<PairRow> read_pairs(const std::filesystem::path& file, const std::ve
     }
     pairs.push_back({cell_text(row[shot]), cell_text(row[receiver]), row.line});
   });
-  log.info("read {} pairs from {}, line {} on", pairs.size(), file.string(), table.layout().first_line);
+  log.info("read {} from {}, line {} on", text::counted(pairs.size(), "pair"), file.string(),
+           table.layout().first_line);
   return pairs;
 }
 

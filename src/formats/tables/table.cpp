@@ -28,11 +28,10 @@ bool Table::starts_with_count(const TableRules& rules) const {
     return (counts_rows || counts_cells) && (layout_.only_a_count || count == rules.cells);
   }
   if (layout_.only_a_count && !counts_rows && !layout_.header_known) {
-    refuse_line(
-        file_, layout_.first_line,
-        "this looks like a count of {} rows, but {} follow; correct the line or remove it, or copy the "
-        "file again if it was cut short",
-        count, rows_ - 1);
+    refuse_line(file_, layout_.first_line,
+                "this looks like a count of {}, but {} follow; correct the line or remove it, or copy the "
+                "file again if it was cut short",
+                text::counted(count, "row"), rows_ - 1);
   }
   return layout_.only_a_count && counts_rows;
 }
@@ -68,7 +67,8 @@ void Table::check_width(const Row& row, std::size_t width, std::size_t unshifted
   const std::size_t count = row.cells.size();
   const bool remark = unshifted > 0 && unshifted < width && count >= unshifted;
   if (count == width || (layout_.separator == blanks ? remark : count < width)) return;
-  refuse_line(file_, row.line, "has {} cells, but the table has {} columns; {}", count, width,
+  refuse_line(file_, row.line, "has {}, but the table has {}; {}", text::counted(count, "cell"),
+              text::counted(width, "column"),
               count < width ? "fill in the missing ones"
               : layout_.separator == ','
                   ? "write decimals with a point and no commas between thousands, and quote text"
@@ -108,8 +108,8 @@ Headings given_headings(const Table& table, const std::vector<std::string>& colu
   const TableLayout& layout = table.layout();
   if (columns.size() != layout.width && columns.size() != layout.header.size()) {
     refuse("columns", table.file(),
-           "`columns` names {} columns, but line {} has {}; name each one, with `skip` for those not wanted",
-           columns.size(), layout.first_line, layout.width);
+           "`columns` names {}, but line {} has {}; name each one, with `skip` for those not wanted",
+           text::counted(columns.size(), "column"), layout.first_line, layout.width);
   }
   Headings headings;
   for (std::size_t i = 0; i < columns.size(); ++i) {
