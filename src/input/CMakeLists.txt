@@ -1,10 +1,11 @@
 raytrace_library(input
-  SOURCES anisotropy.cpp arrays.cpp cusps.cpp digest.cpp draft.cpp earth.cpp earth_table_model.cpp extent.cpp field.cpp grid_field.cpp
-          grid_source.cpp layers.cpp load.cpp output.cpp overrides.cpp pairs.cpp phase_names.cpp phases.cpp
-          points.cpp profile_field.cpp rayinvr_model.cpp reflectors.cpp resolved.cpp section.cpp sequence.cpp
-          look_up.cpp pick_lists.cpp pick_phases.cpp pick_source.cpp picks.cpp spacing.cpp station_top.cpp
-          inversion.cpp perturbation.cpp tops.cpp trace.cpp value.cpp wavelet.cpp yaml_quotes.cpp yaml_reader.cpp
-          layers3d.cpp point_axes.cpp sps_pairs.cpp surfaces.cpp take_offs.cpp
+  SOURCES
+    anisotropy.cpp arrays.cpp cusps.cpp digest.cpp draft.cpp earth.cpp earth_table_model.cpp extent.cpp
+    field.cpp grid_field.cpp grid_source.cpp inversion.cpp layers.cpp layers3d.cpp load.cpp look_up.cpp
+    output.cpp overrides.cpp pairs.cpp perturbation.cpp phase_names.cpp phases.cpp pick_lists.cpp
+    pick_phases.cpp pick_source.cpp picks.cpp point_axes.cpp points.cpp profile_field.cpp rayinvr_model.cpp
+    reflectors.cpp resolved.cpp section.cpp sequence.cpp spacing.cpp sps_pairs.cpp station_top.cpp
+    surfaces.cpp take_offs.cpp tops.cpp trace.cpp value.cpp wavelet.cpp yaml_quotes.cpp yaml_reader.cpp
   USES raytrace_survey raytrace_formats)
 
 target_include_directories(raytrace_input SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -99,24 +99,24 @@ survey::Survey load(const Context& context, Node tree, Memo* memo) {
   spell_out_arrays(whole);
   const Section root = whole.section({"units", "model", "shots", "receivers", "pairs", "picks", "phases",
                                       "angles", "azimuths", "trace", "invert", "output"});
-  survey::Survey survey;
-  survey.units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
+  const auto units = static_cast<LengthUnit>(root.get_or("units", "m").choice({"m", "km", "ft"}));
   const Value output = root.get_or("output", "{}");
 
   // The model says whether the picks' stations are on a line, unless its surface is drawn through them.
   std::shared_ptr<const formats::PickFile> picks;
   reading.stations = [&] {
-    picks = open_picks(root, survey.units, false);
-    return stations_with_depths(root, picks.get(), survey.units);
+    picks = open_picks(root, units, false);
+    return stations_with_depths(root, picks.get(), units);
   };
   const Value model = root.get("model", "{x: [0, 5000], z: [0, 1000], vp: 2000}");
   reading.is_3d = model.has("y");
-  const Earth earth = model.read_once([&] { return read_model(model, survey.units); });
-  survey.model = earth.model;
-  survey.is_perturbed = model.has("perturbation");
-  survey.defaults = earth.defaults;
-  survey.usual_names = earth.usual_names();
-  survey.to_map = earth.to_map;
+  const Earth earth = model.read_once([&] { return read_model(model, units); });
+  survey::Survey survey = {.units = units,
+                           .model = earth.model,
+                           .defaults = earth.defaults,
+                           .usual_names = earth.usual_names(),
+                           .to_map = earth.to_map,
+                           .is_perturbed = model.has("perturbation")};
   reading.is_3d = survey.model.is_3d();
   read_take_offs(root, survey);
   if (!picks) picks = open_picks(root, survey.units, survey.model.is_3d());
