@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/curve_piece.hpp"
 #include "model/grid.hpp"
 #include "physics/frame.hpp"
 #include "physics/media/curve.hpp"
@@ -40,7 +41,7 @@ struct Block {
 /// A layer's top, or a reflector's curve; physics::Curve says what the members mean. `kink` is 0 unless the
 /// slope jumps.
 struct Top {
-  std::vector<physics::CurvePiece<double>> pieces;
+  std::vector<CurvePiece> pieces;
   double bend = 0;
   double kink = 0;
   double steepest = 0;
