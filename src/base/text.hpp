@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -10,12 +12,37 @@
 /// Reading text as people write and save it, whatever the locale.
 namespace raytrace::text {
 
+inline constexpr std::string_view no_break_space = "\u00A0";
+
 /// Without the spaces, tabs and line ends on either side.
 std::string_view trim(std::string_view text);
 /// ASCII letters only; other bytes are kept.
 std::string lower(std::string_view text);
+
 /// The same for UTF-8 texts that differ only in case or in how their accents are composed.
 std::string caseless(std::string_view text);
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& file);
+
+/// With `to` for each `from`.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
+/// Each item as `format` spells it, with the separator between. fmt::join would bring in all of fmt's code,
+/// and seconds of compiling.
+template <class Items>
+std::string joined(const Items& items, std::string_view separator, std::string_view format = "{}") {
+  std::string list;
+  std::string_view between;
+  for (const auto& item : items) {
+    list.append(between).append(fmt::vformat(format, fmt::make_format_args(item)));
+    between = separator;
+  }
+  return list;
+}
+
+/// "1 shot", "2 shots". `plural` is for what takes more than an s, as in "1 pick has" and "2 picks have".
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+
 /// "a, b or c".
 std::string one_of(const std::vector<std::string_view>& words);
 /// Cut to a length fit for a message, with control characters shown as '?'.

@@ -5,6 +5,7 @@
 #include "input/profile_field.hpp"
 #include "model/fields.hpp"
 #include "model/nodes.hpp"
+#include "model/smoothing.hpp"
 #include "model/volumes.hpp"
 
 namespace raytrace::input {
@@ -98,8 +99,7 @@ LayerField read_field(FieldInput input, const model::Model& model, int layer) {
         "{formula: ..., spacing: ...}");
   }
   if (is_anisotropy(input.quantity)) {
-    if (usable_values_of(input.quantity).within({value.number(), value.number()}).empty())
-      value.refuse(bounds_text(input.quantity));
+    if (!usable_values_of(input.quantity).holds(value.number())) value.refuse(bounds_text(input.quantity));
     return constant_layer_field(value.number(), model);
   }
   const double constant = input.quantity == Quantity::vs && value.number() == 0 ? 0 : value.positive();
@@ -174,6 +174,13 @@ double read_smoothing(const Section& section, const model::Model& model) {
                               limits::smoothing_per_size * model.size(), limits::smoothing_per_size));
   }
   return sigma;
+}
+
+void smooth_field(model::Grid& grid, double sigma, Quantity quantity, bool has_fluid,
+                  const Context& context) {
+  const bool is_velocity = quantity == Quantity::vp || quantity == Quantity::vs;
+  model::smooth(grid, sigma,
+                is_velocity && !has_fluid ? model::Smoothed::reciprocals : model::Smoothed::values, context);
 }
 
 void refuse_field_value(const Value& field, Quantity quantity, double value, const std::string& position) {

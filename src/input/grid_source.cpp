@@ -1,10 +1,8 @@
 #include "input/grid_source.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "input/arrays.hpp"
 #include "input/digest.hpp"
 #include "input/input_file.hpp"
@@ -170,10 +168,10 @@ void check_cells(const Section& section, const std::vector<model::Axis>& axes) {
   for (std::size_t i = 0; i < sides.size(); ++i) {
     for (const double size : {sides[i], sides[i] * sides[(i + 1) % sides.size()]}) {
       if (size <= limits::most_cell_area && size >= 1 / limits::most_cell_area) continue;
-      section.blame("spacing").fail(
-          fmt::format("cells of {:g} are past the limits: their sides and area must lie between {:g} and "
-                      "{:g}; check the spacing, or use other units",
-                      fmt::join(sides, " by "), 1 / limits::most_cell_area, limits::most_cell_area));
+      section.blame("spacing").fail(fmt::format(
+          "cells of {} are past the limits: their sides and area must lie between {:g} and "
+          "{:g}; check the spacing, or use other units",
+          text::joined(sides, " by ", "{:g}"), 1 / limits::most_cell_area, limits::most_cell_area));
     }
   }
 }
@@ -212,6 +210,11 @@ Section grid_section(const Value& field) {
                         "axes", "dtype", "endian", "units", "scale", "smooth", "interpolation"});
 }
 
+model::Interpolation read_interpolation(const Section& section) {
+  return static_cast<model::Interpolation>(
+      section.get_or("interpolation", "spline").choice({"spline", "bspline"}));
+}
+
 double read_scale(const Section& section, formats::Quantity quantity) {
   const std::optional<Value> scale = section.find("scale");
   if (!scale) return 1;
@@ -239,10 +242,6 @@ formats::GridFile read_grid_file(const Section& section, formats::Quantity quant
   check_cells(section, axes_of(file.grid));
   identify_by_nodes(section, file);
   return file;
-}
-
-formats::GridFile read_surface_grid(const Section& section, LengthUnit units) {
-  return read_grid_file(section, formats::Quantity::depth, units);
 }
 
 Vec<double, 2> read_spacings(const Value& value) {

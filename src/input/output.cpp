@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "input/cusps.hpp"
 #include "input/extent.hpp"
 #include "input/limits.hpp"
@@ -197,10 +198,11 @@ survey::Seismograms read_seismograms(const Value& value, const survey::Survey& s
     duration.refuse(fmt::format("at least the interval, {} s; both are in seconds", interval.number()));
   if (samples > limits::trace_samples ||
       samples * static_cast<double>(survey.receivers.size()) > limits::gather_samples) {
-    interval.fail(fmt::format(
-        "{} s gives {:.3g} samples for each of {} receivers, and the limits are {} a trace and "
-        "{} a shot; lengthen it or shorten the duration",
-        interval.number(), samples, survey.receivers.size(), limits::trace_samples, limits::gather_samples));
+    interval.fail(
+        fmt::format("{} s gives {:.3g} samples for each of {}, and the limits are {} a trace and "
+                    "{} a shot; lengthen it or shorten the duration",
+                    interval.number(), samples, text::counted(survey.receivers.size(), "receiver"),
+                    limits::trace_samples, limits::gather_samples));
   }
   survey::Wavelet wavelet = read_wavelet(source, std::max(duration.number(), survey.trace.max_time));
   check_sampling(interval, source, wavelet);
@@ -221,7 +223,7 @@ std::optional<std::string_view> user_of_arrivals(const survey::Output& output) {
 }
 
 /// Reads the products other than paths and arrivals. False if none is wanted.
-bool read_reductions(const Section& section, const survey::Survey& survey, survey::Output& output) {
+bool read_other_products(const Section& section, const survey::Survey& survey, survey::Output& output) {
   const model::Model& model = survey.model;
   for (const std::string_view product : {"tables", "illumination", "sensitivity", "seismograms"}) {
     const std::optional<Value> value = wanted(section, product);
@@ -270,8 +272,8 @@ survey::Output read_output(const Value& value, const survey::Survey& survey) {
   output.model = section.get_or("model", "true").flag();
 
   const bool has_receivers = survey.receivers.size() > 0;
-  const bool lists_none =
-      !read_reductions(section, survey, output) && !wanted(section, "paths") && !wanted(section, "arrivals");
+  const bool lists_none = !read_other_products(section, survey, output) && !wanted(section, "paths") &&
+                          !wanted(section, "arrivals");
   section.get_or("paths", lists_none && !survey.picks ? "true" : "false");
   const Value arrivals = section.get_or("arrivals", lists_none && has_receivers ? "true" : "false");
   const std::optional<std::string_view> user = user_of_arrivals(output);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/fields.hpp"
 #include "model/top.hpp"
 
 /// A model taken formation by formation, whatever layers each is made of.
@@ -48,6 +49,9 @@ inline Range depths_at(const Model& model, int formation, const Vec<double, 3>& 
   return depths_of(model, formation, point.x, point.y);
 }
 
+/// A box that holds a formation; empty if that has no thickness anywhere. In 2-D its y is from 0 to 0.
+Vec<Range, 3> bounding_box(const Model& model, int formation);
+
 /// The formation's block that holds a point, or is nearest above or below it.
 inline const Block& block_in(const Model& model, int formation, const Vec<double, 2>& point) {
   const auto first = model.layers.begin() + first_layer_of(model, formation);
@@ -59,12 +63,12 @@ inline const Block& block_in(const Model& model, int formation, const Vec<double
 
 inline Sample<double, 2> velocity_in(const Model& model, physics::Wave wave, int formation,
                                      const Vec<double, 2>& point) {
-  return physics::sample(block_in(model, formation, point).velocity(wave).view, point);
+  return sample(block_in(model, formation, point).velocity(wave), point.x, point.z);
 }
 
 inline Sample<double, 3> velocity_in(const Model& model, physics::Wave wave, int formation,
                                      const Vec<double, 3>& point) {
-  return physics::sample(model.layers3d[formation].velocity(wave).view, point);
+  return model.layers3d[formation].velocity(wave).sample(point);
 }
 
 }  // namespace raytrace::model

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/curve_piece.hpp"
 #include "model/grid.hpp"
 #include "physics/frame.hpp"
 #include "physics/media/curve.hpp"
@@ -40,7 +41,7 @@ struct Block {
 /// A layer's top, or a reflector's curve; physics::Curve says what the members mean. `kink` is 0 unless the
 /// slope jumps.
 struct Top {
-  std::vector<physics::CurvePiece<double>> pieces;
+  std::vector<CurvePiece> pieces;
   double bend = 0;
   double kink = 0;
   double steepest = 0;
@@ -70,7 +71,8 @@ struct Volume {
   std::shared_ptr<const Grid> grid;  ///< null for a quality factor that is not given
   bool is_linear = false;            ///< in x, y and z; the grid then has one cell
 
-  double at(const Vec<double, 3>& point) const { return physics::sample(view, point).value; }
+  Sample<double, 3> sample(const Vec<double, 3>& point) const;
+  double at(const Vec<double, 3>& point) const;
 };
 
 /// A top or a reflector in space. The second axis of its field is y. physics::Surface has the bounds'
@@ -81,8 +83,8 @@ struct Surface {
   double steepest = 0;
   double bend = 0;  ///< about the largest second derivative
 
-  Sample<double, 2> sample(double x, double y) const { return physics::sample(depth.view, {x, y}); }
-  double at(double x, double y) const { return sample(x, y).value; }
+  Sample<double, 2> sample(double x, double y) const;
+  double at(double x, double y) const;
 };
 
 /// A formation of a 3-D model. Splines of tops that touch overshoot each other, so a layer starts at the
@@ -118,6 +120,8 @@ struct Scales {
   double focusing = 0;
   /// A place where the wave's sheet is hollow, so that its wavefront folds even in constant rock.
   std::optional<Vec<double, 3>> hollow = std::nullopt;
+  /// Of SV alone: the most degrees that a ray of such a cusp may lean from the vertical.
+  double cusp_from_vertical = -huge<double>;
 };
 
 /// P velocity on a lattice, in the survey's coordinates: a grid's own nodes, else a sampling.

@@ -126,21 +126,6 @@ void perturb_volume(Volume& vp, const Vec<Range, 3>& box, const Perturbation& pe
 
 }  // namespace
 
-Vec<Range, 3> bounding_box(const Model& model, int formation) {
-  if (model.is_3d()) {
-    const Region3d region(model, formation);
-    if (!region.empty()) return {region.x(), region.y(), region.z()};
-    return {Range{}, Range{}, Range{}};
-  }
-  Vec<Range, 3> box = {Range{}, Range{0, 0}, Range{}};
-  for (int layer = first_layer_of(model, formation); layer < first_layer_of(model, formation + 1); ++layer) {
-    const Region region(model, layer);
-    box.x.take(region.x());
-    box.z.take(region.z());
-  }
-  return box;
-}
-
 void perturb(Model& model, const Perturbation& perturbation, const Context& context) {
   const int formation = perturbation.nodes.formation;
   const Vec<Range, 3> box = bounding_box(model, formation);
@@ -154,7 +139,7 @@ void perturb(Model& model, const Perturbation& perturbation, const Context& cont
     const auto vp_down = [&](double x, double /*y*/) {
       const Block* block = &model.block_at(layer, x);
       return [block, x, depths = continued_depths(model, layer, *block, x)](double z) {
-        return sample(block->vp, x, std::clamp(z, depths.low, depths.high)).value;
+        return value_at(block->vp, x, std::clamp(z, depths.low, depths.high));
       };
     };
     const Field vp = spline_field(perturbed_spline(grid_for(model, layer, region, perturbation.nodes, box),

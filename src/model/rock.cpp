@@ -5,9 +5,11 @@
 namespace raytrace::model {
 
 /// Lets the physics read a model's own fields, as it does their views.
-template <class Kind, int D>
-Sample<double, D> sample_by_call(const Kind& field, const Vec<double, D>& point) {
-  return physics::sample(field.view, point);
+static Sample<double, 2> sample_by_call(const Field& field, const Vec<double, 2>& point) {
+  return sample(field, point.x, point.z);
+}
+static Sample<double, 3> sample_by_call(const Volume& field, const Vec<double, 3>& point) {
+  return field.sample(point);
 }
 
 template <class Rock, int D>
@@ -15,9 +17,9 @@ RockShape shape_at(const Rock& rock, const Vec<double, D>& point) {
   const auto at = [&](const auto& field) { return sample_by_call(field, point).value; };
   const double shear = square(std::max(at(rock.vs), 0.0) / at(rock.vp));
   if (rock.anisotropy == nullptr) return {shear};
-  const auto& more = *rock.anisotropy;
-  const double given = at(more.epsilon), delta = at(more.delta);
-  return {shear, more.by_eta ? physics::epsilon_of(given, delta) : given, delta, at(more.gamma)};
+  const auto& anisotropy = *rock.anisotropy;
+  const double given = at(anisotropy.epsilon), delta = at(anisotropy.delta);
+  return {shear, anisotropy.by_eta ? physics::epsilon_of(given, delta) : given, delta, at(anisotropy.gamma)};
 }
 
 template <class Rock, int D>

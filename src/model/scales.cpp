@@ -1,13 +1,11 @@
 #include "model/scales.hpp"
 
 #include <algorithm>
-#include <array>
 #include <mutex>
 
 #include "base/parallel.hpp"
 #include "model/directionality.hpp"
 #include "model/fields.hpp"
-#include "model/formations.hpp"
 #include "model/lines.hpp"
 #include "model/region3d.hpp"
 #include "physics/laws/transversely_isotropic.hpp"
@@ -113,14 +111,14 @@ void measure_nodes(const Grid& grid, double scale, Rows rows_of, const Context& 
 }
 
 void measure_volume(const Volume& volume, const Region3d& region, const Context& context, Extremes& all) {
-  region.for_each_telling_point(volume, [&](const Vec<double, 3>& point) {
-    Sample<double, 3> sample = physics::sample(volume.view, point);
+  region.for_each_probe(volume, [&](const Vec<double, 3>& point) {
+    Sample<double, 3> sample = volume.sample(point);
     if (volume.is_linear) sample.hessian = {};  // which is only rounding
     all.take(sample);
   });
   if (volume.is_linear) return;
   const auto rows_of = [&](std::int64_t ix, std::int64_t iy) {
-    return region.telling_rows(*volume.grid, ix, iy);
+    return region.probed_rows(*volume.grid, ix, iy);
   };
   measure_nodes<3>(*volume.grid, volume.view.scale, rows_of, context, all);
 }
@@ -155,16 +153,16 @@ void measure_field(const Model& model, int layer, Pick pick, const Context& cont
 
 /// Adds to those of a layer's axial speed what the wave's direction, and the fields of its anisotropy, make
 /// of it.
-void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Directionality& ways,
+void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Directionality& directions,
                     const Context& context, Extremes& all) {
-  all.speed = {all.speed.low * ways.share.low, all.speed.high * ways.share.high};
-  all.gradient_squared *= square(ways.share.high);
+  all.speed = {all.speed.low * directions.share.low, all.speed.high * directions.share.high};
+  all.gradient_squared *= square(directions.share.high);
   // A speed goes through its range once or twice in a right angle.
-  const double per_degree = 2 * ways.share.length() * radians_per_degree;
+  const double per_degree = 2 * directions.share.length() * radians_per_degree;
   using Law = physics::TransverselyIsotropic<3>;
   const int last = model.is_3d() ? Law::of_azimuth : Law::of_tilt;
   for (int parameter = Law::of_epsilon; parameter <= last; ++parameter) {
-    Extremes shape = {.reference = 1 / (parameter < Law::of_tilt ? ways.sensitivity : per_degree)};
+    Extremes shape = {.reference = 1 / (parameter < Law::of_tilt ? directions.sensitivity : per_degree)};
     const auto pick = [&](const auto& rock) -> const auto& { return Law::field(rock, wave, parameter); };
     measure_field(model, layer, pick, context, shape);
     shape.speed = all.speed;
@@ -173,47 +171,23 @@ void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Dir
   }
 }
 
-/// At an x, or in 3-D an x and a y.
-template <class... Place>
-double refractor_depth_at(const Model& model, physics::Wave wave, Place... place) {
-  const double surface = depths_of(model, 0, place...).low;
-  double least = huge<double>, above = 0;
-  for (int formation = 0; formation < formation_count(model); ++formation) {
-    const Range depths = depths_of(model, formation, place...);
-    if (depths.length() <= model.rounding()) continue;
-    const auto speed_at = [&](double z) { return velocity_in(model, wave, formation, {place..., z}).value; };
-    if (const double below = speed_at(depths.low); above > model.fluid_speed() && below > above)
-      least = std::min(least, (depths.low - surface) / (1 - above / below));
-    above = speed_at(depths.high);
-  }
-  return least;
-}
-
 }  // namespace
-
-double refractor_depth(const Model& model, physics::Wave wave) {
-  constexpr int columns = 33;  // enough that a pinch-out or two does not decide
-  std::array<double, columns> depths{};
-  constexpr int y_step = 20;  // about the golden share of them, which spreads them evenly over a map
-  for (int i = 0; i < columns; ++i) {
-    const double x = model.width * (i + 0.5) / columns,
-                 y = model.breadth * (i * y_step % columns + 0.5) / columns;
-    depths[i] = model.is_3d() ? refractor_depth_at(model, wave, x, y) : refractor_depth_at(model, wave, x);
-  }
-  std::sort(depths.begin(), depths.end());
-  return depths[columns / 2];
-}
 
 Scales measure(const Model& model, physics::Wave wave, const Context& context, double fluid) {
   Extremes all;
   std::optional<Vec<double, 3>> hollow;
+  double cusp_from_vertical = -huge<double>;
   for (int layer = 0; layer < model.layer_count(); ++layer) {
     Extremes own = {.fluid = fluid};
     measure_field(
         model, layer, [&](const auto& rock) -> const auto& { return rock.velocity(wave); }, context, own);
-    const Directionality ways = directionality_of(model, layer, wave, context.stop);
-    if (ways.share.length() > 0 && !own.speed.empty()) add_anisotropy(model, layer, wave, ways, context, own);
-    if (!hollow) hollow = ways.hollow;
+    const Directionality directions = directionality_of(model, layer, wave, context.stop);
+    if (directions.share.length() > 0 && !own.speed.empty())
+      add_anisotropy(model, layer, wave, directions, context, own);
+    if (!hollow) hollow = directions.hollow;
+    if (wave == physics::Wave::s && directions.hollow)
+      cusp_from_vertical =
+          std::max(cusp_from_vertical, directions.hollow_rays.high + steepest_tilt(model, layer));
     all.take(own);
   }
   if (all.speed.empty()) return {};
@@ -223,7 +197,8 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
           .finest = 1 / std::sqrt(all.bend),
           .doubling = 1 / std::sqrt(all.rise_squared),
           .focusing = pi / std::sqrt(all.convergence),
-          .hollow = hollow};
+          .hollow = hollow,
+          .cusp_from_vertical = cusp_from_vertical};
 }
 
 }  // namespace raytrace::model

@@ -172,8 +172,9 @@ std::optional<Spot> find_crossing(const Model& model, const Surface& upper, cons
   const double allowed = worst.value;
   const Area map = map_of(model);
   for (const Surface* surface : {&upper, &lower}) {
+    const std::vector<double> along_y = walls_along(map.y, &Grid::z, {&surface->depth});
     for (const double x : walls_along(map.x, &Grid::x, {&surface->depth})) {
-      for (const double y : walls_along(map.y, &Grid::z, {&surface->depth})) {
+      for (const double y : along_y) {
         if (upper.at(x, y) - lower.at(x, y) <= worst.value) continue;
         const double depth = depths_near(lower, x, y).high, rise = depths_near(upper, x, y).low - depth;
         if (rise > worst.value) worst = {x, depth, rise, y};
@@ -190,8 +191,8 @@ int first_rival_of(const Model& model, int layer) {
   return rival;
 }
 
-std::pair<Axis, Axis> telling_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
-                                      const Grid* volume) {
+std::pair<Axis, Axis> probed_columns(const Area& area, std::initializer_list<const Surface*> surfaces,
+                                     const Grid* volume) {
   constexpr double least_dipping_cells = 16, most_cells = 256;
   const auto axis_over = [&](const Range& side, Axis Grid::*of_surface, Axis Grid::*of_volume) -> Axis {
     double cells = volume == nullptr ? 1 : side.length() / (volume->*of_volume).spacing;

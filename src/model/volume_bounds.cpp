@@ -26,7 +26,7 @@ std::optional<Spot> dip_in_box(const Volume& spline, const Region3d& region, con
   if (bezier.range().low > 0 || box.z.within(depths_across(region, box)).length() <= 0) return std::nullopt;
   const Vec<double, 3> middle = per_axis([](const Range& side) { return side.middle(); }, box);
   const Spot spot = {middle.x, middle.z, spline.at(middle), middle.y};
-  const bool inside = !region.depths_at(middle.x, middle.y).within({middle.z, middle.z}).empty();
+  const bool inside = region.depths_at(middle.x, middle.y).holds(middle.z);
   if (inside && (spot.value <= 0 || halvings == deepest_halving)) return spot;
   for (int part = 0; halvings < deepest_halving && part < Bezier<3>::parts; ++part) {
     Box half = box;
@@ -94,7 +94,7 @@ Spot lowest(const Model& model, int layer, const Volume& field, const Volume* mi
     if (value < spot.value) spot = {point.x, point.z, value, point.y};
   };
   Spot least;
-  region.for_each_telling_point(finer, [&](const Vec<double, 3>& point) { look_at(point, least); });
+  region.for_each_probe(finer, [&](const Vec<double, 3>& point) { look_at(point, least); });
   if (finer.is_linear) return least;
 
   // A large volume is thinned to about as many nodes as a small one has.

@@ -1,7 +1,5 @@
 #include "formats/grids/grid_file.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -16,6 +14,7 @@
 #include "formats/refuse.hpp"
 #include "formats/tables/nulls.hpp"
 #include "formats/unit_names.hpp"
+#include "model/range.hpp"
 
 namespace raytrace::formats {
 namespace {
@@ -34,17 +33,11 @@ struct Reading {
   std::string_view unit_source;
 };
 
-struct ValueRange {
-  double least = std::numeric_limits<double>::infinity();
-  double most = -std::numeric_limits<double>::infinity();
-
-  /// NaNs are passed over.
-  void add(std::span<const double> values) {
-    ValueRange wider = *this;
-    for (const double value : values) wider = {std::min(wider.least, value), std::max(wider.most, value)};
-    *this = wider;
-  }
-};
+/// NaNs are passed over.
+model::Range widened(model::Range range, std::span<const double> values) {
+  for (const double value : values) range.take(value);
+  return range;
+}
 
 /// Between the order of an array's indices and the order in which it is stored.
 template <class Order>
@@ -100,7 +93,7 @@ void check_shape(const StoredGrid& stored, const std::string& order, const GridR
   }
   if (agrees) return;
   refuse("shape", request.file, "holds {}, not {}; leave `shape` out, or check `axes`",
-         fmt::join(held, " and "), fmt::join(asked, " and "));
+         text::joined(held, " and "), text::joined(asked, " and "));
 }
 
 /// Whether a surface's values are elevations.
@@ -156,8 +149,8 @@ model::Grid allocate(const Reading& reading, const StoredGrid& stored, const Gri
 }
 
 /// Turns a surface's null marks to NaN, and gives the range of what is left.
-ValueRange blank_nulls(model::Grid& grid, const Reading& reading) {
-  ValueRange range;
+model::Range blank_nulls(model::Grid& grid, const Reading& reading) {
+  model::Range range;
   std::vector<double> written(reading.placements.back().stored_count);
   for (std::int64_t ix = 0; ix < reading.placements.front().stored_count; ++ix) {
     const std::span depths(&std::get<std::vector<double>>(grid.values)[grid.index(ix, 0)], written.size());
@@ -166,23 +159,23 @@ ValueRange blank_nulls(model::Grid& grid, const Reading& reading) {
       depths[i] += 0.0;  // an elevation of 0 is no depth of -0
     }
     blank_null_depths(depths, written, -std::numeric_limits<double>::infinity());
-    range.add(depths);
+    range = widened(range, depths);
   }
   return range;
 }
 
-ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading,
-                const GridRequest& request) {
+model::Range fill(model::Grid& grid, const StoredGrid& stored, const Reading& reading,
+                  const GridRequest& request) {
   constexpr std::int64_t floats_in_cache_line = 16;
   const Scatter scatter(grid, reading.order, reading.placements);
-  ValueRange range;
+  model::Range range;
   std::visit(
       [&](auto& nodes) {
         const auto take = [&](const Tile& tile, std::span<double> values) {
           StopScope::current().throw_if_made();
           reading.unit.convert(values);
           ValueUnit{.factor = request.scale}.convert(values);
-          range.add(values);
+          range = widened(range, values);
           scatter.store(tile, values, nodes);
         };
         stored.stream({take, scatter.depth == 0 ? 2 * floats_in_cache_line : 1});
@@ -194,7 +187,7 @@ ValueRange fill(model::Grid& grid, const StoredGrid& stored, const Reading& read
 }
 
 /// The outline's corners are the grid's, whatever `origin` and `spacing` the survey gave it.
-std::array<double, 6> map_transform(const MapOutline& outline, const model::Grid& grid) {
+model::ToMap map_transform(const MapOutline& outline, const model::Grid& grid) {
   const std::complex<double> x = outline.along_x / (grid.x.last() - grid.x.origin);
   const std::complex<double> y = outline.along_y / (grid.y.last() - grid.y.origin);
   const std::complex<double> zero = outline.corner - x * grid.x.origin - y * grid.y.origin;
@@ -221,7 +214,7 @@ void log_axis(const Placement& placed, const GridRequest& request) {
 }
 
 void log_reading(const Reading& reading, const StoredGrid& stored, const GridRequest& request,
-                 ValueRange range) {
+                 model::Range range) {
   const std::string_view axes_source = !request.axes.empty() ? "survey" : stored.bare ? "default" : "file";
   request.log.info("{}: read {} ({})", name_of(request.quantity), request.file.string(), stored.description);
   std::string shape;
@@ -230,12 +223,12 @@ void log_reading(const Reading& reading, const StoredGrid& stored, const GridReq
   request.log.info(
       "  shape: {} ({}), axes [{}] ({})", shape,
       request.x.count || request.y.count || request.z.count ? "survey" : source_of("file", request),
-      fmt::join(as_indexed(reading.order, stored), ", "), axes_source);
+      text::joined(as_indexed(reading.order, stored), ", "), axes_source);
   for (const Placement& placed : reading.placements) log_axis(placed, request);
   if (request.quantity == Quantity::q)
-    return request.log.info("  values: range {:g} to {:g}", range.least, range.most);
+    return request.log.info("  values: range {:g} to {:g}", range.low, range.high);
   request.log.info("  values: units {} ({}){}, range {:g} to {:g} {}", reading.unit.name, reading.unit_source,
-                   reading.unit.factor < 0 ? ", elevations turned to depths" : "", range.least, range.most,
+                   reading.unit.factor < 0 ? ", elevations turned to depths" : "", range.low, range.high,
                    survey_value_unit(request.quantity, request.survey_units).name);
 }
 
@@ -251,7 +244,7 @@ GridFile read_grid(const GridRequest& request) {
   if (request.array == nullptr) result.sources.insert(result.sources.begin(), request.file);
   log_reading(reading, stored, request, fill(result.grid, stored, reading, request));
   if (stored.outline) {
-    const std::array<double, 6>& to_map = result.to_map.emplace(map_transform(*stored.outline, result.grid));
+    const model::ToMap& to_map = result.to_map.emplace(map_transform(*stored.outline, result.grid));
     request.log.info("  map: X = {:.8g} x {:+.8g} y {:+.10g}, Y = {:.8g} x {:+.8g} y {:+.10g}{}", to_map[0],
                      to_map[1], to_map[2], to_map[3], to_map[4], to_map[5],
                      to_map[0] * to_map[4] < to_map[1] * to_map[3] ? "; the model is its mirror image" : "");
@@ -263,7 +256,7 @@ GridFile read_grid(const GridRequest& request) {
     const bool flat = order.size() == 2;
     request.log.warning(
         "{} is far smoother read {}, so it may be transposed; try `axes: [{}]`, or {} in `shape`",
-        request.file.string(), flat ? "the other way round" : "in another order", fmt::join(order, ", "),
+        request.file.string(), flat ? "the other way round" : "in another order", text::joined(order, ", "),
         flat ? fmt::format("swap x and {}", request.directions(2)[1]) : "check the counts");
   }
   return result;

@@ -53,7 +53,7 @@ ValueUnit curve_unit(const std::filesystem::path& file, const Heading& heading, 
 bool is_profile(const std::filesystem::path& file) {
   try {
     // An RSF or SEG-Y header is text too, and may speak of depth.
-    if (choose_format({.file = file}).name != "text") return text::lower(file.extension().string()) == ".las";
+    if (choose_format({.file = file}).name != "text") return text::extension_of(file) == ".las";
     return is_las(file) || has_depth_header(file);
   } catch (const KeyError&) {
     return false;  // it is no text or no table, which the reader of grids will explain
@@ -83,9 +83,10 @@ void Profile::read_depths() {
     lines_.push_back(row.line);
   });
   if (depths_.empty()) refuse("file", curves_.file, "has no rows of data; copy it again if it was cut short");
-  request_.log.info("read a profile of {} rows from {} ({}): depth from '{}'{} in {} ({})", depths_.size(),
-                    curves_.file.string(), curves_.description, heading.written, sign < 0 ? ", negated," : "",
-                    name_of(unit), stated ? "stated" : "default");
+  request_.log.info("read a profile of {} from {} ({}): depth from '{}'{} in {} ({})",
+                    text::counted(depths_.size(), "row"), curves_.file.string(), curves_.description,
+                    heading.written, sign < 0 ? ", negated," : "", name_of(unit),
+                    stated ? "stated" : "default");
 }
 
 void Profile::order_depths() {

@@ -1,7 +1,5 @@
 #include "formats/tables/point_table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -36,11 +34,11 @@ Headings choose_headings(const Log& log, const Table& table, const std::vector<s
   if (layout.header_known || std::any_of(layout.header.begin(), layout.header.end(), tells))
     return layout.header;
   const std::string all =
-      fmt::format("{} and {}", fmt::join(assumed.begin(), assumed.end() - 1, ", "), assumed.back());
+      fmt::format("{} and {}", text::joined(Cells(assumed.begin(), assumed.end() - 1), ", "), assumed.back());
   if (layout.width > assumed.size()) {
     refuse("columns", table.file(),
            "has {} columns and no header that names {}; add one, or name each as in `columns: [name, {}{}]`",
-           layout.width, all, fmt::join(assumed, ", "),
+           layout.width, all, text::joined(assumed, ", "),
            layout.width > assumed.size() + 1 ? ", skip, ..." : "");
   }
   if (const std::int64_t line = std::max(layout.header_line, layout.doubtful_comment); line > 0) {
@@ -187,7 +185,7 @@ PointTable read_points(const PointRequest& request) {
         "{}:{}: read as a point, though it could be a count of the rest; if it is, put # before it",
         request.file.string(), table.layout().first_line);
   }
-  request.log.info("read {} points from {}, line {} on: {} from {}{}{}", points.x.size(),
+  request.log.info("read {} from {}, line {} on: {} from {}{}{}", text::counted(points.x.size(), "point"),
                    request.file.string(), table.layout().first_line, points.offsets ? "offset" : "x",
                    x.description, y ? ", y from " + y->description : "",
                    z ? ", z from " + z->description : "");
@@ -212,7 +210,8 @@ std::vector<PairRow> read_pairs(const std::filesystem::path& file, const std::ve
     }
     pairs.push_back({cell_text(row[shot]), cell_text(row[receiver]), row.line});
   });
-  log.info("read {} pairs from {}, line {} on", pairs.size(), file.string(), table.layout().first_line);
+  log.info("read {} from {}, line {} on", text::counted(pairs.size(), "pair"), file.string(),
+           table.layout().first_line);
   return pairs;
 }
 
