@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace raytrace::store {
 namespace {
@@ -75,7 +76,6 @@ std::optional<result::Attribute> read_attribute(hid_t attribute) {
 }
 
 template <class Info>
-#include <utility>
 herr_t collect_name(hid_t /*object*/, const char* name, const Info* /*info*/, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(name);
   return 0;

@@ -1,6 +1,6 @@
 #include "store/result_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -150,7 +150,7 @@ std::optional<Message> ResultFile::find_changed_values() const {
   return fmt::format(
              "{}: damaged, or changed since it was written, in {}; if the change was meant, delete the "
              "attribute {} there, else ",
-             path_.string(), fmt::join(changed, ", "), checksum_attribute) +
+             path_.string(), result::join(changed, ", "), checksum_attribute) +
          remedy_for_damage();
 }
 
