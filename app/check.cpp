@@ -23,8 +23,8 @@ std::string lattice_line(const survey::Survey& survey) {
   const double spacing = survey.trace.spacing.length;
   const survey::LatticeSize size = survey::lattice_size(survey.model, spacing);
   if (!size.is_within_limits()) survey::require_room_for_lattice(survey, session::Options().memory.bytes);
-  return fmt::format("# lattice: {:.0f} x {:.0f} nodes, which need --memory {} or more\n", size.cells.x + 1,
-                     size.cells.z + 1, memory_setting(survey::least_memory(survey, spacing)));
+  return fmt::format("# lattice: {} nodes, which need --memory {} or more\n", size.text(),
+                     memory_setting(survey::least_memory(survey, spacing)));
 }
 
 std::string memory_line(const survey::Survey& survey, const result::Layout& layout, int threads,

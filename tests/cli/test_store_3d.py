@@ -81,7 +81,9 @@ def test_a_reflector_ends_at_its_files_edges_and_is_stored_on_them():
 
 def test_check_and_info_count_in_three_dimensions():
     survey = write_survey(FIRST_BREAKS)
-    assert "# 18 rays (shots: 3, phases: 1, angles: 2, azimuths: 3)" in raytrace("check", survey).stdout
+    checked = raytrace("check", survey).stdout
+    assert "# 18 rays (shots: 3, phases: 1, angles: 2, azimuths: 3)" in checked
+    assert "# lattice: 28 x 21 x 11 nodes" in checked
     result = trace(survey)
     path, rows = result.path, len(result["arrivals/t"])
     with h5py.File(path, "r+") as file:
