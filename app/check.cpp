@@ -8,6 +8,7 @@
 #include "process.hpp"
 #include "products/peak_memory.hpp"
 #include "products/step_error.hpp"
+#include "result/counted.hpp"
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
@@ -32,8 +33,8 @@ std::string memory_line(const survey::Survey& survey, const result::Layout& layo
   const kernels::Capacity capacity = cpu::open_backend(threads, cpu::instruction_sets().back())->capacity();
   const products::PeakMemory peak = products::likely_peak(survey, layout, capacity, memory);
   const auto text = [](double bytes) { return size_text(static_cast<std::int64_t>(bytes)); };
-  return fmt::format("# expected peak memory: {} on {} CPU thread{} (the program and the model take {})\n",
-                     text(peak.model + peak.work), threads, threads == 1 ? "" : "s", text(peak.model));
+  return fmt::format("# expected peak memory: {} on {} (the program and the model take {})\n",
+                     text(peak.model + peak.work), result::counted(threads, "CPU thread"), text(peak.model));
 }
 
 }  // namespace
@@ -47,13 +48,13 @@ void check(const RunOptions& options) {
   products::warn_of_long_step(context, survey, *cpu::open_backend(1, cpu::instruction_sets().back()));
   fmt::print("{}", survey.resolved);
   fmt::print("{}", layer_table(survey));
-  fmt::print("# {} rays (shots: {}, phases: {}, angles: {}{})\n",
-             survey.shots.size() * survey.rays_per_shot(), survey.shots.size(), survey.phases.size(),
-             survey.angles.count,
+  fmt::print("# {} (shots: {}, phases: {}, angles: {}{})\n",
+             result::counted(survey.shots.size() * survey.rays_per_shot(), "ray"), survey.shots.size(),
+             survey.phases.size(), survey.angles.count,
              survey.model.is_3d() ? fmt::format(", azimuths: {}", survey.azimuths.count) : "");
   if (survey.picks && survey.pairs)
-    fmt::print("# {} picks of {} pairs of shot and receiver\n", survey.picks->rows.size(),
-               survey.pairs->size());
+    fmt::print("# {} of {} of shot and receiver\n", result::counted(std::ssize(survey.picks->rows), "pick"),
+               result::counted(std::ssize(*survey.pairs), "pair"));
   if (survey.inversion) {
     fmt::print(
         "# invert solves for {} nodes, and holds a Jacobian of about {}; the rest is for a plain run\n",

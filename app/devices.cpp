@@ -9,6 +9,8 @@
 #include "base/parallel.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
+#include "result/attributes.hpp"
+#include "result/counted.hpp"
 #include "spelling.hpp"
 
 namespace raytrace::app {
@@ -31,9 +33,8 @@ void print_devices() {
                size_text(static_cast<std::int64_t>(gpu.bytes)), gpu.major, gpu.minor);
   }
   if (inventory.gpus.empty()) fmt::print("no GPU: {}\n", inventory.why_none.spelt(spell_as_flag));
-  std::string sets;
-  for (const std::string& name : cpu::instruction_sets()) sets += " " + name;
-  fmt::print("cpu: {} cores; instruction sets:{}\n", available_cores(), sets);
+  fmt::print("cpu: {}; instruction sets: {}\n", result::counted(available_cores(), "core"),
+             result::join(cpu::instruction_sets()));
 }
 
 }  // namespace raytrace::app

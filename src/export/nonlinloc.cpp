@@ -11,6 +11,7 @@
 #include "export/export.hpp"
 #include "export/nonlinloc_names.hpp"
 #include "export/output_stream.hpp"
+#include "result/counted.hpp"
 #include "store/column_reader.hpp"
 
 namespace raytrace::exports {
@@ -173,9 +174,8 @@ std::string write_nonlinloc(const Context& context, const store::ResultFile& res
         "the tables method: eikonal or fill: true, or search only where there are times",
         result.path().string(), empty, times.rows() * times.row_values(), times.path, no_time);
   }
-  const std::int64_t count = std::ssize(shots) * names.phase_count();
-  return fmt::format("/{} as {} time grid{}, {} and .buf", times.path, count, count == 1 ? "" : "s",
-                     names.pattern());
+  return fmt::format("/{} as {}, {} and .buf", times.path,
+                     result::counted(std::ssize(shots) * names.phase_count(), "time grid"), names.pattern());
 }
 
 }  // namespace raytrace::exports

@@ -22,7 +22,7 @@ void add_residuals(Layout& layout, const survey::Survey& survey);
 Attributes derive_residuals(const Layout& layout, const std::vector<std::int64_t>& rows, const Shard& shard,
                             const ReadColumn& read, const WriteColumn& write);
 
-/// "714 picks, 2 with no arrival; rms 0.56 ms, chi2 1.2", from a result's attributes. Empty without picks.
+/// "rms 0.56 ms, chi2 1.2; 2 of 714 picks have no arrival", from a result's attributes. Empty without picks.
 std::string misfit_text(const Attributes& attributes);
 
 void warn_of_unmatched_picks(const Log& log, const survey::Survey& survey, const Attributes& attributes);

@@ -4,6 +4,7 @@
 
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
+#include "result/counted.hpp"
 
 namespace raytrace::session {
 namespace {
@@ -44,8 +45,7 @@ kernels::Backend& Backends::use_cpu(const Context& context, const BackendChoice&
       choice.instruction_set.empty() ? cpu::instruction_sets().back() : choice.instruction_set;
   if (!cpu_ || cpu_threads_ != threads || cpu_->detail() != set) cpu_ = cpu::open_backend(threads, set);
   cpu_threads_ = threads;
-  context.log.info("backend: cpu, {} thread{} of {}{}", threads, threads == 1 ? "" : "s", cpu_->detail(),
-                   why);
+  context.log.info("backend: cpu, {} of {}{}", result::counted(threads, "thread"), cpu_->detail(), why);
   return *cpu_;
 }
 

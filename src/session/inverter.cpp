@@ -7,6 +7,7 @@
 #include "base/round_numbers.hpp"
 #include "invert/matching.hpp"
 #include "products/produce.hpp"
+#include "result/counted.hpp"
 #include "session/inversion_surveys.hpp"
 #include "session/saved_inversion.hpp"
 #include "store/destination.hpp"
@@ -20,8 +21,8 @@ namespace {
 void log_plan(const Log& log, const survey::Survey& start) {
   const survey::Inversion& inversion = *start.inversion;
   const std::string_view unit = name_of(start.units);
-  log.info("inverting {} pick{} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}", start.picks->rows.size(),
-           start.picks->rows.size() == 1 ? "" : "s", inversion.unknowns(), inversion.spacing.x,
+  log.info("inverting {} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}",
+           result::counted(std::ssize(start.picks->rows), "pick"), inversion.unknowns(), inversion.spacing.x,
            start.model.is_3d() ? fmt::format("{:.4g} by ", inversion.spacing.y) : "", inversion.spacing.z,
            unit,
            start.output.has_arrivals_by(survey::Method::rays)

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
+#include "result/counted.hpp"
 #include "result/residuals.hpp"
-#include "store/hdf5_objects.hpp"
 #include "store/result_file.hpp"
 
 namespace raytrace::store {
 namespace {
 
+using result::counted;
 using Lines = std::vector<std::string>;
 
 std::string line(std::string_view label, const std::string& text) {
@@ -42,9 +43,9 @@ void add_rays(const ResultFile& result, Lines& lines) {
   const auto drift = result::value_of<double>(result.layout().attributes, "rays/largest_drift");
   const auto drifting = count_of(result, "rays/drifting");
   lines.push_back(line("accuracy", fmt::format("largest drift {:.2g}", drift) +
-                                       (drifting > 0 ? fmt::format("; large for {} rays", drifting) : "")));
+                                       (drifting > 0 ? "; large for " + counted(drifting, "ray") : "")));
   if (const auto paths = result.columns_in("paths"); !paths.empty()) {
-    lines.push_back(line("paths", fmt::format("{} samples", paths.front()->rows())));
+    lines.push_back(line("paths", counted(paths.front()->rows(), "sample")));
   }
 }
 
@@ -69,8 +70,9 @@ void add_products(const ResultFile& result, Lines& lines) {
       lines.push_back(line(result::group_of(path), shape_of(*column)));
   }
   if (const result::Column* ends = layout.find("sensitivity/indptr")) {
-    lines.push_back(line("sensitivity", fmt::format("{} x {}, {} entries", ends->rows() - 1, ends->width,
-                                                    layout.slices_of(*ends).rows())));
+    lines.push_back(
+        line("sensitivity", fmt::format("{} x {}, {}", ends->rows() - 1, ends->width,
+                                        counted(layout.slices_of(*ends).rows(), "entry", "entries"))));
   }
 }
 
@@ -81,25 +83,23 @@ void add_inversion(const ResultFile& result, Lines& lines) {
     return result::value_of<double>(result.layout().attributes, name);
   };
   lines.push_back(line(
-      "inversion", fmt::format("{} iterations toward a chi2 of {}; {:.3g}% of the model is not constrained",
-                               iterates->rows() - 1, attribute("inversion/target_chi2"),
+      "inversion", fmt::format("{} toward a chi2 of {}; {:.3g}% of the model is not constrained",
+                               counted(iterates->rows() - 1, "iteration"), attribute("inversion/target_chi2"),
                                100 * attribute("inversion/unconstrained"))));
 }
 
 void add_doubts(const ResultFile& result, Lines& lines) {
-  constexpr std::pair<const char*, const char*> doubts[] = {
-      {"unresolved_tubes", "refinement hit its limit in {} ray tubes"},
-      {"doubtful_shots", "arrivals may be missing for {} shots"},
-      {"doubtful_pairs", "arrivals may be missing for {} pairs of shot and receiver"},
-      {"unpolished_hits", "{} tubes held a receiver but gave no two-point ray"},
-      {"silent_head_waves", "{} head waves are left out of the seismograms"},
-      {"unknown_amplitudes", "{} arrivals met an interface with an anisotropic side, and have no amplitude"},
-      {"lost_paths", "{} least-time paths could not be followed to their ends"}};
-  for (const auto& [name, text] : doubts) {
-    if (const auto count = count_of(result, name); count > 0) {
-      lines.push_back(line("note", fmt::format(fmt::runtime(text), count)));
-    }
-  }
+  const auto note = [&](const char* counter, const char* text, const char* noun) {
+    if (const auto count = count_of(result, counter); count > 0)
+      lines.push_back(line("note", fmt::format(fmt::runtime(text), counted(count, noun))));
+  };
+  note("unresolved_tubes", "refinement hit its limit in {}", "ray tube");
+  note("doubtful_shots", "arrivals may be missing for {}", "shot");
+  note("doubtful_pairs", "arrivals may be missing for {} of shot and receiver", "pair");
+  note("unpolished_hits", "{} held a receiver but gave no two-point ray", "tube");
+  note("silent_head_waves", "the seismograms leave out {}", "head wave");
+  note("unknown_amplitudes", "{} met an interface with an anisotropic side, and got no amplitude", "arrival");
+  note("lost_paths", "{} could not be followed to the end", "least-time path");
 }
 
 void add_timings(const ResultFile& result, Lines& lines) {
@@ -107,14 +107,14 @@ void add_timings(const ResultFile& result, Lines& lines) {
   const auto seconds = result::value_of<double>(result.layout().attributes, "trace_seconds");
   const auto solved = count_of(result, "shots_solved");
   Lines work;
-  if (steps > 0 || solved == 0) work.push_back(fmt::format("{} steps", steps));
-  if (solved > 0) work.push_back(fmt::format("first breaks of {} shot{}", solved, solved == 1 ? "" : "s"));
+  if (steps > 0 || solved == 0) work.push_back(counted(steps, "step"));
+  if (solved > 0) work.push_back("first breaks of " + counted(solved, "shot"));
   std::string text = fmt::format("{} in {:.3f} s", result::join(work, " and "), seconds);
   if (seconds > 0 && solved == 0)
     text += fmt::format(" ({:.3g} a second)", static_cast<double>(steps) / seconds);
   lines.push_back(line("tracing", text + " on " + result::join(result.record().engines, " and ")));
   if (const auto resumed = count_of(result, "resumed_rays"); resumed > 0) {
-    lines.push_back(line("resumed", fmt::format("{} rays from an interrupted run", resumed)));
+    lines.push_back(line("resumed", counted(resumed, "ray") + " from an interrupted run"));
   }
 }
 

@@ -91,3 +91,14 @@ def test_info_says_what_is_wrong_with_other_files(results):
     }
     for name, phrase in cases.items():
         assert_fails(["info", name], name, phrase)
+
+
+def test_one_of_a_thing_is_not_plural():
+    survey = write_survey(small_survey(shots={"x": 1000, "z": 0}, angles=[30]))
+    assert "# 1 ray (" in raytrace("check", survey).stdout
+    result = trace(survey)
+    assert "tracing 1 ray into" in result.log
+    with h5py.File(result.path, "r+") as file:
+        file.attrs.update(doubtful_shots=1, doubtful_pairs=2)
+    notes = raytrace("info", result.path).stdout
+    assert "missing for 1 shot\n" in notes and "missing for 2 pairs of" in notes
