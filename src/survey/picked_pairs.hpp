@@ -7,16 +7,17 @@
 
 namespace raytrace::survey {
 
-/// Which groups of phases each pair of shot and receiver has picks of.
+/// The picks, looked up by shot and receiver.
 class PickedPairs {
  public:
   struct Entry {
     int shot, receiver, group;
+    int pick;  ///< its row in Picks
   };
 
   explicit PickedPairs(const Picks& picks);
 
-  /// One for each pick of the pair.
+  /// One for each pick of the pair, in no set order.
   std::span<const Entry> of(int shot, int receiver) const;
 
  private:

@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <limits>
-#include <utility>
 #include <vector>
 
-#include "survey/picks.hpp"
+#include "survey/picked_pairs.hpp"
 
 /// Comparing picks with arrivals.
 namespace raytrace::survey {
@@ -22,11 +21,11 @@ struct Match {
 /// Matches picks to arrivals that stream past. The picks must outlive it.
 class Matcher {
  public:
-  static constexpr std::size_t bytes_a_pick = sizeof(Match) + sizeof(std::pair<std::int64_t, int>);
+  static constexpr std::size_t bytes_a_pick = sizeof(Match) + sizeof(PickedPairs::Entry);
 
   explicit Matcher(const Picks& picks);
 
-  /// Takes the next row of /arrivals, which rise by shot and receiver.
+  /// Takes the next row of /arrivals.
   void add(int shot, int receiver, int phase, double time);
 
   /// One for each pick, in their order.
@@ -34,8 +33,7 @@ class Matcher {
 
  private:
   const Picks& picks_;
-  std::vector<std::pair<std::int64_t, int>> by_pair_;  ///< shot and receiver in one number, and the pick
-  std::size_t next_ = 0;                               ///< in by_pair_: the first that is not yet passed
+  PickedPairs pairs_;
   std::int64_t arrivals_ = 0;
   std::vector<Match> matches_;
 };
