@@ -1,16 +1,16 @@
 #include "result/residuals.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/core.h>
 
-#include "result/schema_setting.hpp"
+#include <algorithm>
+#include <stdexcept>
+
 #include "survey/residuals.hpp"
 
 namespace raytrace::result {
 namespace {
 
 using survey::Match;
-using survey::Pick;
 
 constexpr std::int64_t residual_rows_at_once = 1 << 15;  // a few hundred kB a column, which stay in the cache
 
@@ -87,40 +87,6 @@ void match_stored_arrivals(const ClosingColumns& columns, survey::Matcher& match
 }
 
 }  // namespace
-
-void add_residuals(Layout& layout, const survey::Survey& survey) {
-  const survey::Picks& picks = *survey.picks;
-  const Dimension along = {"pick", std::ssize(picks.rows)};
-  const auto add_given = [&](const char* path, Type type, const char* units, const char* meaning,
-                             auto member) {
-    layout.columns.push_back(listed_column(path, along, units, meaning, [&picks, member](std::int64_t i) {
-      return static_cast<double>(picks.rows[i].*member);
-    }));
-    layout.columns.back().type = type;
-  };
-  const auto add_derived = [&](const char* path, Type type, const char* units, const char* meaning) {
-    layout.columns.push_back({path, type, Role::derived, {along}, units, meaning});
-  };
-  add_given("residuals/shot", Type::i32, "1", "shot number", &Pick::shot);
-  add_given("residuals/receiver", Type::i32, "1", "receiver number", &Pick::receiver);
-  add_given("residuals/group", Type::u16, "1", "row of /phases/in_group", &Pick::group);
-  add_given("residuals/observed", Type::f64, "s", "picked traveltime", &Pick::time);
-  add_given("residuals/error", Type::f64, "s", "standard error of the pick", &Pick::error);
-  add_derived("residuals/phase", Type::u16, "1", "phase number");
-  add_derived("residuals/t", Type::f64, "s", "predicted traveltime");
-  add_derived("residuals/residual", Type::f64, "s", "picked less predicted traveltime");
-  layout.columns.push_back(
-      {.path = "phases/in_group",
-       .type = Type::u8,
-       .role = Role::constant,
-       .dimensions = {{"phase_group", std::ssize(picks.groups)}, {"phase", std::ssize(survey.phases)}},
-       .units = "1",
-       .meaning = "1 if a pick of the group may be the phase",
-       .read_row = [&picks](std::int64_t group, std::span<double> is_member) {
-         std::fill(is_member.begin(), is_member.end(), 0);
-         for (const int phase : picks.groups[group]) is_member[phase] = 1;
-       }});
-}
 
 Attributes derive_residuals(const Layout& layout, const std::vector<std::int64_t>& rows, const Shard& shard,
                             const ReadColumn& read, const WriteColumn& write) {

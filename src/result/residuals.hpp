@@ -14,9 +14,6 @@ namespace raytrace::result {
 /// Gets values from a byte offset within a column.
 using ReadColumn = std::function<void(const Column&, std::int64_t offset, std::span<std::byte> values)>;
 
-/// Declares the columns. The survey must have picks, and outlive the layout.
-void add_residuals(Layout& layout, const survey::Survey& survey);
-
 /// Fills the derived columns once all others are whole, with so many rows each. Returns the group's
 /// attributes, which count the shard's own picks; none if the result has no picks.
 Attributes derive_residuals(const Layout& layout, const std::vector<std::int64_t>& rows, const Shard& shard,

@@ -5,10 +5,10 @@
 #include <iterator>
 #include <utility>
 
-#include "model/interfaces.hpp"
 #include "physics/status.hpp"
-#include "result/residuals.hpp"
+#include "result/older_versions.hpp"
 #include "result/schema_inversion.hpp"
+#include "result/schema_residuals.hpp"
 #include "result/schema_setting.hpp"
 #include "result/schema_sizes.hpp"
 
@@ -284,40 +284,13 @@ class Schema {
   Layout layout_;
 };
 
-/// Earlier versions differ for stations on interfaces, turns, head waves and rays through a sphere's centre.
-bool has_rays_corrected_in_1_2(const survey::Survey& survey) {
-  const auto turns_or_runs = [](const survey::Phase& phase) {
-    return std::any_of(phase.events.begin(), phase.events.end(), [](const physics::Event& event) {
-      return event.action == physics::Action::turn || event.action == physics::Action::head;
-    });
-  };
-  const bool searches = survey.output.is_by(survey::Method::rays);
-  return survey.traces_rays() && (survey.model.reaches_centre() ||
-                                  std::any_of(survey.phases.begin(), survey.phases.end(), turns_or_runs) ||
-                                  (searches && model::has_interfaces(survey.model)));
-}
-
-/// Earlier versions have no head waves that come or go by grazing, where the upper side is the faster.
-bool has_rays_corrected_in_1_3(const survey::Survey& survey) {
-  return std::ranges::any_of(survey.phases, [&](const survey::Phase& phase) {
-    return std::ranges::any_of(phase.events, [&](const physics::Event& event) {
-      return event.action == physics::Action::head &&
-             model::has_inversion(survey.model, event.formation, event.wave);
-    });
-  });
-}
-
 }  // namespace
 
 Layout layout_of(const survey::Survey& survey, const Shard& shard) {
   Layout layout = Schema(survey, shard).build();
   if (survey.output.jacobian) add_jacobian(layout, *survey.inversion);
   if (survey.report) add_report(layout, *survey.inversion, *survey.report);
-  if (survey.model.is_3d()) return layout;  // the versions that these corrected had no 3-D
-  if (has_rays_corrected_in_1_2(survey)) layout.same_since = "1.2.0";
-  if (has_rays_corrected_in_1_3(survey)) layout.same_since = "1.3.0";
-  // Earlier versions let the solver's own error replace a ray's time.
-  if (survey.output.tables && survey.output.tables->fill) layout.same_since = "1.3.0";
+  layout.same_since = oldest_version_with_same_values(survey);
   return layout;
 }
 

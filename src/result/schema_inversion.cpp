@@ -18,15 +18,15 @@ void add_jacobian(Layout& layout, const survey::Inversion& inversion) {
 }
 
 void add_report(Layout& layout, const survey::Inversion& inversion, const survey::InversionReport& report) {
-  const std::vector<survey::Iterate>& misfits = report.iterates;
+  const std::vector<survey::Iterate>& iterates = report.iterates;
   const Dimension iteration =
-      layout.columns.emplace_back(index_column("inversion/iteration", std::ssize(misfits)))
+      layout.columns.emplace_back(index_column("inversion/iteration", std::ssize(iterates)))
           .dimensions.front();
   const auto add = [&](const std::string& name, const char* units, const char* meaning,
                        auto member) -> Column& {
     return layout.columns.emplace_back(
         listed_column("inversion/" + name, iteration, units, meaning,
-                      [&misfits, member](auto i) { return static_cast<double>(misfits[i].*member); }));
+                      [&iterates, member](auto i) { return static_cast<double>(iterates[i].*member); }));
   };
   add("rms", "s", "root mean square of the residuals", &survey::Iterate::rms);
   add("chi2", "1", "mean of (residual / error)^2", &survey::Iterate::chi2);

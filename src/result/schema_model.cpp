@@ -38,8 +38,8 @@ void add_picture(Layout& layout, const survey::Survey& survey) {
 /// ends are always among them.
 std::vector<double> interface_nodes(const model::Model& model, const std::vector<const model::Top*>& curves) {
   constexpr int steps = 1000;  // about a pixel each in a figure
-  constexpr std::size_t most_joins =
-      4000;  // more could not be told apart, and every interface stores them all
+  // More could not be told apart, and every interface stores them all.
+  constexpr std::size_t most_joins = 4000;
   std::vector<double> nodes;
   const auto tidy = [&nodes] {
     std::sort(nodes.begin(), nodes.end());
@@ -60,61 +60,55 @@ std::vector<double> interface_nodes(const model::Model& model, const std::vector
   return nodes;
 }
 
+/// The group /model/KINDs of a 2-D model. `depth(row, x)` is in the model's coordinates.
+void add_curves(Layout& layout, const survey::Survey& survey, const std::string& kind,
+                std::vector<std::string> names, const std::vector<double>& nodes, const std::string& meaning,
+                const std::function<double(std::int64_t, double)>& depth) {
+  const physics::Frame& frame = survey.model.frame;
+  const std::string group = "model/" + kind + "s/";
+  const Dimension each = {kind, std::ssize(names)}, along = {kind + "_node", std::ssize(nodes)};
+  layout.texts.push_back({group + "name", kind, std::move(names)});
+  layout.columns.push_back(index_column(group + kind, each.size));
+  layout.columns.push_back(listed_column(group + "x", along, length_unit(survey), x_meaning(survey),
+                                         [&frame, nodes](auto i) { return frame.survey_x(nodes[i]); }));
+  layout.columns.push_back({.path = group + "z",
+                            .role = Role::constant,
+                            .dimensions = {each, along},
+                            .units = length_unit(survey),
+                            .meaning = meaning,
+                            .read_row = [&frame, nodes, depth](std::int64_t row, std::span<double> depths) {
+                              auto out = depths.begin();
+                              for (const double x : nodes) *out++ = frame.survey_z(depth(row, x));
+                            }});
+}
+
 void add_interfaces(Layout& layout, const survey::Survey& survey) {
   const model::Model& model = survey.model;
   std::vector<const model::Top*> tops;
-  Text names = {"model/interfaces/name", "interface", {}};
+  std::vector<std::string> names;
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     if (i > 0 && model.layers[i].formation == model.layers[i - 1].formation) continue;
     tops.push_back(&model.layers[i].top);
-    names.values.push_back(model.formations[model.layers[i].formation]);
+    names.push_back(model.formations[model.layers[i].formation]);
   }
-  const std::vector<double> nodes = interface_nodes(model, tops);
-  const Dimension along = {"interface_node", std::ssize(nodes)};
-  const auto read_depths = [&model, tops, nodes](std::int64_t row, std::span<double> depths) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const double depth = physics::depth_at(tops[row]->view(), nodes[i]).value;
-      depths[i] = model.frame.survey_z(std::min(depth, model.height));
-    }
-  };
-  layout.texts.push_back(std::move(names));
-  layout.columns.push_back(index_column("model/interfaces/interface", std::ssize(tops)));
-  layout.columns.push_back(listed_column("model/interfaces/x", along, length_unit(survey), "distance",
-                                         [&model, nodes](auto i) { return model.frame.survey_x(nodes[i]); }));
-  layout.columns.push_back({.path = "model/interfaces/z",
-                            .role = Role::constant,
-                            .dimensions = {{"interface", std::ssize(tops)}, along},
-                            .units = length_unit(survey),
-                            .meaning = "depth of the layer's top",
-                            .read_row = read_depths});
+  add_curves(layout, survey, "interface", std::move(names), interface_nodes(model, tops),
+             "depth of the layer's top", [&model, tops](std::int64_t row, double x) {
+               return std::min(physics::depth_at(tops[row]->view(), x).value, model.height);
+             });
 }
 
 void add_reflectors(Layout& layout, const survey::Survey& survey) {
   const model::Model& model = survey.model;
   std::vector<const model::Top*> curves;
-  Text names = {"model/reflectors/name", "reflector", {}};
+  std::vector<std::string> names;
   for (const model::Reflector& reflector : model.reflectors) {
     curves.push_back(&reflector.curve);
-    names.values.push_back(reflector.name);
+    names.push_back(reflector.name);
   }
-  const std::vector<double> nodes = interface_nodes(model, curves);
-  const Dimension along = {"reflector_node", std::ssize(nodes)};
-  const auto read_depths = [&model, nodes](std::int64_t row, std::span<double> depths) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const std::optional<double> depth = model::depth_in(model, model.reflectors[row], nodes[i]);
-      depths[i] = depth ? model.frame.survey_z(*depth) : std::nan("");
-    }
-  };
-  layout.texts.push_back(std::move(names));
-  layout.columns.push_back(index_column("model/reflectors/reflector", std::ssize(curves)));
-  layout.columns.push_back(listed_column("model/reflectors/x", along, length_unit(survey), "distance",
-                                         [&model, nodes](auto i) { return model.frame.survey_x(nodes[i]); }));
-  layout.columns.push_back({.path = "model/reflectors/z",
-                            .role = Role::constant,
-                            .dimensions = {{"reflector", std::ssize(curves)}, along},
-                            .units = length_unit(survey),
-                            .meaning = "depth of the reflector",
-                            .read_row = read_depths});
+  add_curves(layout, survey, "reflector", std::move(names), interface_nodes(model, curves),
+             "depth of the reflector", [&model](std::int64_t row, double x) {
+               return model::depth_in(model, model.reflectors[row], x).value_or(std::nan(""));
+             });
 }
 
 /// Lines of the map across a side of the model, in its coordinates. They take in a gridded surface's own
@@ -155,7 +149,7 @@ struct MapNodes {
   }
 };
 
-/// `depth(row, x, y)` is in the model's coordinates.
+/// The group /model/KINDs of a 3-D model. `depth(row, x, y)` is in the model's coordinates.
 void add_surfaces(Layout& layout, const survey::Survey& survey, const std::string& kind,
                   std::vector<std::string> names, const MapNodes& nodes, const std::string& meaning,
                   const std::function<double(std::int64_t, double, double)>& depth) {

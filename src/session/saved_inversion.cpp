@@ -9,14 +9,14 @@
 namespace raytrace::session {
 namespace {
 
-constexpr std::int64_t numbers_a_misfit = 4;
+constexpr std::int64_t numbers_an_iterate = 4;
 
 std::vector<double> numbers_of(const invert::State& state) {
   std::vector<double> numbers = state.unknowns;
   numbers.insert(numbers.end(), {state.damping, state.is_stuck ? 1.0 : 0.0});
-  for (const survey::Iterate& misfit : state.iterates)
+  for (const survey::Iterate& iterate : state.iterates)
     numbers.insert(numbers.end(),
-                   {misfit.rms, misfit.chi2, static_cast<double>(misfit.unmatched), misfit.smoothing});
+                   {iterate.rms, iterate.chi2, static_cast<double>(iterate.unmatched), iterate.smoothing});
   return numbers;
 }
 
@@ -24,7 +24,7 @@ invert::State state_of(const std::vector<double>& numbers, std::int64_t unknowns
   invert::State state = {.unknowns = {numbers.begin(), numbers.begin() + unknowns},
                          .damping = numbers.at(unknowns),
                          .is_stuck = numbers.at(unknowns + 1) != 0};
-  for (std::int64_t i = unknowns + 2; i + numbers_a_misfit <= std::ssize(numbers); i += numbers_a_misfit)
+  for (std::int64_t i = unknowns + 2; i + numbers_an_iterate <= std::ssize(numbers); i += numbers_an_iterate)
     state.iterates.push_back(
         {numbers[i], numbers[i + 1], static_cast<std::int64_t>(numbers[i + 2]), numbers[i + 3]});
   return state;
@@ -40,13 +40,8 @@ SavedInversion::SavedInversion(const Context& context, const std::filesystem::pa
       path_(store::SideFiles(result).whole.string() + ".inversion"),
       heading_(fmt::format("raytrace {} inversion {}\n", version(), fingerprint)) {}
 
-bool SavedInversion::exists() const {
-  std::error_code unknown;
-  return std::filesystem::exists(path_, unknown);
-}
-
 invert::State SavedInversion::read(std::int64_t unknowns) const {
-  if (!exists()) return {};
+  if (std::error_code unknown; !std::filesystem::exists(path_, unknown)) return {};
   const store::File file(path_, path_);
   const std::string whole = file.read(0, file.size());
   const std::string_view content(whole.data(),

@@ -17,7 +17,6 @@ class SavedInversion {
   invert::State read(std::int64_t unknowns) const;
   /// Replaces the last at one stroke. Throws RunError.
   void write(const invert::State& state) const;
-  bool exists() const;
   void remove() const;
 
  private:
