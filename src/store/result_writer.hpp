@@ -1,10 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <chrono>
+#include <optional>
 #include <string>
 
 #include "base/context.hpp"
-#include "result/record.hpp"
+#include "store/checkpoint.hpp"
 #include "store/destination.hpp"
 
 namespace raytrace::store {
@@ -19,12 +20,15 @@ class ResultWriter final : public result::Sink {
   /// and Interrupted.
   ResultWriter(const Context& context, const Destination& destination, const result::Layout& layout,
                const result::Engine& engine, double checkpoint_seconds);
-  ~ResultWriter() override;
 
-  void append(const result::Column& column, std::span<const std::byte> values) override;
-  void add(const result::Column& column, std::span<const std::int64_t> values) override;
+  void append(const result::Column& column, std::span<const std::byte> values) override {
+    assembler_->append(column, values);
+  }
+  void add(const result::Column& column, std::span<const std::int64_t> values) override {
+    assembler_->add(column, values);
+  }
   void commit(const result::Tally& tally) override;
-  const result::Tally& tally() const override;
+  const result::Tally& tally() const override { return state_.record.tally; }
 
   /// Saves the work up to the last commit, after a signal or any failure. False if there is no such work, or
   /// if it could not be saved, in which case the checkpoint before it stands.
@@ -35,8 +39,26 @@ class ResultWriter final : public result::Sink {
   result::Attributes finish();
 
  private:
-  class Work;
-  std::unique_ptr<Work> work_;
+  using Clock = std::chrono::steady_clock;
+
+  void start();
+  /// False if there is no saved work, or, with a warning, if it does not serve.
+  bool resume();
+  /// Always false.
+  bool drop_saved_work(const std::string& reason);
+  bool gives_our_values(const std::string& version) const;
+  void take_checkpoint();
+
+  const Context& context_;
+  const result::Layout& layout_;
+  std::chrono::duration<double> interval_;
+  StagedFile staged_;
+  std::optional<Container> container_;
+  Checkpoint state_;
+  std::optional<result::Assembler> assembler_;
+  Clock::time_point saved_at_;
+  bool unsaved_ = false;
+  bool closing_ = false;
 };
 
 }  // namespace raytrace::store
