@@ -8,7 +8,6 @@ namespace raytrace::app {
 void export_result(const ExportOptions& options) {
   const Context& context = process_context();
   defer_stops();
-  const StopScope scope(context.stop);
   const std::string written =
       exports::export_result(context, options.result, options.output, options.what, options.table);
   context.log.info("wrote {}", written);

@@ -184,7 +184,7 @@ void put_arrays(const store::ResultFile& result, const std::string& group, Outpu
 
 void write_csv(const Context& context, const store::ResultFile& result, const std::string& group,
                const std::filesystem::path& file) {
-  OutputStream out(context.log, file);
+  OutputStream out(context, file);
   if (group == "rays" || group == "arrivals" || group == "residuals") {
     put_rows(result, group, out);
   } else if (group.ends_with("paths")) {

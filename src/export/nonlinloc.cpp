@@ -158,9 +158,9 @@ std::string write_nonlinloc(const Context& context, const store::ResultFile& res
   for (const std::int64_t shot : shots) {
     for (std::int64_t phase = 0; phase < names.phase_count(); ++phase) {
       context.stop.throw_if_made();  // one read of the result may hold thousands of small grids
-      OutputStream header(context.log, names.header(shot, phase));
+      OutputStream header(context, names.header(shot, phase));
       header.put(grids.header(shot, names.station(shot)));
-      OutputStream buffer(context.log, names.buffer(shot, phase));
+      OutputStream buffer(context, names.buffer(shot, phase));
       empty += grids.put_times(shot, table, buffer);
       header.publish_as_header_of(buffer);
     }

@@ -11,7 +11,7 @@ namespace raytrace::exports {
 /// A file written from start to end, which appears whole or not at all.
 class OutputStream {
  public:
-  OutputStream(const Log& log, const std::filesystem::path& file) : staged_(log, file) {}
+  OutputStream(const Context& context, const std::filesystem::path& file) : staged_(context, file) {}
 
   void put(std::string_view text) {
     constexpr std::size_t buffer_bytes = 1 << 20;

@@ -76,11 +76,11 @@ void write_rsf(const Context& context, const store::ResultFile& result, const Co
                      ": an RSF header cannot name a path with a quote or a line break; choose another with " +
                      Setting{Option::output});
   }
-  OutputStream header(context.log, file);
+  OutputStream header(context, file);
   header.put(fmt::format("raytrace {}: /{}\n{}\tlabel=\"{}\"\n\tunit=\"{}\"\n", result.record().version,
                          data.path, axes_text(result, data), data.meaning, data.units));
   header.put(fmt::format("\tdata_format=\"native_float\"\n\tesize=4\n\tin=\"{}\"\n", binary));
-  OutputStream values(context.log, binary);
+  OutputStream values(context, binary);
   store::ColumnReader(result, data, result::Type::f32).pass(data.rows() * data.row_values(), [&](auto bytes) {
     values.put(bytes);
   });

@@ -97,7 +97,7 @@ void write_segy(const Context& context, const store::ResultFile& result, const s
   const result::Column* depths = result.layout().find("spread/z");
   store::ColumnReader samples(result, result.column("seismograms/data"), result::Type::f32);
 
-  OutputStream out(context.log, file);
+  OutputStream out(context, file);
   out.put(text_header(result, sampling, geometry));
   out.put(binary_header(sampling, receivers, geometry.in_feet()).bytes());
   std::int64_t traces = 0;

@@ -21,7 +21,7 @@ VtkFile::VtkFile(const StopRequest& stop, store::StagedFile& staged)
 
 void VtkFile::write(const Context& context, const std::filesystem::path& file, std::string_view type,
                     const std::function<void(VtkFile&)>& fill) {
-  store::StagedFile staged(context.log, file);
+  store::StagedFile staged(context, file);
   try {
     VtkFile vtk(context.stop, staged);
     vtk.set("Version", std::vector<std::int64_t>{1, 0});

@@ -88,7 +88,7 @@ survey::Survey iterate(const Context& context, Runner& runner, const InversionSu
 survey::Survey iterate_beside(const Context& context, Runner& runner, const InversionSurveys& surveys,
                               const Options& options, const std::filesystem::path& file,
                               const SavedInversion& saved) {
-  store::StagedFile staged(context.log, file, store::StagedFile::Start::as_left, context.stop);
+  store::StagedFile staged(context, file, store::StagedFile::Start::as_left);
   invert::State state = saved.read(surveys.start().inversion->unknowns());
   // A result that was begun is that of the saved model, and of no other.
   if (state.unknowns.empty()) staged.clear();

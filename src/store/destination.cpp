@@ -44,7 +44,7 @@ void tidy(const Context& context, const Destination& destination, const result::
   const SideFiles paths(destination.file);
   if (!is_there(paths.lock) && !is_there(paths.partial) && !is_there(paths.checkpoint)) return;
   try {
-    StagedFile staged(context.log, destination.file, StagedFile::Start::as_left, context.stop);
+    StagedFile staged(context, destination.file, StagedFile::Start::as_left);
     const std::optional<Checkpoint> saved = read_checkpoint(staged);
     if (!saved || staged.file().size() < saved->structure.file_size ||
         (saved->record.is_of(finished.fingerprint, finished.shard) &&

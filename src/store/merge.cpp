@@ -122,7 +122,7 @@ bool merge_shards(const Context& context, const std::vector<std::filesystem::pat
   const ShardSet shards = gather_shards(context.stop, files);
   const Destination destination = {.file = output, .fingerprint = shards.whole.fingerprint, .force = force};
   if (already_done(context, destination)) return false;
-  StagedFile staged(context.log, output, StagedFile::Start::empty, context.stop);
+  StagedFile staged(context, output);
   refuse_other_content(destination);
   const MergePlan plan(context.stop, shards);
   Merger merger(plan, staged);

@@ -35,7 +35,7 @@ ResultWriter::ResultWriter(const Context& context, const Destination& destinatio
     : context_(context),
       layout_(layout),
       interval_(checkpoint_seconds),
-      staged_(context.log, destination.file, StagedFile::Start::as_left, context.stop) {
+      staged_(context, destination.file, StagedFile::Start::as_left) {
   refuse_other_content(destination);  // again: another process may have finished before we had the lock
   state_.record = result::fresh_record(destination.fingerprint, destination.shard);
   state_.columns = signature_of(layout);

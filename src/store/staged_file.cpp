@@ -34,10 +34,10 @@ SideFiles::SideFiles(const fs::path& destination)
       checkpoint(whole.string() + ".checkpoint"),
       next_checkpoint(whole.string() + ".checkpoint.new") {}
 
-StagedFile::StagedFile(const Log& log, const fs::path& destination, Start start, const StopRequest& stop)
+StagedFile::StagedFile(const Context& context, const fs::path& destination, Start start)
     : name_(ordinary(destination)),
       paths_(destination),
-      lock_(log, stop, paths_.lock, destination),
+      lock_(context.log, context.stop, paths_.lock, destination),
       file_(paths_.partial, destination),
       write_back_(file_) {
   if (start == Start::empty) clear();

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/context.hpp"
 #include "store/file.hpp"
 #include "store/lock.hpp"
 #include "store/write_back.hpp"
@@ -29,8 +30,7 @@ class StagedFile {
 
   /// Locks the destination. Throws InputError if it is taken, unwritable or no ordinary file, and
   /// Interrupted.
-  StagedFile(const Log& log, const std::filesystem::path& destination, Start start = Start::empty,
-             const StopRequest& stop = StopScope::current());
+  StagedFile(const Context& context, const std::filesystem::path& destination, Start start = Start::empty);
   ~StagedFile();
 
   const std::filesystem::path& name() const { return name_; }

@@ -14,8 +14,8 @@ using namespace std::string_literals;
 
 struct CheckpointFixture {
   ScratchFolder folder;
-  Log log;
-  StagedFile staged{log, folder.path() / "out.h5"};
+  Context context;
+  StagedFile staged{context, folder.path() / "out.h5"};
   Checkpoint example = {
       {.record = {.fingerprint = "toy",
                   .shard = {1, 3},

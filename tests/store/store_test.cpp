@@ -31,7 +31,7 @@ struct Job {
   fs::path side(const char* suffix) const { return out.file.string() + suffix; }
 
   void change_checkpoint(const std::function<void(store::Checkpoint&)>& change) const {
-    store::StagedFile staged(toy::context.log, out.file, store::StagedFile::Start::as_left);
+    store::StagedFile staged(toy::context, out.file, store::StagedFile::Start::as_left);
     store::Checkpoint saved = store::read_checkpoint(staged).value();
     change(saved);
     store::write_checkpoint(staged, saved);
