@@ -60,7 +60,7 @@ std::vector<double> interface_nodes(const model::Model& model, const std::vector
   return nodes;
 }
 
-/// The group /model/KINDs of a 2-D model. `depth(row, x)` is in the model's coordinates.
+/// The group /model/KINDs of a 2-D model. `depth(row, x)` takes the model's x, and gives the survey's z.
 void add_curves(Layout& layout, const survey::Survey& survey, const std::string& kind,
                 std::vector<std::string> names, const std::vector<double>& nodes, const std::string& meaning,
                 const std::function<double(std::int64_t, double)>& depth) {
@@ -76,9 +76,9 @@ void add_curves(Layout& layout, const survey::Survey& survey, const std::string&
                             .dimensions = {each, along},
                             .units = length_unit(survey),
                             .meaning = meaning,
-                            .read_row = [&frame, nodes, depth](std::int64_t row, std::span<double> depths) {
+                            .read_row = [nodes, depth](std::int64_t row, std::span<double> depths) {
                               auto out = depths.begin();
-                              for (const double x : nodes) *out++ = frame.survey_z(depth(row, x));
+                              for (const double x : nodes) *out++ = depth(row, x);
                             }});
 }
 
@@ -93,7 +93,8 @@ void add_interfaces(Layout& layout, const survey::Survey& survey) {
   }
   add_curves(layout, survey, "interface", std::move(names), interface_nodes(model, tops),
              "depth of the layer's top", [&model, tops](std::int64_t row, double x) {
-               return std::min(physics::depth_at(tops[row]->view(), x).value, model.height);
+               const double depth = physics::depth_at(tops[row]->view(), x).value;
+               return model.frame.survey_z(std::min(depth, model.height));
              });
 }
 
@@ -107,7 +108,8 @@ void add_reflectors(Layout& layout, const survey::Survey& survey) {
   }
   add_curves(layout, survey, "reflector", std::move(names), interface_nodes(model, curves),
              "depth of the reflector", [&model](std::int64_t row, double x) {
-               return model::depth_in(model, model.reflectors[row], x).value_or(std::nan(""));
+               const std::optional<double> depth = model::depth_in(model, model.reflectors[row], x);
+               return depth ? model.frame.survey_z(*depth) : std::nan("");
              });
 }
 
