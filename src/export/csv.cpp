@@ -6,7 +6,6 @@
 #include "export/export.hpp"
 #include "export/output_stream.hpp"
 #include "store/column_reader.hpp"
-#include "store/hdf5_objects.hpp"
 
 namespace raytrace::exports {
 namespace {

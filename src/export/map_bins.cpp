@@ -3,16 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <utility>
+
+#include "export/midpoints.hpp"
 
 namespace raytrace::exports {
 namespace {
-
-/// 0 if there are none.
-double median_of(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values.empty() ? 0 : values[(values.size() - 1) / 2];
-}
 
 /// From each station to the next, which is its neighbour in a line but at the line's end.
 struct Steps {
@@ -51,35 +46,33 @@ struct Steps {
       sum += std::polar(1.0, 4 * std::atan2(step.z, step.x));  // the same for all four ways along a grid
       ++count;
     }
-    constexpr double rounding = 1e-9;
+    constexpr double rounding = 1e-9;  // radians, so that lines along x give bins exactly along it
     const double angle = std::abs(sum) > agreement * count ? std::arg(sum) / 4 : 0;
     return std::abs(angle) < rounding ? 0 : angle;
   }
 };
 
-std::pair<double, double> reach_along(const std::vector<MapPoint>& points, const MapPoint& direction) {
-  const auto [least, most] =
-      std::ranges::minmax(points, {}, [&](const MapPoint& at) { return dot(at, direction); });
-  return {dot(least, direction), dot(most, direction)};
+std::vector<double> places_along(const std::vector<MapPoint>& points, const MapPoint& direction) {
+  std::vector<double> places(points.size());
+  std::ranges::transform(points, places.begin(), [&](const MapPoint& at) { return dot(at, direction); });
+  return places;
 }
 
 }  // namespace
 
 MapBins::MapBins(const std::vector<MapPoint>& shots, const std::vector<MapPoint>& receivers, bool moving) {
-  const double per_shot = moving ? 1 : 0.5;  // the midpoint's move
   const Steps of_shots(shots), of_receivers(receivers);
   const double angle = (of_receivers.all.empty() ? of_shots : of_receivers).line_angle();
   along_.direction = {std::cos(angle), std::sin(angle)};
   across_.direction = {-std::sin(angle), std::cos(angle)};
   for (Axis* axis : {&along_, &across_}) {
-    const auto [first_shot, last_shot] = reach_along(shots, axis->direction);
-    const auto [first_receiver, last_receiver] = reach_along(receivers, axis->direction);
-    axis->first = per_shot * first_shot + first_receiver / 2;
-    const double span = per_shot * (last_shot - first_shot) + (last_receiver - first_receiver) / 2;
+    const auto [per_shot, least, span] =
+        Midpoints(places_along(shots, axis->direction), places_along(receivers, axis->direction), moving);
+    axis->first = least;
     std::vector<double> moves = {of_receivers.interval_along(axis->direction) / 2,
                                  per_shot * of_shots.interval_along(axis->direction)};
     std::erase(moves, 0.0);
-    // A single line is one bin wide, however its stations stray.
+    // A single line is one bin wide, however its stations stray: the bin reaches well past them all.
     const double width =
         moves.empty() ? std::max({3 * span, of_receivers.usual / 2, 1.0}) : std::ranges::min(moves);
     constexpr double most_bins = 4e4;  // the square has 31 bits
@@ -89,8 +82,7 @@ MapBins::MapBins(const std::vector<MapPoint>& shots, const std::vector<MapPoint>
 }
 
 std::int64_t MapBins::Axis::bin(const MapPoint& point) const {
-  constexpr double rounding = 1e-6;  // of a bin, so that midpoints on an edge all go the same way
-  return std::llround((dot(point, direction) - first) / width + rounding);
+  return bin_of(dot(point, direction), first, width);
 }
 
 MapBins::Numbers MapBins::numbers(const MapPoint& midpoint) const {

@@ -11,7 +11,6 @@
 #include "export/output_stream.hpp"
 #include "export/segy_geometry.hpp"
 #include "store/column_reader.hpp"
-#include "store/hdf5_objects.hpp"
 #include "survey/wavelet.hpp"
 
 namespace raytrace::exports {
@@ -58,7 +57,8 @@ std::string text_header(const store::ResultFile& result, const Sampling& samplin
       "Bytes 9-12: shot number + 1; 13-16: receiver number + 1; 37-40: offset",
       "41-44: receiver elevation; 49-52: source depth; scalar in 69-70"};
   for (const std::string& line : geometry.description()) lines.push_back(line);
-  lines.resize(38);
+  constexpr std::size_t free_lines = 38;  // of 40; the standard fixes the last two
+  lines.resize(free_lines);
   lines.insert(lines.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
   std::string cards;
   for (std::size_t i = 0; i < lines.size(); ++i) cards += fmt::format("C{:2} {:76.76}", i + 1, lines[i]);
@@ -70,7 +70,7 @@ std::string text_header(const store::ResultFile& result, const Sampling& samplin
 
 SegyHeader binary_header(const Sampling& sampling, std::int64_t receivers, bool in_feet) {
   return SegyHeader(3201, 400)
-      .set(3213, 3214, receivers <= 32767 ? receivers : 0)
+      .set(3213, 3214, receivers <= INT16_MAX ? receivers : 0)  // traces a gather
       .set(3217, 3218, sampling.microseconds)
       .set(3221, 3222, sampling.samples)
       .set(3225, 3226, 5)  // IEEE floats

@@ -39,7 +39,7 @@ void add_line_points(VtkFile& vtk, const store::ResultFile& result,
 }
 
 void add_lines(VtkFile& vtk, const store::ResultFile& result, const Column& starts, std::int64_t points) {
-  constexpr std::int64_t poly_line = 4;
+  constexpr std::int64_t poly_line = 4;  // VTK_POLY_LINE
   store::ColumnReader start(result, starts, Type::i64);
   vtk.add<std::int64_t>("Offsets", Type::i64, {starts.rows() + 1}, [&](std::int64_t i) {
     return i < starts.rows() ? start.next<std::int64_t>() : points;

@@ -12,8 +12,8 @@ namespace {
 struct Quadrilaterals {
   std::vector<double> points;  ///< (x, y, -z)
   std::vector<std::int64_t> corners;
-  std::vector<std::int64_t> interface,
-      reflector;  ///< of each cell: its number, or -1 if it is the other kind
+  /// Of each cell: its surface's number, or -1 if that is of the other kind.
+  std::vector<std::int64_t> interface, reflector;
 
   std::int64_t point_count() const { return std::ssize(points) / 3; }
 
@@ -62,7 +62,7 @@ struct Quadrilaterals {
 void write_vtk_surfaces(const Context& context, const store::ResultFile& result,
                         const std::filesystem::path& file) {
   using result::Type;
-  constexpr std::int64_t quadrilateral = 9;
+  constexpr std::int64_t quadrilateral = 9;  // VTK_QUAD
   Quadrilaterals mesh;
   mesh.add_group(result, "model/interfaces");
   mesh.add_group(result, "model/reflectors");

@@ -14,7 +14,7 @@ using result::Column;
 /// The nodes of a group as VTK's image data: x fastest, and z upward from the deepest.
 ///
 /// Older readers misread an image with one node along x or y. Such an axis, as y is in 2-D, gets a second
-/// node with the same values, a hair away.
+/// node with the same values, very close by.
 class Image {
  public:
   Image(const store::ResultFile& result, const std::string& group)
@@ -24,10 +24,10 @@ class Image {
         z_(require_even_axis(result, group, "z", "VTK")) {}
 
   void describe(VtkFile& vtk) const {
-    constexpr double hair_per_size = 1e-4;  // too thin to see, and yet more than float32's rounding
+    constexpr double thickness_per_size = 1e-4;  // too thin to see, and yet more than float32's rounding
     const double size = std::max({x_.last() - x_.origin, y_.last() - y_.origin, z_.last() - z_.origin});
     const auto spacing = [&](const model::Axis& axis) {
-      return axis.count > 1 ? axis.spacing : hair_per_size * (size > 0 ? size : 1);
+      return axis.count > 1 ? axis.spacing : thickness_per_size * (size > 0 ? size : 1);
     };
     vtk.set("WholeExtent", std::vector<std::int64_t>{0, nodes(x_) - 1, 0, nodes(y_) - 1, 0, nodes(z_) - 1});
     vtk.set("Origin", std::vector<double>{x_.origin, y_.origin, -z_.last()});

@@ -50,8 +50,8 @@ class ColumnReader {
 
  private:
   void refill() {
-    constexpr std::int64_t buffer_bytes = 256
-                                          << 10;  // hides the cost of a call to HDF5, and stays in the cache
+    // This hides the cost of a call to HDF5, and stays in the cache.
+    constexpr std::int64_t buffer_bytes = 256 << 10;
     const std::int64_t left = column_->rows() * column_->row_values() - fetched_;
     const std::int64_t count =
         std::clamp<std::int64_t>(left, 1, buffer_bytes / size_);  // past the end, it fails

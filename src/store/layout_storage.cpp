@@ -189,7 +189,7 @@ void create_layout(hid_t file, const Layout& layout) {
 }
 
 Layout read_layout(hid_t file) {
-  constexpr int deepest_group = 3;
+  constexpr int deepest_group = 3;  // deeper than any of ours; a user's links may run in a circle
   Layout layout;
   read_group(owned(H5Gopen2(file, "/", H5P_DEFAULT)), "", deepest_group, layout);
   return layout;

@@ -18,9 +18,10 @@ using result::Role;
 /// Shards are copied in waves, of so many open files: a quarter of what the process may open, and no
 /// more than keeps their buffers to a few megabytes.
 std::size_t wave_size() {
+  constexpr rlim_t most_shards_open = 32;
   rlimit open_files = {};
   getrlimit(RLIMIT_NOFILE, &open_files);
-  return std::clamp<rlim_t>(open_files.rlim_cur / 4, 1, 32);
+  return std::clamp<rlim_t>(open_files.rlim_cur / 4, 1, most_shards_open);
 }
 
 class Merger {
