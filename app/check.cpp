@@ -41,7 +41,7 @@ std::string memory_line(const survey::Survey& survey, const result::Layout& layo
 
 void check(const RunOptions& options) {
   Context& context = process_context();
-  if (options.threads > 0) context.threads = options.threads;
+  context.threads = options.threads;
   const raytrace::run::Memory memory = session::parse_memory(options.memory);
   const survey::Survey survey = load_survey(options.survey, options.overrides);
   const std::string lattice = lattice_line(survey);  // before any output, as it may refuse

@@ -29,6 +29,9 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 done, 1 failed while running, 2 bad input, 75 stopped with its work saved.)";
 
+constexpr int highest_device = 1023;                // past any machine's GPUs
+constexpr double longest_checkpoint_seconds = 1e9;  // 30 years, and so as good as never
+
 /// An unset shell variable must not pass for a flag left out.
 const CLI::Validator not_empty(
     [](const std::string& value) { return value.empty() ? "the value is empty" : ""; }, "");
@@ -62,7 +65,7 @@ void add_survey(CLI::App& command, RunOptions& options) {
 
 void add_resources(CLI::App& command, RunOptions& options) {
   command.add_option("--threads", options.threads, "CPU threads; default the cores given to this process")
-      ->check(CLI::Range(1, 4096));
+      ->check(CLI::Range(1, session::most_threads));
   command
       .add_option("--memory", options.memory,
                   "Bound on all but the model; auto is 256M, or more for a search")
@@ -80,7 +83,7 @@ void add_tracing(CLI::App& command, RunOptions& options) {
   command.add_option("--backend", options.backend, "Where to trace; auto picks the quicker")
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
   command.add_option("--device", options.device, "The GPU's number in `raytrace devices`")
-      ->check(CLI::Range(0, 1023));
+      ->check(CLI::Range(0, highest_device));
   add_resources(command, options);
   command.add_option("--checkpoint", options.checkpoint_seconds, "Save finished work this often")
       ->type_name("SECONDS")
@@ -88,7 +91,8 @@ void add_tracing(CLI::App& command, RunOptions& options) {
 }
 
 const RunOptions& checked(const RunOptions& options) {
-  if (options.checkpoint_seconds >= 0 && options.checkpoint_seconds < 1e9) return options;
+  if (options.checkpoint_seconds >= 0 && options.checkpoint_seconds < longest_checkpoint_seconds)
+    return options;
   throw InputError(
       fmt::format("--checkpoint: {} is not a time; give seconds, such as 30", options.checkpoint_seconds));
 }
@@ -171,7 +175,7 @@ int run_command_line(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? 0 : 2;
+    return program.exit(error) == 0 ? 0 : bad_input_exit_status;
   }
   if (program.get_subcommands().empty()) throw InputError(program.help());
   return 0;

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cstdlib>
-
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "cpu/backend.hpp"
@@ -14,16 +11,6 @@
 #include "spelling.hpp"
 
 namespace raytrace::app {
-
-std::string wanted_instruction_set() {
-  const std::vector<std::string> sets = cpu::instruction_sets();
-  const char* wanted = std::getenv("RAYTRACE_SIMD");
-  if (wanted == nullptr || *wanted == 0) return {};
-  if (std::count(sets.begin(), sets.end(), wanted) > 0) return wanted;
-  throw InputError(fmt::format(
-      "RAYTRACE_SIMD is '{}', which this CPU does not offer; `raytrace devices` lists those it does",
-      wanted));
-}
 
 void print_devices() {
   const cuda::Inventory inventory = cuda::find_gpus();

@@ -7,9 +7,9 @@ namespace raytrace::app {
 struct ExportOptions {
   std::string result;
   std::string output;
-  /// paths, rays, arrivals, arrival_paths, tables or seismograms; empty for the format's default.
+  /// A group, such as "arrivals"; empty for the format's default.
   std::string what;
-  /// For tables: which one, such as "strongest/t"; empty for the first in the result.
+  /// For tables: which one, such as "strongest/t"; empty for the first times.
   std::string table;
 };
 

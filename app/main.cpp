@@ -35,16 +35,17 @@ int main(int argc, char** argv) {
   keep_freed_buffers();
   try {
     const int status = app::run_command_line(argc, argv);
-    return std::fflush(stdout) == 0 ? status : fail("cannot write to standard output", 1);
+    return std::fflush(stdout) == 0 ? status
+                                    : fail("cannot write to standard output", app::failed_exit_status);
   } catch (const InputError& error) {
-    return fail(error.message().spelt(app::spell_as_flag), 2);
+    return fail(error.message().spelt(app::spell_as_flag), app::bad_input_exit_status);
   } catch (const RunError& error) {
-    return fail(error.message().spelt(app::spell_as_flag), 1);
+    return fail(error.message().spelt(app::spell_as_flag), app::failed_exit_status);
   } catch (const Interrupted&) {
     return fail(app::stopped_message, app::stopped_exit_status);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory: lower --memory or --threads, or crop the model", 1);
+    return fail("out of memory: lower --memory or --threads, or crop the model", app::failed_exit_status);
   } catch (const std::exception& error) {
-    return fail(error.what(), 1);
+    return fail(error.what(), app::failed_exit_status);
   }
 }

@@ -5,7 +5,9 @@
 /// What the program has one of: standard error, signals, and the context that lends them to the library.
 namespace raytrace::app {
 
-inline constexpr int stopped_exit_status = 75;
+inline constexpr int failed_exit_status = 1;
+inline constexpr int bad_input_exit_status = 2;
+inline constexpr int stopped_exit_status = 75;  ///< EX_TEMPFAIL of sysexits.h: try again
 inline constexpr std::string_view stopped_message = "stopped by a signal";
 
 /// Its log goes to standard error, and SIGTERM, SIGINT and SIGUSR1 make its stop request.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "process.hpp"
 
@@ -20,7 +21,8 @@ constexpr double first_line = 5;
 constexpr double most_between_lines = 300;
 
 std::string clock_text(double seconds) {
-  const auto whole = static_cast<std::int64_t>(std::min(seconds + 0.5, 1e9));
+  constexpr double most = 1e9;  // with no progress yet, the time left is infinite
+  const auto whole = std::llround(std::min(seconds, most));
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 

@@ -24,7 +24,7 @@ std::filesystem::path output_of(const RunOptions& options, const survey::Survey&
 
 session::Options options_of(const RunOptions& options) {
   Context& context = process_context();
-  if (options.threads > 0) context.threads = options.threads;
+  context.threads = options.threads;
   session::Options tracing =
       tracing_options(options.backend, options.device, options.memory, context.threads);
   if (!options.shard.empty()) tracing.shard = shard_named(options.shard);

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "base/parallel.hpp"
+#include "session/options.hpp"
+
 namespace raytrace::app {
 
 struct RunOptions {
@@ -13,10 +16,10 @@ struct RunOptions {
   bool force = false;
   std::string backend = "auto";
   std::optional<int> device;
-  int threads = 0;  ///< 0: the cores that the process was given
+  int threads = available_cores();
   std::string memory = "auto";
   std::string shard;
-  double checkpoint_seconds = 30;
+  double checkpoint_seconds = session::default_checkpoint_seconds;
 };
 
 void run(const RunOptions& options);

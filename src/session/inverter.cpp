@@ -53,6 +53,7 @@ Options prepare(const Context& context, Runner& runner, const survey::Survey& st
 /// all of it would hold for a solver of first order, and a third for one of second.
 void judge_lattice(const Log& log, const survey::Survey& start, const std::vector<double>& times,
                    const result::MemoryResult& coarse) {
+  constexpr double error_per_change = 0.5;
   constexpr double harmless_chi2 = 0.25;  // half the picks' errors, which adds 12% to the residuals
   const survey::Matcher matcher = invert::match_picks(*start.picks, coarse);
   survey::Misfit change;
@@ -60,9 +61,10 @@ void judge_lattice(const Log& log, const survey::Survey& start, const std::vecto
     if (!std::isnan(times[i]))
       change.add({.time = times[i], .error = start.picks->rows[i].error}, matcher.matches()[i]);
   }
-  const std::string error =
-      fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
-  if (change.chi2() / 4 <= harmless_chi2 * std::max(1.0, start.inversion->chi2)) return log.info("{}", error);
+  const std::string error = fmt::format("the lattice errs by about {:.2g} ms in the final model",
+                                        1000 * change.rms() * error_per_change);
+  if (change.chi2() * square(error_per_change) <= harmless_chi2 * std::max(1.0, start.inversion->chi2))
+    return log.info("{}", error);
   log.warning("{}, which is not small beside the picks' errors; invert again with trace.spacing: {}", error,
               down_to_two_digits(start.trace.spacing.length / 2));
 }

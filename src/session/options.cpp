@@ -32,7 +32,6 @@ run::Memory parse_memory(std::string_view size) {
 }
 
 void check(const BackendChoice& choice, int threads) {
-  constexpr int most_threads = 4096;  // past any machine's cores
   if (threads < 1 || threads > most_threads)
     throw InputError(Setting{Option::threads} +
                      fmt::format(": {} is not from 1 to {}", threads, most_threads));

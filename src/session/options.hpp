@@ -11,6 +11,9 @@
 /// How a survey is to be traced, as against what is traced.
 namespace raytrace::session {
 
+inline constexpr int most_threads = 4096;  // past any machine's cores
+inline constexpr double default_checkpoint_seconds = 30;
+
 enum class BackendKind { automatic, cuda, cpu };
 
 struct BackendChoice {
@@ -30,7 +33,7 @@ struct Options {
 struct FileOptions {
   std::filesystem::path path;
   bool force = false;  ///< replace whatever is there, once the new result is whole
-  double checkpoint_seconds = 30;
+  double checkpoint_seconds = default_checkpoint_seconds;
 };
 
 /// "auto", "cuda" or "cpu". Throws InputError.

@@ -26,23 +26,25 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
   products::produce(context, order, backend, *host, sink, progress ? progress : silent);
 }
 
-void require_room_on(const kernels::Backend& backend, const survey::Survey& survey) {
-  const kernels::Capacity capacity = backend.capacity();
-  if (capacity.device_bytes == 0) return;
-  survey::require_room_on_gpu(survey, static_cast<double>(capacity.device_bytes) * capacity.workers);
-  products::require_room_for_volumes(survey, capacity);
-}
-
 }  // namespace
+
+kernels::Backend& Runner::backend_with_room(const Context& context, const survey::Survey& survey,
+                                            const Options& options) {
+  survey::require_room_for_lattice(survey, options.memory.bytes, options.memory.is_default);
+  kernels::Backend& backend =
+      backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
+  if (const kernels::Capacity capacity = backend.capacity(); capacity.device_bytes > 0) {
+    survey::require_room_on_gpu(survey, static_cast<double>(capacity.device_bytes) * capacity.workers);
+    products::require_room_for_volumes(survey, capacity);
+  }
+  return backend;
+}
 
 result::MemoryResult Runner::trace(const Context& context, const survey::Survey& survey,
                                    const Options& options) {
   check(options.backend, context.threads);
-  survey::require_room_for_lattice(survey, options.memory.bytes, options.memory.is_default);
+  kernels::Backend& backend = backend_with_room(context, survey, options);
   const result::Layout layout = result::layout_of(survey, options.shard);
-  kernels::Backend& backend =
-      backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
-  require_room_on(backend, survey);
   result::Record record = result::fresh_record(survey.fingerprint, options.shard);
   record.begin_run({backend.name(), backend.detail()});
   result::MemorySink sink(context.stop, layout, std::move(record));
@@ -61,11 +63,8 @@ bool Runner::trace_to_file(const Context& context, const survey::Survey& survey,
                                           survey.inputs};
   if (store::already_done(context, destination)) return false;
 
-  survey::require_room_for_lattice(survey, options.memory.bytes, options.memory.is_default);
+  kernels::Backend& backend = backend_with_room(context, survey, options);
   const result::Layout layout = result::layout_of(survey, options.shard);
-  kernels::Backend& backend =
-      backends_.choose(context, options.backend, products::likely_steps(survey, options.shard));
-  require_room_on(backend, survey);
   context.stop.throw_if_made();
   store::ResultWriter writer(context, destination, layout, {backend.name(), backend.detail()},
                              file.checkpoint_seconds);

@@ -23,6 +23,10 @@ class Runner {
   }
 
  private:
+  /// Throws InputError if the survey does not fit in the memory, or on the GPU.
+  kernels::Backend& backend_with_room(const Context& context, const survey::Survey& survey,
+                                      const Options& options);
+
   Backends backends_;
 };
 
