@@ -138,9 +138,9 @@ class Result(Mapping[str, Any]):
         """Draws a picture of `raytrace plot` and returns its axes, or a list of them for several panels.
 
         `what` is "paths", "model", "times", "tables", "illumination", "fold", "seismograms", "ava", "picks",
-        "residuals", "tomogram" or "misfit"; the default is "tomogram" for an inversion, else "paths". `ax` is
-        the axes to draw in, or one for each panel; the default is a new pyplot figure. The options are the
-        command's: `result.plot("times", shots=[0, 5], reduce=8, xlim=(0, 300))`.
+        "residuals", "tomogram" or "misfit". `ax` is the axes to draw in, or one for each panel; the default
+        is a new pyplot figure. The default picture and the options are the command's:
+        `result.plot("times", shots=[0, 5], reduce=8, xlim=(0, 300))`.
         """
         from .plotting.notebook import plot
 

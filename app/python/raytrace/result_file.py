@@ -18,7 +18,7 @@ BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
 
 
 def open(path: str | os.PathLike[str], *, verify: bool = True) -> Result:
-    """The result in a file that `run`, `raytrace run` or `raytrace merge` wrote.
+    """The result in a file that this module or the `raytrace` command wrote.
 
     verify: read the file through once, and raise InputError if it is damaged.
     """

@@ -1,1 +1,1 @@
-"""Pictures of a result, for `raytrace plot` (command.py) and for `Reader.plot` (notebook.py)."""
+"""Pictures of a result, for `raytrace plot` (command.py) and for `Result.plot` (notebook.py)."""

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .options import Options
-from .reader import Array, Reader
+from .reader import ROUNDING, Array, Reader
 from .section import view_along
 
 USUAL_CAMERA = (155, 24)  # degrees: from the south-south-east, so that x runs to the right
@@ -43,7 +43,7 @@ class Camera:
         return np.stack([scene @ self.right * nearness, scene @ self.up * nearness], axis=-1)
 
     def holds(self, points: Array) -> Array:
-        slack = 1e-6 * np.ptp(self.box, axis=1)
+        slack = ROUNDING * np.ptp(self.box, axis=1)
         return np.asarray(
             ((points >= self.box[:, 0] - slack) & (points <= self.box[:, 1] + slack)).all(axis=-1)
         )

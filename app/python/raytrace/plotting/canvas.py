@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
+from .reader import ROUNDING
 
 
 class Canvas:
@@ -37,7 +38,7 @@ class Canvas:
         """Whether no other panel stands to the left, to carry a vertical axis that they share."""
         left, bottom = axes.get_position().min
         corners = [panel.get_position().min for panel in self.panels]
-        return not any(x < left and abs(y - bottom) < 1e-6 for x, y in corners)
+        return not any(x < left and abs(y - bottom) < ROUNDING for x, y in corners)
 
     def _take(self, panels: list[Axes], count: int) -> list[Axes]:
         if len(panels) != count:
@@ -47,7 +48,9 @@ class Canvas:
 
 
 def fit_height(figure: Figure, heights: Sequence[float]) -> None:
-    figure.set_figheight((figure.get_figwidth() - 1.4) * sum(heights) + 0.35 * len(heights) + 0.7)
+    beside, between, above_and_below = 1.4, 0.35, 0.7  # inches that labels, colour bars and titles take
+    panels = (figure.get_figwidth() - beside) * sum(heights)
+    figure.set_figheight(panels + between * len(heights) + above_and_below)
 
 
 def stack(figure: Figure, heights: Sequence[float], share_x: bool) -> list[Axes]:

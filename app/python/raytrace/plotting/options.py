@@ -149,7 +149,11 @@ def add_look_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> None:
-    parser.add_argument("--what", choices=pictures, help="default: tomogram for an inversion, else paths")
+    parser.add_argument(
+        "--what",
+        choices=pictures,
+        help="default: tomogram for an inversion, picks if it has those and no paths, else paths",
+    )
     add_content_options(parser)
     add_3d_options(parser)
     add_look_options(parser)

@@ -9,8 +9,8 @@ from ..errors import InputError
 from . import perspective, sheet, style, wavefronts
 from .canvas import Canvas
 from .options import Options
-from .reader import Array, Reader
-from .selection import choose_phases, choose_shots, log, scatter, spread
+from .reader import PATHS_OF, Array, Reader
+from .selection import choose_phases, choose_shots, log, thin_at_random, thin_evenly
 from .slices import Slice
 
 MOST_SAMPLES = 2_000_000
@@ -43,9 +43,8 @@ def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int
         raise InputError(
             "these shots and phases have no arrivals: try other --shots or --phases, or --of rays"
         )
-    chosen = [
-        (scatter if result.is_3d else spread)(rows, len(rows) * options.rays // total) for rows in every
-    ]
+    thin = thin_at_random if result.is_3d else thin_evenly
+    chosen = [thin(rows, len(rows) * options.rays // total) for rows in every]
     if total > options.rays:
         log.info(f"drawing {sum(map(len, chosen))} of their {total} rays; --rays draws more")
     return [result.paths(table, rows, list(result.axes), MOST_SAMPLES // len(fans)) for rows in chosen]
@@ -58,8 +57,9 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     if options.wavefronts and result.is_3d:
         raise InputError("--wavefronts is for a 2-D result: in 3-D, the contours of --what tables show them")
     for field in result.axes:
-        group = "paths" if table == "rays" else "arrival_paths"
-        result.need(f"{group}/{field}", f"list {', '.join(result.axes[:-1])} and z in `output.paths.fields`")
+        result.need(
+            f"{PATHS_OF[table]}/{field}", f"list {', '.join(result.axes[:-1])} and z in `output.paths.fields`"
+        )
     phases = choose_phases(result, options)
     sparse = len(phases) == 1 and not options.wavefronts and not result.is_3d
     shots = choose_shots(result, options, usual=3 if sparse else 1, most=options.rays)

@@ -17,13 +17,14 @@ from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
 from .section import cell_edges, velocity_colours, window
-from .selection import log, spread
+from .selection import log, thin_evenly
 from .slices import Slice, resampled, stretches
 from .surfaces import Surface
 
 MOST_SURFACES = 6
 CELLS = 90  # of a surface, along each side
 PIECES = 100  # of a ray, each of which is on one side of a surface
+ON_SURFACE = 2e-3  # of the box's height: the stored surfaces are chords of the true ones
 TINTS = ["#d9b36c", "#a9b4c2", "#e8a9b8", "#9cc79a", "#8fb8de", "#b9a5d6"]
 LIGHT = np.array([-0.6, -0.35, 0.72])  # from high in the west-south-west
 
@@ -73,7 +74,7 @@ def draw_surface(
     axes: Axes, camera: Camera, surface: Surface, tint: str, opacity: float, order: float
 ) -> None:
     x, y = (
-        np.unique([*span, *spread(list(nodes[(nodes > span[0]) & (nodes < span[1])]), CELLS)])
+        np.unique([*span, *thin_evenly(list(nodes[(nodes > span[0]) & (nodes < span[1])]), CELLS)])
         for nodes, span in zip((surface.x, surface.y), camera.box, strict=False)
     )
     mesh = np.meshgrid(x, y, indexing="ij")
@@ -138,7 +139,7 @@ def opacity_of(surface: Surface, shown: Sequence[Surface]) -> float:
 def draw_rays(axes: Axes, camera: Camera, fan: Fan, shown: Sequence[Surface], orders: Array) -> None:
     """Seen from above, a stretch of a ray is behind each surface that it lies below."""
     paths, look = fan
-    slack = 2e-3 * np.ptp(camera.box[2])  # the stored surfaces are chords of the true ones
+    slack = ON_SURFACE * np.ptp(camera.box[2])
     by_cover: list[list[Array]] = [[] for _ in orders]
     for path in (resampled(path, PIECES) for path in paths if len(path) > 1):
         middles = (path[1:] + path[:-1]) / 2
@@ -161,7 +162,7 @@ def draw(
 ) -> None:
     camera = Camera(result, options)
     every = sorted(surfaces.choose(result, options), key=lambda surface: float(np.nanmean(surface.z)))
-    shown = spread(every, MOST_SURFACES) if options.surfaces is None else every
+    shown = thin_evenly(every, MOST_SURFACES) if options.surfaces is None else every
     if len(shown) < len(every):
         log.info(f"drawing {len(shown)} of {len(every)} surfaces; --surfaces chooses others")
     (axes,) = canvas.add_panels([min(camera.height, 1)])

@@ -12,13 +12,15 @@ from .canvas import Canvas
 from .options import Options
 from .pick_table import Picks
 from .reader import Array, Reader
+from .stations import MOST_STARS
 from .time_unit import TimeUnit
 
 USUAL_PICKS = 2000
 USUAL_SHOTS = 16
 USUAL_SHOTS_IN_3D = 3  # whose picks lie over each other
 MOST_PICKS = 50_000
-MOST_STARS = 50
+LINES_APART = 0.1  # of the spread's length: receivers farther apart across it are on different lines
+LONG_GAP = 8  # usual receiver intervals, over which a curve would claim times that were never computed
 
 
 def runs(values: Array, widest: float) -> list[Array]:
@@ -34,10 +36,10 @@ def curves(picks: Picks, against: str) -> Iterator[Array]:
     reach = max(np.ptp(place), np.abs(picks["offset"]).max())
     side = picks["offset"] < 0
     for gather in runs(2 * (picks["shot"] * (picks["group"].max() + 1.0) + picks["group"]) + side, 0):
-        for line in runs(across[gather], 0.1 * reach):
+        for line in runs(across[gather], LINES_APART * reach):
             rows = gather[line]
             steps = np.diff(np.unique(place[rows]))
-            for run in runs(place[rows], 8 * np.median(steps) if len(steps) else 0):
+            for run in runs(place[rows], LONG_GAP * np.median(steps) if len(steps) else 0):
                 yield rows[run]
 
 

@@ -22,15 +22,18 @@ from .canvas import Canvas
 from .options import ONLY_IN_3D, Options
 from .reader import Reader
 
+
+def draw_fold(canvas: Canvas, result: Reader, options: Options) -> None:
+    (fold_map if result.is_3d else fold).draw(canvas, result, options)
+
+
 PICTURES: dict[str, Callable[[Canvas, Reader, Options], None]] = {
     "paths": paths.draw,
     "model": model.draw,
     "times": times.draw,
     "tables": tables.draw,
     "illumination": illumination.draw,
-    "fold": lambda canvas, result, options: (fold_map if result.is_3d else fold).draw(
-        canvas, result, options
-    ),
+    "fold": draw_fold,
     "seismograms": seismograms.draw,
     "ava": ava.draw,
     "picks": picks.draw,

@@ -14,6 +14,8 @@ from ..result import Result
 Array = NDArray[Any]
 Span = tuple[float, float]
 
+PATHS_OF = {"rays": "paths", "arrivals": "arrival_paths"}
+ROUNDING = 1e-6  # of a length or a step: more than float32 loses, and far too little to see
 BLOCKS = 1000  # a long column is sampled in this many runs of rows
 
 
@@ -142,8 +144,7 @@ class Reader:
 
     def paths(self, table: str, rows: Sequence[int], fields: Sequence[str], most: int) -> list[Array]:
         """The paths of rows of /rays or /arrivals, each (sample, field), with about `most` samples in all."""
-        group = "paths" if table == "rays" else "arrival_paths"
-        columns = [self.unread(f"{group}/{name}") for name in fields]
+        columns = [self.unread(f"{PATHS_OF[table]}/{name}") for name in fields]
         starts, counts = self.unread(f"{table}/path_start"), self.unread(f"{table}/path_count")
         paths = []
         for row in rows:

@@ -14,7 +14,7 @@ from ..errors import InputError
 from . import stations, style
 from .canvas import Canvas
 from .options import Limits, Options
-from .reader import Array, Reader, Span, stride
+from .reader import ROUNDING, Array, Reader, Span, stride
 
 MOST_NODES = 2000  # along each axis: about a picture's pixels
 MOST_STATIONS = 400
@@ -174,7 +174,7 @@ class Section:
             self.mark(axes, points, look, bold and look is not stations.STAR)
 
     def shows(self, x: Array, z: Array) -> Array:
-        slack = 1e-6 * (self.x[1] - self.x[0])
+        slack = ROUNDING * (self.x[1] - self.x[0])
         return np.asarray(np.hypot(x - np.clip(x, *self.x), z - np.clip(z, *self.z)) <= slack)
 
     def mark(self, axes: Axes, points: Array, look: dict[str, Any], bold: bool) -> None:

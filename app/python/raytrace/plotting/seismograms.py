@@ -13,9 +13,9 @@ from ..errors import InputError
 from . import receiver_axis, style
 from .canvas import Canvas
 from .options import Options
-from .reader import Array, Reader, stride
+from .reader import ROUNDING, Array, Reader, stride
 from .section import cell_edges
-from .selection import choose_shots, log, spread
+from .selection import choose_shots, log, thin_evenly
 
 MOST_PANELS = 12
 MOST_COLUMNS = 4
@@ -69,14 +69,14 @@ def read(result: Reader, options: Options, shot: int, most: int) -> Gather:
     against, places, offset = place_receivers(result, options, shot)
     low, high = receiver_axis.limits(options, against) or (-np.inf, np.inf)
     in_view = [int(i) for i in np.argsort(places, kind="stable") if low <= places[i] <= high]
-    receivers = spread(in_view, most)
+    receivers = thin_evenly(in_view, most)
 
     recorded = result["seismograms/t"]
     interval = recorded[1] - recorded[0] if len(recorded) > 1 else 1
     first, last = options.tlim or (0, recorded[-1])
     delays = receiver_axis.delay(options, offset)
     first, last = max(first, -delays.max()), min(last, recorded[-1])
-    times = interval * np.arange(np.ceil(first / interval), np.floor(last / interval + 1e-6) + 1)
+    times = interval * np.arange(np.ceil(first / interval), np.floor(last / interval + ROUNDING) + 1)
     if not receivers or len(times) < 2:
         raise InputError(
             "under two samples are in view: widen --xlim, --zlim or --tlim, or the survey's `duration`"
@@ -110,7 +110,7 @@ def full_scale(gathers: Sequence[Array], percentile: float) -> float:
 
 
 def draw_wiggles(axes: Axes, gather: Gather, scale: float) -> None:
-    shown = spread(range(len(gather.places)), 4 * MOST_WIGGLES)
+    shown = thin_evenly(range(len(gather.places)), 4 * MOST_WIGGLES)
     places, times = gather.places[shown], gather.times
     spacing = float(np.median(np.diff(places))) if len(places) > 1 else 1
     swings = spacing * np.clip(1.5 * gather.traces[shown] / scale, -2, 2)
@@ -161,7 +161,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
             axes.xaxis.set_major_locator(MaxNLocator(12 // columns, steps=[1, 2, 5, 10]))
         if gather.ticks is not None:
             decimals = max(0, 2 - int(np.floor(np.log10(np.ptp(gather.ticks) or 1))))
-            ranks = spread(range(len(gather.ticks)), 8 // columns + 1)
+            ranks = thin_evenly(range(len(gather.ticks)), 8 // columns + 1)
             axes.set_xticks(ranks, [f"{gather.ticks[rank]:.{decimals}f}" for rank in ranks])
         if canvas.is_leftmost(axes):
             axes.set_ylabel(receiver_axis.time_label(result, options))

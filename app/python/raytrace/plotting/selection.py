@@ -16,7 +16,7 @@ T = TypeVar("T")
 log = logging.getLogger("raytrace.plot")
 
 
-def spread(items: Sequence[T], most: int) -> list[T]:
+def thin_evenly(items: Sequence[T], most: int) -> list[T]:
     """At most that many items, evenly spread, with both ends; a single one is the middle."""
     if len(items) <= most:
         return list(items)
@@ -25,7 +25,7 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
 
 
-def scatter(items: Sequence[T], most: int) -> list[T]:
+def thin_at_random(items: Sequence[T], most: int) -> list[T]:
     """The same for items that are rows of a grid, with which an even stride would fall into step."""
     if len(items) <= most:
         return list(items)
@@ -68,7 +68,7 @@ def choose_shots(
         asked = sorted(set(asked) & set(among))
     if len(asked) > most:
         log.info(f"drawing {most} of the {len(asked)} shots, evenly spread")
-    return spread(asked, most)
+    return thin_evenly(asked, most)
 
 
 def choose_phases(result: Reader, options: Options) -> list[int]:

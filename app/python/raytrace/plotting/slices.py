@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from ..errors import InputError
 from . import stations, style, surfaces
 from .options import Options
-from .reader import Array, Reader
+from .reader import ROUNDING, Array, Reader
 from .section import Section
 from .surfaces import bracket
 
@@ -76,7 +76,7 @@ class Slice(Section):
         return np.asarray((1 - weight) * plane(before) + weight * plane(after))
 
     def _reaching(self, group: str, nodes: Array) -> Array:
-        if not nodes[0] - 1e-6 * self.corridor <= self.at <= nodes[-1] + 1e-6 * self.corridor:
+        if not nodes[0] - ROUNDING * self.corridor <= self.at <= nodes[-1] + ROUNDING * self.corridor:
             raise InputError(
                 f"--slice {self.normal}={self.at:.10g} misses /{group}, "
                 f"which reaches from {nodes[0]:.10g} to {nodes[-1]:.10g}"
@@ -86,9 +86,8 @@ class Slice(Section):
     def curves(self, group: str) -> tuple[Array, Array]:
         before, after, weight = bracket(self.result[f"{group}/{self.normal}"], self.at)
         depths = np.moveaxis(self.result[f"{group}/z"], 1 + "xy".index(self.normal), 0)
-        return self.result[f"{group}/{self.axis_names[0]}"], (1 - weight) * depths[before] + weight * depths[
-            after
-        ]
+        places = self.result[f"{group}/{self.axis_names[0]}"]
+        return places, (1 - weight) * depths[before] + weight * depths[after]
 
     def draw_interfaces(self, axes: Axes) -> None:
         if self.normal != "z":

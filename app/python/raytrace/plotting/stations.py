@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .reader import Array, Reader
-from .selection import spread
+from .selection import thin_evenly
 
 SHOT_COLOUR, RECEIVER_COLOUR = "#cc3311", "#0055aa"
 MOST_STARS = 50
@@ -19,7 +19,7 @@ def receivers(result: Reader, shots: Sequence[int]) -> list[Array]:
         return [np.unique(result.pair_points(result["residuals/shot"], result["residuals/receiver"]), axis=0)]
     if "receivers/z" not in result:
         return []
-    return [result.receiver_points(shot) for shot in (spread(shots, 5) if result.spread_moves else [0])]
+    return [result.receiver_points(shot) for shot in (thin_evenly(shots, 5) if result.spread_moves else [0])]
 
 
 def marks(result: Reader, shots: Sequence[int]) -> Iterator[tuple[Array, dict[str, Any]]]:

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from ..errors import InputError
 from . import style
 from .options import Options
-from .reader import Array, Reader
+from .reader import ROUNDING, Array, Reader
 
 
 def bracket(nodes: Array, at: Any) -> tuple[Array, Array, Array]:
@@ -39,7 +39,7 @@ class Surface:
     def levels(self) -> Array:
         """Round depths for its contours, and none if it is level."""
         low, high = np.nanmin(self.z), np.nanmax(self.z)
-        if self.relief <= 1e-6 * np.ptp(self.x):
+        if self.relief <= ROUNDING * np.ptp(self.x):
             return np.empty(0)
         levels = np.asarray(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high))
         # A contour at the depth of a level stretch would follow its ripples.

@@ -10,7 +10,7 @@ from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
 from .section import Section, window
-from .selection import choose_phases, log, sample_arrivals
+from .selection import choose_phases, log, sample_arrivals, thin_at_random
 from .stations import RECEIVER_COLOUR, SHOT_COLOUR
 
 PIXELS = (1200, 800)
@@ -84,9 +84,7 @@ def read_rays(result: Reader, options: Options) -> list[Array]:
     rows = found["row"][np.isin(found["phase"], choose_phases(result, options))]
     if len(rows) > options.rays:
         log.info(f"drawing {options.rays} of {round(weight * len(rows))} rays; --rays draws more")
-        # An even stride would fall into step with the receivers.
-        rows = np.sort(np.random.default_rng(0).choice(rows, options.rays, replace=False))
-    return result.paths("arrivals", list(rows), list(result.axes), MOST_SAMPLES)
+    return result.paths("arrivals", thin_at_random(list(rows), options.rays), list(result.axes), MOST_SAMPLES)
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:

@@ -9,14 +9,15 @@ from ..errors import InputError
 from . import style
 from .reader import Array, Reader
 from .section import window
-from .selection import spread
+from .selection import thin_evenly
 
 MOST_RAYS = 2000
 MOST_SAMPLES = 4_000_000
 MOST_FRONTS = 1000
+SHADOW_PER_GAP, SHADOW_PER_FRONT = 4, 0.03  # a shadow is wider than both, so a mere fanning out is none
 
 
-class Pace:
+class PathTimer:
     """Times along a path between its samples.
 
     A path thinned to a tolerance has no samples along its straight parts, however the velocity changes
@@ -60,13 +61,15 @@ def broken_at_gaps(front: Array) -> Array:
     gaps = np.hypot(*np.diff(front, axis=0).T)
     if np.isnan(gaps).all():
         return front
-    widest = max(4 * np.nanmedian(gaps), 0.03 * np.nansum(gaps))
+    widest = max(SHADOW_PER_GAP * np.nanmedian(gaps), SHADOW_PER_FRONT * np.nansum(gaps))
     return np.insert(front, np.flatnonzero(gaps > widest) + 1, np.nan, axis=0)
 
 
-def fronts_of(result: Reader, pace: Pace, rows: Sequence[int], interval: float, samples: int) -> list[Array]:
+def fronts_of(
+    result: Reader, timer: PathTimer, rows: Sequence[int], interval: float, samples: int
+) -> list[Array]:
     rows = sorted(rows, key=result.unread("rays/angle").__getitem__)
-    paths = [pace.refine(path) for path in result.paths("rays", rows, ["t", "x", "z"], samples)]
+    paths = [timer.refine(path) for path in result.paths("rays", rows, ["t", "x", "z"], samples)]
     first, last = (float(result.unread("rays/angle")[row]) for row in (rows[0], rows[-1]))
     if len(rows) > 2 and 360 - (last - first) < 1.5 * (last - first) / (len(rows) - 1):
         paths.append(paths[0])  # the fan goes all the way round
@@ -82,10 +85,10 @@ def fronts_of(result: Reader, pace: Pace, rows: Sequence[int], interval: float, 
 def draw(axes: Axes, result: Reader, fans: Sequence[tuple[int, int]], interval: float) -> None:
     for field in "txz":
         result.need(f"paths/{field}", "for wavefronts, put `paths: {fields: [t, x, z]}` under `output`")
-    pace = Pace(result)
+    timer = PathTimer(result)
     several_phases = len({phase for _, phase in fans}) > 1
     for fan in fans:
         colour = style.colour(fan[1]) if several_phases else "#cc3311" if len(fans) == 1 else "k"
-        rows = spread(result.fan(*fan), max(20, MOST_RAYS // len(fans)))
-        for front in fronts_of(result, pace, rows, interval, MOST_SAMPLES // len(fans)):
+        rows = thin_evenly(result.fan(*fan), max(20, MOST_RAYS // len(fans)))
+        for front in fronts_of(result, timer, rows, interval, MOST_SAMPLES // len(fans)):
             axes.plot(*front.T, color=colour, linewidth=0.9, zorder=3)
