@@ -96,7 +96,7 @@ Handle write_access() {
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
   // A buffer would put off small writes until a handle's destructor, where their failure goes unseen.
   checked(H5Pset_sieve_buf_size(access, 0));
-  // Large datasets start on a page, so that writing one never has to read a neighbour's page first.
+  // A large dataset starts on a page, and so is written in whole pages.
   checked(H5Pset_alignment(access, 16 * page, page));
   return access;
 }
