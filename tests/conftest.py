@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "inversions")
+pytest.register_assert_rewrite("harness", "inversions", "storage")
 
 import harness  # noqa: E402 (after the line above, so that its assertions explain themselves)
 

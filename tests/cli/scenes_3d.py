@@ -66,3 +66,18 @@ def dipping(**sections):
         "azimuths": [0, 90, 200],
         "output": {"paths": {"interval": 0.1}, "illumination": dict(MESH)},
     } | sections
+
+
+def first_breaks():
+    """Every product of the eikonal solver, for a moving spread on a dipping top."""
+    return dipping(
+        receivers={"offset": {"x": [300, -500], "y": [400, -200]}, "z": {"interface": "ramp"}},
+        trace={"spacing": 150},
+        output={
+            "paths": True,
+            "arrivals": {"method": "eikonal", "paths": True},
+            "tables": MESH | {"method": "eikonal"},
+            "illumination": MESH | {"of": "arrivals"},
+            "sensitivity": dict(MESH),
+        },
+    )

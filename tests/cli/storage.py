@@ -3,9 +3,19 @@
 import os
 from pathlib import Path
 
-from harness import PROGRAM, evenly, small_survey
+from harness import (
+    PROGRAM,
+    Result,
+    assert_identical,
+    evenly,
+    raytrace,
+    run_arguments,
+    small_survey,
+    write_survey,
+)
 
 SHIM = PROGRAM.parent / "tests" / "store" / "libfault_shim.so"
+OFTEN = ("--checkpoint", "1e-9")
 
 
 def every_product(shots=5):
@@ -34,6 +44,11 @@ def every_product(shots=5):
     )
 
 
+def without_model(survey):
+    """Its picture would be most of the writes."""
+    return survey | {"output": survey["output"] | {"model": False}}
+
+
 def faulty(**settings):
     """An environment in which the program runs under tests/store/fault_shim.cpp; see there for settings."""
     assert SHIM.exists(), f"build the tests first: {SHIM} is missing"
@@ -44,3 +59,32 @@ def faulty(**settings):
 
 def files_of(name="out.h5"):
     return sorted(path.name for path in Path().glob(f"*{name}*"))
+
+
+class Job:
+    """A run or an inversion with a checkpoint at every chance; its result; and its file operations."""
+
+    def __init__(self, folder, survey, command="run"):
+        self.command = command
+        self.survey = write_survey(survey, folder / "survey.yaml")
+        log = folder / "operations"
+        raytrace(*self.arguments(output=folder / "whole.h5"), env=faulty(fault_log=log))
+        self.whole = Result(folder / "whole.h5")
+        self.operations = log.read_text().split()
+
+    def arguments(self, *flags, output="out.h5"):
+        return [self.command, *run_arguments(self.survey, output, *OFTEN, *flags)[1:]]
+
+    def break_off(self, fault, *flags, call="rename", at=2, status=None):
+        """By default at the second checkpoint."""
+        return raytrace(
+            *self.arguments(*flags), status=status, env=faulty(fault=fault, fault_call=call, fault_at=at)
+        )
+
+    def finish(self, *flags):
+        log = raytrace(*self.arguments(*flags)).stderr
+        result = Result("out.h5", log)
+        assert_identical(result, self.whole)
+        assert result.attrs["steps"] == self.whole.attrs["steps"]
+        assert files_of() == ["out.h5"]
+        return result

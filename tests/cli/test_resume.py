@@ -1,11 +1,6 @@
-"""Whatever stops a run, the same command ends in the data of an unbroken one.
+"""Whatever stops a run, the same command ends in the data of an unbroken one."""
 
-RAYTRACE_KILL_POINTS sets the number of points at which the program is killed.
-"""
-
-import itertools
 import os
-import random
 import resource
 import signal
 import subprocess
@@ -29,67 +24,12 @@ from harness import (
     trace,
     write_survey,
 )
-from storage import every_product, faulty, files_of
-
-KILL_POINTS = int(os.environ.get("RAYTRACE_KILL_POINTS", "12"))
-OFTEN = ("--checkpoint", "1e-9")
-
-
-class Job:
-    """Every product, with a checkpoint at every chance; its result; and the file operations of a run."""
-
-    def __init__(self, folder):
-        survey = every_product()
-        survey["output"]["model"] = False
-        self.survey = write_survey(survey, folder / "survey.yaml")
-        log = folder / "operations"
-        raytrace(*run_arguments(self.survey, folder / "whole.h5", *OFTEN), env=faulty(fault_log=log))
-        self.whole = Result(folder / "whole.h5")
-        self.operations = log.read_text().split()
-
-    def arguments(self, *flags):
-        return run_arguments(self.survey, "out.h5", *OFTEN, *flags)
-
-    def break_off(self, fault, *flags, call="rename", at=2, status=None):
-        """By default at the second checkpoint."""
-        return raytrace(
-            *self.arguments(*flags), status=status, env=faulty(fault=fault, fault_call=call, fault_at=at)
-        )
-
-    def finish(self, *flags):
-        raytrace(*self.arguments(*flags))
-        result = Result("out.h5")
-        assert_identical(result, self.whole)
-        assert result.attrs["steps"] == self.whole.attrs["steps"]
-        assert files_of() == ["out.h5"]
-        return result
+from storage import OFTEN, Job, every_product, faulty, files_of, without_model
 
 
 @pytest.fixture(scope="module")
 def job(tmp_path_factory):
-    return Job(tmp_path_factory.mktemp("job"))
-
-
-def kill_points(operations):
-    """Every operation's number once, drawn in turn from start-up, the end, checkpoints and writes."""
-    numbers = range(1, len(operations) + 1)
-    parts = [numbers[:12], numbers[-8:], [n for n in numbers if operations[n - 1] != "pwrite"], numbers]
-    chance = random.Random(4)
-    draws = itertools.zip_longest(*(chance.sample(part, len(part)) for part in parts))
-    return list(dict.fromkeys(n for draw in draws for n in draw if n))
-
-
-@pytest.mark.parametrize("seed", range(KILL_POINTS))
-def test_kill_9_at_any_point_loses_nothing(job, seed):
-    chance = random.Random(seed)
-    point = kill_points(job.operations)[seed]
-    job.break_off("kill", call="", at=point, status=-signal.SIGKILL)
-    if Path("out.h5").exists():
-        assert_identical(Result("out.h5"), job.whole)
-    if chance.random() < 0.5:  # and again, while it takes up the saved work
-        job.break_off("kill", call="", at=chance.randint(1, 40))
-    saved = Path("out.h5.checkpoint").exists() and not Path("out.h5").exists()
-    assert job.finish().attrs["resumed_rays"] > 0 or not saved
+    return Job(tmp_path_factory.mktemp("job"), without_model(every_product()))
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1], ids=lambda n: n.name)

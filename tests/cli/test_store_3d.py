@@ -9,20 +9,10 @@ import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import Result, assert_identical, raytrace, run_arguments, trace, write_survey
-from scenes_3d import MESH, OBLIQUE, dipping, every_product
+from scenes_3d import OBLIQUE, dipping, every_product, first_breaks
 from storage import faulty
 
-FIRST_BREAKS = dipping(
-    receivers={"offset": {"x": [300, -500], "y": [400, -200]}, "z": {"interface": "ramp"}},
-    trace={"spacing": 150},
-    output={
-        "paths": True,
-        "arrivals": {"method": "eikonal", "paths": True},
-        "tables": MESH | {"method": "eikonal"},
-        "illumination": MESH | {"of": "arrivals"},
-        "sensitivity": dict(MESH),
-    },
-)
+FIRST_BREAKS = first_breaks()
 each_survey = pytest.mark.parametrize("survey", [every_product(), FIRST_BREAKS], ids=["rays", "eikonal"])
 
 
