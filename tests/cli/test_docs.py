@@ -4,23 +4,27 @@ as a built checkout. The words after a block's opening fence say what it is:
     sh, python        is run and must succeed; a page's Python blocks share their variables
     yaml              is a whole survey, and is traced
     ANY file=NAME     is saved under that name, for the blocks that follow
-    ANY fragment      is a part of something, or needs the reader's own files, a cluster, root or a build.
-                      YAML must parse, shell must parse and use only flags that exist, Python must compile
+    yaml fragment     is part of a survey, which readers_files.py completes, and is checked
+    sh fragment       is run too, but needs files of the reader's or tools that stand_ins.py stands in for
     text, math, ...   is only for reading
 """
 
+import importlib.util
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 import yaml
 
-from harness import PATIENCE, PROGRAM, ROOT, raytrace, trace, write_script
+import stand_ins
+from harness import PATIENCE, PROGRAM, ROOT, raytrace, trace, write_script, write_survey
+from readers_files import supply_files, survey_around
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
@@ -29,34 +33,36 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 @pytest.fixture
 def _built_checkout(monkeypatch):
-    """Building and testing are what has brought us here, so those scripts have nothing left to do."""
     shutil.copytree(ROOT / "configs", "configs")
     shutil.copytree(ROOT / "scripts", "scripts")
-    write_script("scripts/build", "true")
-    write_script("scripts/test", "true")
-    write_script("build/python3", f'exec {shlex.quote(sys.executable)} "$@"')
+    python = shlex.quote(sys.executable)
+    for name in stand_ins.TOOLS:
+        write_script(name, f'exec {python} {shlex.quote(stand_ins.__file__)} {name} "$@"')
+    for name in ("python", "python3"):
+        write_script(f"build/{name}", f'exec {python} "$@"')
     Path("build/raytrace").symlink_to(PROGRAM)
     monkeypatch.setenv("PATH", str(Path("build").resolve()), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(PROGRAM.parent / "python"), prepend=os.pathsep)
+    monkeypatch.setenv("RAYTRACE", str(PROGRAM))
     monkeypatch.setenv("RAYTRACE_INSTALL", "no")
+    monkeypatch.setenv("CONDA_PREFIX", os.environ.get("CONDA_PREFIX", "conda"))
     monkeypatch.setenv("MPLBACKEND", "agg")
 
 
-def run_shell(text, *flags):
-    line = ["bash", "-euo", "pipefail", *flags, "-c", text]
+def blocks_of(page):
+    for fence, text in BLOCK.findall(page.read_text()):
+        language, *marks = fence.split() or [""]
+        yield language, marks, text
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def run_shell(text):
+    line = ["bash", "-euo", "pipefail", "-c", text]
     finished = subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, check=False)
     assert finished.returncode == 0, f"{text}\n{finished.stderr}"
-
-
-def check_fragment(language, text):
-    if language == "yaml":
-        assert yaml.safe_load(text)
-    elif language == "python":
-        compile(text, "fragment", "exec")
-    elif language == "sh":
-        run_shell(text, "-n")
-        for command, rest in re.findall(r"\braytrace ([a-z]+)\b([^#|;&\n]*)", text.replace("\\\n", " ")):
-            known = raytrace(command, "--help").stdout
-            assert all(flag in known for flag in re.findall(r"(?<= )--?[a-z][a-z-]*", rest)), text
 
 
 def run_block(language, marks, text, variables):
@@ -64,38 +70,88 @@ def run_block(language, marks, text, variables):
     for name in names:
         Path(name).write_text(text)
     if "fragment" in marks:
-        check_fragment(language, text)
+        supply_files(text)
+    if language == "yaml" and "fragment" in marks:
+        raytrace("check", write_survey(survey_around(yaml.safe_load(text))))
     elif language == "yaml":
         result = trace(text)
-        assert any(name in result and len(result[name]) > 0 for name in ("rays/t", "arrivals/t"))
-    elif names:
-        return
-    elif language == "sh":
+        assert any(
+            name in result and len(result[name]) > 0 for name in ("rays/t", "arrivals/t", "tables/first/t")
+        )
+    elif language == "sh" and not names:
         run_shell(text)
-    elif language == "python":
+    elif language == "python" and not names:
         exec(text, variables)
-    else:
+    elif not names:
         assert language in ("text", "math", "cpp", "cmake"), (
             f"say after the fence what this block is:\n{text}"
         )
 
 
+def needs_module(language, text, page):
+    if language == "python":
+        return "import raytrace" in page.read_text()
+    scripts = [(ROOT / name).read_text() for name in re.findall(r"configs/\w+\.py", text)]
+    return any("import raytrace" in code for code in [text, *scripts])
+
+
 @each_page
 @pytest.mark.usefixtures("_built_checkout")
 def test_code_blocks(page):
-    if "import raytrace" in page.read_text():
-        pytest.importorskip("raytrace._core")
-    variables = {}
-    for fence, text in BLOCK.findall(page.read_text()):
-        language, *marks = fence.split() or [""]
-        run_block(language, marks, text, variables)
+    has_module = importlib.util.find_spec("raytrace._core") is not None
+    variables, left_out = {}, 0
+    for language, marks, text in blocks_of(page):
+        if has_module or not needs_module(language, text, page):
+            run_block(language, marks, text, variables)
+        else:
+            left_out += 1
+    if located := [*Path().glob("loc/last.hyp")]:
+        assert_near_the_stated_hypocentre(located[0].read_text(), page)
+    if left_out:
+        pytest.skip(f"the Python module is not built, and {left_out} of the blocks need it")
+
+
+def assert_near_the_stated_hypocentre(found, page):
+    stated = re.search(r"# x (\S+), y (\S+), z (\S+)", page.read_text()).groups()
+    node_spacing = 1  # km
+    assert [*map(float, found.split()[2::2])] == pytest.approx([*map(float, stated)], abs=node_spacing)
+
+
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", text))
+
+
+@cache
+def flags_of(command):
+    usage = raytrace(command, "--help").stdout
+    assert "Seismic ray tracing" not in usage, f"{command} is no command, and got the program's own help"
+    return flags_in(usage)
+
+
+@each_page
+def test_commands_in_the_prose_exist(page):
+    """They are patterns, such as `raytrace check SURVEY`, or else whole test suites, and so cannot be run."""
+    for span in re.findall(r"`([^`\n]+)`", prose_of(page)):
+        if call := re.match(r"raytrace ([a-z]+)(.*)", span):
+            assert flags_in(call[2]) <= flags_of(call[1]), span
+        for path in re.findall(r"(?<!\S)(?:scripts|tests|configs|\.ci)/[\w./-]*", span):
+            assert (ROOT / path).exists(), span
+        if call := re.search(r"\bscripts/test (.*)", span):
+            stand_ins.build_or_test(call[1].split())
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @each_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text()))
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    prose = re.sub(r"`[^`\n]*`", "", prose_of(page))
+    for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
