@@ -103,7 +103,7 @@ def pip(arguments):
     assert arguments[0] in ("install", "wheel") and call.rest == ["."]
     if call.config_settings:
         option = re.fullmatch(r"cmake\.define\.(\w+)=\w+", call.config_settings)[1]
-        lists = "".join(file.read_text() for file in [ROOT / "CMakeLists.txt", *ROOT.glob("cmake/*.cmake")])
+        lists = "".join(file.read_text() for file in [ROOT / "CMakeLists.txt", ROOT / "cuda/CMakeLists.txt"])
         assert re.search(rf"(option|set)\({option} ", lists)
 
 
