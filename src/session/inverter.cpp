@@ -7,6 +7,7 @@
 #include "base/round_numbers.hpp"
 #include "invert/matching.hpp"
 #include "products/produce.hpp"
+#include "result/counted.hpp"
 #include "session/inversion_surveys.hpp"
 #include "session/saved_inversion.hpp"
 #include "store/destination.hpp"
@@ -20,8 +21,8 @@ namespace {
 void log_plan(const Log& log, const survey::Survey& start) {
   const survey::Inversion& inversion = *start.inversion;
   const std::string_view unit = name_of(start.units);
-  log.info("inverting {} pick{} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}", start.picks->rows.size(),
-           start.picks->rows.size() == 1 ? "" : "s", inversion.unknowns(), inversion.spacing.x,
+  log.info("inverting {} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}",
+           result::counted(std::ssize(start.picks->rows), "pick"), inversion.unknowns(), inversion.spacing.x,
            start.model.is_3d() ? fmt::format("{:.4g} by ", inversion.spacing.y) : "", inversion.spacing.z,
            unit,
            start.output.has_arrivals_by(survey::Method::rays)
@@ -52,6 +53,7 @@ Options prepare(const Context& context, Runner& runner, const survey::Survey& st
 /// all of it would hold for a solver of first order, and a third for one of second.
 void judge_lattice(const Log& log, const survey::Survey& start, const std::vector<double>& times,
                    const result::MemoryResult& coarse) {
+  constexpr double error_per_change = 0.5;
   constexpr double harmless_chi2 = 0.25;  // half the picks' errors, which adds 12% to the residuals
   const survey::Matcher matcher = invert::match_picks(*start.picks, coarse);
   survey::Misfit change;
@@ -59,9 +61,10 @@ void judge_lattice(const Log& log, const survey::Survey& start, const std::vecto
     if (!std::isnan(times[i]))
       change.add({.time = times[i], .error = start.picks->rows[i].error}, matcher.matches()[i]);
   }
-  const std::string error =
-      fmt::format("the lattice errs by about {:.2g} ms in the final model", 1000 * change.rms() / 2);
-  if (change.chi2() / 4 <= harmless_chi2 * std::max(1.0, start.inversion->chi2)) return log.info("{}", error);
+  const std::string error = fmt::format("the lattice errs by about {:.2g} ms in the final model",
+                                        1000 * change.rms() * error_per_change);
+  if (change.chi2() * square(error_per_change) <= harmless_chi2 * std::max(1.0, start.inversion->chi2))
+    return log.info("{}", error);
   log.warning("{}, which is not small beside the picks' errors; invert again with trace.spacing: {}", error,
               down_to_two_digits(start.trace.spacing.length / 2));
 }
@@ -87,7 +90,7 @@ survey::Survey iterate(const Context& context, Runner& runner, const InversionSu
 survey::Survey iterate_beside(const Context& context, Runner& runner, const InversionSurveys& surveys,
                               const Options& options, const std::filesystem::path& file,
                               const SavedInversion& saved) {
-  store::StagedFile staged(context.log, file, store::StagedFile::Start::as_left, context.stop);
+  store::StagedFile staged(context, file, store::StagedFile::Start::as_left);
   invert::State state = saved.read(surveys.start().inversion->unknowns());
   // A result that was begun is that of the saved model, and of no other.
   if (state.unknowns.empty()) staged.clear();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace raytrace::store {
 namespace {
@@ -75,7 +76,6 @@ std::optional<result::Attribute> read_attribute(hid_t attribute) {
 }
 
 template <class Info>
-#include <utility>
 herr_t collect_name(hid_t /*object*/, const char* name, const Info* /*info*/, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(name);
   return 0;
@@ -96,6 +96,7 @@ Handle write_access() {
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
   // A buffer would put off small writes until a handle's destructor, where their failure goes unseen.
   checked(H5Pset_sieve_buf_size(access, 0));
+  // A large dataset starts on a page, and so is written in whole pages.
   checked(H5Pset_alignment(access, 16 * page, page));
   return access;
 }

@@ -18,9 +18,10 @@ using result::Role;
 /// Shards are copied in waves, of so many open files: a quarter of what the process may open, and no
 /// more than keeps their buffers to a few megabytes.
 std::size_t wave_size() {
+  constexpr rlim_t most_shards_open = 32;
   rlimit open_files = {};
   getrlimit(RLIMIT_NOFILE, &open_files);
-  return std::clamp<rlim_t>(open_files.rlim_cur / 4, 1, 32);
+  return std::clamp<rlim_t>(open_files.rlim_cur / 4, 1, most_shards_open);
 }
 
 class Merger {
@@ -122,7 +123,7 @@ bool merge_shards(const Context& context, const std::vector<std::filesystem::pat
   const ShardSet shards = gather_shards(context.stop, files);
   const Destination destination = {.file = output, .fingerprint = shards.whole.fingerprint, .force = force};
   if (already_done(context, destination)) return false;
-  StagedFile staged(context.log, output, StagedFile::Start::empty, context.stop);
+  StagedFile staged(context, output);
   refuse_other_content(destination);
   const MergePlan plan(context.stop, shards);
   Merger merger(plan, staged);

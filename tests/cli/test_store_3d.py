@@ -9,20 +9,10 @@ import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import Result, assert_identical, raytrace, run_arguments, trace, write_survey
-from scenes_3d import MESH, OBLIQUE, dipping, every_product
+from scenes_3d import OBLIQUE, dipping, every_product, first_breaks
 from storage import faulty
 
-FIRST_BREAKS = dipping(
-    receivers={"offset": {"x": [300, -500], "y": [400, -200]}, "z": {"interface": "ramp"}},
-    trace={"spacing": 150},
-    output={
-        "paths": True,
-        "arrivals": {"method": "eikonal", "paths": True},
-        "tables": MESH | {"method": "eikonal"},
-        "illumination": MESH | {"of": "arrivals"},
-        "sensitivity": dict(MESH),
-    },
-)
+FIRST_BREAKS = first_breaks()
 each_survey = pytest.mark.parametrize("survey", [every_product(), FIRST_BREAKS], ids=["rays", "eikonal"])
 
 
@@ -81,7 +71,9 @@ def test_a_reflector_ends_at_its_files_edges_and_is_stored_on_them():
 
 def test_check_and_info_count_in_three_dimensions():
     survey = write_survey(FIRST_BREAKS)
-    assert "# 18 rays (shots: 3, phases: 1, angles: 2, azimuths: 3)" in raytrace("check", survey).stdout
+    checked = raytrace("check", survey).stdout
+    assert "# 18 rays (shots: 3, phases: 1, angles: 2, azimuths: 3)" in checked
+    assert "# lattice: 28 x 21 x 11 nodes" in checked
     result = trace(survey)
     path, rows = result.path, len(result["arrivals/t"])
     with h5py.File(path, "r+") as file:
