@@ -154,15 +154,23 @@ double least_memory(const Survey& survey, double spacing) {
          solver_share;
 }
 
+double first_spacing(const model::Model& model, double finest, const std::function<double(double)>& wider,
+                     const std::function<bool(double)>& is_wide_enough) {
+  if (finest >= model.size() || is_wide_enough(finest)) return finest;
+  std::vector<double> spacings = {wider(finest)};
+  while (spacings.back() < model.size()) spacings.push_back(wider(spacings.back()));
+  return *std::partition_point(spacings.begin(), spacings.end() - 1, std::not_fn(is_wide_enough));
+}
+
 double spacing_that_fits(const Survey& survey, double finest, double memory) {
   const model::Model& model = survey.model;
   constexpr double past_two_digits = 1.005;
-  double spacing = up_to_two_digits(std::max(finest, model.size() / most_cells_along));
-  while (spacing < model.size() &&
-         (least_memory(survey, spacing) > memory || !lattice_size(model, spacing).is_within_limits())) {
-    spacing = up_to_two_digits(past_two_digits * spacing);
-  }
-  return spacing;
+  return first_spacing(
+      model, up_to_two_digits(std::max(finest, model.size() / most_cells_along)),
+      [](double spacing) { return up_to_two_digits(past_two_digits * spacing); },
+      [&](double spacing) {
+        return least_memory(survey, spacing) <= memory && lattice_size(model, spacing).is_within_limits();
+      });
 }
 
 double memory_for_solver(const Survey& survey, std::size_t memory, bool is_default) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,11 @@ std::vector<physics::Wave> solved_waves(const Survey& survey);
 
 /// The least memory of a run that solves for one source at a time.
 double least_memory(const Survey& survey, double spacing);
+
+/// The first of the spacings `finest`, wider(finest), ... that is wide enough, or else is the model's size or
+/// more. A lattice only shrinks as its spacing grows, and sizing one samples every top, so this bisects.
+double first_spacing(const model::Model& model, double finest, const std::function<double(double)>& wider,
+                     const std::function<bool(double)>& is_wide_enough);
 
 /// The finest spacing of two digits, from `finest` up, that is within the limits and fits in so much memory.
 double spacing_that_fits(const Survey& survey, double finest, double memory);

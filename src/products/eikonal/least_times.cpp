@@ -13,10 +13,11 @@ namespace {
 double spacing_of_check(const model::Model& model) {
   // Some tenths of a second a shot. An anisotropic node costs about twelve isotropic ones.
   const double most_work = model.is_anisotropic() ? 5e4 : 3e5;
-  constexpr double growth = 1.03;
-  double spacing = std::cbrt(model.width * model.breadth * model.height / most_work);
-  while (spacing < model.size() && survey::lattice_size(model, spacing).work() > most_work) spacing *= growth;
-  return spacing;
+  constexpr double growth = 1.03;  // a tenth of the nodes
+  return survey::first_spacing(
+      model, std::cbrt(model.width * model.breadth * model.height / most_work),
+      [](double spacing) { return spacing * growth; },
+      [&](double spacing) { return survey::lattice_size(model, spacing).work() <= most_work; });
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ Lattice<D>::Lattice(const Context& context, const model::Model& model, physics::
            .node_sheets = placed_.share(arrays_.node_sheets),
            .vertex_sheets = placed_.share(arrays_.vertex_sheets)};
   context.log.debug("lattice: {} nodes, and {} pieces of cut cells",
-                    survey::lattice_size(model, spacing).text(), arrays_.pieces.size());
+                    survey::LatticeSize{in_space(vec_cast<double>(strata_.cells()))}.text(),
+                    arrays_.pieces.size());
 }
 
 template <int D>
