@@ -218,7 +218,7 @@ class SeedGraph {
   void bend_paths() {
     for (Stop& end : stops_) {
       if (end.node == no_node || end.before <= 0) continue;
-      std::vector<Turn<D>> path;  // from its end
+      std::vector<PathVertex<D>> path;  // from its end
       for (const Stop* stop = &end; stop->before >= 0; stop = &stops_[stop->before]) {
         const Stop& before = stops_[stop->before];
         path.push_back({stop->at, stop->top, stop->leg_formation,
@@ -226,9 +226,9 @@ class SeedGraph {
                                                               grain * lattice_.length())});
       }
       path.push_back({source_});
-      slide_turns(strata_, std::span(path), 0.5 / crossings_a_cell<D>);
+      bend_path(strata_, std::span(path), 0.5 / crossings_a_cell<D>);
       double time = 0;
-      for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+      for (std::size_t i = 0; i + 1 < path.size() && time < end.time; ++i) {
         const auto [at, next] = std::pair(path[i].at, path[i + 1].at);
         const int formation = path[i].formation;
         time += straight_time(formation, at, slowness(formation, at), next, slowness(formation, next));
