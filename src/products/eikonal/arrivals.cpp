@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "products/arrivals.hpp"
+#include "products/arrival_rows.hpp"
 #include "products/eikonal/paths.hpp"
 #include "products/jacobian.hpp"
 #include "survey/lattice.hpp"
@@ -29,9 +29,8 @@ Arrival row_of(const model::Model& model, const Pair<D>& pair, double t_star) {
           .t_star = t_star};
 }
 
-/// Returns the pairs of shot and receiver that some phase joins.
 template <int D>
-std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pair<D>> pairs) {
+void put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pair<D>> pairs) {
   const survey::Survey& survey = batch.run.survey;
   const bool attenuates = survey.model.attenuates();
   std::vector<Arrival> rows;
@@ -57,7 +56,6 @@ std::int64_t put_pairs(const run::Batch& batch, const Solver& solver, std::span<
     if (output.illuminates_by_arrivals()) illuminate(batch, lines);
   }
   if (output.jacobian) put_jacobian<D>(batch, paths);
-  return pairs_reached(rows);
 }
 
 }  // namespace
@@ -101,10 +99,9 @@ void put_eikonal_arrivals(const run::Batch& batch, const Solver& solver, std::in
                           const std::function<void(std::span<Pair<D>>)>& find) {
   const survey::Survey& survey = batch.run.survey;
   std::vector<Pair<D>> pairs;
-  std::int64_t reached = 0;
   const auto flush = [&] {
     find(pairs);
-    reached += put_pairs<D>(batch, solver, pairs);
+    put_pairs<D>(batch, solver, pairs);
     pairs.clear();
   };
   for (const survey::Station& shot : batch.stations(0, batch.count)) {
@@ -115,7 +112,7 @@ void put_eikonal_arrivals(const run::Batch& batch, const Solver& solver, std::in
     }
   }
   flush();
-  count_pairs(batch, reached);
+  count_pairs(batch);
 }
 
 template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<2>&, std::span<Pair<2>>);

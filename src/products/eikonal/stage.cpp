@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "base/memory.hpp"
-#include "products/arrivals.hpp"
+#include "products/arrival_rows.hpp"
 #include "products/eikonal/arrivals.hpp"
 #include "products/eikonal/tables.hpp"
 #include "survey/lattice.hpp"
@@ -67,7 +67,7 @@ template <int D>
 void solve_and_put(const run::Batch& batch, const Solver& solver, const Groups& groups,
                    const Stations& shots) {
   const survey::Survey& survey = batch.run.survey;
-  if (shots.empty()) return count_pairs(batch, 0);
+  if (shots.empty()) return count_pairs(batch);
   Solutions<D> solutions;
   solver.solve(shots, groups, solutions);
   if (survey.output.has_tables_by(survey::Method::eikonal))
