@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "products/ground_motion.hpp"
-#include "products/seismogram.hpp"
 #include "search/fan/transmission.hpp"
 
 namespace raytrace::products {

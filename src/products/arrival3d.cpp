@@ -1,6 +1,5 @@
 #include "products/arrival.hpp"
 #include "products/ground_motion.hpp"
-#include "products/seismogram.hpp"
 
 namespace raytrace::products {
 namespace {
@@ -57,7 +56,7 @@ Complex<double> recorded_share(survey::Component component, const ArrivingWave& 
   if (component == Component::ray || component == Component::pressure)
     return {component_factor(component, {wave.wave}, at_shot, at_receiver), 0};
   if (wave.displacement.size() == 0) return {0, 0};
-  return wave.along(component == Component::x ? 0 : component == Component::y ? 1 : 2) / wave.amplitude();
+  return wave.along(axis_of(component)) / wave.amplitude();
 }
 
 }  // namespace

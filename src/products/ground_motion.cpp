@@ -1,11 +1,36 @@
 #include "products/ground_motion.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "physics/launch.hpp"
-#include "products/seismogram.hpp"
 
 namespace raytrace::products {
+namespace {
+
+/// Pressure over particle velocity in a P wave: the bulk modulus over vp.
+/// No real solid has a modulus of 0 or less, but a model can, and its pressures must stay finite.
+double bulk_impedance(const physics::Elastic& rock) {
+  constexpr double softest = 1e-6;  // of the P-wave modulus
+  return rock.density * rock.vp * std::max(1 - 4.0 / 3 * square(rock.vs / rock.vp), softest);
+}
+
+}  // namespace
+
+double component_factor(survey::Component component, const Incidence& incidence,
+                        const physics::Elastic& at_shot, const physics::Elastic& at_receiver) {
+  const bool is_p = incidence.wave == physics::Wave::p;
+  if (component == survey::Component::ray) return 1;
+  if (component == survey::Component::pressure)
+    return is_p ? bulk_impedance(at_receiver) / bulk_impedance(at_shot) : 0;
+  if (incidence.wave == physics::Wave::sh || component == survey::Component::y)
+    return incidence.wave == physics::Wave::sh && component == survey::Component::y ? 1 : 0;
+  const double slowness = std::hypot(incidence.slowness.x, incidence.slowness.z);
+  if (slowness == 0) return 0;
+  const double x = is_p ? incidence.slowness.x : incidence.sv_sign * incidence.slowness.z;
+  const double z = is_p ? incidence.slowness.z : -incidence.sv_sign * incidence.slowness.x;
+  return (component == survey::Component::x ? x : z) / slowness;
+}
 
 double anisotropic_factor(survey::Component component, physics::Wave wave, const Vec<double, 3>& axis,
                           const model::RockShape& shape, const Vec<double, 3>& slowness,
@@ -30,8 +55,7 @@ double anisotropic_factor(survey::Component component, physics::Wave wave, const
                               ? cross(axis, outward)
                               : std::sin(from_axis) * outward + std::cos(from_axis) * axis;
   if (dot(motion, near) < 0) motion = -1.0 * motion;
-  if (component != Component::pressure)
-    return motion[component == Component::x ? 0 : component == Component::y ? 1 : 2];
+  if (component != Component::pressure) return motion[axis_of(component)];
 
   // Minus the mean normal stress, over the particle velocity.
   const double across = (2 * (c11 - c66) + c13) * dot(motion, outward) * p_across;

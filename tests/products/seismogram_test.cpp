@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "math/fourier.hpp"
+#include "products/ground_motion.hpp"
 #include "products/seismogram.hpp"
 
 using namespace raytrace;
