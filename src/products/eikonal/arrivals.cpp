@@ -1,6 +1,7 @@
 #include "products/eikonal/arrivals.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "products/arrival_rows.hpp"
 #include "products/eikonal/paths.hpp"
@@ -35,6 +36,7 @@ void put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pa
   const bool attenuates = survey.model.attenuates();
   std::vector<Arrival> rows;
   std::vector<LeastTimePath<D>> paths;
+  rows.reserve(pairs.size());
   for (const Pair<D>& pair : pairs) {
     if (!pair.found.exists()) continue;
     paths.push_back({pair.found, solver.lattice<D>(survey.phases[pair.phase].wave)});
@@ -60,22 +62,25 @@ void put_pairs(const run::Batch& batch, const Solver& solver, std::span<const Pa
 
 }  // namespace
 
+int place_among(std::span<const survey::Station> stations, const survey::Station& station) {
+  const auto found = std::ranges::lower_bound(stations, station.index, {}, &survey::Station::index);
+  assert(found != stations.end() && found->index == station.index);
+  return static_cast<int>(found - stations.begin());
+}
+
 template <int D>
 void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Solved<D>& solved,
-                  std::span<Pair<D>> pairs) {
-  const auto by_number = [](const survey::Station& a, const survey::Station& b) { return a.index < b.index; };
+                  std::span<Pair<D>* const> pairs) {
+  if (pairs.empty()) return;
   for (const physics::Wave wave : survey::solved_waves(survey)) {
     const search::Solution<D>& solution = solved.solutions[wave];
     std::vector<Pair<D>*> chosen;
     std::vector<search::Goal<D>> goals;
-    for (Pair<D>& pair : pairs) {
-      const auto [source, past] =
-          std::equal_range(solved.sources.begin(), solved.sources.end(),
-                           solved.are_receivers ? pair.receiver : pair.shot, by_number);
-      if (source == past || survey.phases[pair.phase].wave != wave) continue;
-      chosen.push_back(&pair);
-      goals.push_back({solution.lattice().site_of(solved.are_receivers ? pair.shot : pair.receiver),
-                       static_cast<int>(source - solved.sources.begin())});
+    for (Pair<D>* pair : pairs) {
+      if (survey.phases[pair->phase].wave != wave) continue;
+      chosen.push_back(pair);
+      goals.push_back({solution.lattice().site_of(solved.are_receivers ? pair->shot : pair->receiver),
+                       place_among(solved.sources, solved.are_receivers ? pair->receiver : pair->shot)});
     }
     std::vector<search::FirstBreak<D>> found = first_breaks(queue, solution, goals, needs_paths(survey));
     for (std::size_t i = 0; i < found.size(); ++i) {
@@ -115,8 +120,10 @@ void put_eikonal_arrivals(const run::Batch& batch, const Solver& solver, std::in
   count_pairs(batch);
 }
 
-template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<2>&, std::span<Pair<2>>);
-template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<3>&, std::span<Pair<3>>);
+template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<2>&,
+                           std::span<Pair<2>* const>);
+template void follow_pairs(kernels::Queue&, const survey::Survey&, const Solved<3>&,
+                           std::span<Pair<3>* const>);
 template double bytes_a_pair<2>(const survey::Survey&);
 template double bytes_a_pair<3>(const survey::Survey&);
 template void put_eikonal_arrivals(const run::Batch&, const Solver&, std::int64_t,

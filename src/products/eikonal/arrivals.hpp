@@ -24,10 +24,13 @@ struct Solved {
   const Solutions<D>& solutions;
 };
 
-/// Finds the first break of each pair whose station is among those solved for.
+/// Of a station that is one of some, which come by rising number.
+int place_among(std::span<const survey::Station> stations, const survey::Station& station);
+
+/// Finds the first break of each pair. One of its stations must be among those solved for.
 template <int D>
 void follow_pairs(kernels::Queue& queue, const survey::Survey& survey, const Solved<D>& solved,
-                  std::span<Pair<D>> pairs);
+                  std::span<Pair<D>* const> pairs);
 
 /// About the most host memory that a pair takes on its way to the writer.
 template <int D>

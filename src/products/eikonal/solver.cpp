@@ -71,6 +71,10 @@ double Solver::memory_for(std::int64_t sources) const {
   return (lattice_bytes_ + bytes_a_source_ * static_cast<double>(sources)) / survey::solver_share;
 }
 
+double Solver::bytes_beside(std::int64_t sources) const {
+  return survey::solver_share * std::max(static_cast<double>(run_.memory.bytes) - memory_for(sources), 0.0);
+}
+
 double Solver::scratch_bytes(int workers) const {
   const auto bytes = static_cast<double>(run_.memory.bytes);
   if (run_.on_host()) return (1 - survey::solver_share) / 2 * bytes / workers;

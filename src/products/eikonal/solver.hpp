@@ -60,6 +60,8 @@ class Solver {
   /// How many sources' times fit in memory, and what a run would need for a number of them.
   std::int64_t room() const { return room_; }
   double memory_for(std::int64_t sources) const;
+  /// What the times of so many sources leave of the solver's share of the memory that the run was given.
+  double bytes_beside(std::int64_t sources) const;
   /// What each of so many workers may fill with paths and rows on the host.
   double scratch_bytes(int workers) const;
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <mutex>
 
 #include "base/memory.hpp"
 #include "products/arrival_rows.hpp"
 #include "products/eikonal/arrivals.hpp"
+#include "products/eikonal/receiver_times.hpp"
 #include "products/eikonal/tables.hpp"
 #include "survey/lattice.hpp"
 #include "survey/stations.hpp"
@@ -42,17 +42,14 @@ Stations receivers_to_solve_for(const survey::Survey& survey) {
   Stations stations;
   for (std::int64_t i = 0; i < points.size(); ++i) {
     if (!used[i]) continue;
-    const auto station = survey.model.is_3d()
-                             ? survey::station_at(survey.model, {points.x[i], points.y[i], points.z[i]}, i)
-                             : survey::station_at(survey.model, points.x[i], points.z[i], i);
-    if (station) stations.push_back(*station);
+    if (const auto station = survey::station_of(survey.model, points, i)) stations.push_back(*station);
   }
   return stations;
 }
 
 template <int D>
-std::int64_t pairs_at_once(const run::Run& run, const Solver& solver, int workers) {
-  return 1 + static_cast<std::int64_t>(solver.scratch_bytes(workers) / bytes_a_pair<D>(run.survey));
+std::int64_t pairs_in(double bytes, const survey::Survey& survey) {
+  return 1 + static_cast<std::int64_t>(bytes / bytes_a_pair<D>(survey));
 }
 
 void advise_of_memory(const run::Run& run, const Solver& solver, std::int64_t sources, const char* gain) {
@@ -73,9 +70,11 @@ void solve_and_put(const run::Batch& batch, const Solver& solver, const Groups& 
   if (survey.output.has_tables_by(survey::Method::eikonal))
     put_eikonal_tables(batch, solver, solutions, groups.workers);
   if (!survey.output.has_arrivals_by(survey::Method::eikonal)) return;
-  put_eikonal_arrivals<D>(batch, solver, pairs_at_once<D>(batch.run, solver, groups.workers),
+  put_eikonal_arrivals<D>(batch, solver, pairs_in<D>(solver.scratch_bytes(groups.workers), survey),
                           [&](std::span<Pair<D>> pairs) {
-                            follow_pairs<D>(batch.queue, survey, {shots, false, solutions}, pairs);
+                            std::vector<Pair<D>*> all;
+                            for (Pair<D>& pair : pairs) all.push_back(&pair);
+                            follow_pairs<D>(batch.queue, survey, {shots, false, solutions}, all);
                           });
 }
 
@@ -104,76 +103,15 @@ void work_from_shots(const run::Run& run, const Solver& solver, run::Stage& stag
   };
 }
 
-/// The times from all receivers. They are kept for every batch if they fit, and else solved for again by
-/// each.
-template <int D>
-class ReceiverTimes {
- public:
-  ReceiverTimes(const run::Run& run, const Solver& solver, Stations receivers)
-      : run_(run),
-        solver_(solver),
-        receivers_(std::move(receivers)),
-        groups_(solver.share_out(std::ssize(receivers_))) {
-    if (places() <= solver.room()) kept_ = std::vector<Solutions<D>>(group_count());
-  }
-
-  bool are_kept() const { return !kept_.empty(); }
-  /// The sources that keeping them takes room for, with a packet's idle lanes.
-  std::int64_t places() const {
-    return group_count() * (groups_.in_packets ? run_.capacity.sources_a_sweep : groups_.size);
-  }
-
-  void follow(kernels::Queue& queue, std::span<Pair<D>> pairs) {
-    if (are_kept()) {
-      keep_all();
-      for (std::int64_t i = 0; i < group_count(); ++i)
-        follow_pairs<D>(queue, run_.survey, {group(i), true, kept_[i]}, pairs);
-      return;
-    }
-    for_each_group([&](std::int64_t i) {
-      Solutions<D> solutions;
-      solver_.solve(group(i), groups_, solutions);
-      follow_pairs<D>(*solver_.backend().open_queue(run_.context.stop), run_.survey,
-                      {group(i), true, solutions}, pairs);
-    });
-  }
-
- private:
-  std::int64_t group_count() const { return (std::ssize(receivers_) + groups_.size - 1) / groups_.size; }
-  std::span<const survey::Station> group(std::int64_t index) const {
-    const auto rest = std::span(receivers_).subspan(index * groups_.size);
-    return rest.first(std::min<std::size_t>(groups_.size, rest.size()));
-  }
-
-  void for_each_group(const std::function<void(std::int64_t)>& work) const {
-    parallel_for(groups_.workers, group_count(), 1, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t i = begin; i < end; ++i) work(i);
-    });
-  }
-
-  /// The first batch does it, so that a stage that was already done solves for nothing.
-  void keep_all() {
-    const std::scoped_lock lock(mutex_);
-    if (!solved_) for_each_group([&](std::int64_t i) { solver_.solve(group(i), groups_, kept_[i]); });
-    solved_ = true;
-  }
-
-  const run::Run& run_;
-  const Solver& solver_;
-  Stations receivers_;
-  Groups groups_;
-  std::vector<Solutions<D>> kept_;
-  std::mutex mutex_;
-  bool solved_ = false;
-};
-
 template <int D>
 void work_from_receivers(const run::Run& run, const Solver& solver, Stations receivers, run::Stage& stage) {
   const survey::Survey& survey = run.survey;
   const double pairs_a_shot = static_cast<double>(survey.phases.size()) * survey.receivers_a_shot();
   const auto times = std::make_shared<ReceiverTimes<D>>(run, solver, std::move(receivers));
   const int workers = times->are_kept() ? run.capacity.workers : 1;
-  const std::int64_t most_pairs = pairs_at_once<D>(run, solver, workers);
+  // Times that are not kept are solved for again by each batch, so the room that they leave goes to its
+  // pairs.
+  const std::int64_t most_pairs = pairs_in<D>(solver.scratch_bytes(workers) + times->spare_bytes(), survey);
   stage.batch_size = std::min(static_cast<double>(most_pairs) / pairs_a_shot,
                               std::ceil(static_cast<double>(run.shots()) / workers));
   if (!times->are_kept() && stage.batch_size < static_cast<double>(run.shots()))
