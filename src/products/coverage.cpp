@@ -63,14 +63,13 @@ class CellTracer {
 
   std::int64_t cells() const { return cells_; }
 
-  /// `writer` says where the visits go.
-  std::int64_t trace(const kernels::RaySource<D>& rays, int count,
+  /// So many of the rays, from one on. `writer` says where the visits go.
+  std::int64_t trace(const run::RaySet<D>& rays, int first, int count,
                      const kernels::CellWriter<T, D>& writer) const {
     const survey::Survey& survey = batch_.run.survey;
-    const run::Rays kind = rays.angles != nullptr ? run::Rays::of_angles : run::Rays::of_search;
     const kernels::CellJob<T, D> job = {
-        rays, {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, edges_, survey.model)};
-    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time, kind), count);
+        rays.from(first), {}, {static_cast<T>(tolerance_), 0}, on_mesh(writer, edges_, survey.model)};
+    return batch_.queue.trace(batch_.run.scene.tracing(job, survey.trace.max_time, rays.kind()), count);
   }
 
  private:
@@ -88,7 +87,7 @@ void illuminate_with(const run::Batch& batch, const run::RaySet<D>& rays) {
   const auto quanta = run::zeros<kernels::Word>(batch.queue, tracer.cells());
   batch.add_to(
       "steps",
-      tracer.trace(rays.from(0), rays.count(),
+      tracer.trace(rays, 0, rays.count(),
                    {.hits = hits.data(), .quanta = quanta.data(), .per_quantum = per_quantum(batch)}));
 
   const auto put = [&](const char* path, const run::Buffer<kernels::Word>& sums) {
@@ -166,7 +165,7 @@ template <int D>
 void put_sensitivity(const run::Batch& batch, const run::RaySet<D>& arrivals) {
   const CellTracer<double, D> tracer(batch, *batch.run.survey.output.sensitivity);
   const run::Buffer<int> counted(batch.queue, arrivals.count());
-  batch.add_to("steps", tracer.trace(arrivals.from(0), arrivals.count(), {.counts = counted.data()}));
+  batch.add_to("steps", tracer.trace(arrivals, 0, arrivals.count(), {.counts = counted.data()}));
   const std::vector<int> counts = counted.read();
 
   const double most_visits = batch.run.worker_bytes() / (2 * sizeof(kernels::CellVisit));
@@ -176,7 +175,7 @@ void put_sensitivity(const run::Batch& batch, const run::RaySet<D>& arrivals) {
     const std::vector<std::int64_t> starts = run::starts_of({counts.begin() + first, counts.begin() + end});
     const run::Buffer placed(batch.queue, starts);
     const auto visits = run::zeros<kernels::CellVisit>(batch.queue, starts.back());
-    tracer.trace(arrivals.from(first), end - first, {.starts = placed.data(), .visits = visits.data()});
+    tracer.trace(arrivals, first, end - first, {.starts = placed.data(), .visits = visits.data()});
     put_rows(batch, visits.read(), starts);
   }
 }

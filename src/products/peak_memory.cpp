@@ -7,6 +7,7 @@
 #include "products/eikonal/solver.hpp"
 #include "products/search_budget.hpp"
 #include "run/placed_layers.hpp"
+#include "run/placed_volumes.hpp"
 #include "survey/lattice.hpp"
 #include "survey/residuals.hpp"
 
@@ -54,7 +55,9 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
     work = std::max(work, std::min(survey::memory_for_solver(survey, memory.bytes, memory.is_default),
                                    lattices + std::min(allowed, result)));
   }
-  return {program_bytes + run::bytes_of_layers(survey, in_double) + bytes_of_picks(survey, work), work};
+  const double model =
+      survey.model.is_3d() ? run::bytes_of_volumes(survey) : run::bytes_of_layers(survey, in_double);
+  return {program_bytes + model + bytes_of_picks(survey, work), work};
 }
 
 void require_room_for_volumes(const survey::Survey& survey, const kernels::Capacity& capacity) {
@@ -68,7 +71,7 @@ void require_room_for_volumes(const survey::Survey& survey, const kernels::Capac
   };
   // The workers share half of what is free, and the model has the other half.
   const auto a_worker = static_cast<double>(capacity.device_bytes);
-  refuse("the model's volumes", run::bytes_of_layers(survey, true), a_worker * capacity.workers,
+  refuse("the model's volumes", run::bytes_of_volumes(survey), a_worker * capacity.workers,
          "use coarser or smaller grids");
   if (survey.output.illumination) {
     constexpr double maps = 2;  // of hits and of lengths

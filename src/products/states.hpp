@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,38 +18,45 @@ void put_states(const run::Batch& batch, const std::string& group, const kernels
   const model::Model& model = batch.run.survey.model;
   const physics::Frame& frame = model.frame;
 
-  // `convert` sees each value beside the same row of `beside`.
-  const auto put = [&](const char* name, T* column, bool unchanged, T* beside, auto convert) {
-    if (unchanged) {
-      batch.out.put_pieces<T>(group + name, count,
-                              [&](std::int64_t first, std::span<T> out) { read(column, first, out); });
-      return;
-    }
-    batch.out.put_pieces<double>(group + name, count, [&](std::int64_t first, std::span<double> out) {
-      std::vector<T> values(out.size());
-      std::vector<T> others(beside == nullptr ? 0 : out.size());
-      read(column, first, std::span(values));
-      if (beside != nullptr) read(beside, first, std::span(others));
-      for (std::size_t i = 0; i < out.size(); ++i)
-        out[i] = convert(values[i], beside == nullptr ? 0 : others[i]);
-    });
+  const auto put_as_it_is = [&](const char* name, const T* column) {
+    batch.out.put_pieces<T>(group + name, count,
+                            [&](std::int64_t first, std::span<T> out) { read(column, first, out); });
+  };
+  const auto piece_of = [&](const T* column, std::int64_t first, std::size_t size) {
+    std::vector<T> values(size);
+    read(column, first, std::span(values));
+    return values;
   };
   // A float32 on the far edge stands for that edge exactly.
-  const auto exact = [](T value, double edge) { return value == static_cast<T>(edge) ? edge : value; };
-  const auto x = [&](T value, T /*other*/) { return frame.survey_x(exact(value, model.width)); };
-  const auto z = [&](T value, T /*other*/) { return frame.survey_z(exact(value, model.height)); };
-  const auto slowness = [&](T value, T depth) { return value / frame.shrink(depth); };
-  const bool flat = frame.radius == 0;
+  const auto put_position = [&](const char* name, const T* column, bool is_moved, double edge,
+                                auto to_survey) {
+    if (!is_moved) return put_as_it_is(name, column);
+    batch.out.put_pieces<double>(group + name, count, [&](std::int64_t first, std::span<double> out) {
+      std::ranges::transform(piece_of(column, first, out.size()), out.begin(),
+                             [&](T at) { return to_survey(at == static_cast<T>(edge) ? edge : at); });
+    });
+  };
+  const bool is_flattened = frame.radius != 0;
+  const auto put_slowness = [&](const char* name, const T* column) {
+    if (!is_flattened) return put_as_it_is(name, column);
+    batch.out.put_pieces<double>(group + name, count, [&](std::int64_t first, std::span<double> out) {
+      std::ranges::transform(piece_of(column, first, out.size()),
+                             piece_of(columns.position.z, first, out.size()), out.begin(),
+                             [&](T slowness, T depth) { return slowness / frame.shrink(depth); });
+    });
+  };
 
-  put("/t", columns.t, true, nullptr, x);
-  put("/x", columns.position.x, frame.x0 == 0, nullptr, x);
-  put("/z", columns.position.z, frame.z0 == 0 && flat, nullptr, z);
-  put("/px", columns.slowness.x, flat, columns.position.z, slowness);
-  put("/pz", columns.slowness.z, flat, columns.position.z, slowness);
+  put_as_it_is("/t", columns.t);
+  put_position("/x", columns.position.x, frame.x0 != 0, model.width,
+               [&](double x) { return frame.survey_x(x); });
+  put_position("/z", columns.position.z, frame.z0 != 0 || is_flattened, model.height,
+               [&](double z) { return frame.survey_z(z); });
+  put_slowness("/px", columns.slowness.x);
+  put_slowness("/pz", columns.slowness.z);
   if constexpr (D == 3) {
-    const auto y = [&](T value, T /*other*/) { return frame.survey_y(exact(value, model.breadth)); };
-    put("/y", columns.position.y, frame.y0 == 0, nullptr, y);
-    put("/py", columns.slowness.y, true, nullptr, y);
+    put_position("/y", columns.position.y, frame.y0 != 0, model.breadth,
+                 [&](double y) { return frame.survey_y(y); });
+    put_as_it_is("/py", columns.slowness.y);
   }
 }
 

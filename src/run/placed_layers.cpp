@@ -9,7 +9,6 @@
 #include "model/fields.hpp"
 #include "model/top.hpp"
 #include "model/vertical_axis.hpp"
-#include "run/placed_volumes.hpp"
 #include "run/placing.hpp"
 
 namespace raytrace::run {
@@ -207,7 +206,6 @@ physics::BoxMedium<physics::VerticalAxis, float> place_vertical_axis(const surve
 }
 
 double bytes_of_layers(const survey::Survey& survey, bool also_in_double) {
-  if (survey.model.is_3d()) return bytes_of_volumes(survey);
   const bool single = survey.trace.in_single();
   const std::size_t a_patch =
       (single ? sizeof(Patch<float>) : 0) + (!single || also_in_double ? sizeof(Patch<double>) : 0);

@@ -29,7 +29,7 @@ PlacedLayers<T> place_layers(const survey::Survey& survey, PlacedData& data, boo
 physics::BoxMedium<physics::VerticalAxis, float> place_vertical_axis(const survey::Survey& survey,
                                                                      PlacedData& data, float longest_step);
 
-/// What a model takes on a CPU, as it is and as it is placed: in the survey's precision and perhaps in
+/// What a 2-D model takes on a CPU, as it is and as it is placed: in the survey's precision and perhaps in
 /// double.
 double bytes_of_layers(const survey::Survey& survey, bool also_in_double);
 

@@ -94,9 +94,7 @@ template <int D>
 double bytes_a_pair(const survey::Survey& survey) {
   constexpr double row = sizeof(Pair<D>) + sizeof(Arrival) + search::bytes_a_first_break<D>;
   if (!needs_paths(survey)) return row;
-  // A path has about a point for each cell of the model's size, which is held as it comes and as it goes.
-  const double points = survey.model.size() / survey.trace.spacing.length;
-  return row + 2 * sizeof(kernels::Waypoint<D>) * points;
+  return row + search::bytes_a_path<D>(survey.model.size() / survey.trace.spacing.length);
 }
 
 template <int D>

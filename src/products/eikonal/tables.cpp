@@ -114,11 +114,10 @@ std::vector<int> nodes_won_by_solver(const run::Batch& batch, const Solver& solv
   }
 
   const kernels::TableNodes<D>& nodes = solver.table_sites<D>(wave).on_host();
-  // A path has about a point for each cell of the model's size, which is held as it comes and as it goes.
-  const double points = model.size() / lattice.length();
-  const double bytes_a_path = search::bytes_a_first_break<D> + 2 * sizeof(kernels::Waypoint<D>) * points;
+  const double bytes_a_node =
+      search::bytes_a_first_break<D> + search::bytes_a_path<D>(model.size() / lattice.length());
   const auto at_once =
-      1 + static_cast<std::size_t>(solver.scratch_bytes(batch.run.capacity.workers) / bytes_a_path);
+      1 + static_cast<std::size_t>(solver.scratch_bytes(batch.run.capacity.workers) / bytes_a_node);
   for (std::size_t done = 0; done < doubtful.size();) {
     std::vector<search::Goal<D>> goals(std::min(at_once, doubtful.size() - done));
     for (std::size_t k = 0; k < goals.size(); ++k)

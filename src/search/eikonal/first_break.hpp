@@ -33,6 +33,13 @@ template <int D>
 inline constexpr double bytes_a_first_break = sizeof(Goal<D>) + sizeof(kernels::Target<D>) +
                                               sizeof(kernels::Trail<D>) + sizeof(FirstBreak<D>);
 
+/// What its path takes in a model of so many cells across: about a point for each, which is held as it comes
+/// and as it goes.
+template <int D>
+double bytes_a_path(double cells) {
+  return 2 * sizeof(kernels::Waypoint<D>) * cells;
+}
+
 /// Follows the first break at each goal back to its source.
 template <int D>
 std::vector<FirstBreak<D>> first_breaks(kernels::Queue& queue, const Solution<D>& solution,

@@ -1,6 +1,7 @@
 #include "search/front/acceptance3d.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "model/rock.hpp"
@@ -133,13 +134,12 @@ bool arrives(const survey::Survey& survey, const kernels::FrontFan& fan, const k
 }
 
 void drop_repeats(std::vector<TwoPointRay3d>& rays) {
-  const auto pair_of = [](const TwoPointRay3d& found) { return std::tie(found.fan, found.receiver.index); };
   std::ranges::sort(rays, {}, [&](const TwoPointRay3d& found) {
     const kernels::TrialRay3d& ray = found.ray;
-    return std::tuple(pair_of(found), !found.has_been_paired, ray.miss, ray.time, ray.take_off.x,
+    return std::tuple(found.fan_and_receiver(), !found.has_been_paired, ray.miss, ray.time, ray.take_off.x,
                       ray.take_off.y, ray.take_off.z, ray.leg_start);
   });
-  keep_firsts(rays, pair_of,
+  keep_firsts(rays, std::mem_fn(&TwoPointRay3d::fan_and_receiver),
               [](const TwoPointRay3d& a, const TwoPointRay3d& b) { return same_ray(a.ray, b.ray); });
 }
 

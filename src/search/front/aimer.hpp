@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "kernels/front/aim3d.hpp"
@@ -17,6 +18,9 @@ struct TwoPointRay3d {
   std::uint32_t history;
   Vec<float, 3> inward;          ///< as in kernels::Target3d
   bool has_been_paired = false;  ///< its fellow across a caustic has been looked for
+
+  /// Rays are sorted by this.
+  std::pair<int, int> fan_and_receiver() const { return {fan, receiver.index}; }
 };
 
 /// Shoots rays at targets, all side by side, until each is settled.

@@ -122,10 +122,9 @@ void TwoPointSearch3d::complete_folds(std::size_t at_once) {
 bool TwoPointSearch3d::is_owed(const Candidate& candidate) const {
   const kernels::Sighting& seen = candidate.seen;
   if (!is_sure(seen) || seen.time > batch_.run.survey.trace.max_time) return false;
-  const auto pair_of = [](const TwoPointRay3d& found) { return std::pair(found.fan, found.receiver.index); };
   const std::pair pair(candidate.fan, receivers_[seen.receiver].index);
-  for (auto found = std::ranges::lower_bound(rays_, pair, {}, pair_of);
-       found != rays_.end() && pair_of(*found) == pair; ++found) {
+  for (auto found = std::ranges::lower_bound(rays_, pair, {}, &TwoPointRay3d::fan_and_receiver);
+       found != rays_.end() && found->fan_and_receiver() == pair; ++found) {
     if (accounts_for(found->ray.time_abreast(), seen, settings_.lengths.ray_spacing)) return false;
   }
   return true;
