@@ -7,7 +7,8 @@
 namespace raytrace::invert {
 
 SparseMatrix roughness_matrix(const survey::Inversion& inversion) {
-  const double bend = std::sqrt(0.1);
+  constexpr double weight_of_second_differences = 0.1;
+  const double bend = std::sqrt(weight_of_second_differences);
   std::vector<Eigen::Triplet<double>> entries;
   int differences = 0;
   const auto add = [&](std::int64_t node, std::int64_t stride, std::initializer_list<double> stencil) {

@@ -5,14 +5,14 @@
 
 namespace raytrace::invert {
 
-StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing,
+StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, StepStart start,
                      const Weights& likely)
     : roughness_(roughness),
       chi2_(misfit.chi2()),
       matched_(static_cast<double>(misfit.matched())),
-      gradient_(footing.gradient),
-      roughness_gradient_(roughness * footing.change),
-      free_(std::move(footing.free)),
+      gradient_(start.gradient),
+      roughness_gradient_(roughness * start.change),
+      free_(std::move(start.free)),
       basis_(free_.size(), most_directions),
       normal_basis_(free_.size(), most_directions),
       projected_normal_(most_directions, most_directions),
@@ -22,7 +22,7 @@ StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness
   // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
   constexpr double ridge = 1e-8;
   SparseMatrix approximation = free_.asDiagonal() * (likely.of_roughness() * roughness) * free_.asDiagonal();
-  approximation.diagonal().array() += footing.normal_diagonal.array() + likely.of_length() +
+  approximation.diagonal().array() += start.normal_diagonal.array() + likely.of_length() +
                                       likely.of_roughness() * (1 - free_.array() + ridge);
   preconditioner_.compute(approximation);
 }

@@ -19,7 +19,7 @@ struct Weights {
 };
 
 /// Where a step starts.
-struct Footing {
+struct StepStart {
   const Vector& gradient;         ///< J' W r
   const Vector& normal_diagonal;  ///< of J' W J
   const Vector& change;           ///< u
@@ -32,7 +32,7 @@ struct Footing {
 class StepSpace {
  public:
   /// It grows quickest for weights near `likely`.
-  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, Footing footing,
+  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, StepStart start,
             const Weights& likely);
 
   int size() const { return size_; }

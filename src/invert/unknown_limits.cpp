@@ -11,7 +11,8 @@ namespace {
 
 /// How far ln vp can go toward a limit, with vs as it is, while the rock stays stable with a step to spare.
 double stable_change(model::RockShape shape, double limit) {
-  const double step = std::copysign(0.05, limit), shear = shape.shear;
+  constexpr double margin = 0.05;  // in ln vp
+  const double step = std::copysign(margin, limit), shear = shape.shear;
   double change = 0;
   for (; std::abs(change) < std::abs(limit); change += step) {
     shape.shear = shear * std::exp(-2 * (change + 2 * step));

@@ -23,7 +23,8 @@ constexpr double core_reach = 4.6;
 constexpr double tail_reach = 120;
 /// The trapezoid rule makes the shape repeat every 512 in y, which leaves errors of 1e-8.
 constexpr double frequency_step = pi / 512;
-constexpr int frequencies = 1300;
+constexpr int frequencies =
+    1300;  ///< up to v = 8, where the widest spectrum, v^2 exp(-3v), is 4e-8 of its peak
 
 double column_of(double y) { return (1 + y / (2 + std::sqrt(4 + y * y))) * (column_steps / 2.0); }
 
@@ -47,7 +48,8 @@ std::vector<Complex<float>> tabulate_shapes() {
     }
   }
   std::vector<Complex<float>> shapes(std::size_t{rows} * columns);
-  for (int column = 3; column < columns - 3; ++column) {
+  constexpr int past_reach = 3;  // columns at each end
+  for (int column = past_reach; column < columns - past_reach; ++column) {
     const double angle = -2 * frequency_step * y_of(column);
     const Complex<double> turn = {std::cos(angle), std::sin(angle)};
     Complex<double> delay = {1, 0};

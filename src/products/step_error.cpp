@@ -74,13 +74,14 @@ class StepTrial {
   }
 
   Ends trace(double step) const {
-    std::vector<double> drifts(launches_.size());
+    const std::vector<double> column(launches_.size());
+    std::vector<double> drifts = column;
     std::vector<physics::Status> statuses(launches_.size());
-    Ends ends = {drifts};
+    Ends ends = {column};
     kernels::EndJob<double, D> job = {{launches_.data()}, {{ends.t.data()}, drifts.data(), statuses.data()}};
     for (int axis = 0; axis < D; ++axis) {
-      job.ends.points.position[axis] = (ends.position[axis] = drifts).data();
-      job.ends.points.slowness[axis] = (ends.slowness[axis] = drifts).data();
+      job.ends.points.position[axis] = (ends.position[axis] = column).data();
+      job.ends.points.slowness[axis] = (ends.slowness[axis] = column).data();
     }
     kernels::Tracing tracing = scene_.tracing(job, survey_.trace.max_time, run::Rays::of_angles);
     const auto set_step = [&]<class Engine>(Engine& engine) {

@@ -15,7 +15,7 @@ std::size_t weight(const Parcel& parcel) { return parcel.size + parcel_overhead;
 void Channel::send(std::int64_t batch, Parcel parcel) {
   std::unique_lock lock(mutex_);
   Batch& mine = batches_[batch];
-  const std::size_t kept_for_current = most_bytes_ / 4;
+  const std::size_t kept_for_current = most_bytes_ / 4;  // so that later batches cannot starve the writer
   has_room_.wait(lock, [&] {
     return failure_ || bytes_ + kept_for_current < most_bytes_ ||
            (batch == current_ && mine.bytes <= kept_for_current);

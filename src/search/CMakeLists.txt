@@ -1,6 +1,6 @@
 raytrace_library(search
   SOURCES eikonal/cutting.cpp eikonal/first_break.cpp eikonal/lattice.cpp eikonal/outline.cpp eikonal/seeds.cpp
-          eikonal/facets.cpp eikonal/plumb.cpp eikonal/polylines.cpp eikonal/prisms.cpp
+          eikonal/facets.cpp eikonal/slowness_profile.cpp eikonal/polylines.cpp eikonal/prisms.cpp
           eikonal/solution.cpp eikonal/table_sites.cpp eikonal/take_off.cpp
           eikonal/visit_order.cpp eikonal/wave_speed.cpp
           fan/acceptance.cpp fan/fan_rays.cpp fan/fan_search.cpp fan/first_fans.cpp fan/settings.cpp

@@ -83,7 +83,7 @@ def test_behind_a_ball_lens_come_a_minimum_a_saddle_and_a_maximum():
 
 
 def test_every_ray_is_found_again_at_its_own_end():
-    """Random rays crowd at caustics, so many of these have a fellow that no front tells apart from them."""
+    """Random rays crowd at caustics, so many of these have a partner that no front tells apart from them."""
     random = np.random.default_rng(2)
     survey = {"model": BUMPS, "shots": points([1900, 2400, 0]), "phases": [phase({"reflect": "bumps"})]}
     fan = {"angles": random.uniform(0, 30, 15).tolist(), "azimuths": random.uniform(0, 360, 15).tolist()}

@@ -36,7 +36,7 @@ Solver::Solver(const run::Run& run, kernels::Backend& backend)
 template <int D>
 void Solver::prepare() {
   const survey::Survey& survey = run_.survey;
-  auto& [lattices, table_sites] = std::get<Ground<D>>(ground_);
+  auto& [lattices, table_sites] = std::get<Lattices<D>>(lattices_);
   const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
   for (const physics::Wave wave : waves_) {
     lattices.make(wave, run_.context, survey.model, wave, survey.trace.spacing.length, backend_);

@@ -48,11 +48,11 @@ class Solver {
   /// D must be the model's dimension.
   template <int D>
   const search::Lattice<D>& lattice(physics::Wave wave) const {
-    return std::get<Ground<D>>(ground_).lattices[wave];
+    return std::get<Lattices<D>>(lattices_).lattices[wave];
   }
   template <int D>
   const search::TableSites<D>& table_sites(physics::Wave wave) const {
-    return std::get<Ground<D>>(ground_).table_sites[wave];
+    return std::get<Lattices<D>>(lattices_).table_sites[wave];
   }
 
   /// The quickest way through so many sources that fits in memory. The results do not depend on it.
@@ -70,7 +70,7 @@ class Solver {
 
  private:
   template <int D>
-  struct Ground {
+  struct Lattices {
     ByWave<search::Lattice<D>> lattices;
     ByWave<search::TableSites<D>> table_sites;
   };
@@ -81,7 +81,7 @@ class Solver {
   const run::Run& run_;
   kernels::Backend& backend_;
   std::vector<physics::Wave> waves_;
-  std::tuple<Ground<2>, Ground<3>> ground_;
+  std::tuple<Lattices<2>, Lattices<3>> lattices_;
   double lattice_bytes_ = 0, bytes_a_source_ = 0;
   std::int64_t room_ = INT_MAX;
 };

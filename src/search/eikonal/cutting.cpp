@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "search/eikonal/parts.hpp"
-#include "search/eikonal/plumb.hpp"
+#include "search/eikonal/slowness_profile.hpp"
 
 namespace raytrace::search {
 namespace {
@@ -95,14 +95,14 @@ class Cutter {
       return std::ranges::all_of(beside, [&](const int* rows) { return rows[row] == formation; }) ? formation
                                                                                                   : none;
     };
-    Plumb<D> plumb(speed_, strata_.to_model(vec_cast<double>(line)));
+    SlownessProfile<D> profile(speed_, strata_.to_model(vec_cast<double>(line)));
     const int first = out_.shape.node(line);
     for (int row = 0, below = around(0); row <= cells().z; ++row) {
       const int above = std::exchange(below, around(std::min(row, cells().z - 1)));
       if (above != below || below == none) continue;
       is_plain_[first + row] = 1;
       out_.slowness[first + row] =
-          static_cast<float>(speed_.slowest() * plumb.slowness(below, row * strata_.cell_size().z));
+          static_cast<float>(speed_.slowest() * profile.slowness(below, row * strata_.cell_size().z));
       if (speed_.is_anisotropic() && kernels::is_passable(out_.slowness[first + row]))
         out_.node_sheets[first + row] = sheet_at(below, vec_cast<double>(at_depth(line, row)));
     }

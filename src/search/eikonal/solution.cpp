@@ -43,12 +43,12 @@ Solution<D>::Solution(const Lattice<D>& lattice, std::vector<Site<D>> sources, i
   for (int axis = 0; axis < D; ++axis)
     paces_.sources[axis] = coordinates_.data() + std::int64_t{axis} * width;
   const run::Buffer<std::uint8_t> due(*queue_, std::int64_t{lattice_.view().shape.tile_count} * width);
-  sow(due);
+  seed_sources(due);
   sweep_until_settled(due);
 }
 
 template <int D>
-void Solution<D>::sow(const run::Buffer<std::uint8_t>& due) {
+void Solution<D>::seed_sources(const run::Buffer<std::uint8_t>& due) {
   const kernels::LatticeShape<D>& shape = lattice_.view().shape;
   std::vector<kernels::Seed> seeds;
   std::vector<std::uint8_t> flags(due.size());

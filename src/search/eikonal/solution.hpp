@@ -35,7 +35,7 @@ class Solution {
                  kernels::Waypoint<D>* waypoints = nullptr) const;
 
  private:
-  void sow(const run::Buffer<std::uint8_t>& due);
+  void seed_sources(const run::Buffer<std::uint8_t>& due);
   void sweep_until_settled(const run::Buffer<std::uint8_t>& due);
 
   const Lattice<D>& lattice_;

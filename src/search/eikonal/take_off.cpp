@@ -5,7 +5,7 @@
 
 #include "model/formations.hpp"
 #include "physics/scatter/sheet_crossings.hpp"
-#include "search/eikonal/bearing.hpp"
+#include "search/eikonal/arc_start.hpp"
 
 namespace raytrace::search {
 namespace {
@@ -64,32 +64,31 @@ std::optional<Vec<double, D>> incident(const Lattice<D>& lattice, int formation,
 /// The ray is an arc that bends toward slow rock, and its chord is turned by half as much as it is. That is
 /// exact in a constant gradient; if the gradient changes evenly, what counts is that at a third of the way.
 template <int D>
-Bearing<D> start_of_arc(const WaveSpeed<D>& speed, int formation, const Vec<double, D>& start,
-                        const Vec<double, D>& end) {
+ArcStart<D> start_of_arc(const WaveSpeed<D>& speed, int formation, const Vec<double, D>& start,
+                         const Vec<double, D>& end) {
   const Vec<double, D> chord = end - start;
-  return Bearing<D>::of_arc(chord, speed.velocity(formation, start + chord / 3.0).gradient,
-                            speed.velocity(formation, start + chord / 2.0).value);
+  return ArcStart<D>::of_arc(chord, speed.velocity(formation, start + chord / 3.0).gradient,
+                             speed.velocity(formation, start + chord / 2.0).value);
 }
 
 /// By the path's first leg, which is in this formation.
 template <int D>
-Bearing<D> toward_interface(const Lattice<D>& lattice, const Vec<double, D>& start, int formation,
-                            const kernels::Trail<D>& trail) {
+ArcStart<D> toward_interface(const Lattice<D>& lattice, const Vec<double, D>& start, int formation,
+                             const kernels::Trail<D>& trail) {
   const WaveSpeed<D>& speed = lattice.speed();
-  const Bearing<D> bearing = start_of_arc(speed, formation, start, lattice.to_model(trail.first.position));
-  if (trail.beyond.formation < 0 || trail.beyond.formation == formation) return bearing;
+  const ArcStart<D> arc = start_of_arc(speed, formation, start, lattice.to_model(trail.first.position));
+  if (trail.beyond.formation < 0 || trail.beyond.formation == formation) return arc;
   const Vec<double, D> crossing = lattice.to_model(trail.crossing);
   const auto onward =
       lattice.slowness_toward(trail.beyond.formation, trail.beyond.position, trail.heading_beyond);
   const auto wanted = incident(lattice, formation, trail.crossing, trail.beyond.formation, onward);
-  if (!wanted) return bearing;
-  const auto turn = bearing.turn_to_end_as(crossing - start, speed.heading_of(formation, crossing, *wanted));
+  if (!wanted) return arc;
+  const auto turn = arc.turn_to_end_as(crossing - start, speed.heading_of(formation, crossing, *wanted));
   // A greater turn means a diffraction, or a ray that is no arc.
-  if (!(Bearing<D>::size_of(turn) * norm(crossing - start) < crossing_error * lattice.length()))
-    return bearing;
+  if (!(ArcStart<D>::size_of(turn) * norm(crossing - start) < crossing_error * lattice.length())) return arc;
   // A change of slowness across the ray is carried along it, and so turns it less in slower rock.
-  return bearing.turned(speed.velocity(formation, start).value * turn /
-                        speed.velocity(formation, crossing).value);
+  return arc.turned(speed.velocity(formation, start).value * turn /
+                    speed.velocity(formation, crossing).value);
 }
 
 template <int D>

@@ -20,9 +20,11 @@ constexpr double ring_widths = 100;
 /// What a cell's time may err by, in the time that the wave takes for a ray spacing.
 constexpr double cell_time_error = 0.02;
 
-/// The miss that a ray is then allowed: half the resolution, or a thousandth of a short ray.
+/// The miss that a ray is allowed once its angle has no digits left: half the resolution, and less for a
+/// short ray.
 double greatest_miss(const model::Model& model, const kernels::TrialRay3d& ray) {
-  return std::min(resolution / 2 * model.size(), 1e-3 * ray.length());
+  constexpr double share_of_length = 1e-3;
+  return std::min(resolution / 2 * model.size(), share_of_length * ray.length());
 }
 
 /// Two places on a ray cannot be told apart within the miss of either, or ten times the miss that is wanted.
@@ -47,8 +49,8 @@ bool is_of_a_ring(const kernels::TrialRay3d& ray) {
 }
 
 bool same_ray(const kernels::TrialRay3d& a, const kernels::TrialRay3d& b) {
-  constexpr double margin = 4;  // at a caustic Newton's step is only half the way
-  constexpr double take_off_noise = 1e-9;
+  constexpr double margin = 4;             // at a caustic Newton's step is only half the way
+  constexpr double take_off_noise = 1e-9;  // radians, for rays whose Newton steps are both 0
   return std::abs(a.time_abreast() - b.time_abreast()) <=
              (same_place(a) + same_place(b)) * norm(a.slowness) &&
          (norm(a.take_off - b.take_off) <= margin * (norm(a.turn) + norm(b.turn)) + take_off_noise ||
@@ -92,7 +94,8 @@ void thin_out(std::vector<TwoPointSearch3d::Candidate>& candidates, double ray_s
   std::ranges::sort(candidates, {}, key);
   keep_firsts(candidates, group_of, [&](const Candidate& of, const Candidate& kept) {
     // Cells that hold the receiver are of one sheet only if it lies on a face between them.
-    constexpr float well_inside = 1e-3F, same_direction = 0.05F;
+    constexpr float well_inside = 1e-3F;     // as a barycentric weight; far over its rounding
+    constexpr float same_direction = 0.05F;  // radians, a sixth of what a tube may span
     const kernels::Sighting &a = of.seen, &b = kept.seen;
     return a.depth < well_inside && a.is_folded == b.is_folded && accounts_for(b.time, a, ray_spacing) &&
            norm(a.slowness - b.slowness) < same_direction * norm(a.slowness);

@@ -17,7 +17,7 @@ struct TwoPointRay3d {
   kernels::TrialRay3d ray;
   std::uint32_t history;
   Vec<float, 3> inward;          ///< as in kernels::Target3d
-  bool has_been_paired = false;  ///< its fellow across a caustic has been looked for
+  bool has_been_paired = false;  ///< its partner across a caustic has been looked for
 
   /// Rays are sorted by this.
   std::pair<int, int> fan_and_receiver() const { return {fan, receiver.index}; }

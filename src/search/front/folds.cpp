@@ -21,7 +21,7 @@ kernels::Target3d turned_by(const Vec<double, 3>& turn, const TwoPointRay3d& fou
 
 }  // namespace
 
-Fellows fellows_across_folds(Aimer& aimer, std::span<const TwoPointRay3d> rays, double ray_spacing) {
+Partners partners_across_folds(Aimer& aimer, std::span<const TwoPointRay3d> rays, double ray_spacing) {
   std::vector<kernels::Target3d> targets;
   std::vector<Vec<double, 3>> turns;
   for (const TwoPointRay3d& found : rays) {
@@ -33,17 +33,17 @@ Fellows fellows_across_folds(Aimer& aimer, std::span<const TwoPointRay3d> rays, 
   }
   const std::vector<kernels::Aim3d> trials = aimer.aim(targets, false);
 
-  Fellows fellows;
+  Partners partners;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const kernels::TrialRay3d &ray = rays[i].ray, &trial = trials[i].best;
     if (!trials[i].reached || trial.tube_area == ray.tube_area) continue;
     const Vec<double, 3> to_caustic = ray.tube_area / (ray.tube_area - trial.tube_area) * turns[i];
     if (norm(to_caustic) > widest_fold || norm(to_caustic) * norm(ray.weakest) > deepest_fold * ray_spacing)
       continue;
-    fellows.targets.emplace_back(turned_by(2.0 * to_caustic, rays[i])).inward = rays[i].inward;
-    fellows.owners.push_back(i);
+    partners.targets.emplace_back(turned_by(2.0 * to_caustic, rays[i])).inward = rays[i].inward;
+    partners.owners.push_back(i);
   }
-  return fellows;
+  return partners;
 }
 
 }  // namespace raytrace::search

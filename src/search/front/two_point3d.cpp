@@ -24,13 +24,15 @@ TwoPointSearch3d::TwoPointSearch3d(const run::Batch& batch, const FanSettings& s
   std::vector<kernels::ReceiverBins> bins;
   std::vector<int> starts;
   std::vector<std::size_t> first_starts;
+  constexpr float most_bins_a_spacing =
+      4;  // a cell is up to a spacing wide, and looks in each bin that it meets
   for (int shot = 0; shot < range.shots(); ++shot) {
     stations_.push_back(survey.receivers_of(batch.shot(range.first_shot() + shot), wanted.first, wanted.end));
     const auto first = static_cast<int>(receivers_.size());
     for (const survey::Station& at : stations_.back()) receivers_.push_back(with_boundary(survey.model, at));
     first_starts.push_back(starts.size());
     bins.push_back(sort_into_bins(std::span(receivers_).subspan(first), first,
-                                  settings.lengths.ray_spacing / 4, starts));
+                                  settings.lengths.ray_spacing / most_bins_a_spacing, starts));
   }
   placed_receivers_ = run::Buffer(batch.queue, receivers_);
   starts_ = run::Buffer(batch.queue, starts);
@@ -91,10 +93,10 @@ void TwoPointSearch3d::take_rays(std::span<const Candidate> candidates,
   }
 }
 
-void TwoPointSearch3d::add_fellows(std::size_t first, std::size_t end) {
+void TwoPointSearch3d::add_partners(std::size_t first, std::size_t end) {
   const survey::Survey& survey = batch_.run.survey;
   const std::vector<TwoPointRay3d> known(&rays_[first], &rays_[first] + (end - first));
-  auto [targets, owners] = fellows_across_folds(aimer_, known, settings_.lengths.ray_spacing);
+  auto [targets, owners] = partners_across_folds(aimer_, known, settings_.lengths.ray_spacing);
   const std::vector<kernels::Aim3d> aims = aimer_.aim(targets, survey.model.attenuates());
   for (std::size_t i = 0; i < aims.size(); ++i) {
     const TwoPointRay3d& owner = known[owners[i]];
@@ -104,7 +106,7 @@ void TwoPointSearch3d::add_fellows(std::size_t first, std::size_t end) {
   }
 }
 
-/// At a cusp a ray's fellow has another.
+/// At a cusp a ray's partner has another.
 void TwoPointSearch3d::complete_folds(std::size_t at_once) {
   constexpr int most_rounds = 3;
   for (int round = 0; round < most_rounds; ++round) {
@@ -114,7 +116,7 @@ void TwoPointSearch3d::complete_folds(std::size_t at_once) {
     for (TwoPointRay3d& found : rays_) found.has_been_paired = true;
     const std::size_t end = rays_.size();
     for (std::size_t first = paired; first < end; first += at_once)
-      add_fellows(first, std::min(end, first + at_once));
+      add_partners(first, std::min(end, first + at_once));
     drop_repeats(rays_);
   }
 }
@@ -133,10 +135,13 @@ bool TwoPointSearch3d::is_owed(const Candidate& candidate) const {
 std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
   const double spacing = settings_.lengths.ray_spacing;
   thin_out(candidates_, spacing);
-  // Enough to keep a backend busy, in a third of the memory.
+  constexpr double fewest_at_once = 256;        // keep a backend busy
+  constexpr double share_for_aiming = 1.0 / 3;  // the rest holds the candidates and their rays
   constexpr double bytes_a_target = 2 * (sizeof(kernels::Target3d) + sizeof(kernels::Aim3d));
-  const auto at_once = static_cast<std::size_t>(std::max(256.0, bytes_ / 3 / bytes_a_target));
+  const auto at_once =
+      static_cast<std::size_t>(std::max(fewest_at_once, share_for_aiming * bytes_ / bytes_a_target));
 
+  // Most candidates are hit by aiming straight at them. The others are then led along their waypoints.
   for (const bool leads : {false, true}) {
     std::vector<Candidate> missed;
     for (std::size_t first = 0; first < candidates_.size(); first += at_once) {

@@ -41,7 +41,7 @@ class TwoPointSearch3d {
                  std::vector<Candidate>& missed);
   /// Whether some ray should reach a candidate's receiver at its time, and none has.
   bool is_owed(const Candidate& candidate) const;
-  void add_fellows(std::size_t first, std::size_t end);
+  void add_partners(std::size_t first, std::size_t end);
   void complete_folds(std::size_t at_once);
 
   const run::Batch& batch_;

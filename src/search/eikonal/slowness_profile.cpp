@@ -1,4 +1,4 @@
-#include "search/eikonal/plumb.hpp"
+#include "search/eikonal/slowness_profile.hpp"
 
 #include <variant>
 
@@ -13,7 +13,7 @@ std::array<double, 4> bspline_weights(double offset) {
 
 }  // namespace
 
-void Plumb<3>::enter(int formation) {
+void SlownessProfile<3>::enter(int formation) {
   formation_ = formation;
   volume_ = &speed_.model().layers3d[formation].velocity(speed_.wave());
   const physics::Lattice<double, 3>& lattice = volume_->view.lattice;
@@ -27,7 +27,7 @@ void Plumb<3>::enter(int formation) {
   for (int k = 0; k < 4; ++k) held_[k] = coefficient(row_ + k);
 }
 
-double Plumb<3>::coefficient(int row) const {
+double SlownessProfile<3>::coefficient(int row) const {
   const model::Grid& grid = *volume_->grid;
   const auto sum = [&](const auto& all) {
     double total = 0;
@@ -42,7 +42,7 @@ double Plumb<3>::coefficient(int row) const {
   return volume_->view.scale * std::visit(sum, grid.values);
 }
 
-double Plumb<3>::slowness(int formation, double z) {
+double SlownessProfile<3>::slowness(int formation, double z) {
   point_.z = z;
   if (formation != formation_) enter(formation);
   const physics::Lattice<double, 3>& lattice = volume_->view.lattice;

@@ -11,21 +11,21 @@ namespace raytrace::search {
 /// - `of_arc` is that of the arc over a chord, in rock of this velocity and gradient.
 /// - `turn_to_end_as` is the small turn at the end of the arc over a chord that would give it a direction.
 template <int D>
-struct Bearing;
+struct ArcStart;
 
 template <>
-struct Bearing<2> {
+struct ArcStart<2> {
   using Vector = Vec<double, 2>;
   double radians;  ///< from straight down
 
-  static Bearing of_arc(const Vector& chord, const Vector& gradient, double velocity) {
+  static ArcStart of_arc(const Vector& chord, const Vector& gradient, double velocity) {
     return {radians_of(chord) + std::atan(cross(gradient, chord) / (2 * velocity))};
   }
   double turn_to_end_as(const Vector& chord, const Vector& wanted) const {
     return std::remainder(radians_of(wanted) - (2 * radians_of(chord) - radians), 2 * pi);
   }
   static double size_of(double turn) { return std::abs(turn); }
-  Bearing turned(double turn) const { return {radians + turn}; }
+  ArcStart turned(double turn) const { return {radians + turn}; }
   Vector direction() const { return {std::sin(radians), std::cos(radians)}; }
 
  private:
@@ -33,11 +33,11 @@ struct Bearing<2> {
 };
 
 template <>
-struct Bearing<3> {
+struct ArcStart<3> {
   using Vector = Vec<double, 3>;
   Vector unit;
 
-  static Bearing of_arc(const Vector& chord, const Vector& gradient, double velocity) {
+  static ArcStart of_arc(const Vector& chord, const Vector& gradient, double velocity) {
     const Vector along = normalised(chord);
     return {normalised(along + (norm(chord) / (2 * velocity)) * (gradient - dot(gradient, along) * along))};
   }
@@ -50,7 +50,7 @@ struct Bearing<3> {
     return turn - (dot(turn, unit) / (1 + dot(end, unit))) * (end + unit);
   }
   static double size_of(const Vector& turn) { return norm(turn); }
-  Bearing turned(const Vector& turn) const {
+  ArcStart turned(const Vector& turn) const {
     const double radians = norm(turn);
     return {radians > 0 ? std::cos(radians) * unit + (std::sin(radians) / radians) * turn : unit};
   }

@@ -9,9 +9,9 @@ namespace raytrace::search {
 
 /// A wave's slowness down one vertical line, at points that lie inside their formations.
 template <int D>
-class Plumb {
+class SlownessProfile {
  public:
-  Plumb(const WaveSpeed<D>& speed, const Vec<double, D>& top) : speed_(speed), point_(top) {}
+  SlownessProfile(const WaveSpeed<D>& speed, const Vec<double, D>& top) : speed_(speed), point_(top) {}
 
   double slowness(int formation, double z) {
     point_.z = z;
@@ -26,9 +26,9 @@ class Plumb {
 /// Down a line a volume is a spline in depth alone. Points that follow each other share its coefficients, and
 /// so cost a tenth of a sample each.
 template <>
-class Plumb<3> {
+class SlownessProfile<3> {
  public:
-  Plumb(const WaveSpeed<3>& speed, const Vec<double, 3>& top) : speed_(speed), point_(top) {}
+  SlownessProfile(const WaveSpeed<3>& speed, const Vec<double, 3>& top) : speed_(speed), point_(top) {}
 
   double slowness(int formation, double z);
 
