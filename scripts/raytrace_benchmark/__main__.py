@@ -6,7 +6,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from . import first_breaks, gradient, module, peers, products, rays, report, steppers, tomography, volumes
+from . import (
+    first_breaks,
+    gradient,
+    module,
+    peers,
+    products,
+    rays,
+    report,
+    scaling,
+    steppers,
+    tomography,
+    volumes,
+)
 from .bench import Bench
 from .model import prepare_model
 from .options import parse
@@ -45,6 +57,7 @@ PEERS: dict[str, Case] = {
 }
 AT_ONE_SCALE: dict[str, Case] = {
     "lattice": first_breaks.lattice,
+    "scaling": scaling.scaling,
     "python": module.python,
     "field": tomography.field_line,
     "steps-grid": steppers.grid,

@@ -37,6 +37,7 @@ class Bench:
     model: Model
     folder: Path
     scale: float = 1
+    memory: str = "auto"
 
     def on_cpu(self, threads: int) -> "Bench":
         return replace(self, options=replace(self.options, backend="cpu", threads=threads))
@@ -63,7 +64,8 @@ class Bench:
         file.write_text(json.dumps(survey, ensure_ascii=False), encoding="utf-8")  # JSON is YAML
         result.unlink(missing_ok=True)  # or the run would be charged for freeing it
         flags = ["--quiet", "--force", "--backend", self.options.backend, "--threads", self.options.threads]
-        timing = process.run([self.options.program, command, file, "-o", result, *flags], self.folder)
+        line = [self.options.program, command, file, "-o", result, *flags, "--memory", self.memory]
+        timing = process.run(line, self.folder)
         if command == "invert":
             return timing  # its result has the kernels' time for the last model alone
         with h5py.File(result) as opened:

@@ -129,6 +129,16 @@ def test_a_field_line_is_inverted_from_its_file():
     assert row["errors"][0]["values"]["RMS"] <= 0.5  # ms
 
 
+def test_each_count_is_grown_tenfold(backend):
+    benchmark("--backend", backend, "--only", "scaling")
+    rows = saved_rows().values()
+    counts = {"shots", "receivers", "model nodes", "table nodes", "layers", "phases", "picks"}
+    assert {row["unit"] for row in rows} == counts
+    for row in rows:
+        assert re.match(rf"\S+ times the (CPU )?time of {row['work'] // 10}\b", row["note"])
+        assert row["timing"]["peak_bytes"] > 0
+
+
 def test_calls_from_python_are_counted():
     pytest.importorskip("raytrace._core")
     benchmark("--only", "python")
