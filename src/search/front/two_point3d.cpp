@@ -134,7 +134,9 @@ bool TwoPointSearch3d::is_owed(const Candidate& candidate) const {
 
 std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
   const double spacing = settings_.lengths.ray_spacing;
+  found_ = {};
   thin_out(candidates_, spacing);
+  candidates_.shrink_to_fit();
   constexpr double fewest_at_once = 256;        // keep a backend busy
   constexpr double share_for_aiming = 1.0 / 3;  // the rest holds the candidates and their rays
   constexpr double bytes_a_target = 2 * (sizeof(kernels::Target3d) + sizeof(kernels::Aim3d));

@@ -10,6 +10,10 @@ namespace raytrace::search {
 /// Finds the receivers in a search's tubes, and then aims a ray at each from the shot.
 class TwoPointSearch3d {
  public:
+  /// About what a receiver takes on the host. Some 25 cells of a front see it, and all are candidates until
+  /// the search ends.
+  static constexpr double bytes_a_receiver = 4000;
+
   /// Throws OutOfMemory if what it finds does not fit in `bytes`, unless there is only one shot and phase.
   TwoPointSearch3d(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
                    const ReceiverRange& wanted, const FrontSearch& fronts, double bytes);
