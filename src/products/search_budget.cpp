@@ -9,6 +9,7 @@
 #include "products/tables.hpp"
 #include "search/fan/two_point.hpp"
 #include "search/front/front_search.hpp"
+#include "search/front/two_point3d.hpp"
 #include "survey/lattice.hpp"
 
 namespace raytrace::products {
@@ -56,7 +57,8 @@ double shot_bytes(const survey::Survey& survey) {
   if (!survey.output.has_arrivals_by(survey::Method::rays)) return 0;
   constexpr double copies = 3;
   const double a_receiver = copies * static_cast<double>(survey.phases.size() * sizeof(Arrival)) +
-                            search::TwoPointSearch::bytes_a_ray;
+                            (survey.model.is_3d() ? search::TwoPointSearch3d::bytes_a_receiver
+                                                  : search::TwoPointSearch::bytes_a_ray);
   return survey.receivers_a_shot() * a_receiver;
 }
 
