@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,10 @@ class Job:
     def __str__(self) -> str:
         what = "rays" if self.product == "rays" else f"{self.product} by {self.method}"
         return f"{3 if self.is_3d else 2}-D {what}{', narrow fan' if self.widest_angle == NARROW else ''}"
+
+    def with_count(self, name: str, count: int) -> "Job":
+        change: dict[str, Any] = {name: count}
+        return replace(self, **change)
 
     @property
     def extent(self) -> dict[str, float]:
@@ -145,7 +150,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
     bench = replace(bench, options=replace(bench.options, repeats=1))
     for count, job in JOBS:
         least = max(2, bench.scaled(getattr(job, count)))
-        few, many = (timing_of(bench, replace(job, **{count: n})) for n in (least, GROWTH * least))
+        few, many = (timing_of(bench, job.with_count(count, n)) for n in (least, GROWTH * least))
         ratio = many.cpu_seconds / few.cpu_seconds if on_cpu else many.seconds / few.seconds
         unit = count.replace("_", " ")
         note = (
