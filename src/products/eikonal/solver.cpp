@@ -36,7 +36,7 @@ Solver::Solver(const run::Run& run, kernels::Backend& backend)
 template <int D>
 void Solver::prepare() {
   const survey::Survey& survey = run_.survey;
-  auto& [lattices, table_sites] = std::get<Ground<D>>(ground_);
+  auto& [lattices, table_sites] = std::get<Lattices<D>>(lattices_);
   const survey::LatticeSize size = survey::lattice_size(survey.model, survey.trace.spacing.length);
   for (const physics::Wave wave : waves_) {
     lattices.make(wave, run_.context, survey.model, wave, survey.trace.spacing.length, backend_);
@@ -69,6 +69,10 @@ Groups Solver::share_out(std::int64_t sources) const {
 
 double Solver::memory_for(std::int64_t sources) const {
   return (lattice_bytes_ + bytes_a_source_ * static_cast<double>(sources)) / survey::solver_share;
+}
+
+double Solver::bytes_beside(std::int64_t sources) const {
+  return survey::solver_share * std::max(static_cast<double>(run_.memory.bytes) - memory_for(sources), 0.0);
 }
 
 double Solver::scratch_bytes(int workers) const {
