@@ -90,7 +90,7 @@ class Descent {
     const Vector diagonal = here_->normal_diagonal();
     WeightScale scale = weight_scale(diagonal);
     const Vector pull = gradient - scale.last.smoothing * (roughness_ * change);
-    StepSpace space(here_->misfit(), roughness_,
+    StepSpace space(here_->misfit(), settings_.grids, roughness_,
                     {gradient, diagonal, change, limits_.free_to_move(from, pull)}, scale.last);
     fill(space, *here_, scale, goal());
 

@@ -1,31 +1,39 @@
 #include "invert/step_space.hpp"
 
 #include <Eigen/Cholesky>
-#include <utility>
 
 namespace raytrace::invert {
+namespace {
 
-StepSpace::StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, StepStart start,
-                     const Weights& likely)
+/// The step's matrix, with only the diagonal of J' W J.
+SparseMatrix approximate_system(const SparseMatrix& roughness, const StepStart& start,
+                                const Weights& weights) {
+  // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
+  constexpr double ridge = 1e-8;
+  const Vector& free = start.free;
+  SparseMatrix system = free.asDiagonal() * (weights.of_roughness() * roughness) * free.asDiagonal();
+  system.diagonal().array() += start.normal_diagonal.array() + weights.of_length() +
+                               weights.of_roughness() * (1 - free.array() + ridge);
+  return system;
+}
+
+}  // namespace
+
+StepSpace::StepSpace(const survey::Misfit& misfit, const std::vector<model::NodeGrid>& grids,
+                     const SparseMatrix& roughness, const StepStart& start, const Weights& likely)
     : roughness_(roughness),
       chi2_(misfit.chi2()),
       matched_(static_cast<double>(misfit.matched())),
       gradient_(start.gradient),
       roughness_gradient_(roughness * start.change),
-      free_(std::move(start.free)),
+      free_(start.free),
+      preconditioner_(approximate_system(roughness, start, likely), grids),
       basis_(free_.size(), most_directions),
       normal_basis_(free_.size(), most_directions),
       projected_normal_(most_directions, most_directions),
       projected_roughness_(most_directions, most_directions),
       projected_gradient_(most_directions),
-      projected_roughness_gradient_(most_directions) {
-  // Roughness does not see a constant, so a formation that no ray enters would make the matrix singular.
-  constexpr double ridge = 1e-8;
-  SparseMatrix approximation = free_.asDiagonal() * (likely.of_roughness() * roughness) * free_.asDiagonal();
-  approximation.diagonal().array() += start.normal_diagonal.array() + likely.of_length() +
-                                      likely.of_roughness() * (1 - free_.array() + ridge);
-  preconditioner_.compute(approximation);
-}
+      projected_roughness_gradient_(most_directions) {}
 
 bool StepSpace::grow(const Linearisation& linearisation, const Weights& weights) {
   if (size_ == most_directions) return false;
@@ -35,7 +43,7 @@ bool StepSpace::grow(const Linearisation& linearisation, const Weights& weights)
   const Vector lacking = gradient_ - weights.smoothing * roughness_gradient_ -
                          normal_basis_.leftCols(size_) * known -
                          weights.of_roughness() * (roughness_ * so_far) - weights.of_length() * so_far;
-  Vector direction = preconditioner_.solve(lacking.cwiseProduct(free_));
+  Vector direction = preconditioner_.solve(lacking.cwiseProduct(free_)).cwiseProduct(free_);
   const double length = direction.norm();
   for (int pass = 0; pass < 2; ++pass)  // twice is enough (Giraud and others, 2005)
     direction -= basis * (basis.transpose() * direction);

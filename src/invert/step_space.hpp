@@ -1,8 +1,7 @@
 #pragma once
 
-#include <Eigen/SparseCholesky>
-
 #include "invert/linearisation.hpp"
+#include "invert/preconditioner.hpp"
 
 namespace raytrace::invert {
 
@@ -32,8 +31,8 @@ struct StepStart {
 class StepSpace {
  public:
   /// It grows quickest for weights near `likely`.
-  StepSpace(const survey::Misfit& misfit, const SparseMatrix& roughness, StepStart start,
-            const Weights& likely);
+  StepSpace(const survey::Misfit& misfit, const std::vector<model::NodeGrid>& grids,
+            const SparseMatrix& roughness, const StepStart& start, const Weights& likely);
 
   int size() const { return size_; }
   /// Adds the direction that the step for these weights most lacks. False if there is none.
@@ -57,7 +56,7 @@ class StepSpace {
   Vector gradient_;            ///< J' W r
   Vector roughness_gradient_;  ///< R u
   Vector free_;
-  Eigen::SimplicialLDLT<SparseMatrix> preconditioner_;
+  Preconditioner preconditioner_;
 
   int size_ = 0;
   Matrix basis_;                                   ///< V, orthonormal

@@ -39,6 +39,14 @@ def test_a_slow_body_is_found_and_its_survey_runs_again():
     assert_close(trace(Path("final.yaml"))["residuals/t"], result["residuals/t"], 1e-7)
 
 
+def test_nodes_too_many_to_factor_find_the_same_body():
+    result = invert(around_a_slow_body(spacing=5))  # 21 x 25 x 17 nodes
+    assert_descends_to_target(result)
+    vp = result["model/vp"]
+    assert np.linalg.norm(model_nodes(result).reshape(-1, 3)[vp.argmin()] - BODY) < 12
+    assert 1790 < vp.min() < 1900
+
+
 @pytest.mark.usefixtures("backend")
 def test_head_waves_under_hills_find_the_speed_of_each_layer():
     def ground(cover, rock):
