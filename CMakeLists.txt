@@ -55,11 +55,16 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # no limit
 set(CMAKE_UNITY_BUILD ${RAYTRACE_UNITY})
 
-# One static library a folder: raytrace_library(NAME SOURCES ... USES ...).
+# One static library a folder: raytrace_library(NAME [COLD] SOURCES ... USES ...). Runs spend next to no time
+# in a COLD one, so it is optimised less, which halves its compile time.
+set(cold $<$<CONFIG:Release>:-O1>)
 function(raytrace_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(ARG "COLD" "" "SOURCES;USES" ${ARGN})
   add_library(raytrace_${name} STATIC ${ARG_SOURCES})
   target_link_libraries(raytrace_${name} PUBLIC raytrace_options ${ARG_USES})
+  if(ARG_COLD)
+    target_compile_options(raytrace_${name} PRIVATE ${cold})
+  endif()
 endfunction()
 
 foreach(folder base kernels model formats survey input result run search products invert cpu store export session)

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
+#include "base/text.hpp"
 #include "cpu/backend.hpp"
 #include "layer_table.hpp"
 #include "process.hpp"
 #include "products/peak_memory.hpp"
 #include "products/step_error.hpp"
-#include "result/counted.hpp"
 #include "result/schema.hpp"
 #include "session/options.hpp"
 #include "survey/lattice.hpp"
@@ -34,7 +34,7 @@ std::string memory_line(const survey::Survey& survey, const result::Layout& layo
   const products::PeakMemory peak = products::likely_peak(survey, layout, capacity, memory);
   const auto text = [](double bytes) { return size_text(static_cast<std::int64_t>(bytes)); };
   return fmt::format("# expected peak memory: {} on {} (the program and the model take {})\n",
-                     text(peak.model + peak.work), result::counted(threads, "CPU thread"), text(peak.model));
+                     text(peak.model + peak.work), text::counted(threads, "CPU thread"), text(peak.model));
 }
 
 }  // namespace
@@ -49,12 +49,12 @@ void check(const RunOptions& options) {
   fmt::print("{}", survey.resolved);
   fmt::print("{}", layer_table(survey));
   fmt::print("# {} (shots: {}, phases: {}, angles: {}{})\n",
-             result::counted(survey.shots.size() * survey.rays_per_shot(), "ray"), survey.shots.size(),
+             text::counted(survey.shots.size() * survey.rays_per_shot(), "ray"), survey.shots.size(),
              survey.phases.size(), survey.angles.count,
              survey.model.is_3d() ? fmt::format(", azimuths: {}", survey.azimuths.count) : "");
   if (survey.picks && survey.pairs)
-    fmt::print("# {} of {} of shot and receiver\n", result::counted(std::ssize(survey.picks->rows), "pick"),
-               result::counted(std::ssize(*survey.pairs), "pair"));
+    fmt::print("# {} of {} of shot and receiver\n", text::counted(std::ssize(survey.picks->rows), "pick"),
+               text::counted(std::ssize(*survey.pairs), "pair"));
   if (survey.inversion) {
     fmt::print(
         "# invert solves for {} nodes, and holds a Jacobian of about {}; the rest is for a plain run\n",

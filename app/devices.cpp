@@ -4,10 +4,10 @@
 
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
 #include "result/attributes.hpp"
-#include "result/counted.hpp"
 #include "spelling.hpp"
 
 namespace raytrace::app {
@@ -20,7 +20,7 @@ void print_devices() {
                size_text(static_cast<std::int64_t>(gpu.bytes)), gpu.major, gpu.minor);
   }
   if (inventory.gpus.empty()) fmt::print("no GPU: {}\n", inventory.why_none.spelt(spell_as_flag));
-  fmt::print("cpu: {}; instruction sets: {}\n", result::counted(available_cores(), "core"),
+  fmt::print("cpu: {}; instruction sets: {}\n", text::counted(available_cores(), "core"),
              result::join(cpu::instruction_sets()));
 }
 

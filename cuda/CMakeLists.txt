@@ -43,16 +43,22 @@ raytrace_library(cuda SOURCES ${engines} passes.cu sweep.cu backend.cpp check.cp
                  USES raytrace_base CUDA::cudart_static)
 set_source_files_properties(sweep.cu PROPERTIES COMPILE_OPTIONS --fmad=false)  # for the CPU's bits
 
-# ptxas compiles a called function anew for each kernel. The largest engines are nearly all such calls, and
-# assemble eight times faster if their kernels share one copy.
+# ptxas compiles a called function anew for each kernel. The general engines are nearly all such calls, and
+# assemble several times faster if their kernels share one copy.
 include(CheckCompilerFlag)
 check_compiler_flag(CUDA -Xptxas=--cloning=no RAYTRACE_PTXAS_SHARES_CALLS)
-foreach(source IN LISTS engines)
-  get_source_file_property(engine ${source} ENGINE)
-  if(RAYTRACE_PTXAS_SHARES_CALLS AND engine MATCHES "Tilted|DormandPrince")
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Xptxas=--cloning=no)
-  endif()
-endforeach()
+if(RAYTRACE_PTXAS_SHARES_CALLS)
+  list(FILTER engines INCLUDE REGEX "/engine_Layered[^/]*$")
+  set_source_files_properties(${engines} PROPERTIES COMPILE_OPTIONS -Xptxas=--cloning=no)
+endif()
+
+# With no card here: one PTX, which is both kept and assembled. CMake would compile the source for each.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^([0-9]+)-virtual;([0-9]+)-real$" AND CMAKE_MATCH_1 LESS CMAKE_MATCH_2)
+  set_target_properties(raytrace_cuda PROPERTIES CUDA_ARCHITECTURES OFF)
+  set(ptx compute_${CMAKE_MATCH_1})
+  target_compile_options(raytrace_cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=${ptx},code=[${ptx},sm_${CMAKE_MATCH_2}]>")
+endif()
 
 target_include_directories(raytrace_cuda INTERFACE ${PROJECT_SOURCE_DIR})
 set_target_properties(raytrace_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)

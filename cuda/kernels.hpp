@@ -14,7 +14,7 @@ struct Sweep;
 namespace raytrace::cuda {
 
 /// A block holds its registers until its longest ray ends, so small blocks waste least.
-inline constexpr int largest_block = 64;
+inline constexpr int threads_a_block = 64;
 
 /// The part of a job that one launch does. Rays too long for one launch wait in `saved` for the next.
 struct Slice {

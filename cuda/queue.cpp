@@ -50,10 +50,10 @@ class CudaQueue final : public kernels::Queue {
     check(cudaMemsetAsync(memory, byte, bytes, stream_), "clearing memory");
   }
 
-  // Pageable memory crosses the bus several times faster than a disk takes it, so nothing is pinned.
+  // Pageable memory crosses the bus several times faster than a disk takes it, so nothing is pinned. The
+  // runtime has taken its copy of such memory when it returns.
   void upload(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "receiving data");
-    wait("receiving data");
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
@@ -61,9 +61,13 @@ class CudaQueue final : public kernels::Queue {
     wait("returning results");
   }
 
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_), "copying data");
+  }
+
   std::int64_t trace(const kernels::Tracing& tracing, int count) override {
     const TraceKernel kernel = kernel_for(tracing);
-    const int block = block_size(kernel.function);
+    load(kernel.function);
     const double cost = (kernel.in_double ? device_.double_cost : 1) * kernel.step_cost;
     const double allowed = std::floor(device_.steps_a_launch / cost);
     const bool in_parts = tracing.most_steps + 2 > allowed;  // a step to find the stop, and one for rounding
@@ -80,7 +84,7 @@ class CudaQueue final : public kernels::Queue {
       slice.count = std::min(rays, count - slice.first);
       slice.resumes = false;
       do {
-        const Slice::Totals done = trace_slice(kernel, block, slice);
+        const Slice::Totals done = trace_slice(kernel, slice);
         steps += static_cast<std::int64_t>(done.steps);
         slice.resumes = done.waiting > 0;
       } while (slice.resumes);
@@ -93,17 +97,17 @@ class CudaQueue final : public kernels::Queue {
     stop_.throw_if_made();
     const PassKernel kernel = pass_kernel(pass);
     const void* arguments[] = {kernel.pass, &count};
-    launch(kernel.function, count, block_size(kernel.function), arguments);
+    launch(kernel.function, count, arguments);
   }
 
   void sweep(const kernels::Sweep& sweep) override {
     const SweepKernel kernel = sweep_kernel(sweep);
-    const int block = block_size(kernel.function);
+    load(kernel.function);
     const std::lock_guard busy(clock_);
     for (int level = 0; level < kernel.levels; ++level) {
       stop_.throw_if_made();
       const void* arguments[] = {kernel.sweep, &level, &kernel.count};
-      launch(kernel.function, kernel.count, block, arguments);
+      launch(kernel.function, kernel.count, arguments);
     }
     wait("sweeping a lattice");
   }
@@ -117,28 +121,26 @@ class CudaQueue final : public kernels::Queue {
 
   void wait(const char* doing) { check(cudaStreamSynchronize(stream_), doing); }
 
-  static int block_size(const void* function) {
-    int filling_grid = 0;
-    int block = 0;
-    check(cudaOccupancyMaxPotentialBlockSize(&filling_grid, &block, function, 0, largest_block),
-          "loading a kernel");
-    return block;
+  /// The driver loads a kernel when it is first named, which is not time spent tracing.
+  static void load(const void* function) {
+    cudaFuncAttributes attributes = {};
+    check(cudaFuncGetAttributes(&attributes, function), "loading a kernel");
   }
 
-  void launch(const void* function, int count, int block, const void** arguments) {
-    const dim3 grid((count - 1) / block + 1);
-    check(cudaLaunchKernel(function, grid, dim3(block), const_cast<void**>(arguments), 0, stream_),
+  void launch(const void* function, int count, const void** arguments) {
+    const dim3 grid((count - 1) / threads_a_block + 1);
+    check(cudaLaunchKernel(function, grid, dim3(threads_a_block), const_cast<void**>(arguments), 0, stream_),
           "starting a kernel");
   }
 
-  Slice::Totals trace_slice(const TraceKernel& kernel, int block, const Slice& slice) {
+  Slice::Totals trace_slice(const TraceKernel& kernel, const Slice& slice) {
     stop_.throw_if_made();
     fill(slice.totals, 0, sizeof(Slice::Totals));
     wait("preparing rays");
     {
       const std::lock_guard busy(clock_);
       const void* arguments[] = {kernel.tracer, kernel.job, &slice};
-      launch(kernel.function, slice.count, block, arguments);
+      launch(kernel.function, slice.count, arguments);
       wait("tracing rays");
     }
     Slice::Totals totals = {};

@@ -18,7 +18,7 @@ RT_INLINE Vec<int, D> level_weights(const kernels::CutLattice<D>& lattice) {
 
 template <class Law, bool IsCut>
 using Crew = std::conditional_t<IsCut && Law::dimension == 3, kernels::Warp, kernels::Alone>;
-static_assert(largest_block % kernels::Warp::size == 0);
+static_assert(threads_a_block % kernels::Warp::size == 0);
 
 /// One crew for each source and each line of tiles along x, which meets a level at most once. Where a crew is
 /// a thread, a warp takes one tile for neighbouring sources, so its loads coalesce. The code for cut cells

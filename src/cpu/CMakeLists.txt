@@ -7,7 +7,7 @@ raytrace_library(cpu SOURCES backend.cpp USES raytrace_base)
 function(raytrace_objects name set)
   cmake_parse_arguments(ARG "" "" "SOURCES;OPTIONS" ${ARGN})
   add_library(raytrace_${name} OBJECT ${ARG_SOURCES})
-  set_target_properties(raytrace_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 7)  # so that cores share the engines
+  set_target_properties(raytrace_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 5)  # so that cores share the engines
   target_link_libraries(raytrace_${name} PRIVATE raytrace_options)
   target_compile_definitions(raytrace_${name} PRIVATE RAYTRACE_INSTRUCTIONS=${set})
   target_compile_options(raytrace_${name} PRIVATE -O2 -fno-exceptions -Wno-psabi ${ARG_OPTIONS})

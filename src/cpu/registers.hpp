@@ -43,9 +43,12 @@ using Truth = decltype(Register<T>{} < Register<T>{});
 
 template <class T>
 constexpr int register_lanes = register_bytes / sizeof(T);
-/// Shuffles are cheap only within blocks of 16 bytes.
+/// Shuffles are cheap only within blocks of 16 bytes. With AVX-512 any is, and doubles take fewer loads
+/// in 32.
 template <class T>
-constexpr int block_lanes = 16 / sizeof(T);
+constexpr int block_bytes = register_bytes == 64 ? 4 * sizeof(T) : 16;
+template <class T>
+constexpr int block_lanes = block_bytes<T> / sizeof(T);
 
 /// One bit a lane.
 template <class T>
@@ -97,17 +100,21 @@ RT_INLINE Vector square_root(Vector a) {
 #endif
 #undef RT_X86
 
-/// A register whose k-th block is the 16 bytes at `address(k)`.
+/// A register whose k-th block is at `address(k)`.
 template <class T, class Address>
 RT_INLINE Register<T> load_blocks(Address address) {
   const auto block = [&](int k) {
-    typename VectorOf<float, 16>::Type loaded;
-    std::memcpy(&loaded, address(k), 16);
+    typename VectorOf<float, block_bytes<T>>::Type loaded;
+    std::memcpy(&loaded, address(k), sizeof loaded);
     return loaded;
   };
 #if defined(__AVX512F__)
-  const __m512 two = _mm512_insertf32x4(_mm512_zextps128_ps512(block(0)), block(1), 1);
-  return (Register<T>)_mm512_insertf32x4(_mm512_insertf32x4(two, block(2), 2), block(3), 3);
+  if constexpr (block_bytes<T> == 32) {
+    return (Register<T>)_mm512_insertf32x8(_mm512_castps256_ps512(block(0)), block(1), 1);
+  } else {
+    const __m512 two = _mm512_insertf32x4(_mm512_zextps128_ps512(block(0)), block(1), 1);
+    return (Register<T>)_mm512_insertf32x4(_mm512_insertf32x4(two, block(2), 2), block(3), 3);
+  }
 #elif defined(__AVX2__)
   return (Register<T>)_mm256_set_m128(block(1), block(0));
 #else

@@ -6,12 +6,12 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "export/even_axis.hpp"
 #include "export/export.hpp"
 #include "export/nonlinloc_names.hpp"
 #include "export/output_stream.hpp"
-#include "result/counted.hpp"
 #include "store/column_reader.hpp"
 
 namespace raytrace::exports {
@@ -175,7 +175,7 @@ std::string write_nonlinloc(const Context& context, const store::ResultFile& res
         result.path().string(), empty, times.rows() * times.row_values(), times.path, no_time);
   }
   return fmt::format("/{} as {}, {} and .buf", times.path,
-                     result::counted(std::ssize(shots) * names.phase_count(), "time grid"), names.pattern());
+                     text::counted(std::ssize(shots) * names.phase_count(), "time grid"), names.pattern());
 }
 
 }  // namespace raytrace::exports

@@ -39,8 +39,8 @@ using DynamicFrontJob = FrontJob<physics::Paraxial<double>>;
 using FloatFrontJobs = Jobs<KinematicFrontJob<float>>;
 using DoubleFrontJobs = Jobs<KinematicFrontJob<double>, DynamicFrontJob, ShootingJob3d>;
 
-/// Each engine is compiled by itself, for the GPU and for each instruction set: the build counts the lines
-/// here that start with one. run::Scene picks those that suit a survey, and gives a job to the fastest
+/// Each engine is compiled for the GPU and for each instruction set: the build reads the lines here that
+/// start with one. run::Scene picks those that suit a survey, and gives a job to the fastest
 /// that has it. So a special engine needs only the jobs that are worth their compile time.
 // clang-format off
 using AnyEngine = std::variant<

@@ -43,6 +43,13 @@ struct SplineBasis {
             left_slope * first + middle_slope * second + right_slope * third,
             after * (second - first) + before * (third - second)};
   }
+
+  /// The same in fewer operations, for what is a derivative already: its value may change in the last bit.
+  RT_INLINE Along of_derivative(const N& a, const N& b, const N& c, const N& d) const {
+    Along along = (*this)(a, b, c, d);
+    along.value = (T(1) + left - middle) * b - left * a + (middle - right) * c + right * d;
+    return along;
+  }
 };
 
 template <class N, class L>
@@ -59,12 +66,14 @@ RT_INLINE Sample<N, 3> evaluate(const Brick<N>& brick, const Vec<N, 3>& offset,
     const Horner<N> r2(c[8], c[9], c[10], c[11], offset.z);
     const Horner<N> r3(c[12], c[13], c[14], c[15], offset.z);
     f[i] = in_y(r0.value, r1.value, r2.value, r3.value);
-    fz[i] = in_y(r0.slope, r1.slope, r2.slope, r3.slope);
+    fz[i] = in_y.of_derivative(r0.slope, r1.slope, r2.slope, r3.slope);
     fzz[i] = in_y(r0.bend, r1.bend, r2.bend, r3.bend);
   }
   const auto by_x = [&](const Along* of, N Along::*part)
                         RT_LAMBDA { return in_x(of[0].*part, of[1].*part, of[2].*part, of[3].*part); };
-  const Along v = by_x(f, &Along::value), vy = by_x(f, &Along::slope), vz = by_x(fz, &Along::value);
+  const Along v = by_x(f, &Along::value);
+  const Along vy = in_x.of_derivative(f[0].slope, f[1].slope, f[2].slope, f[3].slope);
+  const Along vz = in_x.of_derivative(fz[0].value, fz[1].value, fz[2].value, fz[3].value);
   const L &sx = per_spacing.x, &sy = per_spacing.y;
   return {v.value,
           {v.slope * sx, vy.value * sy, vz.value},

@@ -22,19 +22,23 @@ constexpr double least_working_bytes = 4 * megabyte;
 /// search.
 constexpr double least_part = 16 * megabyte;
 /// What lets a worker search at full speed in a rough model: on a CPU one or two fans with their rays'
-/// points, and on a GPU the tubes of the fans that fill it.
+/// points, and on a GPU what is found by the fans that fill it.
 constexpr double ample_for_a_core = 96 * megabyte;
 constexpr double ample_for_a_stream = 256 * megabyte;
-constexpr double queued_share = 0.125;  ///< a search sends little, and only at its end
-constexpr double open_share = 1.0 / 3;  ///< of a fan's rays, in its largest round
-constexpr double likely_rays_a_receiver = 4;
+constexpr double queued_share = 0.125;        ///< a search sends little, and only at its end
+constexpr double open_share = 1.0 / 3;        ///< of a fan's rays, in its largest round
+constexpr double likely_rays_a_receiver = 8;  ///< smoothed Marmousi has 5, and twice that in places
+constexpr double device_share_for_tubes =
+    0.125;  ///< a tube is far smaller than its ray, but lies in several lists
 constexpr double tubes_per_points = 1.0 / 16;  ///< of a front, in bytes
 
 /// The likely bytes of one shot and phase.
 struct FanBytes {
   double table, points, tubes, found;
+  bool tubes_on_host;  ///< in 3-D; a fan's are where kernels run
 
-  FanBytes(const survey::Survey& survey, const search::FanSettings& settings) {
+  FanBytes(const survey::Survey& survey, const search::FanSettings& settings, bool on_host)
+      : tubes_on_host(on_host || survey.model.is_3d()) {
     const survey::Output& output = survey.output;
     const double open = open_share * settings.likely_rays;
     table = output.has_tables_by(survey::Method::rays) ? bytes_of_a_table(*output.tables) : 0;
@@ -49,7 +53,8 @@ struct FanBytes {
                 : likely_rays_a_receiver * survey.receivers_a_shot() * search::TwoPointSearch::bytes_a_ray;
   }
 
-  double lists() const { return tubes + found; }
+  /// On the host.
+  double lists() const { return (tubes_on_host ? tubes : 0) + found; }
 };
 
 /// The arrivals of all a shot's phases are sorted together, in a list that grows and is then traced again.
@@ -74,7 +79,7 @@ double solver_bytes(const survey::Survey& survey) {
 SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettings& settings,
                            const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots) {
   const bool on_host = capacity.device_bytes == 0;
-  FanBytes fan(survey, settings);
+  FanBytes fan(survey, settings, on_host);
   const double solver = solver_bytes(survey);
   const double maps = survey.output.illuminates_by_arrivals() ? bytes_of_maps(survey) : 0;
   double whole = shot_bytes(survey) + maps;  // of each worker
@@ -103,7 +108,7 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
   const double device = on_host ? host : static_cast<double>(capacity.device_bytes);
   const double all_points = fan.points / open_share;
   const double fit = on_host ? host / (fan.table + fan.points + fan.lists())
-                             : std::min(device / (fan.table + all_points), host / fan.lists());
+                             : std::min(device / (fan.table + all_points), host / std::max(fan.lists(), 1.0));
   const double shots_at_once =
       std::min<double>(capacity.shots_a_search, std::ceil(static_cast<double>(shots) / workers));
   fans = static_cast<int>(
@@ -114,8 +119,12 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
 
   // The rest goes to each part by its likely need.
   const double rest = std::max(device - tables, least_working_bytes);
-  const double scale = on_host ? rest / (fan.points + fan.lists()) : host / fan.lists();
+  const double scale = on_host ? rest / (fan.points + fan.lists()) : host / std::max(fan.lists(), 1.0);
   room = {on_host ? scale * fan.points : rest, scale * fan.tubes, scale * fan.found};
+  if (!fan.tubes_on_host) {
+    room.tubes = device_share_for_tubes * rest;
+    room.points = rest - room.tubes;
+  }
   const double likely = on_host ? tables + std::min(rest, fans * (all_points + fan.lists()))
                                 : std::min(host, fans * fan.lists());
   likely_bytes = solver + workers * (whole + likely);

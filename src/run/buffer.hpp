@@ -43,6 +43,14 @@ class Buffer {
 
   std::vector<T> read() const { return read(0, size_); }
 
+  /// Makes room for `size` values, and keeps the first `used`.
+  void reserve(kernels::Queue& on, std::int64_t size, std::int64_t used) {
+    if (size <= size_) return;
+    Buffer larger(on, used == 0 ? size : std::max(size, 2 * size_));
+    if (used > 0) on.copy(larger.data(), data(), bytes(used));
+    *this = std::move(larger);
+  }
+
  private:
   struct Release {
     kernels::Queue* queue;

@@ -21,6 +21,15 @@ bool is_plain_patches(const Field& field) {
   return field.storage == physics::Storage::patches && field.scale == 1;
 }
 
+/// What BoxMedium::keeps_cells asks. RK4's two middle stages differ by a quarter of the step squared times
+/// the ray's acceleration, which is at most v abs(grad v).
+template <class T, int D>
+bool has_short_steps(const survey::Survey& survey, double step, const physics::Lattice<T, D>& cells) {
+  const model::Scales scales = survey::scales_of(survey);
+  const double apart = square(step) / 4 * scales.fastest * scales.steepest;
+  return on_all_axes(per_axis([&](T spacing) { return apart < spacing / 2; }, cells.spacing));
+}
+
 template <class T>
 T longest_step_of(const survey::Survey& survey) {
   constexpr double overshoot = 1.25;  // of a spline between the nodes at which its speed was measured
@@ -32,9 +41,6 @@ T longest_step_of(const survey::Survey& survey) {
 Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Backend& backend, Use use)
     : data_(backend, context.stop), step_(fixed_step_of_search(survey)) {
   if (!survey.traces_rays()) return;
-  // RK4's two middle stages differ by a quarter of the step squared times an acceleration of 2 v abs(grad v).
-  const model::Scales scales = survey::scales_of(survey);
-  stray_ = square(step_) * scales.fastest * scales.steepest / 2;
   error_control_ = error_control_of_rays(context, survey, data_);
   if (use == Use::run_with_double || (error_control_ && survey.output.is_by(survey::Method::rays)))
     search_control_ = error_control_of_search(context, survey, data_);
@@ -52,8 +58,7 @@ Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Back
 }
 
 template <class Medium>
-void Scene::add(Medium medium) {
-  if constexpr (requires { medium.allow_stray(stray_); }) medium.allow_stray(stray_);
+void Scene::add(const Medium& medium) {
   using Tracer = physics::Tracer<Medium, physics::Rk4<typename Medium::Real>>;
   if (!error_control_) engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});
   search_engines_.emplace_back(Tracer{medium, typename Tracer::Stepper(step_)});
@@ -84,7 +89,7 @@ void Scene::add_engines(const Log& log, const survey::Survey& survey, bool expan
   const PlacedLayers<T> placed = place_layers<T>(survey, data_, expands);
   const physics::Field<T>& vp = placed.first_block.vp;
   const bool box = isotropic && placed.block_count == 1 && !placed.has_wedges && is_plain_patches(vp) &&
-                   is_direct_p_in_a_box(survey);
+                   is_direct_p_in_a_box(survey) && has_short_steps(survey, step_, vp.lattice);
   if (box) {
     add(physics::BoxMedium<Law, T>::of(static_cast<const Patch<T>*>(vp.data), vp.lattice, placed.earth.size,
                                        placed.earth.slack, longest_step));
@@ -110,8 +115,8 @@ void Scene::add_engines_in_space(const Log& log, const survey::Survey& survey, b
   const T longest_step = longest_step_of<T>(survey);
   const PlacedVolumes<T> placed = place_volumes<T>(survey, data_, expands);
   const physics::Volume<T>& vp = placed.first_vp;
-  const bool box =
-      std::is_same_v<T, float> && placed.grids.has(0) && is_plain_patches(vp) && is_direct_p_in_a_box(survey);
+  const bool box = std::is_same_v<T, float> && placed.grids.has(0) && is_plain_patches(vp) &&
+                   is_direct_p_in_a_box(survey) && has_short_steps(survey, step_, vp.lattice);
   if constexpr (std::is_same_v<T, double>) {
     earth3d_ = placed.earth;
     if (survey.model.is_anisotropic())

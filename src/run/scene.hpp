@@ -54,13 +54,12 @@ class Scene {
   template <class T>
   void add_engines_in_space(const Log& log, const survey::Survey& survey, bool expands);
   template <class Medium>
-  void add(Medium medium);
+  void add(const Medium& medium);
   template <class Medium>
   void add_general(Medium medium);
 
   PlacedData data_;
-  double step_;       ///< RK4's
-  double stray_ = 0;  ///< how far apart its two stages of one time can be
+  double step_;  ///< RK4's
   std::optional<physics::DormandPrince> error_control_, search_control_;
   std::vector<kernels::AnyEngine> engines_, search_engines_;  ///< the fastest first
   const physics::Block<double>* attenuating_blocks_ = nullptr;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
-#include "result/counted.hpp"
 
 namespace raytrace::session {
 namespace {
@@ -45,7 +45,7 @@ kernels::Backend& Backends::use_cpu(const Context& context, const BackendChoice&
       choice.instruction_set.empty() ? cpu::instruction_sets().back() : choice.instruction_set;
   if (!cpu_ || cpu_threads_ != threads || cpu_->detail() != set) cpu_ = cpu::open_backend(threads, set);
   cpu_threads_ = threads;
-  context.log.info("backend: cpu, {} of {}{}", result::counted(threads, "thread"), cpu_->detail(), why);
+  context.log.info("backend: cpu, {} of {}{}", text::counted(threads, "thread"), cpu_->detail(), why);
   return *cpu_;
 }
 

@@ -5,9 +5,9 @@
 
 #include "base/memory.hpp"
 #include "base/round_numbers.hpp"
+#include "base/text.hpp"
 #include "invert/matching.hpp"
 #include "products/produce.hpp"
-#include "result/counted.hpp"
 #include "session/inversion_surveys.hpp"
 #include "session/saved_inversion.hpp"
 #include "store/destination.hpp"
@@ -22,7 +22,7 @@ void log_plan(const Log& log, const survey::Survey& start) {
   const survey::Inversion& inversion = *start.inversion;
   const std::string_view unit = name_of(start.units);
   log.info("inverting {} for {} nodes, {:.4g} by {}{:.4g} {} apart, with {}",
-           result::counted(std::ssize(start.picks->rows), "pick"), inversion.unknowns(), inversion.spacing.x,
+           text::counted(std::ssize(start.picks->rows), "pick"), inversion.unknowns(), inversion.spacing.x,
            start.model.is_3d() ? fmt::format("{:.4g} by ", inversion.spacing.y) : "", inversion.spacing.z,
            unit,
            start.output.has_arrivals_by(survey::Method::rays)

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "base/text.hpp"
 #include "cpu/backend.hpp"
 #include "products/peak_memory.hpp"
 #include "products/produce.hpp"
-#include "result/counted.hpp"
 #include "result/residuals.hpp"
 #include "result/schema.hpp"
 #include "store/result_writer.hpp"
@@ -18,8 +18,8 @@ void produce_into(result::Sink& sink, std::string_view place, const Context& con
                   const products::Order& order, kernels::Backend& backend, const run::Progress& progress) {
   const std::int64_t shots = order.shard.shots_among(order.survey.shots.size());
   const std::string work = order.survey.traces_rays()
-                               ? "tracing " + result::counted(shots * order.survey.rays_per_shot(), "ray")
-                               : "solving for the first breaks of " + result::counted(shots, "shot");
+                               ? "tracing " + text::counted(shots * order.survey.rays_per_shot(), "ray")
+                               : "solving for the first breaks of " + text::counted(shots, "shot");
   context.log.info("{} into {} (about {})", work, place, size_text(order.layout.likely_bytes()));
   const run::Progress silent = [](const run::Stage& /*stage*/, std::int64_t /*done*/) {};
   const auto host = cpu::open_backend(1, cpu::instruction_sets().back());

@@ -1,4 +1,4 @@
-raytrace_library(store
+raytrace_library(store COLD
   SOURCES checkpoint.cpp checkpoint_v1.cpp checksum.cpp container.cpp destination.cpp file.cpp hdf5_objects.cpp
           layout_storage.cpp lock.cpp lock_owner.cpp merge.cpp merge_plan.cpp result_file.cpp result_writer.cpp
           seal.cpp shard.cpp shard_set.cpp staged_file.cpp summary.cpp write_back.cpp

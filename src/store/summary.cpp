@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include "base/memory.hpp"
-#include "result/counted.hpp"
+#include "base/text.hpp"
 #include "result/residuals.hpp"
 #include "store/result_file.hpp"
 
 namespace raytrace::store {
 namespace {
 
-using result::counted;
+using text::counted;
 using Lines = std::vector<std::string>;
 
 std::string line(std::string_view label, const std::string& text) {

@@ -76,8 +76,6 @@ TEST_CASE("so they do in a grid, where each lane changes cells at its own steps"
   auto tracer = gradient::Box<float>().tracer(physics::Rk4<float>(0.01));
   tracer.medium = decltype(tracer.medium)::of(patches.data(), lattice, tracer.medium.size, 1e-8F, 100);
   check_against_lone_rays(tracer, 40);
-  tracer.medium.allow_stray(0);
-  check_against_lone_rays(tracer, 40);
 }
 
 TEST_CASE("so they do under another law, with a stepper whose lanes reject steps") {

@@ -26,6 +26,7 @@ class Queue {
   virtual void fill(void* memory, unsigned char byte, std::size_t bytes) = 0;
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
   /// Traces rays 0 to count - 1 of a job, and returns the steps taken.
   virtual std::int64_t trace(const Tracing& tracing, int count) = 0;

@@ -66,7 +66,7 @@ struct TracedRay {
     auto local = medium.locate(ray.route, ray.state().position);
     const auto rate = [&](const State& at, physics::Stage stage)
                           RT_LAMBDA { return tracer.medium.rate(local, &ray.route, at, stage); };
-    while (both(ray.clock.steps < ray.clock.last_step, ray.clock.steps < pause)) {
+    while (ray.clock.steps < min(ray.clock.last_step, pause)) {
       auto step = physics::take_step(stepper, ray.state(), stepper.duration(ray.clock), rate);
       if (!stepper.accepts(step)) {
         stepper.reject(ray.clock, step, true);

@@ -6,9 +6,6 @@
 #include "physics/media/one_leg_route.hpp"
 #include "physics/media/volume.hpp"
 
-#ifndef RT_V
-#define RT_V 2
-#endif
 namespace raytrace::physics {
 
 /// Smooth rock in a rectangle or a box, stored as patches: the common case, with nothing else in its loop.
@@ -23,6 +20,10 @@ struct BoxMedium {
   template <class N>
   using Local = HeldCell<N, L::parameters, D>;
   static constexpr int step_cost = D == 2 ? 1 : 4;
+  /// A stage that is asked for again is evaluated in the last one's cell, which it may have left. Steps must
+  /// be so short that this is by under half a cell; the spline is C2, so it errs by the cube of that. Other
+  /// laws have no general medium in float32 to take longer steps.
+  static constexpr bool keeps_cells = L::isotropic;
 
   /// In the plane: cell by cell, depth fastest, with the law's parameters side by side. In space: as in a
   /// Volume.
@@ -36,9 +37,6 @@ struct BoxMedium {
   Vec<T, D> interior;  ///< a step that ends this near the middle cannot have touched an edge
   BrickLayout bricks;
   typename L::template Form<T> form;
-  /// Whether a stage that is asked for again stays within half a cell of the last, so that the cell's
-  /// polynomial still serves. The spline is C2, so that errs by the cube of how far it is continued.
-  bool keeps_cells = false;
 
   static BoxMedium of(const Patch<T>* patches, const Lattice<T, D>& lattice, const Vec<T, D>& size, T slack,
                       T longest_step, const typename L::template Form<T>& form = {}) {
@@ -58,12 +56,6 @@ struct BoxMedium {
             form};
   }
 
-  /// `stray` is how far a stage that is asked for again can be from the last.
-  void allow_stray(double stray) {
-    keeps_cells = true;
-    for (int axis = 0; axis < D; ++axis) keeps_cells = keeps_cells && stray < reach[axis];
-  }
-
   RT_INLINE bool favours_lockstep() const { return rows > 1; }
 
   RT_INLINE Route begin(const Launch<D>& /*launch*/, const Vec<double, D>& /*direction*/) const { return {}; }
@@ -81,12 +73,8 @@ struct BoxMedium {
 
   template <class N, class State>
   RT_INLINE State rate(Local<N>& local, const Route* /*routes*/, const State& state, Stage stage) const {
-#if RT_V & 1
-    if (stage == Stage::later || (RT_V & 2 && !keeps_cells)) take_cell(local, state.position);
-#else
-    if ((stage == Stage::later || (RT_V & 2 && !keeps_cells)) && !local.holds(state.position, reach))
+    if ((stage == Stage::later || !keeps_cells) && !local.holds(state.position, reach))
       take_cell(local, state.position);
-#endif
     return Law::rate(state, rock_in(local, state.position));
   }
 
@@ -98,7 +86,7 @@ struct BoxMedium {
     const auto is_inner = [](const N& at, T side, T most) RT_LAMBDA { return abs(at - side / 2) < N(most); };
     const MaskOf<N> inner = on_all_axes(per_axis(is_inner, end, size, interior));
     if (all(inner)) [[likely]]
-      return all_lanes<N>();
+      return inner;
     return both(stays_within_sides(step, size, slack), stays_between(step, D - 1, T(0), size.z, N(slack)));
   }
 

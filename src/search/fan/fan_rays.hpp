@@ -1,58 +1,53 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "kernels/fan/fan_job.hpp"
+#include "kernels/fan/siblings.hpp"
 #include "run/buffer.hpp"
 #include "run/pipeline.hpp"
 #include "search/fan/settings.hpp"
 
 namespace raytrace::search {
 
-/// A ray of a fan: how it starts, and where its points are.
-struct KeptRay {
-  kernels::FanRay start;
-  int block = -1;  ///< none before it is first traced
-  int slot = 0;
+/// A search's fans, on the host and where kernels can reach them.
+struct PlacedFans {
+  std::vector<kernels::Fan> list;
+  run::Buffer<kernels::Fan> placed;
 };
 
 /// Traces the rays of fans, in blocks, and keeps as many blocks as fit. A ray whose points have been given up
 /// is traced again when they are next needed, to the same bits.
 class FanRays {
  public:
-  FanRays(const run::Batch& batch, const FanSettings& settings, double bytes);
+  FanRays(const run::Batch& batch, const FanSettings& settings, const PlacedFans& fans, double bytes);
 
-  bool has_points(const KeptRay& ray) const { return ray.block >= 0 && blocks_[ray.block].points.size() > 0; }
-  const kernels::RayPoint* point_of(const KeptRay& ray, int number) const;
+  /// Gives up the points of the earlier rounds that are no longer in use.
+  void begin_round(std::span<const int> rounds_in_use);
+  /// The tubes of some siblings, whose points last until the next call. None if their rays do not fit.
+  std::optional<run::Buffer<kernels::Tube>> trace(kernels::Siblings* siblings, int count);
 
-  /// How many rays the next block may have.
-  std::int64_t room() const;
-  /// False if some ray has more points than there was room for. There is then room for fewer, longer rays.
-  bool trace(const kernels::Fan* fans, std::vector<KeptRay*> rays);
-  /// Once the latest block has been used: gives it up if it leaves too little room for the next.
-  void make_room();
-  void keep_only(std::span<const KeptRay> rays);
-
+  int rounds() const { return static_cast<int>(kept_.size()); }
   /// Each ray counts once, so that this does not depend on the memory.
   std::int64_t steps() const { return steps_; }
 
  private:
-  struct Block {
-    run::Buffer<kernels::RayPoint> points;
-    int capacity;
-  };
+  using Block = run::Buffer<kernels::RayPoint>;
 
   double bytes_left() const;
-  std::int64_t launch(const kernels::Fan* fans, std::span<KeptRay* const> rays, kernels::RayPoint* points,
+  void set_strengths(const run::Buffer<kernels::FanRay>& rays, int count) const;
+  std::int64_t launch(const run::Buffer<kernels::FanRay>& rays, int count, kernels::RayPoint* points,
                       int* overflows) const;
 
   const run::Batch& batch_;
   const FanSettings& settings_;
+  const PlacedFans& fans_;
   double bytes_;
-  int capacity_;  ///< points a ray
-  std::vector<Block> blocks_;
-  std::int64_t points_held_ = 0;
+  int capacity_;                          ///< points a ray
+  std::vector<std::vector<Block>> kept_;  ///< by round
+  Block latest_;                          ///< if it is not kept
+  std::int64_t points_kept_ = 0;
   std::int64_t steps_ = 0;
 };
 

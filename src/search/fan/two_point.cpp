@@ -84,14 +84,13 @@ TwoPointSearch::TwoPointSearch(const run::Batch& batch, const FanSettings& setti
 
 void TwoPointSearch::seek(const FinalTubes& tubes) {
   take_candidates(tubes.fans, tubes.tubes, tubes.count);
-  if (tubes.unresolved == 0) return;
+  if (tubes.are_resolved) return;
   if (marks_.size() == 0) marks_ = run::zeros<unsigned>(batch_.queue, receivers_.size());
   const survey::Survey& survey = batch_.run.survey;
   batch_.queue.run(
-      {kernels::DoubtReceivers{tubes.fans, tubes.tubes + tubes.count - tubes.unresolved, settings_.lengths,
-                               spreads_.data(), receivers_.data(), survey::scales_of(survey).fastest,
-                               survey.trace.max_time, marks_.data()}},
-      tubes.unresolved);
+      {kernels::DoubtReceivers{tubes.fans, tubes.tubes, settings_.lengths, spreads_.data(), receivers_.data(),
+                               survey::scales_of(survey).fastest, survey.trace.max_time, marks_.data()}},
+      tubes.count);
 }
 
 void TwoPointSearch::take_candidates(const kernels::Fan* fans, const kernels::Tube* tubes, int count) {
