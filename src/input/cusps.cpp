@@ -5,9 +5,8 @@
 
 namespace raytrace::input {
 
-void refuse_hollow_sheet(const Value& key, const model::Model& model, physics::Wave wave,
-                         std::string_view remedy) {
-  const std::optional<Vec<double, 3>>& at = model.scales(wave).hollow;
+void refuse_cusps(const Value& key, const model::Model& model, physics::Wave wave, std::string_view remedy) {
+  const std::optional<Vec<double, 3>>& at = model.scales(wave).cusp_at;
   if (!at) return;
   key.fail(fmt::format("the rock at {} folds the wavefront of {} into cusps, which only rays can follow; {}",
                        position_of(model, {at->x, at->z, 0, at->y}),

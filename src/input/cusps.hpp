@@ -7,8 +7,7 @@
 namespace raytrace::input {
 
 /// Refuses a key that needs a wave to have one ray in each direction, if it has not.
-void refuse_hollow_sheet(const Value& key, const model::Model& model, physics::Wave wave,
-                         std::string_view remedy);
+void refuse_cusps(const Value& key, const model::Model& model, physics::Wave wave, std::string_view remedy);
 
 /// Where an interface could split an SV wave in two.
 void warn_of_split_waves(const Value& phases, const survey::Survey& survey);

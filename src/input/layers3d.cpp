@@ -43,7 +43,7 @@ void read_surfaces(const std::vector<LayerInput>& inputs, LengthUnit units, Eart
   }
   model::weld_touching_tops(model);
   for (int i = 1; i < std::ssize(inputs); ++i)
-    model.layers3d[i].first_rival = model::first_rival_of(model, i);
+    model.layers3d[i].first_bounding_top = model::first_bounding_top_of(model, i);
 }
 
 bool is_sampled(const Value& field) { return has_nodes(field) || field.has("formula"); }

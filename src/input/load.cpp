@@ -44,8 +44,8 @@ void check_head_waves(const Value& phases, const survey::Survey& survey) {
   for (const survey::Phase& phase : survey.phases) {
     for (const physics::Event& event : phase.events) {
       if (event.action == physics::Action::head)
-        refuse_hollow_sheet(phases, survey.model, event.wave,
-                            fmt::format("remove the head event of '{}'", phase.name));
+        refuse_cusps(phases, survey.model, event.wave,
+                     fmt::format("remove the head event of '{}'", phase.name));
     }
   }
 }

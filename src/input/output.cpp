@@ -58,7 +58,7 @@ survey::Method read_method(const Section& section, const survey::Survey& survey)
     return method;
   }
   for (const survey::Phase& phase : survey.phases) {
-    refuse_hollow_sheet(value, survey.model, phase.wave, "use method: rays");
+    refuse_cusps(value, survey.model, phase.wave, "use method: rays");
     if (phase.events.empty()) continue;
     value.fail(
         fmt::format("eikonal gives first breaks, which have no events, but the phase '{}' has some; use "
@@ -150,7 +150,7 @@ survey::Tables read_tables(const Value& value, const survey::Survey& survey) {
   }
   for (const survey::Phase& phase : survey.phases) {
     if (tables.fill && phase.events.empty())
-      refuse_hollow_sheet(section.blame("fill"), survey.model, phase.wave, "remove fill");
+      refuse_cusps(section.blame("fill"), survey.model, phase.wave, "remove fill");
   }
   if (tables.fill && !(tables.first && tables.has("t"))) {
     section.blame("fill").fail("true completes first-arrival times; add first to keep and t to fields");

@@ -10,7 +10,7 @@
 namespace raytrace::model {
 namespace {
 
-/// Follows a sheet from the axis to a right angle. It is hollow where the ray turns back.
+/// Follows a sheet from the axis to a right angle. It is concave where the ray turns back.
 void take_sheet(const physics::Thomsen<double>& shape, const Spot& where, Directionality& all) {
   constexpr int angles = 45;
   const physics::Sheet<double, 2> sheet = {shape.sign > 0 ? 1 : 1 / std::sqrt(shape.shear), shape, {0, 1}};
@@ -21,8 +21,8 @@ void take_sheet(const physics::Thomsen<double>& shape, const Spot& where, Direct
     const Vec<double, 2> ray = sheet.velocity(normal / speed);
     all.share.take({speed, norm(ray)});
     if (cross(ray, before) <= 0) {
-      if (!all.hollow) all.hollow = {where.x, where.y, where.z};
-      for (const Vec<double, 2>& way : {ray, before}) all.hollow_rays.take(physics::angle_of(way));
+      if (!all.cusp_at) all.cusp_at = {where.x, where.y, where.z};
+      for (const Vec<double, 2>& way : {ray, before}) all.cusp_rays.take(physics::angle_of(way));
     }
     before = ray;
   }

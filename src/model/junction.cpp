@@ -54,8 +54,8 @@ int Junction::uppermost_formation() const {
   return model_.layers[layer].formation;
 }
 
-std::optional<Junction::Bearing> Junction::bearing(int formation, double angle) const {
-  std::optional<Bearing> best;
+std::optional<Junction::NearestSector> Junction::nearest_sector(int formation, double angle) const {
+  std::optional<NearestSector> best;
   for (const Sector& sector : sectors_) {
     if (model_.layers[sector.layer].formation != formation) continue;
     const double off_middle = std::abs(std::remainder(angle - (sector.from + sector.to) / 2, 360.0));

@@ -43,11 +43,11 @@ class Junction {
   int uppermost_formation() const;
 
   /// A formation's sector that holds a direction or is nearest to it, and how many degrees inside that is.
-  struct Bearing {
+  struct NearestSector {
     int layer;
     double inside_by;
   };
-  std::optional<Bearing> bearing(int formation, double angle) const;
+  std::optional<NearestSector> nearest_sector(int formation, double angle) const;
 
   /// Of the top of its own layer, to one side of the point.
   physics::InterfaceBasis<double> basis(bool to_the_left) const;

@@ -45,8 +45,8 @@ double Model::velocity(physics::Wave wave, int layer, const Vec<double, 3>& poin
 
 double Model::top_at(int layer, double x, double y) const {
   double depth = 0;
-  for (int rival = layers3d[layer].first_rival; rival <= layer; ++rival)
-    depth = std::max(depth, layers3d[rival].top.at(x, y));
+  for (int other = layers3d[layer].first_bounding_top; other <= layer; ++other)
+    depth = std::max(depth, layers3d[other].top.at(x, y));
   return depth;
 }
 

@@ -91,7 +91,8 @@ struct Surface {
 /// deepest of its own top, those before it and the model's top edge. It ends at the next layer's top.
 struct Layer3d {
   Surface top;
-  int first_rival = 0;  ///< the first layer whose top may somewhere lie below this one's; else its own number
+  int first_bounding_top =
+      0;  ///< the first layer whose top may somewhere lie below this one's; else its own number
   Volume vp, vs, density, quality;
   std::shared_ptr<const physics::Anisotropy<Volume>> anisotropy = nullptr;  ///< null in an isotropic layer
 
@@ -118,8 +119,8 @@ struct Scales {
   /// pi / sqrt(the largest Laplacian of ln v), a length; infinite if that is nowhere positive. Neighbouring
   /// rays cannot meet again sooner (Sturm's comparison theorem).
   double focusing = 0;
-  /// A place where the wave's sheet is hollow, so that its wavefront folds even in constant rock.
-  std::optional<Vec<double, 3>> hollow = std::nullopt;
+  /// A place where the wave's sheet is concave, so that its wavefront folds even in constant rock.
+  std::optional<Vec<double, 3>> cusp_at = std::nullopt;
   /// Of SV alone: the most degrees that a ray of such a cusp may lean from the vertical.
   double cusp_from_vertical = -huge<double>;
 };

@@ -175,7 +175,7 @@ void add_anisotropy(const Model& model, int layer, physics::Wave wave, const Dir
 
 Scales measure(const Model& model, physics::Wave wave, const Context& context, double fluid) {
   Extremes all;
-  std::optional<Vec<double, 3>> hollow;
+  std::optional<Vec<double, 3>> cusp_at;
   double cusp_from_vertical = -huge<double>;
   for (int layer = 0; layer < model.layer_count(); ++layer) {
     Extremes own = {.fluid = fluid};
@@ -184,10 +184,10 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
     const Directionality directions = directionality_of(model, layer, wave, context.stop);
     if (directions.share.length() > 0 && !own.speed.empty())
       add_anisotropy(model, layer, wave, directions, context, own);
-    if (!hollow) hollow = directions.hollow;
-    if (wave == physics::Wave::s && directions.hollow)
+    if (!cusp_at) cusp_at = directions.cusp_at;
+    if (wave == physics::Wave::s && directions.cusp_at)
       cusp_from_vertical =
-          std::max(cusp_from_vertical, directions.hollow_rays.high + steepest_tilt(model, layer));
+          std::max(cusp_from_vertical, directions.cusp_rays.high + steepest_tilt(model, layer));
     all.take(own);
   }
   if (all.speed.empty()) return {};
@@ -197,7 +197,7 @@ Scales measure(const Model& model, physics::Wave wave, const Context& context, d
           .finest = 1 / std::sqrt(all.bend),
           .doubling = 1 / std::sqrt(all.rise_squared),
           .focusing = pi / std::sqrt(all.convergence),
-          .hollow = hollow,
+          .cusp_at = cusp_at,
           .cusp_from_vertical = cusp_from_vertical};
 }
 

@@ -184,11 +184,11 @@ std::optional<Spot> find_crossing(const Model& model, const Surface& upper, cons
   return worst.value > allowed ? std::optional(worst) : std::nullopt;
 }
 
-int first_rival_of(const Model& model, int layer) {
+int first_bounding_top_of(const Model& model, int layer) {
   const std::vector<Layer3d>& layers = model.layers3d;
-  int rival = layer == 0 ? 0 : layers[layer - 1].first_rival;
-  while (rival < layer && is_surely_below(model, layers[rival].top, layers[layer].top)) ++rival;
-  return rival;
+  int other = layer == 0 ? 0 : layers[layer - 1].first_bounding_top;
+  while (other < layer && is_surely_below(model, layers[other].top, layers[layer].top)) ++other;
+  return other;
 }
 
 std::pair<Axis, Axis> probed_columns(const Area& area, std::initializer_list<const Surface*> surfaces,

@@ -28,8 +28,8 @@ Surface spline_surface(Grid coefficients, const Area& area, double rounding);
 /// A spline that only overshoots between its nodes does not count. A plane's nodes are the map's corners.
 std::optional<Spot> find_crossing(const Model& model, const Surface& upper, const Surface& lower);
 
-/// Layer3d::first_rival, once the layers before have theirs.
-int first_rival_of(const Model& model, int layer);
+/// Layer3d::first_bounding_top, once the layers before have theirs.
+int first_bounding_top_of(const Model& model, int layer);
 
 /// Places across an area that show the shape of some surfaces, and of a volume if one is given. They are
 /// about its nodes or theirs, but no more than a picture's worth.

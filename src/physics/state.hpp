@@ -89,7 +89,7 @@ RT_INLINE T obliquity_cosine(const Vec<T, D>& slowness, const Vec<T, D>& ray_slo
 }
 
 /// The KMAH index: the caustics that a ray has passed, which are the sign changes of Q within its legs. Where
-/// the slowness sheet is hollow, Q grows against P. A caustic there counts -1, and so does a source (Klimes,
+/// the slowness sheet is concave, Q grows against P. A caustic there counts -1, and so does a source (Klimes,
 /// 2010).
 template <class N>
 struct Kmah {

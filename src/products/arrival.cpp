@@ -82,8 +82,8 @@ Arrival arrival_of(const survey::Survey& survey, int shot, const kernels::Fan& f
   const model::Junction end(model, receiver.position, receiver.layer);
   const physics::Wave first_wave = phase.wave_after(launch.events_taken);
   const physics::Wave received = phase.wave_after(phase.events.size());
-  const auto bearing = end.bearing(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
-  const int last_layer = bearing ? bearing->layer : receiver.layer;
+  const auto sector = end.nearest_sector(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
+  const int last_layer = sector ? sector->layer : receiver.layer;
   physics::Scattering scattering = ray.scattering;
   if (end.on_boundary() && search::runs_by(model, ray) && end.basis(false).across(ray.ray_slowness) < 0) {
     slowness = slowness_along(end, received, slowness);

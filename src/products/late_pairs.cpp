@@ -14,7 +14,8 @@ void count_late_pairs(const run::Batch& batch, const search::ReceiverRange& rang
   const survey::Survey& survey = batch.run.survey;
   std::set<physics::Wave> waves;
   for (const survey::Phase& phase : survey.phases) {
-    if (may_be_late(survey.model, phase) && !survey.model.scales(phase.wave).hollow) waves.insert(phase.wave);
+    if (may_be_late(survey.model, phase) && !survey.model.scales(phase.wave).cusp_at)
+      waves.insert(phase.wave);
   }
   batch.add_to("arrivals/late_pairs", 0);
   if (waves.empty()) return;

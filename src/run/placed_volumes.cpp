@@ -49,12 +49,12 @@ class VolumePlacer {
     const bool is_anisotropic = model.is_anisotropic();
     std::vector<physics::Layer3d<T>> layers;
     for (const model::Layer3d& layer : model.layers3d) {
-      layers.push_back({surface(layer.top), layer.first_rival, volume(layer.vp), volume(layer.vs),
+      layers.push_back({surface(layer.top), layer.first_bounding_top, volume(layer.vp), volume(layer.vs),
                         volume(layer.density), volume(layer.quality),
                         is_anisotropic ? anisotropy(layer) : nullptr});
     }
     const auto far = static_cast<T>(far_below * model.size());
-    layers.push_back({.top = {.shallowest = far, .deepest = far}, .first_rival = model.layer_count()});
+    layers.push_back({.top = {.shallowest = far, .deepest = far}, .first_bounding_top = model.layer_count()});
     std::vector<physics::Reflector3d<T>> reflectors;
     for (const model::Reflector& reflector : model.reflectors) {
       reflectors.push_back({surface(reflector.surface), vec_cast<T>(reflector.low),

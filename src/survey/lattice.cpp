@@ -51,7 +51,7 @@ double rows_a_column(const model::Model& model, int layer, const Vec<double, 3>&
   // A Fibonacci lattice has an x and a y of its own for each place, so it misses no ridge along an axis.
   constexpr int places = 1597, stride = 987;
   const model::Surface& top = model.layers3d[layer].top;
-  const int count = top.steepest == 0 && model.layers3d[layer].first_rival == layer ? 1 : places;
+  const int count = top.steepest == 0 && model.layers3d[layer].first_bounding_top == layer ? 1 : places;
   double rows = 0;
   for (int i = 0; i < count; ++i) {
     const double x = model.width * (i + 0.5) / count, y = model.breadth * (i * stride % count + 0.5) / count;

@@ -140,7 +140,7 @@ TEST_CASE("smoothing keeps a surface's plane, and damps a wave as a Gaussian doe
   }
 }
 
-TEST_CASE("tops that touch are rivals, and only those whose nodes cross are crossing") {
+TEST_CASE("tops that touch bound the same layer, and only those whose nodes cross are crossing") {
   Model model = block();
   const auto wedge = [](double x, double y) { return std::max(20.0, 0.3 * x + 0.2 * y); };
   for (const Surface& top :
@@ -148,11 +148,11 @@ TEST_CASE("tops that touch are rivals, and only those whose nodes cross are cros
         surface_of([&](double x, double y) { return wedge(x, y) + 3; })}) {
     CHECK(!find_crossing(model, model.layers3d.back().top, top));
     model.layers3d.push_back({top});
-    model.layers3d.back().first_rival = first_rival_of(model, model.layer_count() - 1);
+    model.layers3d.back().first_bounding_top = first_bounding_top_of(model, model.layer_count() - 1);
   }
-  CHECK(model.layers3d[1].first_rival == 1);
-  CHECK(model.layers3d[3].first_rival == 1);
-  CHECK(model.layers3d[4].first_rival == 4);
+  CHECK(model.layers3d[1].first_bounding_top == 1);
+  CHECK(model.layers3d[3].first_bounding_top == 1);
+  CHECK(model.layers3d[4].first_bounding_top == 4);
   const auto crossing =
       find_crossing(model, model.layers3d[1].top,
                     surface_of([](double x, double y) { return x == 30 && y == 50 ? 18 : 25; }));

@@ -41,9 +41,9 @@ struct Trail {
 
 /// Follows first breaks from targets back to their sources: along the ray of the time's gradient through
 /// plain cells, and from face to face by Fermat's principle through cut ones.
-template <class Law>
+template <class Front>
 struct Backtrack {
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
   using Point = Vec<double, D>;
 
   CutLattice<D> lattice;
@@ -58,7 +58,7 @@ struct Backtrack {
   RT_INLINE void operator()(int index) const {
     const Target<D>& target = targets[index];
     const Point source = sources[target.source];
-    const TimeField<Law> field(lattice, paces, target.source, source);
+    const TimeField<Front> field(lattice, paces, target.source, source);
     Trail<D>& trail = trails[index];
     trail = {.time = field.time_at(target.position), .beyond = {.formation = -1}, .last_formation = -1};
     if (!(trail.time >= 0)) return;
@@ -138,13 +138,13 @@ struct Backtrack {
       next_end = reached;
     }
     RT_INLINE Point heading_from(const Point& start) const {
-      return (end - start) / max(norm(end - start), double{TimeField<Law>::touching});
+      return (end - start) / max(norm(end - start), double{TimeField<Front>::touching});
     }
   };
 
   struct Walk {
     Waypoint<D> at;  ///< with the last formation that was known
-    typename TimeField<Law>::Slope slope, next_slope;
+    typename TimeField<Front>::Slope slope, next_slope;
     Point milestone = at.position;
     int legs_past_milestone = 0;
 
@@ -177,7 +177,7 @@ struct Backtrack {
     return per_axis([](double at, double edge) RT_LAMBDA { return clamp(at, 0.0, edge); }, point, far);
   }
 
-  RT_INLINE Leg<D> next_leg(const TimeField<Law>& field, const Point& source, Walk& walk) const {
+  RT_INLINE Leg<D> next_leg(const TimeField<Front>& field, const Point& source, Walk& walk) const {
     if (walk.slope.is_plain) {
       // Close enough that a step would leave only a stub, whose direction tells nothing.
       if (norm(walk.at.position - source) < 2 * step_length()) return {source, 0, walk.at.time, -1, true};
@@ -192,7 +192,7 @@ struct Backtrack {
 
   /// The midpoint rule. None if the step ends in a cut cell, or gains much less time than the gradient
   /// promised, as it does across the floor of a valley.
-  RT_INLINE Leg<D> descend(const TimeField<Law>& field, Walk& walk) const {
+  RT_INLINE Leg<D> descend(const TimeField<Front>& field, Walk& walk) const {
     constexpr double least_gain = 0.75;
     const double step = step_length();
     const Point& from = walk.at.position;

@@ -9,10 +9,10 @@ namespace raytrace::kernels {
 
 /// What a node's pace should be, given its neighbours', for the sources from `first` on that a number N
 /// holds.
-template <class Law, class N>
+template <class Front, class N>
 class NodeUpdate {
  public:
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
 
   RT_INLINE NodeUpdate(const CutLattice<D>& lattice, const Paces<D>& paces, int first)
       : lattice_(lattice),
@@ -31,8 +31,8 @@ class NodeUpdate {
       return is_open ? pace_at(node + 2 * stride) : N(unreached);
     };
     const auto sheet_of = [&](int /*lane*/) RT_LAMBDA { return lattice_.node_sheets[node]; };
-    return Law::plain_pace(lattice_, vec_cast<N>(shape.template position<float>(index)) - source_,
-                           lattice_.slowness[node], sheet_of, pace_beside);
+    return Front::plain_pace(lattice_, vec_cast<N>(shape.template position<float>(index)) - source_,
+                             lattice_.slowness[node], sheet_of, pace_beside);
   }
 
   /// Fermat's path from the far faces of the pieces around the node. Along an interface it is a head wave.
@@ -106,10 +106,10 @@ class NodeUpdate {
     MaskOf<N> may_gain = earliest < least;
     if (!any(may_gain)) return least;
     if constexpr (D == 3) {
-      may_gain = may_gain && Law::soonest(wave, rock, from_source, distance) < least;
+      may_gain = may_gain && Front::soonest(wave, rock, from_source, distance) < least;
       if (!any(may_gain)) return least;
     }
-    return select(may_gain, min(Law::quickest(wave, rock, from_source, distance).end_time, least), least);
+    return select(may_gain, min(Front::quickest(wave, rock, from_source, distance).end_time, least), least);
   }
 
   const CutLattice<D>& lattice_;

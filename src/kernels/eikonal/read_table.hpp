@@ -28,9 +28,9 @@ struct TableNodes {
 };
 
 /// One source's times at the nodes of a table, from the node `first` on.
-template <class Law>
+template <class Front>
 struct ReadTable {
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
 
   CutLattice<D> lattice;
   Paces<D> paces;
@@ -42,7 +42,7 @@ struct ReadTable {
   float* times;
 
   RT_INLINE void operator()(int index) const {
-    const TimeField<Law> field(lattice, paces, source, source_position);
+    const TimeField<Front> field(lattice, paces, source, source_position);
     times[index] = static_cast<float>(seconds * field.time_at(nodes[first + index]));
   }
 };

@@ -16,9 +16,9 @@ inline constexpr float settled = 5e-7F;
 /// A node changes only if it would move by more than a tolerance, so sweeping a tile whose surroundings have
 /// not changed does nothing. That lets such tiles be skipped, and keeps a source's paces independent of the
 /// sources beside it, bit for bit.
-template <class Law>
+template <class Front>
 struct LatticeSweep {
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
 
   CutLattice<D> lattice;
   Paces<D> paces;
@@ -44,7 +44,7 @@ struct LatticeSweep {
     const int tile = shape.tile(index);
     if (!take<Crew>(tile, first_source)) return;
 
-    const NodeUpdate<Law, N> update(lattice, paces, first_source);
+    const NodeUpdate<Front, N> update(lattice, paces, first_source);
     const Span span = lattice.tile_visits[tile];
     const int* visits = lattice.visits + std::int64_t{direction} * lattice.visit_count;
     MaskOf<N> moved = !all_lanes<N>();
@@ -114,7 +114,7 @@ struct LatticeSweep {
   }
 };
 
-/// A sweep under any of the laws that the backends compile it for.
+/// A sweep of any of the fronts that the backends compile it for.
 struct Sweep {
   std::variant<LatticeSweep<IsotropicFront<2>>, LatticeSweep<IsotropicFront<3>>,
                LatticeSweep<AnisotropicFront<2>>, LatticeSweep<AnisotropicFront<3>>>

@@ -5,12 +5,12 @@
 namespace raytrace::kernels {
 
 /// One source's first breaks between the nodes: interpolated in plain cells, and elsewhere by their legs.
-template <class Law>
-class TimeField : public TrailLegs<Law> {
-  using Legs = TrailLegs<Law>;
+template <class Front>
+class TimeField : public TrailLegs<Front> {
+  using Legs = TrailLegs<Front>;
 
  public:
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
   using Point = Vec<double, D>;
   using Legs::Legs, Legs::first_leg, Legs::touching;
 
@@ -99,7 +99,7 @@ class TimeField : public TrailLegs<Law> {
   /// fiftieth of a cell's time.
   RT_INLINE bool is_on_cone(const Point& point) const {
     constexpr double cells = 10;
-    return !Law::isotropic && squared_norm(point - source_) < cells * cells;
+    return !Front::isotropic && squared_norm(point - source_) < cells * cells;
   }
 
   /// Leaves out the heading.
@@ -114,24 +114,24 @@ class TimeField : public TrailLegs<Law> {
 
   RT_INLINE Slope slope_in(const PlainCell& cell, const Point& point) const {
     Slope slope = interpolated(cell, point);
-    if constexpr (!Law::isotropic) {
+    if constexpr (!Front::isotropic) {
       if (is_on_cone(point)) mend_by_cone(cell, point, slope);
     }
-    slope.heading = Law::ray_direction(slope.gradient, lattice_.node_rock(cell.node));
+    slope.heading = Front::ray_direction(slope.gradient, lattice_.node_rock(cell.node));
     return slope;
   }
 
   RT_RARE void mend_by_cone(PlainCell cell, const Point& point, Slope& slope) const {
     const Rock<D> rock = lattice_.node_rock(cell.node);
     const Point from_source = point - source_;
-    const auto sheet = Law::template widened<double>(*rock.sheet);
+    const auto sheet = Front::template widened<double>(*rock.sheet);
     RT_ROLLED
     for (int i = 0; i < corner_count; ++i) {
       const auto to_corner = [](int step, float share, float size)
                                  RT_LAMBDA { return (step - double{share}) * size; };
       const Point corner =
           from_source + per_axis(to_corner, unpacked<D>(i, 1), cell.shares, lattice_.shape.spacing);
-      cell.paces[i] = rock.slowness * static_cast<float>(Law::cone_pace(sheet, corner));
+      cell.paces[i] = rock.slowness * static_cast<float>(Front::cone_pace(sheet, corner));
     }
     const Slope on_cone = interpolated(cell, point);
     if (norm(from_source) <= touching) {

@@ -19,10 +19,10 @@ struct Leg {
 };
 
 /// The legs of the trails back to one source, found by Fermat's principle from the faces around a point.
-template <class Law>
+template <class Front>
 class TrailLegs {
  public:
-  static constexpr int D = Law::dimension;
+  static constexpr int D = Front::dimension;
   using Point = Vec<double, D>;
 
   /// A point this near a piece is in it: several times the grain to which vertices are rounded.
@@ -173,8 +173,8 @@ class TrailLegs {
 
     const double distance = max(norm(from_source), touching);
     if (source_outside <= touching) {
-      const double time =
-          Law::time_along(from_source, {(here.rock().slowness + at_source.rock().slowness) / 2, here.sheet});
+      const double time = Front::time_along(
+          from_source, {(here.rock().slowness + at_source.rock().slowness) / 2, here.sheet});
       if (time <= best.end_time * as_quick) best = {source_, 0, time, formation, true};
     }
     for (int face = 0; face < faces; ++face) {
@@ -193,7 +193,7 @@ class TrailLegs {
         if (is_reached(pace)) earliest = min(wave.times[i], earliest);
       }
       if (!(earliest < min(best.end_time, search.before))) continue;
-      const FacePath<double, D> path = Law::quickest(wave, here.rock(), from_source, distance);
+      const FacePath<double, D> path = Front::quickest(wave, here.rock(), from_source, distance);
       const double margin = best.from_source ? as_quick : 1;
       if (path.start_time < search.before && path.end_time * margin < best.end_time)
         best = {search.point + path.foot, path.start_time, path.end_time, formation, false};

@@ -51,7 +51,7 @@ struct GridFront {
     if (layer == 0 || earth.count == 0) return 0;
     const double most = flattest_ray * (norm(low - fan.launch.position) + norm(high - low));
     const physics::Layer3d<double>& own = earth.layers[layer];
-    return own.first_rival == layer && low.z > own.top.deepest + most ? 0 : most;
+    return own.first_bounding_top == layer && low.z > own.top.deepest + most ? 0 : most;
   }
 
   RT_INLINE void grid_cell(const FrontFan& fan, const FrontCell& cell) const {

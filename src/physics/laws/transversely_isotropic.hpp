@@ -148,8 +148,8 @@ struct TransverselyIsotropic {
 
   template <class T>
   RT_INLINE static T drift(const Vec<T, D>& slowness, const Rock<T>& rock) {
-    const T level = phase_speed(rock, slowness);
-    return level > 0 ? abs(level - 1) : not_a_number<T>;  // S in a fluid has no ray to drift
+    const T ratio = phase_speed(rock, slowness);          // the speed times abs(slowness)
+    return ratio > 0 ? abs(ratio - 1) : not_a_number<T>;  // S in a fluid has no ray to drift
   }
 
   /// About a unit normal. It also takes dual numbers, whose change is that which keeps the level.

@@ -30,10 +30,10 @@ class SheetCrossings {
     pass(reach);
   }
 
-  /// 0 or 2, or 4 if the line cuts through a hollow of the SV sheet.
+  /// 0 or 2, or 4 if the line cuts through a concave part of the SV sheet.
   RT_INLINE int count() const { return count_; }
 
-  /// Whether one of them is of the two that such a hollow adds.
+  /// Whether one of them is of the two that such a part adds.
   RT_INLINE bool is_inner(double q) const { return count_ == 4 && q > marks_[1] && q < marks_[3]; }
 
   /// Newton's method, kept in its bracket by bisection.

@@ -33,9 +33,9 @@ Resolved<2> resolved_on_top(const model::Model& model, int formation, const Vec<
 Resolved<3> resolved_on_top(const model::Model& model, int formation, const Vec<double, 3>& point,
                             const Vec<double, 3>& slowness) {
   Sample<double, 2> top = {};  // the deepest so far is the one that is there
-  for (int layer = model.layers3d[formation].first_rival; layer <= formation; ++layer) {
-    if (const auto rival = model.layers3d[layer].top.sample(point.x, point.y); rival.value >= top.value)
-      top = rival;
+  for (int layer = model.layers3d[formation].first_bounding_top; layer <= formation; ++layer) {
+    if (const auto other = model.layers3d[layer].top.sample(point.x, point.y); other.value >= top.value)
+      top = other;
   }
   const auto normal = normalised(Vec<double, 3>(-top.gradient[0], -top.gradient[1], 1));
   const Vec<double, 3> along = slowness - dot(slowness, normal) * normal;

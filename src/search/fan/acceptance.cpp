@@ -40,15 +40,15 @@ double same_place(const kernels::TrialRay& ray) {
 bool is_incident(const model::Model& model, const model::Junction& receiver, const kernels::Fan& fan,
                  const kernels::TrialRay& ray) {
   constexpr double rounding = 1e-7;  // degrees, of a ray along a sloping plane
-  const auto bearing = receiver.bearing(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
-  if (!bearing) return false;
+  const auto sector = receiver.nearest_sector(ray.formation, physics::angle_of(-1.0 * ray.ray_slowness));
+  if (!sector) return false;
   if (ray.leg_start != LegStart::shot && ray.leg_start != LegStart::turn)
-    return bearing->inside_by > rounding && !(receiver.on_corner() && ray.last_leg <= same_place(ray));
+    return sector->inside_by > rounding && !(receiver.on_corner() && ray.last_leg <= same_place(ray));
 
   // A direct ray may run along the boundary; but between two stations on it, only in their own layer.
   const bool stays_above =
-      bearing->layer != receiver.own_layer() && fan.launch.layer != model.layer_at(fan.launch.position);
-  return bearing->inside_by > (stays_above ? rounding : -same_place(ray) / ray.length() / radians_per_degree);
+      sector->layer != receiver.own_layer() && fan.launch.layer != model.layer_at(fan.launch.position);
+  return sector->inside_by > (stays_above ? rounding : -same_place(ray) / ray.length() / radians_per_degree);
 }
 
 /// Whether a ray that has come to a receiver on a boundary is an arrival of its phase. The receiver takes a

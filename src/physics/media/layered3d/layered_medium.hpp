@@ -168,7 +168,7 @@ struct LayeredMedium3d {
   template <class Visit>
   RT_INLINE void for_each_top(const Route& route, Visit visit) const {
     const int layer = route.in_formation;
-    for (int top = earth.layers[layer].first_rival; top <= layer + 1; ++top)
+    for (int top = earth.layers[layer].first_bounding_top; top <= layer + 1; ++top)
       visit(earth.layers[top].top, top <= layer ? T(1) : T(-1));
   }
 

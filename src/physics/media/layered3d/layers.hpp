@@ -19,12 +19,12 @@ RT_INLINE Sample<T, 2> depth_under(const Surface<T>& surface, const Vec<T, 3>& p
                             : sample_by_call(surface.depth, on_map(point));
 }
 
-/// A formation in space. It starts at the deepest of its own top, those from `first_rival` on and the model's
-/// top edge, and ends at the next one's top.
+/// A formation in space. It starts at the deepest of its own top, those from `first_bounding_top` on and the
+/// model's top edge, and ends at the next one's top.
 template <class T>
 struct Layer3d {
   Surface<T> top;
-  int first_rival;
+  int first_bounding_top;
   Volume<T> vp, vs, density, quality;
   const Anisotropy<Volume<T>>* anisotropy = nullptr;  ///< null unless the model has some
 
@@ -83,9 +83,9 @@ struct Layers3d {
 
   RT_INLINE LayerStart<T> start_of(int layer, const Vec<T, 3>& point) const {
     LayerStart<T> start = {depth_under(layers[layer].top, point), layer};
-    for (int rival = layers[layer].first_rival; rival < layer; ++rival) {
-      const Sample<T, 2> depth = depth_under(layers[rival].top, point);
-      if (depth.value > start.depth.value + touching(point)) start = {depth, rival};
+    for (int other = layers[layer].first_bounding_top; other < layer; ++other) {
+      const Sample<T, 2> depth = depth_under(layers[other].top, point);
+      if (depth.value > start.depth.value + touching(point)) start = {depth, other};
     }
     return start.depth.value < 0 ? LayerStart<T>{{}, -1} : start;
   }

@@ -29,7 +29,7 @@ RT_INLINE T gap_rounding(const Surface<T>& surface, const Vec<Cubic<T>, 3>& path
 
 /// A ray this near a reflector is on it.
 template <class T>
-RT_INLINE T contact_with(const Surface<T>& surface, const Vec<Cubic<T>, 3>& path, T touch) {
+RT_INLINE T contact_height(const Surface<T>& surface, const Vec<Cubic<T>, 3>& path, T touch) {
   return touch + 4 * gap_rounding(surface, path);
 }
 
@@ -80,7 +80,7 @@ RT_INLINE bool consider_reflector(const Reflector3d<T>& reflector, const Vec<Cub
   if (to <= from) return false;
 
   const Surface<T>& surface = reflector.surface;
-  const T contact = contact_with(surface, path, touch);
+  const T contact = contact_height(surface, path, touch);
   const SurfaceGap<T> first(surface, T(1), path, from);
   const T side = (abs(first.value) > contact / 2 ? first.value : first.slope) > 0 ? T(1) : T(-1);
   T share = surface_hit(surface, side, path, contact / 4, from, to);
@@ -104,7 +104,7 @@ RT_INLINE void consider_passing(const Reflector3d<T>& reflector, const Vec<Cubic
   if (!(first * last < 0)) return;
   const T crossing = end * first / (first - last), share = min(crossing + well_past, (crossing + end) / 2);
   const bool has_just_reflected =
-      abs(first) <= contact_with(reflector.surface, path, touch) && reflector.covers(at(0));
+      abs(first) <= contact_height(reflector.surface, path, touch) && reflector.covers(at(0));
   if (!has_just_reflected) hit = {Boundary::past_reflector, share};
 }
 
