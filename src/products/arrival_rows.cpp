@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "survey/residuals.hpp"
+
 namespace raytrace::products {
 namespace {
 
@@ -20,17 +22,17 @@ std::int64_t pairs_reached(const std::vector<Arrival>& arrivals) {
 
 std::vector<bool> are_picked(const survey::Survey& survey, const std::vector<Arrival>& arrivals) {
   std::vector<bool> picked(arrivals.size());
-  for (std::size_t first = 0, end = 0; first < arrivals.size(); first = end) {
+  for (std::int64_t first = 0, end = 0; first < std::ssize(arrivals); first = end) {
     const int shot = arrivals[first].shot, receiver = arrivals[first].receiver;
-    while (end < arrivals.size() && arrivals[end].shot == shot && arrivals[end].receiver == receiver) ++end;
+    while (end < std::ssize(arrivals) && arrivals[end].shot == shot && arrivals[end].receiver == receiver)
+      ++end;
     for (const survey::PickedPairs::Entry& entry : survey.output.arrivals->picked->of(shot, receiver)) {
-      std::size_t earliest = end;
-      for (std::size_t i = first; i < end; ++i) {
+      survey::Match match;
+      for (std::int64_t i = first; i < end; ++i) {
         const physics::Launch<3>& launch = arrivals[i].launch;
-        if (!std::ranges::binary_search(survey.picks->groups[entry.group], launch.phase)) continue;
-        if (earliest == end || launch.stop_time < arrivals[earliest].launch.stop_time) earliest = i;
+        match.consider({i, launch.stop_time, launch.phase}, survey.picks->groups[entry.group]);
       }
-      if (earliest < end) picked[earliest] = true;
+      if (match.exists()) picked[match.arrival] = true;
     }
   }
   return picked;

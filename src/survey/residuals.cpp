@@ -12,18 +12,18 @@ double mean_or_nan(double sum, std::int64_t count) {
 
 }  // namespace
 
+void Match::consider(const Match& row, const std::vector<int>& phases) {
+  if ((!exists() || row.time < time) && std::ranges::binary_search(phases, row.phase)) *this = row;
+}
+
 Matcher::Matcher(const Picks& picks) : picks_(picks), pairs_(picks) {
   matches_.reserve(picks.rows.size());
   for (const Pick& pick : picks.rows) matches_.push_back({.phase = picks.groups[pick.group].front()});
 }
 
 void Matcher::add(int shot, int receiver, int phase, double time) {
-  for (const PickedPairs::Entry& entry : pairs_.of(shot, receiver)) {
-    const std::vector<int>& group = picks_.groups[entry.group];
-    Match& match = matches_[entry.pick];
-    if ((!match.exists() || time < match.time) && std::binary_search(group.begin(), group.end(), phase))
-      match = {arrivals_, time, phase};
-  }
+  for (const PickedPairs::Entry& entry : pairs_.of(shot, receiver))
+    matches_[entry.pick].consider({arrivals_, time, phase}, picks_.groups[entry.group]);
   ++arrivals_;
 }
 

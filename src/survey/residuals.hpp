@@ -16,6 +16,8 @@ struct Match {
   int phase = 0;  ///< with no arrival, the first of the pick's group
 
   bool exists() const { return arrival >= 0; }
+  /// Gives way to a later row of /arrivals, if that is earlier and of one of the pick's sorted phases.
+  void consider(const Match& row, const std::vector<int>& phases);
 };
 
 /// Matches picks to arrivals that stream past. The picks must outlive it.

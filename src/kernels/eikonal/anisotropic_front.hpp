@@ -15,11 +15,11 @@ struct AnisotropicFront {
   static constexpr bool isotropic = false;
 
   RT_INLINE static double time_along(const Vec<double, D>& path, const Rock<D>& rock) {
-    return rock.slowness * widened<double>(*rock.sheet).time_along(path);
+    return rock.slowness * physics::sheet_cast<double>(*rock.sheet).time_along(path);
   }
 
   RT_INLINE static Vec<double, D> ray_direction(const Vec<double, D>& time_gradient, const Rock<D>& rock) {
-    return normalised(widened<double>(*rock.sheet).velocity(time_gradient));
+    return normalised(physics::sheet_cast<double>(*rock.sheet).velocity(time_gradient));
   }
 
   /// The pace depends on the direction from the source, so near it differences and interpolation err by much.
@@ -30,12 +30,6 @@ struct AnisotropicFront {
     constexpr float on_source = 1e-8F;  // a squared distance; the seeds give such a node the axial slowness
     return select(squared_norm(from_source) > N(on_source),
                   N(sheet.time_along(from_source) / distance_of(from_source)), N(1));
-  }
-
-  template <class N>
-  RT_INLINE static physics::Sheet<N, D> widened(const physics::Sheet<float, D>& sheet) {
-    const auto& [shear, epsilon, delta, sign] = sheet.shape;
-    return {N(sheet.vp), {N(shear), N(epsilon), N(delta), N(sign)}, vec_cast<N>(sheet.axis)};
   }
 
   /// As IsotropicFront's, but upwind is the side that the ray comes from, which need not be the earlier one.
@@ -49,7 +43,7 @@ struct AnisotropicFront {
       for (int i = 0; i < 4; ++i) around.paces[i][axis] = pace_beside(axis, i < 2 ? i - 2 : i - 1);
     }
     if constexpr (std::is_same_v<Slowness, float>) {
-      return pace_among(lattice, around, widened<N>(sheet_of(0)));
+      return pace_among(lattice, around, physics::sheet_cast<N>(sheet_of(0)));
     } else {
       physics::Sheet<N, D> sheets;
       for (int i = 0; i < lanes_of<N>; ++i) set_lane<N>(sheets, i, sheet_of(i));
@@ -61,7 +55,7 @@ struct AnisotropicFront {
   template <class N>
   RT_INLINE static FacePath<N, D> quickest(const FaceWave<N, D>& wave, const Rock<D>& rock,
                                            const Vec<N, D>& from_source, const N& /*distance*/) {
-    const physics::Sheet<N, D> sheet = widened<N>(*rock.sheet);
+    const physics::Sheet<N, D> sheet = physics::sheet_cast<N>(*rock.sheet);
     FacePath<N, D> path = {vec_cast<N>(middle_of(wave))};
     RT_ROLLED
     for (int round = 0; round < rounds; ++round) {

@@ -124,7 +124,7 @@ class TimeField : public TrailLegs<Front> {
   RT_RARE void mend_by_cone(PlainCell cell, const Point& point, Slope& slope) const {
     const Rock<D> rock = lattice_.node_rock(cell.node);
     const Point from_source = point - source_;
-    const auto sheet = Front::template widened<double>(*rock.sheet);
+    const auto sheet = physics::sheet_cast<double>(*rock.sheet);
     RT_ROLLED
     for (int i = 0; i < corner_count; ++i) {
       const auto to_corner = [](int step, float share, float size)

@@ -20,13 +20,9 @@ struct UpwindSide {
   MaskOf<N> is_smooth;
 
   /// Where the farther node is the later, the front has turned between them, and only the nearer is used.
-  RT_INLINE static UpwindSide of(const N& near, const N& far, const N& lean, const N& cells) {
-    return {near, far, lean, cells, far * cells <= near * (cells + lean)};
-  }
-
-  /// The same where a ray runs off its front's normal, and turns where r dt/dx is `neutral` and not 0.
+  /// It turns where r dt/dx is `neutral`, which is 0 unless rays run off the front's normal.
   RT_INLINE static UpwindSide of(const N& near, const N& far, const N& lean, const N& cells,
-                                 const N& neutral) {
+                                 const N& neutral = N(0)) {
     return {near, far, lean, cells, far * cells <= near * (cells + lean) - neutral};
   }
 

@@ -108,7 +108,6 @@ struct GridTubes {
   /// In ray spacings. A sound cell's diagonal is under 1.5; a tube that could not be split far enough counts
   /// only until its rays are twice that apart.
   static constexpr float widest_cell = 3;
-  static constexpr double time_rounding = 1e-6;  ///< of float32 times: a node at max_time itself is in time
 
   RT_INLINE void grid_cell(const Tube& tube, const RayCell& cell) const {
     const Ruler<double>& xs = out.axes.x.probes;
@@ -154,9 +153,9 @@ struct GridTubes {
     const auto& [x, z] = out.axes;
     const Vec<double, 2> node = {x.nodes[ix], z.nodes[iz]};
     const auto time = static_cast<float>(max(cell.time(w) - dot(cell.slowness(w), probe - node), 0.0));
-    if (time > max_time * (1 + time_rounding)) return;
+    if (is_too_late(time, max_time)) return;
 
-    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase - out.first_phase;
+    const std::int64_t table = out.table_of(fan.shot, fan.launch.phase);
     const std::int64_t place = (table * x.probes.count + ix) * z.probes.count + iz;
     atomic_add(out.counts + place, 1U);
 
@@ -189,11 +188,8 @@ struct GridTubes {
       if (has_amplitudes && wanted.field == TableField::amplitude) value = amplitude;
       // Head waves, which have no amplitude, rank by time.
       Word entry = TableEntry::pack(time, static_cast<float>(value));
-      if (wanted.strongest && !fan.of_head_waves()) {
-        const double strength =
-            cell.mix(w, &RayPoint::coefficient) / (out.anisotropic ? sqrt(ray_speed()) : 1);
-        entry = TableEntry::by_strength(spreading() / strength, value, !std::isnan(strength));
-      }
+      if (wanted.strongest && !fan.of_head_waves())
+        entry = TableEntry::by_strength(spreading(), cell.mix(w, &RayPoint::coefficient), ray_speed(), value);
       atomic_min(wanted.entries + place, entry);
     }
   }

@@ -34,7 +34,18 @@ struct TableSet {
   int table_count;
   TableAxis y = {};  ///< in 3-D, between the other two
   bool anisotropic = false;
+
+  /// The place in the set of a shot's table for a phase.
+  RT_INLINE std::int64_t table_of(int shot, int phase) const {
+    return shot * std::int64_t{phases} + phase - first_phase;
+  }
 };
+
+/// Whether an arrival is too late for a table. One at max_time itself is not, however float32 rounds it.
+RT_INLINE bool is_too_late(float time, double max_time) {
+  constexpr double rounding = 1e-6;
+  return time > max_time * (1 + rounding);
+}
 
 /// A table entry while arrivals compete for it: its rank above its value, so that the least word wins and
 /// brings its value along. Ranks are not negative, and such floats order as their bits do.
@@ -46,11 +57,14 @@ struct TableEntry {
     return Word{bits_of(rank)} << 32U | bits_of(value);
   }
 
-  /// For the strongest arrival, by the reciprocal of its amplitude. If any amplitude at a node is unknown, so
-  /// is the strongest.
-  RT_INLINE static Word by_strength(double weakness, double value, bool is_known) {
-    return is_known ? pack(static_cast<float>(min(weakness, double{huge<double>})), static_cast<float>(value))
-                    : pack(0, not_a_number<float>);
+  /// For the strongest arrival. It ranks by the reciprocal of its amplitude, less what all arrivals at a node
+  /// share; `ray_speed` is 0 in an isotropic model, where they share that too. If any amplitude at a node is
+  /// unknown, so is the strongest.
+  RT_INLINE static Word by_strength(double spreading, double coefficient, double ray_speed, double value) {
+    const double strength = coefficient / (ray_speed == 0 ? 1 : sqrt(ray_speed));
+    if (std::isnan(strength)) return pack(0, not_a_number<float>);
+    return pack(static_cast<float>(min(spreading / strength, double{huge<double>})),
+                static_cast<float>(value));
   }
 
   RT_INLINE static float value(Word entry) {

@@ -33,7 +33,6 @@ struct GridFront {
   }
 
  private:
-  static constexpr double time_rounding = 1e-6;  ///< of float32 times: a node at max_time itself is in time
   /// Radians past the wanted take-off directions, about what interpolating them errs by.
   static constexpr double angle_margin = 1e-3;
 
@@ -137,11 +136,11 @@ struct GridFront {
     const Vec<double, 3> node = {out.axes.x.nodes[index.x], out.y.nodes[index.y], out.axes.z.nodes[index.z]};
     const auto time =
         static_cast<float>(max(cell.time(rays, w) - dot(cell.slowness(rays, w), probe - node), 0.0));
-    if (time > max_time * (1 + time_rounding)) return;
+    if (is_too_late(time, max_time)) return;
     const auto take_off = [&] { return cell.take_off(rays, cell.shares(w)); };
     if (!fan.wanted.is_whole() && fan.wanted.outside_by(fan.reported(take_off())) > angle_margin) return;
 
-    const std::int64_t table = fan.shot * std::int64_t{out.phases} + fan.launch.phase - out.first_phase;
+    const std::int64_t table = out.table_of(fan.shot, fan.launch.phase);
     const std::int64_t place = ((table * out.axes.x.probes.count + index.x) * out.y.probes.count + index.y) *
                                    out.axes.z.probes.count +
                                index.z;
@@ -162,10 +161,8 @@ struct GridFront {
             ends[table].by_impedance(physics::isotropic_part(earth.layers[layer], node), strength.ray_speed);
       }
       Word entry = TableEntry::pack(time, static_cast<float>(value));
-      if (wanted.strongest) {
-        const double carried = strength.coefficient / (rays.anisotropic() ? sqrt(strength.ray_speed) : 1);
-        entry = TableEntry::by_strength(strength.spreading / carried, value, !std::isnan(carried));
-      }
+      if (wanted.strongest)
+        entry = TableEntry::by_strength(strength.spreading, strength.coefficient, strength.ray_speed, value);
       atomic_min(wanted.entries + place, entry);
     }
   }

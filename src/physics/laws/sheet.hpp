@@ -20,6 +20,13 @@ struct Sheet {
   Thomsen<N> shape;
   Vector axis;
 
+  /// The sheet whose every number is f of this one's.
+  template <class Function>
+  RT_INLINE auto map(Function f) const {
+    return Sheet<decltype(f(vp)), D>{
+        f(vp), {f(shape.shear), f(shape.epsilon), f(shape.delta), f(shape.sign)}, per_axis(f, axis)};
+  }
+
   /// Of the wave itself; 0 for S in a fluid, where the acoustic approximation's second sheet is an artefact.
   RT_INLINE N axial_speed() const { return select(shape.sign > N(0), vp, N(vp * sqrt(shape.shear))); }
 
@@ -80,5 +87,10 @@ struct Sheet {
     return (along / ellipse.along + (path - along) / ellipse.across) / time_along(path, ellipse);
   }
 };
+
+template <class To, class From, int D>
+RT_INLINE Sheet<To, D> sheet_cast(const Sheet<From, D>& sheet) {
+  return sheet.map([](const From& number) RT_LAMBDA { return static_cast<To>(number); });
+}
 
 }  // namespace raytrace::physics

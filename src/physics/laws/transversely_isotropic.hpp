@@ -157,8 +157,9 @@ struct TransverselyIsotropic {
   RT_INLINE static bool refract(Vec<N, D>& slowness, const Vec<N, D>& normal, const Rock<N>& before,
                                 const Rock<N>& after, double side) {
     const Sheet<N, D> from = before.sheet(), to = after.sheet();
+    const auto value = [](const N& number) RT_LAMBDA { return value_of(number); };
     const double across =
-        leaving_slowness(values_of(from), values_of(to), value_of(slowness), value_of(normal), side);
+        leaving_slowness(from.map(value), to.map(value), value_of(slowness), value_of(normal), side);
     if (std::isnan(across)) return false;
     const N level = from.level(slowness);
     slowness = slowness + (N(across) - dot(slowness, normal)) * normal;
@@ -175,15 +176,6 @@ struct TransverselyIsotropic {
                                 const Rock<double>& before, const Rock<double>& after,
                                 double side) requires(D == 2) {
     return refract(slowness, basis.vector(0, 1), before, after, side);
-  }
-
- private:
-  template <class N>
-  RT_INLINE static Sheet<double, D> values_of(const Sheet<N, D>& sheet) {
-    const auto& [shear, epsilon, delta, sign] = sheet.shape;
-    return {value_of(sheet.vp),
-            {value_of(shear), value_of(epsilon), value_of(delta), value_of(sign)},
-            value_of(sheet.axis)};
   }
 };
 

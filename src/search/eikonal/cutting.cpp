@@ -78,12 +78,9 @@ class Cutter {
 
   /// As a kernels::Rock has it.
   Sheet sheet_at(int formation, const Point& point) const {
-    const physics::Sheet<double, D> sheet = speed_.sheet(formation, strata_.to_model(point));
-    const auto narrow = [](double value) { return static_cast<float>(value); };
-    const auto& [shear, epsilon, delta, sign] = sheet.shape;
-    return {narrow(sheet.vp / sheet.axial_speed()),
-            {narrow(shear), narrow(epsilon), narrow(delta), narrow(sign)},
-            vec_cast<float>(sheet.axis)};
+    physics::Sheet<double, D> sheet = speed_.sheet(formation, strata_.to_model(point));
+    sheet.vp /= sheet.axial_speed();
+    return physics::sheet_cast<float>(sheet);
   }
 
   void sample_line(const Index& line) {
