@@ -106,36 +106,4 @@ RT_INLINE Paraxial<N> paraxial_rate(const Paraxial<N>& ray, const Rock& rock) {
           -turning * ray.slowness};
 }
 
-/// In how many directions across the wavefront the paraxial rays' offsets in one state go against their
-/// slownesses in another: the negative eigenvalues of the matrix of their products.
-template <class N>
-RT_INLINE N opposed_directions(const Paraxial<N>& offsets, const Paraxial<N>& slownesses) {
-  const auto product = [&](int i, int j) RT_LAMBDA {
-    return dot(offsets.variations[i].position, slownesses.variations[j].slowness);
-  };
-  return select(product(0, 0) * product(1, 1) < product(0, 1) * product(1, 0), N(1),
-                select(product(0, 0) + product(1, 1) < N(0), N(2), N(0)));
-}
-
-/// The caustics between two nearby places of one leg: 1 where the tube's area changes sign, and 2 where both
-/// its widths do, as at a point focus (Cerveny, Seismic Ray Theory, 4.12). In anisotropic rock each has a
-/// sign, as in Kmah.
-template <class N>
-RT_INLINE N caustics_between(const Paraxial<N>& early, const Paraxial<N>& late, bool anisotropic) {
-  const auto area = [&](const Paraxial<N>& a, const Paraxial<N>& b) RT_LAMBDA {
-    return dot(cross(a.variations[0].position, b.variations[1].position), early.slowness);
-  };
-  const N before = area(early, early);
-  const N count = select(before * area(late, late) < N(0), N(1),
-                         select(before * (area(early, late) + area(late, early)) < N(0), N(2), N(0)));
-  if (!anisotropic) return count;
-  return select(count > N(0), N(opposed_directions(early, late) - opposed_directions(late, late)), N(0));
-}
-
-/// The same within a step, up to its end or its hit.
-template <class Step>
-RT_INLINE auto caustics_in(const Step& step, bool anisotropic) {
-  return caustics_between(step.start, step.at(step.share_at(step.end_time)), anisotropic);
-}
-
 }  // namespace raytrace::physics

@@ -88,33 +88,4 @@ RT_INLINE T obliquity_cosine(const Vec<T, D>& slowness, const Vec<T, D>& ray_slo
   return sqrt(squared_norm(ray_slowness) / squared_norm(slowness));
 }
 
-/// The KMAH index: the caustics that a ray has passed, which are the sign changes of Q within its legs. Where
-/// the slowness sheet is concave, Q grows against P. A caustic there counts -1, and so does a source (Klimes,
-/// 2010).
-template <class N>
-struct Kmah {
-  N index, last_Q;
-
-  template <class State>
-  RT_INLINE static Kmah at_source(const State& ray, const State& rate) {
-    return {N(rate.Q * ray.P < 0 ? -1 : 0), 0};
-  }
-
-  template <class State>
-  RT_INLINE void update(const State& ray, bool anisotropic, const MaskOf<N>& lanes) {
-    const N sense = anisotropic ? select(ray.Q * ray.P < N(0), N(-1), N(1)) : N(1);
-    index += select(lanes && last_Q * ray.Q < N(0), sense, N(0));
-    last_Q = select(lanes, ray.Q, last_Q);
-  }
-
-  /// With that of the width out of the plane, which is negative only by such a count.
-  template <class State>
-  RT_INLINE int whole(const State& ray) const {
-    return static_cast<int>(index) - (ray.sigma < 0 ? 1 : 0);
-  }
-
-  /// A reflection turns Q round without a caustic.
-  RT_INLINE void begin_leg() { last_Q = 0; }
-};
-
 }  // namespace raytrace::physics

@@ -5,7 +5,7 @@
 #include "kernels/fan/ray_point.hpp"
 #include "kernels/rays/even_sampler.hpp"
 #include "math/complex.hpp"
-#include "physics/state.hpp"
+#include "physics/caustics.hpp"
 
 namespace raytrace::kernels {
 
@@ -138,7 +138,8 @@ struct FanJob {
       point.out_of_plane = narrow(state.sigma / route.shot_velocity);
       const Complex<double> product = route.scattering().product;
       point.coefficient = per_ray.strength * narrow(modulus(product));
-      point.coefficient_signs = static_cast<std::uint8_t>(16 * per_ray.strength_signs + signs_of(product));
+      point.coefficient_signs =
+          static_cast<std::uint8_t>(per_ray.strength_signs << sign_bits | signs_of(product));
       point.kmah = static_cast<std::int16_t>(per_ray.kmah.whole(state));
     }
     point.boundary_slope = narrow(route.boundary_slope());

@@ -32,7 +32,9 @@ struct alignas(16) RayPoint {
   RT_INLINE bool ends_ray() const { return status != physics::Status::running; }
 };
 
-/// The signs of a coefficient's two parts, in four bits. They change where its modulus has a corner: at a
+inline constexpr unsigned sign_bits = 4;
+
+/// The signs of a coefficient's two parts, in `sign_bits`. They change where its modulus has a corner: at a
 /// zero, and at a critical angle.
 RT_INLINE unsigned signs_of(const Complex<double>& coefficient) {
   const auto bits = [](double part) { return part > 0 ? 1U : part < 0 ? 2U : 0U; };

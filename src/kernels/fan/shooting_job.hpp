@@ -4,6 +4,7 @@
 #include "kernels/fan/aim.hpp"
 #include "kernels/fan/ray_point.hpp"
 #include "kernels/rays/t_star.hpp"
+#include "physics/caustics.hpp"
 #include "physics/media/layered/layers.hpp"
 #include "physics/ray.hpp"
 

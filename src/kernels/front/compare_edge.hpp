@@ -1,5 +1,7 @@
 #pragma once
 
+#include <climits>
+
 #include "kernels/front/front_tube.hpp"
 
 /// Measures how alike two rays of a tube are. What it finds depends on those two alone, so the tubes on

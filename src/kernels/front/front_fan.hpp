@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/caustics.hpp"
 #include "physics/launch.hpp"
 #include "physics/media/layered3d/route.hpp"
 

@@ -170,7 +170,7 @@ struct FrontJob {
     launch.events_taken = phase.count - a.events_left;
     const double slowness = norm(a.slowness);
     if (a.events_left > 0 && phase.events[launch.events_taken].names_reflector()) {
-      constexpr double past_contact = 16;
+      constexpr double past_contact = 16;  // times `touch`: the ray must not start in contact
       start.keep_before(earth.reflectors[phase.events[launch.events_taken].reflector], a, b,
                         past_contact * earth.touch, slowness);
     }

@@ -2,21 +2,9 @@
 
 #include "kernels/fan/table_amplitudes.hpp"
 #include "kernels/fan/table_entries.hpp"
-#include "kernels/front/front_fan.hpp"
-#include "kernels/front/front_tube.hpp"
+#include "kernels/front/cell_walk.hpp"
 
 namespace raytrace::kernels {
-
-/// Tubes that have been judged, where kernels can reach them.
-struct JudgedTubes {
-  const FrontFan* fans;
-  FrontRays rays;
-  const FrontTube* tubes;
-  const FrontVerdict* verdicts;
-  double extension;  ///< see CellWalk
-
-  RT_INLINE CellWalk cells_of(int index) const { return {rays, tubes[index], verdicts[index], extension}; }
-};
 
 /// Gives each table node inside a tube that tube's arrival.
 struct GridFront {

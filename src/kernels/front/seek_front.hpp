@@ -70,6 +70,7 @@ struct SeekFront {
  private:
   RT_INLINE void search(int tube, const FrontFan& fan, const FrontCell& cell) const {
     const ReceiverBins& spread = bins[fan.shot];
+    // Up to three of a place's weights may be negative, and each takes it that share of the cell away.
     const Vec<double, 3> margin =
         per_axis([&](double length)
                      RT_LAMBDA { return max(3 * farthest_outside * length, short_of_caustic * ray_spacing); },

@@ -3,51 +3,11 @@
 #include <climits>
 #include <cstdint>
 
-#include "physics/integrate/step.hpp"
-#include "physics/media/hit.hpp"
+#include "physics/media/crossing_count.hpp"
 #include "physics/phase.hpp"
 #include "physics/ray.hpp"
 
 namespace raytrace::physics {
-
-/// The boundaries that a ray has met within its stepper's present period. A ray along the floor of a velocity
-/// valley would cross the wall or top there for ever, and one in a corner would bounce for ever.
-template <class T>
-struct CrossingCount {
-  /// A true ray may cross a boundary, come back and cross again in one period: a cubic has three roots.
-  static constexpr int most_returns = 4;
-
-  T period = -1;
-  int crossings = 0;
-  int wall_returns = 0;  ///< crossings straight back, with no event between
-  int top_returns = 0;
-  Boundary last = Boundary::none;
-
-  RT_INLINE void begin_period(T number) {
-    if (number != period) crossings = wall_returns = top_returns = 0;
-    period = number;
-  }
-
-  RT_INLINE void add(Boundary boundary) {
-    const auto undoes = [&](Boundary a, Boundary b) {
-      return (last == a && boundary == b) || (last == b && boundary == a);
-    };
-    if (undoes(Boundary::left, Boundary::right)) ++wall_returns;
-    if (undoes(Boundary::above, Boundary::below)) ++top_returns;
-    last = boundary;
-    ++crossings;
-  }
-
-  RT_INLINE bool follows_wall() const { return wall_returns >= most_returns; }
-  RT_INLINE bool follows_top() const { return top_returns >= most_returns; }
-
-  /// Whether it has met more boundaries than there are to meet: each block's four sides, and then some for
-  /// the multiples of a thin bed.
-  RT_INLINE bool is_cornered(int blocks) const {
-    constexpr int multiples = 256;
-    return crossings > multiples + 4 * blocks;
-  }
-};
 
 /// Mixes a number into a hash. The multiplier is Knuth's.
 RT_INLINE std::uint32_t hashed(std::uint32_t hash, std::uint32_t number) {
@@ -55,6 +15,7 @@ RT_INLINE std::uint32_t hashed(std::uint32_t hash, std::uint32_t number) {
 }
 
 /// Mixes in what a wave became at one place, which is a formation or, counted down from -1, a reflector.
+/// The wave and the reflection take the lowest three bits.
 RT_INLINE std::uint32_t hashed_contact(std::uint32_t hash, int place, Wave outgoing, bool reflected) {
   return hashed(hash, 8 * place + 2 * static_cast<int>(outgoing) + (reflected ? 1 : 0));
 }
@@ -116,46 +77,5 @@ struct PhaseRoute : Route<T> {
     legs = hashed(legs, (in_formation * kinds_of_start + static_cast<int>(how)) * 65599U + facet);
   }
 };
-
-/// Whether a ray may turn from sinking to rising within a step. Under anisotropy that is told by its
-/// velocity, of which the step's last rate is only a stage's estimate.
-template <class L, class Step, class N = typename Step::N>
-RT_INLINE MaskOf<N> may_turn(const Step& step) {
-  if constexpr (L::isotropic) {
-    const N& pz = step.start.slowness.z;
-    return both(pz >= N(0), pz + step.change.slowness.z < N(0));
-  } else {
-    const auto &first = step.first_rate.position, &last = step.last_rate.position;
-    return both(first.z >= N(0), last.z < taxicab_norm(last - first));
-  }
-}
-
-/// The share of a step at which it does; else `huge`. `rate` is the ray equations.
-template <class L, class Step, class Rate, class T = typename Step::N>
-RT_INLINE T turning_share(const Step& step, Rate rate) {
-  if constexpr (L::isotropic) {
-    return step.start.slowness.z >= 0 ? first_closing(step.slowness().z, T(0)) : T{huge<T>};
-  } else {
-    if (!may_turn<L>(step)) return huge<T>;
-    const T first = step.first_rate.position.z,
-            last = rate(step.start + step.change, Stage::again).position.z;
-    return last < 0 ? first / (first - last) : T{huge<T>};
-  }
-}
-
-/// The longest that a careful step may be. `gradient()` is that of the velocity where it starts.
-template <class Stepper, class Ray, class Gradient, class T = typename Stepper::Real>
-RT_INLINE T longest_careful_step(const Stepper& stepper, const Ray& ray, Gradient gradient) {
-  if constexpr (Stepper::controls_error) {
-    const CrossingCount<T>& crossed = ray.route.crossed;
-    return crossed.follows_wall() || crossed.follows_top() ? stepper.brief : huge<T>;
-  } else {
-    // A thin layer's gradient may be steep, and continued over a whole step would give nonsense. So the
-    // velocity may change by only so much, unless that would cut the step into too many parts.
-    constexpr T greatest_change = T(0.05);
-    constexpr int most_parts = 4096;
-    return max(greatest_change / taxicab_norm(gradient()), stepper.duration(ray.clock) / most_parts);
-  }
-}
 
 }  // namespace raytrace::physics

@@ -74,7 +74,7 @@ struct Displacement {
   }
 };
 
-/// A smooth boundary at one point: its depth as a function on the map.
+/// Of a smooth boundary at one point, from its depth as a function on the map.
 template <class N>
 RT_INLINE Vec<N, 3> downward_normal(const Sample<N, 2>& depth) {
   return normalised(Vec<N, 3>(-depth.gradient[0], -depth.gradient[1], N(1)));

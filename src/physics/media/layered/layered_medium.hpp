@@ -6,6 +6,7 @@
 #include "physics/media/layered/held_field.hpp"
 #include "physics/media/layered/held_interface.hpp"
 #include "physics/media/medium.hpp"
+#include "physics/media/turning_point.hpp"
 
 namespace raytrace::physics {
 

@@ -5,6 +5,7 @@
 #include "physics/media/layered3d/held_volume.hpp"
 #include "physics/media/layered3d/surface_hit.hpp"
 #include "physics/media/medium.hpp"
+#include "physics/media/turning_point.hpp"
 
 namespace raytrace::physics {
 
@@ -179,6 +180,7 @@ struct LayeredMedium3d {
     });
     if (route.seeks_reflector()) {
       const Reflector3d<T>& reflector = earth.reflectors[route.event->reflector];
+      // No less than the contact_height of a step from here.
       const T contact =
           earth.touch + 16 * epsilon<T> * (abs(point.z) + reflector.surface.steepest * taxicab_norm(point));
       least = min(least, abs(reflector.gap_at(point)) - 2 * contact);
@@ -191,6 +193,7 @@ struct LayeredMedium3d {
   /// and is rising already, has turned.
   RT_INLINE void consider_start(const Route& route, const Vec<T, 3>& shot, const Vec<T, 3>& direction,
                                 Hit<T>& hit) const {
+    constexpr T along_top = 16 * epsilon<T>;  // radians: the rounding of a direction and a normal
     for (int beneath = 0; beneath < 2; ++beneath) {
       const Sample<T, 2> depth = earth.start_of(route.in_formation + beneath, shot).depth;
       const T slope = norm(depth.gradient);
@@ -198,7 +201,7 @@ struct LayeredMedium3d {
           abs(shot.z - depth.value) > earth.touching(shot) + 4 * epsilon<T> * slope * taxicab_norm(shot))
         continue;
       const T down = dot(direction, downward_normal(depth));
-      if (beneath == 0 ? down < -16 * epsilon<T> : down > 16 * epsilon<T>) {
+      if (beneath == 0 ? down < -along_top : down > along_top) {
         hit = {beneath == 0 ? Boundary::above : Boundary::below, 0};
       } else if (beneath == 0 && route.must_turn_here() && direction.z < 0) {
         hit = {Boundary::turn, 0};
