@@ -43,12 +43,12 @@ raytrace_library(cuda SOURCES ${engines} passes.cu sweep.cu backend.cpp check.cp
                  USES raytrace_base CUDA::cudart_static)
 set_source_files_properties(sweep.cu PROPERTIES COMPILE_OPTIONS --fmad=false)  # for the CPU's bits
 
-# ptxas compiles a called function anew for each kernel. The general engines are nearly all such calls, and
-# assemble several times faster if their kernels share one copy.
+# ptxas compiles a called function anew for each kernel. The largest engines are nearly all such calls, and
+# assemble several times faster if their kernels share one copy. That would cost those in float32 a tenth.
 include(CheckCompilerFlag)
 check_compiler_flag(CUDA -Xptxas=--cloning=no RAYTRACE_PTXAS_SHARES_CALLS)
 if(RAYTRACE_PTXAS_SHARES_CALLS)
-  list(FILTER engines INCLUDE REGEX "/engine_Layered[^/]*$")
+  list(FILTER engines INCLUDE REGEX "/engine_Layered[^/]*double[^/]*$")
   set_source_files_properties(${engines} PROPERTIES COMPILE_OPTIONS -Xptxas=--cloning=no)
 endif()
 

@@ -17,6 +17,7 @@ namespace {
 constexpr int threads_a_multiprocessor = 1024;  ///< about what the tracing kernels' registers allow
 constexpr double brief_steps = 2e4;  ///< 40 ms of a thread, at 2 us a step: a display does not stutter
 constexpr int rays_a_round = 1024;   ///< about what one shot's search has in flight
+constexpr int threads_a_tube = 8;    ///< a tube of a wavefront has some twenty cells
 /// A level of a 2-D lattice has only some tens of tiles, so it takes this many sources a worker to fill a
 /// GPU.
 constexpr int sources_a_sweep = 256;
@@ -45,9 +46,11 @@ class CudaBackend final : public kernels::Backend {
     // While one worker's rays are traced, the others copy, sort and convert theirs.
     const int workers = std::clamp(available_cores() / 2, 3, 8);
     return {.workers = workers,
+            .aiming_workers = std::clamp(available_cores(), workers, 2 * workers),
             .rays_at_once = device_.resident_threads,
             .steps_a_batch = brief_steps * device_.resident_threads,
             .shots_a_search = std::max(1, device_.resident_threads / rays_a_round),
+            .threads_a_tube = threads_a_tube,
             .sources_a_sweep = sources_a_sweep,
             .device_bytes = free_bytes_ / 2 / workers};
   }

@@ -14,7 +14,7 @@ constexpr int registers_a_thread() {
   const bool wide = sizeof(T) == sizeof(double);
   const bool holds_more_than_a_cell =
       sizeof(typename Tracer::Medium::template Local<T>) > sizeof(physics::HeldCell<T, 1, Tracer::dimension>);
-  if (Tracer::dimension == 3) return wide ? 256 : holds_more_than_a_cell ? 168 : 128;
+  if (Tracer::dimension == 3) return wide ? 256 : 168;
   if (holds_more_than_a_cell) return wide ? 256 : 128;
   if (Job::State::dynamic) return 168;
   return wide ? 128 : std::is_empty_v<typename Job::template PerStep<T>> ? 64 : 96;

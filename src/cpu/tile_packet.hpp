@@ -10,10 +10,10 @@ namespace {
 
 /// Sweeps tiles of one source side by side, one to a lane, in a 3-D lattice with no cut cells. The tiles must
 /// not lean on each other. Each node gets the same bits as from LatticeSweep::sweep_tile.
-template <class Law>
+template <class Front>
 class TilePacket {
  public:
-  using Sweep = kernels::LatticeSweep<Law>;
+  using Sweep = kernels::LatticeSweep<Front>;
 
   RT_INLINE explicit TilePacket(const Sweep& sweep) : sweep_(sweep), shape_(sweep.lattice.shape) {}
 
@@ -128,7 +128,7 @@ class TilePacket {
       const auto sheet_of = [&](int lane) RT_LAMBDA {
         return lattice.node_sheets[first_[lane] + dot(node, shape_.stride)];
       };
-      const N wanted = Law::plain_pace(
+      const N wanted = Front::plain_pace(
           lattice, Vec<N, 3>(from_source_[0][node.x], from_source_[1][node.y], from_source_[2][node.z]),
           select(is_passable, slownesses_[visits[i]], N(1)), sheet_of, pace_beside);
       const MaskOf<N> moves = is_passable && sweep_.moves(*pace, wanted);

@@ -11,7 +11,9 @@
 #include "kernels/fan/judge_tubes.hpp"
 #include "kernels/fan/seek_receivers.hpp"
 #include "kernels/fan/split_tubes.hpp"
+#include "kernels/front/grid_front.hpp"
 #include "kernels/front/judge_front.hpp"
+#include "kernels/front/read_probes.hpp"
 #include "kernels/front/seek_front.hpp"
 
 namespace raytrace::kernels {

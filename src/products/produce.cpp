@@ -15,6 +15,18 @@
 #include "survey/scales.hpp"
 
 namespace raytrace::products {
+namespace {
+
+/// The run as its search sees it. More workers share the same memory.
+run::Run for_search(run::Run run) {
+  if (run.survey.model.is_3d() || !run.survey.output.has_arrivals_by(survey::Method::rays)) return run;
+  kernels::Capacity& capacity = run.capacity;
+  capacity.device_bytes = capacity.device_bytes * capacity.workers / capacity.aiming_workers;
+  capacity.workers = capacity.aiming_workers;
+  return run;
+}
+
+}  // namespace
 
 void produce(const Context& context, const Order& order, kernels::Backend& backend, kernels::Backend& host,
              result::Sink& sink, const run::Progress& progress) {
@@ -34,7 +46,8 @@ void produce(const Context& context, const Order& order, kernels::Backend& backe
   if (order.survey.traces_rays()) work_through(ray_stage(run));
   if (output.illuminates_by_rays()) work_through(illumination_stage(run));
   const Solver solver(run, backend);
-  if (searches) work_through(shot_stage(run, solver, host));
+  if (const run::Run search = for_search(run); searches)
+    run::run_stage(search, shot_stage(search, solver, host), backend, sink, progress);
   if (output.is_by(survey::Method::eikonal)) work_through(eikonal_stage(run, solver));
   warn_of_doubts(context.log, order.survey, sink.tally());
 }

@@ -24,10 +24,11 @@ constexpr double least_part = 16 * megabyte;
 /// What lets a worker search at full speed in a rough model: on a CPU one or two fans with their rays'
 /// points, and on a GPU what is found by the fans that fill it.
 constexpr double ample_for_a_core = 96 * megabyte;
-constexpr double ample_for_a_stream = 256 * megabyte;
-constexpr double queued_share = 0.125;        ///< a search sends little, and only at its end
-constexpr double open_share = 1.0 / 3;        ///< of a fan's rays, in its largest round
-constexpr double likely_rays_a_receiver = 8;  ///< smoothed Marmousi has 5, and twice that in places
+constexpr double ample_for_a_stream = 160 * megabyte;
+constexpr double queued_share = 0.125;         ///< a search sends little, and only at its end
+constexpr double open_share = 1.0 / 3;         ///< of a fan's rays, in its largest round
+constexpr double kept_share = 0.5;             ///< of a fan's rays: the most whose points are in use at once
+constexpr double likely_rays_a_receiver = 12;  ///< as in the roughest part of smoothed Marmousi
 constexpr double device_share_for_tubes =
     0.125;  ///< a tube is far smaller than its ray, but lies in several lists
 constexpr double tubes_per_points = 1.0 / 16;  ///< of a front, in bytes
@@ -107,8 +108,9 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
   const double host = std::max(for_workers / workers - whole, least_working_bytes);
   const double device = on_host ? host : static_cast<double>(capacity.device_bytes);
   const double all_points = fan.points / open_share;
-  const double fit = on_host ? host / (fan.table + fan.points + fan.lists())
-                             : std::min(device / (fan.table + all_points), host / std::max(fan.lists(), 1.0));
+  const double fit =
+      on_host ? host / (fan.table + fan.points + fan.lists())
+              : std::min(device / (fan.table + kept_share * all_points), host / std::max(fan.lists(), 1.0));
   const double shots_at_once =
       std::min<double>(capacity.shots_a_search, std::ceil(static_cast<double>(shots) / workers));
   fans = static_cast<int>(

@@ -138,10 +138,12 @@ void Tables::add(const search::FrontRound& round) const {
 void Tables::add(const search::FinalTubes& tubes) const {
   const survey::Survey& survey = batch_.run.survey;
   const kernels::TableSet out = table_set();
+  const int shares = batch_.run.capacity.threads_a_tube;
   const auto grid = [&]<class Amplitudes>(const Amplitudes& amplitudes) {
-    batch_.queue.run({kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out,
-                                                     survey.model.frame, survey.trace.max_time, amplitudes}},
-                     tubes.count);
+    batch_.queue.run(
+        {kernels::GridTubes<Amplitudes>{tubes.fans, tubes.tubes, plan_.lengths, out, survey.model.frame,
+                                        survey.trace.max_time, amplitudes, shares}},
+        tubes.count * shares);
   };
   if (ends_.size() > 0) {
     grid(kernels::TableAmplitudes{batch_.run.scene.earth(), ends_.data()});

@@ -48,7 +48,9 @@ struct TracedTube {
     const Spread spread = {&receiver, {&position.x, 1}, 0, depth, depth};
     std::vector<Candidate> candidates(8);
     int count = 0;
-    SeekReceivers{&fan, &tube, lengths, &spread, candidates.data(), 8, &count}(0);
+    constexpr int shares = 3;
+    for (int i = 0; i < shares; ++i)
+      SeekReceivers{&fan, &tube, lengths, &spread, candidates.data(), 8, &count, shares}(i);
     candidates.resize(count);
     return candidates;
   }
@@ -166,7 +168,11 @@ TEST_CASE("a tube gives its arrival once to each node in it, and to no other") {
       .counts = counts.data(),
       .tables = {{entries.data(), TableField::t}, {entries.data() + 2, TableField::angle}},
       .table_count = 2};
-  GridTubes<>{&traced.fan, &traced.tube, lengths, tables, {}, 0.8}(0);
+  int shares = 1;
+  SUBCASE("on one thread") {}
+  SUBCASE("on several") { shares = 3; }
+  for (int i = 0; i < shares; ++i)
+    GridTubes<>{&traced.fan, &traced.tube, lengths, tables, {}, 0.8, {}, shares}(i);
   CHECK(counts == std::array{1U, 0U});
   CHECK(TableEntry::value(entries[0]) == near(0.5, 1e-6));
   CHECK(std::isnan(TableEntry::value(entries[1])));

@@ -83,23 +83,25 @@ struct GridTubes {
   physics::Frame frame;
   double max_time;
   Amplitudes amplitudes = {};
+  int shares = 1;  ///< of a tube
 
   RT_INLINE void operator()(int index) const {
-    const Tube& tube = tubes[index];
+    const TubeShare share(index, shares);
+    const Tube& tube = tubes[share.tube];
     const RayPoint* a = tube.a;
     const RayPoint* b = tube.b;
     if (a->history != b->history) return;
-    if (tube.joint != nullptr) grid_cell(tube, {*a, *b, *tube.joint, true});
-    if (fans[tube.fan].of_head_waves() && a->events_left == 0) grid_refractor(tube);
-    const auto visit = [&](const RayPoint& on_a, const RayPoint& on_b, const RayPoint& next, bool next_on_a) {
-      if (&on_a == tube.stop && on_a.t == on_b.t) return false;
-      if (on_a.events_left > 0) return true;
-      if (squared_norm(on_a.position - on_b.position) > square(widest_cell * lengths.ray_spacing))
-        return false;
-      grid_cell(tube, {on_a, on_b, next, next_on_a});
-      return true;
-    };
-    while (walk_leg(a, b, visit) && enter_next_leg(a, b)) {
+    if (share.first == 0) {
+      if (tube.joint != nullptr) grid_cell(tube, {*a, *b, *tube.joint, true});
+      if (fans[tube.fan].of_head_waves() && a->events_left == 0) grid_refractor(tube);
+    }
+    // The walk pauses at each cell, so that a tube's threads grid theirs at the same time.
+    for (int skipped = share.first;; skipped = share.stride - 1) {
+      const RayPoint* next = find_cell(tube, skipped, a, b);
+      if (next == nullptr) return;
+      const bool on_a = next == a + 1;
+      grid_cell(tube, {*a, *b, *next, on_a});
+      (on_a ? a : b) = next;
     }
   }
 
@@ -108,6 +110,24 @@ struct GridTubes {
   /// In ray spacings. A sound cell's diagonal is under 1.5; a tube that could not be split far enough counts
   /// only until its rays are twice that apart.
   static constexpr float widest_cell = 3;
+
+  /// Walks past so many cells in which the wave arrives, and returns the third corner of the next; null if
+  /// there is none.
+  RT_INLINE const RayPoint* find_cell(const Tube& tube, int skipped, const RayPoint*& a,
+                                      const RayPoint*& b) const {
+    const RayPoint* found = nullptr;
+    const auto visit = [&](const RayPoint& on_a, const RayPoint& on_b, const RayPoint& next, bool /*on_a*/) {
+      if (&on_a == tube.stop && on_a.t == on_b.t) return false;
+      if (on_a.events_left > 0) return true;
+      if (squared_norm(on_a.position - on_b.position) > square(widest_cell * lengths.ray_spacing))
+        return false;
+      if (skipped-- == 0) found = &next;
+      return found == nullptr;
+    };
+    while (walk_leg(a, b, visit) && enter_next_leg(a, b)) {
+    }
+    return found;
+  }
 
   RT_INLINE void grid_cell(const Tube& tube, const RayCell& cell) const {
     const Ruler<double>& xs = out.axes.x.probes;

@@ -26,10 +26,12 @@ struct SeekReceivers {
   const Spread* spreads;  ///< by shot
   Candidate* candidates;
   int capacity;
-  int* count;  ///< may exceed the capacity
+  int* count;      ///< may exceed the capacity
+  int shares = 1;  ///< of a tube
 
   RT_INLINE void operator()(int index) const {
-    const Tube& tube = tubes[index];
+    const TubeShare share(index, shares);
+    const Tube& tube = tubes[share.tube];
     const RayPoint* a = tube.a;
     const RayPoint* b = tube.b;
     if (a->history != b->history) return;
@@ -37,7 +39,8 @@ struct SeekReceivers {
       const Leg leg_a = leg_from(a);
       const Leg leg_b = leg_from(b);
       const bool arrives = a->events_left <= (fans[tube.fan].may_end_at_receiver ? 1 : 0);
-      if (arrives && leg_a.first != leg_a.last && leg_b.first != leg_b.last) search(tube, leg_a, leg_b);
+      if (arrives && leg_a.first != leg_a.last && leg_b.first != leg_b.last)
+        search(tube, share, leg_a, leg_b);
       a = leg_a.last;
       b = leg_b.last;
     } while (enter_next_leg(a, b));
@@ -119,12 +122,13 @@ struct SeekReceivers {
   }
 
   /// Follows the ray whose leg lasts longer, so that no part of the tube is left out.
-  RT_INLINE void search(const Tube& tube, const Leg& a, const Leg& b) const {
+  RT_INLINE void search(const Tube& tube, const TubeShare& share, const Leg& a, const Leg& b) const {
     const bool a_leads = a.last->t >= b.last->t;
     const Leg lead = a_leads ? a : b;
     const Leg other = a_leads ? b : a;
     const RayPoint* abreast = other.first;
-    for (const RayPoint* point = lead.first; point != lead.last; ++point) {
+    for (int i = share.first; i < lead.last - lead.first; i += share.stride) {
+      const RayPoint* point = lead.first + i;
       while (abreast + 1 != other.last && abreast[1].t <= point->t) ++abreast;
       for_receivers_near(spreads[fans[tube.fan].shot], point, [&](const Receiver& receiver) {
         const bool reachable =

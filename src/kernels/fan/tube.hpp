@@ -18,6 +18,15 @@ struct Tube {
                            ///< Verdict)
 };
 
+/// One of the items into which a pass divides a tube. A few tubes are a hundred times as long as most, and a
+/// GPU would wait for the one thread that had all of such a tube.
+struct TubeShare {
+  int tube;
+  int first, stride;  ///< it takes the cells, or the points, that have these numbers along the tube
+
+  RT_INLINE TubeShare(int item, int shares) : tube(item / shares), first(item % shares), stride(shares) {}
+};
+
 /// Walks a tube's two rays from the start of a leg to its end, always advancing the one that is behind.
 /// visit(a, b, next, next_is_on_a) thus sees a strip of triangles; it returns false to stop the walk.
 template <class Visit>

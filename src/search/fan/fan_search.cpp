@@ -1,7 +1,6 @@
 #include "search/fan/fan_search.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -32,9 +31,11 @@ FanSearch::FanSearch(const run::Batch& batch, const FanSettings& settings, const
 
 void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
   // While a part is judged, each of its tubes has a place in three lists, and room to be split.
-  constexpr double bytes_a_part =
+  constexpr double bytes_of_siblings =
       kernels::JudgeTubes::most_pieces * (3 * sizeof(kernels::Tube) + sizeof(kernels::Siblings));
-  const auto most = static_cast<int>(std::clamp<double>(room_.tubes / bytes_a_part, 1, INT_MAX / 8));
+  constexpr double most_siblings =
+      1 << 20;  // far more than fill a GPU, and few enough to count their threads
+  const auto most = static_cast<int>(std::clamp(room_.tubes / bytes_of_siblings, 1.0, most_siblings));
   while (begin_round()) {
     for (int first = 0, together = most; first < round_.count;) {
       kernels::Siblings* const siblings = round_.siblings.data() + first;

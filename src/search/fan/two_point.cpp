@@ -96,9 +96,10 @@ void TwoPointSearch::seek(const FinalTubes& tubes) {
 void TwoPointSearch::take_candidates(const kernels::Fan* fans, const kernels::Tube* tubes, int count) {
   const auto counter = run::zeros<int>(batch_.queue, 1);
   const auto capacity = static_cast<int>(found_.size());
+  const int shares = batch_.run.capacity.threads_a_tube;
   batch_.queue.run({kernels::SeekReceivers{fans, tubes, settings_.lengths, spreads_.data(), found_.data(),
-                                           capacity, counter.data()}},
-                   count);
+                                           capacity, counter.data(), shares}},
+                   count * shares);
   const int found = counter.read()[0];
   if (found > most_candidates_ && count > 1) {
     take_candidates(fans, tubes, count / 2);
@@ -136,8 +137,9 @@ void TwoPointSearch::aim_candidates() {
   job.attenuating = batch_.run.scene.attenuating_blocks();
   if (job.attenuating != nullptr) shoot();
 
-  candidates.read(0, candidates_);             // with their brackets as they have been narrowed
-  constexpr std::int64_t aims_at_once = 4096;  // a megabyte
+  candidates.read(0, candidates_);                       // with their brackets as they have been narrowed
+  if (rays_.empty()) rays_.reserve(candidates_.size());  // most arrive, and most searches aim once
+  constexpr std::int64_t aims_at_once = 4096;            // a megabyte
   for (std::int64_t first = 0; first < aims.size(); first += aims_at_once) {
     const kernels::Candidate* candidate = &candidates_[first];
     for (const kernels::Aim& aim : aims.read(first, std::min(aims_at_once, aims.size() - first)))
