@@ -45,14 +45,18 @@ class CudaBackend final : public kernels::Backend {
   kernels::Capacity capacity() const override {
     // While one worker's rays are traced, the others copy, sort and convert theirs.
     const int workers = std::clamp(available_cores() / 2, 3, 8);
+    const int shots = std::max(1, device_.resident_threads / rays_a_round);
+    // Aimed shots cost the host more, and some three times what others do. Many small batches end together.
+    const int aiming_workers = std::clamp(available_cores(), workers, 2 * workers);
     return {.workers = workers,
-            .aiming_workers = std::clamp(available_cores(), workers, 2 * workers),
             .rays_at_once = device_.resident_threads,
             .steps_a_batch = brief_steps * device_.resident_threads,
-            .shots_a_search = std::max(1, device_.resident_threads / rays_a_round),
+            .shots_a_search = shots,
             .threads_a_tube = threads_a_tube,
             .sources_a_sweep = sources_a_sweep,
-            .device_bytes = free_bytes_ / 2 / workers};
+            .device_bytes = free_bytes_ / 2 / workers,
+            .aiming_workers = aiming_workers,
+            .shots_aimed_together = std::max(1, 2 * shots / aiming_workers)};
   }
 
   std::unique_ptr<kernels::Queue> open_queue(const StopRequest& stop) override {

@@ -23,6 +23,7 @@ run::Run for_search(run::Run run) {
   kernels::Capacity& capacity = run.capacity;
   capacity.device_bytes = capacity.device_bytes * capacity.workers / capacity.aiming_workers;
   capacity.workers = capacity.aiming_workers;
+  capacity.shots_a_search = capacity.shots_aimed_together;
   return run;
 }
 

@@ -39,14 +39,15 @@ class Queue {
 /// How much work keeps a backend busy.
 struct Capacity {
   int workers = 1;
-  int aiming_workers = workers;  ///< in a search for arrivals, each of which the host must sort and finish
-  int rays_at_once = 1;          ///< in one worker's lanes, or resident on the GPU
-  double steps_a_batch = 0;      ///< a fraction of a second's worth
-  int shots_a_search = 1;        ///< whose fans are refined together
-  int threads_a_tube = 1;        ///< that look for nodes or receivers in it
+  int rays_at_once = 1;      ///< in one worker's lanes, or resident on the GPU
+  double steps_a_batch = 0;  ///< a fraction of a second's worth
+  int shots_a_search = 1;    ///< whose fans are refined together
+  int threads_a_tube = 1;    ///< that look for nodes or receivers in it
   int sources_a_sweep =
       1;  ///< that the eikonal solver likes side by side. A CPU takes any other number singly
   std::size_t device_bytes = 0;  ///< free for each worker; 0 if kernels work in host memory
+  /// For `workers` and `shots_a_search` in a 2-D search for arrivals, each of which the host must finish.
+  int aiming_workers = workers, shots_aimed_together = shots_a_search;
 };
 
 class Backend {

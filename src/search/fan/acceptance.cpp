@@ -92,11 +92,12 @@ bool holds_a_ray(const kernels::Fan& fan, const kernels::Bracket& bracket, const
 /// Two are one ray if they pass as near each other as to the receiver. Beside a critical angle Q grows
 /// without bound, so the lesser Q is what says how far apart they are at least.
 bool same_ray(const TwoPointRay& a, const TwoPointRay& b) {
+  const double near = repeat_margin * (a.ray.miss + b.ray.miss + kernels::wanted_miss * a.ray.length());
+  if (std::abs(a.ray.time_abreast() - b.ray.time_abreast()) > near * norm(a.ray.slowness)) return false;
   // Two ways past a corner beside the receiver may be nearer than that, but come from different sides.
   constexpr double same_direction = 0.01;  // radians
   if (a.refractor_time < 0 && norm(normalised(a.ray.slowness) - normalised(b.ray.slowness)) > same_direction)
     return false;
-  const double near = repeat_margin * (a.ray.miss + b.ray.miss + kernels::wanted_miss * a.ray.length());
   const double turned = std::max(std::abs(std::remainder(a.angle - b.angle, 360.0)) - angle_noise, 0.0);
   const double parted = a.refractor_time < 0           ? turned * radians_per_degree
                         : turned > same_critical_angle ? huge<double>
@@ -104,8 +105,7 @@ bool same_ray(const TwoPointRay& a, const TwoPointRay& b) {
   const double Q = std::abs(a.ray.Q * b.ray.Q) == 0 || (a.ray.Q < 0) != (b.ray.Q < 0)
                        ? std::max(std::abs(a.ray.Q), std::abs(b.ray.Q))
                        : std::min(std::abs(a.ray.Q), std::abs(b.ray.Q));
-  return std::abs(a.ray.time_abreast() - b.ray.time_abreast()) <= near * norm(a.ray.slowness) &&
-         parted * Q <= near;
+  return parted * Q <= near;
 }
 
 }  // namespace
