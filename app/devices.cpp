@@ -21,7 +21,7 @@ void print_devices() {
   }
   if (inventory.gpus.empty()) fmt::print("no GPU: {}\n", inventory.why_none.spelt(spell_as_flag));
   fmt::print("cpu: {}; instruction sets: {}\n", text::counted(available_cores(), "core"),
-             result::join(cpu::instruction_sets()));
+             text::joined(cpu::instruction_sets(), " "));
 }
 
 }  // namespace raytrace::app

@@ -46,7 +46,8 @@ class CudaBackend final : public kernels::Backend {
     // While one worker's rays are traced, the others copy, sort and convert theirs.
     const int workers = std::clamp(available_cores() / 2, 3, 8);
     const int shots = std::max(1, device_.resident_threads / rays_a_round);
-    // Aimed shots cost the host more, and some three times what others do. Many small batches end together.
+    // Arrivals cost the host much, and one shot has five times those of another. So they take more workers,
+    // and batches so small that all end together.
     const int aiming_workers = std::clamp(available_cores(), workers, 2 * workers);
     return {.workers = workers,
             .rays_at_once = device_.resident_threads,

@@ -41,7 +41,7 @@ struct TraceKernel {
   bool in_double = false;
 };
 
-/// For the engine of this index in kernels::AnyEngine. engine.cu is compiled once for each.
+/// For the engine of this index in kernels::AnyEngine. engine.cu defines one.
 template <std::size_t Index>
 TraceKernel trace_kernel(const kernels::Tracing& tracing);
 

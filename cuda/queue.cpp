@@ -50,10 +50,10 @@ class CudaQueue final : public kernels::Queue {
     check(cudaMemsetAsync(memory, byte, bytes, stream_), "clearing memory");
   }
 
-  // Pageable memory crosses the bus several times faster than a disk takes it, so nothing is pinned. The
-  // runtime has taken its copy of such memory when it returns.
+  // Pageable memory crosses the bus several times faster than a disk takes it, so nothing is pinned.
   void upload(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "receiving data");
+    wait("receiving data");
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
@@ -64,6 +64,8 @@ class CudaQueue final : public kernels::Queue {
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_), "copying data");
   }
+
+  void finish() override { wait("placing a model"); }
 
   std::int64_t trace(const kernels::Tracing& tracing, int count) override {
     const TraceKernel kernel = kernel_for(tracing);

@@ -101,6 +101,7 @@ class CpuQueue final : public kernels::Queue {
   void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void finish() override {}
 
   std::int64_t trace(const kernels::Tracing& tracing, int count) override {
     const std::lock_guard busy(clock_);

@@ -42,7 +42,8 @@ PeakMemory likely_peak(const survey::Survey& survey, const result::Layout& layou
   bool in_double = !survey.trace.in_single();
   if (output.is_by(survey::Method::rays)) {
     const search::FanSettings settings(survey);
-    const SearchBudget budget(survey, settings, capacity, memory, survey.shots.size());
+    const SearchBudget budget(survey, settings, capacity_for_search(survey, capacity), memory,
+                              survey.shots.size());
     work = std::max(work, budget.likely_bytes + std::min(budget.queued, result));
     in_double = in_double || settings.needs_double;
   }

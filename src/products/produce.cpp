@@ -8,6 +8,7 @@
 #include "products/eikonal/stage.hpp"
 #include "products/peak_memory.hpp"
 #include "products/rays.hpp"
+#include "products/search_budget.hpp"
 #include "products/shots.hpp"
 #include "products/step_error.hpp"
 #include "run/scene.hpp"
@@ -15,19 +16,6 @@
 #include "survey/scales.hpp"
 
 namespace raytrace::products {
-namespace {
-
-/// The run as its search sees it. More workers share the same memory.
-run::Run for_search(run::Run run) {
-  if (run.survey.model.is_3d() || !run.survey.output.has_arrivals_by(survey::Method::rays)) return run;
-  kernels::Capacity& capacity = run.capacity;
-  capacity.device_bytes = capacity.device_bytes * capacity.workers / capacity.aiming_workers;
-  capacity.workers = capacity.aiming_workers;
-  capacity.shots_a_search = capacity.shots_aimed_together;
-  return run;
-}
-
-}  // namespace
 
 void produce(const Context& context, const Order& order, kernels::Backend& backend, kernels::Backend& host,
              result::Sink& sink, const run::Progress& progress) {
@@ -47,8 +35,11 @@ void produce(const Context& context, const Order& order, kernels::Backend& backe
   if (order.survey.traces_rays()) work_through(ray_stage(run));
   if (output.illuminates_by_rays()) work_through(illumination_stage(run));
   const Solver solver(run, backend);
-  if (const run::Run search = for_search(run); searches)
+  if (searches) {
+    run::Run search = run;
+    search.capacity = capacity_for_search(run.survey, run.capacity);
     run::run_stage(search, shot_stage(search, solver, host), backend, sink, progress);
+  }
   if (output.is_by(survey::Method::eikonal)) work_through(eikonal_stage(run, solver));
   warn_of_doubts(context.log, order.survey, sink.tally());
 }

@@ -44,7 +44,8 @@ struct FanBytes {
     const double open = open_share * settings.likely_rays;
     table = output.has_tables_by(survey::Method::rays) ? bytes_of_a_table(*output.tables) : 0;
     points = open * settings.likely_points * sizeof(kernels::RayPoint);
-    tubes = 2 * open * search::FanSearch::bytes_a_tube;  // the lists, and one part of them as kernels take it
+    tubes = 2 * open *
+            search::FanSearch::bytes_a_tube;  // the open ones, and as much again for those being judged
     if (survey.model.is_3d()) {
       points = search::FrontSearch::ample_bytes(settings);
       tubes = tubes_per_points * points;
@@ -76,6 +77,14 @@ double solver_bytes(const survey::Survey& survey) {
 }
 
 }  // namespace
+
+kernels::Capacity capacity_for_search(const survey::Survey& survey, kernels::Capacity capacity) {
+  if (survey.model.is_3d() || !survey.output.has_arrivals_by(survey::Method::rays)) return capacity;
+  capacity.device_bytes = capacity.device_bytes * capacity.workers / capacity.aiming_workers;
+  capacity.workers = capacity.aiming_workers;
+  capacity.shots_a_search = capacity.shots_aimed_together;
+  return capacity;
+}
 
 SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettings& settings,
                            const kernels::Capacity& capacity, const run::Memory& memory, std::int64_t shots) {

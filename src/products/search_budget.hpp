@@ -5,6 +5,9 @@
 
 namespace raytrace::products {
 
+/// A backend as a survey's search uses it. More workers share the same memory.
+kernels::Capacity capacity_for_search(const survey::Survey& survey, kernels::Capacity capacity);
+
 /// How the search for arrivals and tables divides a run's memory. None of it decides a result.
 struct SearchBudget {
   /// `shots` are those of this process.

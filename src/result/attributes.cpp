@@ -4,12 +4,6 @@
 
 namespace raytrace::result {
 
-std::string join(const std::vector<std::string>& words, const std::string& separator) {
-  std::string joined;
-  for (const std::string& word : words) joined += (&word == words.data() ? "" : separator) + word;
-  return joined;
-}
-
 std::vector<std::string> split(const std::string& words, const std::string& separator) {
   std::vector<std::string> parts;
   for (std::size_t start = 0; start < words.size();) {

@@ -32,7 +32,6 @@ T value_of(const Attributes& attributes, const std::string& name, T otherwise = 
 }
 
 /// Lists in attributes are words with a separator between them.
-std::string join(const std::vector<std::string>& words, const std::string& separator = " ");
 std::vector<std::string> split(const std::string& words, const std::string& separator = " ");
 
 }  // namespace raytrace::result

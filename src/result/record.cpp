@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/version.hpp"
 
 namespace raytrace::result {
@@ -15,7 +16,7 @@ void store(const std::map<std::string, T>& values, const std::string& list, Attr
     attributes[name] = value;
     names.push_back(name);
   }
-  attributes[list] = join(names);
+  attributes[list] = text::joined(names, " ");
 }
 
 template <class T>
@@ -48,11 +49,13 @@ void Record::note_engine(const std::string& engine) {
 
 Attributes attributes_of(const Record& record) {
   const std::string latest = record.engines.empty() ? "" : record.engines.back();
-  Attributes attributes = {
-      {"format_version", format_version},      {"version", record.version},
-      {"fingerprint", record.fingerprint},     {"shard_index", record.shard.index},
-      {"shard_count", record.shard.count},     {"backend", latest.substr(0, latest.find(' '))},
-      {"backends", join(record.engines, "; ")}};
+  Attributes attributes = {{"format_version", format_version},
+                           {"version", record.version},
+                           {"fingerprint", record.fingerprint},
+                           {"shard_index", record.shard.index},
+                           {"shard_count", record.shard.count},
+                           {"backend", latest.substr(0, latest.find(' '))},
+                           {"backends", text::joined(record.engines, "; ")}};
   store(record.tally.counts, "merge_counts", attributes);
   store(record.tally.seconds, "merge_seconds", attributes);
   store(record.tally.peaks, "merge_peaks", attributes);

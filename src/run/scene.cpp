@@ -55,6 +55,7 @@ Scene::Scene(const Context& context, const survey::Survey& survey, kernels::Back
     if (in_single) add_engines<float>(context.log, survey, expands);
     if (in_double) add_engines<double>(context.log, survey, expands);
   }
+  data_.queue().finish();
 }
 
 template <class Medium>

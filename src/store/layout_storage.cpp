@@ -8,6 +8,7 @@
 #include <numeric>
 #include <optional>
 
+#include "base/text.hpp"
 #include "store/hdf5_objects.hpp"
 
 namespace raytrace::store {
@@ -43,7 +44,7 @@ void describe(hid_t dataset, const Column& column) {
   for (const result::Dimension& dimension : column.dimensions) axes.push_back(dimension.name);
   write_attribute(dataset, "units", column.units);
   write_attribute(dataset, "long_name", column.meaning);
-  write_attribute(dataset, "axes", result::join(axes));
+  write_attribute(dataset, "axes", text::joined(axes, " "));
   write_attribute(dataset, "merge", std::string(role_names.at(static_cast<int>(column.role))));
   if (!column.key.empty()) write_attribute(dataset, "merge_key", column.key);
   if (!column.of.empty()) write_attribute(dataset, "merge_of", column.of);
@@ -53,7 +54,7 @@ void describe(hid_t dataset, const Column& column) {
   std::vector<std::uint8_t> values(column.flags.size());
   std::iota(values.begin(), values.end(), 0);
   write_attribute(dataset, "flag_values", H5T_NATIVE_UINT8, make_space({values.size()}), values.data());
-  write_attribute(dataset, "flag_meanings", result::join(column.flags));
+  write_attribute(dataset, "flag_meanings", text::joined(column.flags, " "));
 }
 
 Handle create_column(hid_t file, const Column& column) {

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/text.hpp"
 #include "store/checksum.hpp"
 #include "store/hdf5_objects.hpp"
 #include "store/layout_storage.hpp"
@@ -150,7 +151,7 @@ std::optional<Message> ResultFile::find_changed_values() const {
   return fmt::format(
              "{}: damaged, or changed since it was written, in {}; if the change was meant, delete the "
              "attribute {} there, else ",
-             path_.string(), result::join(changed, ", "), checksum_attribute) +
+             path_.string(), text::joined(changed, ", "), checksum_attribute) +
          remedy_for_damage();
 }
 

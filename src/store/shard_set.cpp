@@ -1,4 +1,5 @@
 #include "store/shard_set.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -50,7 +51,7 @@ std::string as_ranges(const std::vector<std::int64_t>& numbers) {
     ranges.push_back(first == last ? std::to_string(numbers[first])
                                    : fmt::format("{}-{}", numbers[first], numbers[last]));
   }
-  return result::join(ranges, ",");
+  return text::joined(ranges, ",");
 }
 
 void report_missing(const std::vector<fs::path>& files, const Candidate& typical, Problems& problems) {

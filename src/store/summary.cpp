@@ -22,7 +22,7 @@ std::string shape_of(const result::Column& column) {
   for (const result::Dimension& dimension : column.dimensions) {
     sizes.push_back(fmt::format("{} {}", dimension.name, dimension.size));
   }
-  return result::join(sizes, ", ");
+  return text::joined(sizes, ", ");
 }
 
 std::int64_t count_of(const ResultFile& result, const std::string& name) {
@@ -39,7 +39,7 @@ void add_rays(const ResultFile& result, Lines& lines) {
     }
   }
   lines.push_back(
-      line("rays", fmt::format("{}{}{}", status.rows(), ends.empty() ? "" : ": ", result::join(ends, ", "))));
+      line("rays", fmt::format("{}{}{}", status.rows(), ends.empty() ? "" : ": ", text::joined(ends, ", "))));
   const auto drift = result::value_of<double>(result.layout().attributes, "rays/largest_drift");
   const auto drifting = count_of(result, "rays/drifting");
   lines.push_back(line("accuracy", fmt::format("largest drift {:.2g}", drift) +
@@ -109,10 +109,10 @@ void add_timings(const ResultFile& result, Lines& lines) {
   Lines work;
   if (steps > 0 || solved == 0) work.push_back(counted(steps, "step"));
   if (solved > 0) work.push_back("first breaks of " + counted(solved, "shot"));
-  std::string text = fmt::format("{} in {:.3f} s", result::join(work, " and "), seconds);
+  std::string text = fmt::format("{} in {:.3f} s", text::joined(work, " and "), seconds);
   if (seconds > 0 && solved == 0)
     text += fmt::format(" ({:.3g} a second)", static_cast<double>(steps) / seconds);
-  lines.push_back(line("tracing", text + " on " + result::join(result.record().engines, " and ")));
+  lines.push_back(line("tracing", text + " on " + text::joined(result.record().engines, " and ")));
   if (const auto resumed = count_of(result, "resumed_rays"); resumed > 0) {
     lines.push_back(line("resumed", counted(resumed, "ray") + " from an interrupted run"));
   }
@@ -138,7 +138,7 @@ Lines summary_of(const ResultFile& result) {
 }  // namespace
 
 std::string summarize(const std::filesystem::path& result) {
-  return result::join(summary_of(ResultFile(result)), "\n");
+  return text::joined(summary_of(ResultFile(result)), "\n");
 }
 
 std::string describe(const Log& log, const std::filesystem::path& result) {
@@ -146,7 +146,7 @@ std::string describe(const Log& log, const std::filesystem::path& result) {
   const ResultFile file(result);
   file.check_values_or_warn(log);
   Lines lines = summary_of(file);
-  lines.push_back(line("phases", result::join(file.strings("phases/name"), ", ")));
+  lines.push_back(line("phases", text::joined(file.strings("phases/name"), ", ")));
   lines.push_back(
       line("made by", fmt::format("raytrace {}, in {} precision", file.record().version,
                                   result::value_of<std::string>(file.layout().attributes, "precision"))));
@@ -155,7 +155,7 @@ std::string describe(const Log& log, const std::filesystem::path& result) {
     lines.push_back(fmt::format("/{:<28}{:<9}{:<8}{}", column.path, type_names[static_cast<int>(column.type)],
                                 column.units, shape_of(column)));
   }
-  return result::join(lines, "\n");
+  return text::joined(lines, "\n");
 }
 
 }  // namespace raytrace::store

@@ -133,6 +133,16 @@ TEST_CASE("new rays and those that were given up are listed once, and kept ones 
   CHECK(again.old_rays.empty());
 }
 
+TEST_CASE("neighbours in the list trace a ray that was given up once, if it is of one fan") {
+  for (const int fan : {0, 1}) {
+    Siblings left = between({0, 1, 2}), right = between({2, 3, 4}, fan);
+    left.rays[2].round = right.rays[0].round = KeptRay::given_up;
+    const Round round({left, right}, 1, {1, 0});
+    CHECK(parameters_of(round.old_rays) == Parameters(1 + fan, 2));
+    round.check_that_tubes_have_their_rays();
+  }
+}
+
 TEST_CASE("a split keeps its end rays and divides the parameter evenly") {
   for (int pieces = 2; pieces <= JudgeTubes::most_pieces; ++pieces) {
     Round round({between({0, 6, 18}, 1)}, 2);

@@ -1,4 +1,5 @@
 #include "session/session.hpp"
+#include "base/text.hpp"
 
 #include <doctest/doctest.h>
 
@@ -57,7 +58,7 @@ std::string heading_of(const result::Column& column) {
   std::string heading = fmt::format("{} {} {}", static_cast<int>(column.type), column.units, column.meaning);
   for (const result::Dimension& axis : column.dimensions)
     heading += fmt::format(" {}={}", axis.name, axis.size);
-  return heading + result::join(column.flags);
+  return heading + text::joined(column.flags, " ");
 }
 
 Data data_of(const MemoryResult& result) {
@@ -66,7 +67,7 @@ Data data_of(const MemoryResult& result) {
     const std::span<const char> bytes = result.at(column.path).as<char>();
     data[column.path] = heading_of(column) + std::string(bytes.begin(), bytes.end());
   }
-  for (const result::Text& text : result.layout.texts) data[text.path] = result::join(text.values);
+  for (const result::Text& text : result.layout.texts) data[text.path] = text::joined(text.values, " ");
   return data;
 }
 
@@ -78,7 +79,7 @@ Data data_of(const store::ResultFile& file) {
     data[column.path] = heading_of(column) + bytes;
   }
   for (const result::Text& text : file.layout().texts)
-    data[text.path] = result::join(file.strings(text.path));
+    data[text.path] = text::joined(file.strings(text.path), " ");
   return data;
 }
 

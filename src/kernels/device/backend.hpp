@@ -27,6 +27,9 @@ class Queue {
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// Waits for all the calls so far, as an upload or a download does. Only then may another queue read what
+  /// they wrote.
+  virtual void finish() = 0;
 
   /// Traces rays 0 to count - 1 of a job, and returns the steps taken.
   virtual std::int64_t trace(const Tracing& tracing, int count) = 0;

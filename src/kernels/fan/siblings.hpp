@@ -10,7 +10,8 @@ namespace raytrace::kernels {
 
 /// A ray of a fan: how it starts, and where its points are.
 struct KeptRay {
-  static constexpr int not_traced = -1, given_up = -2;
+  static constexpr int not_traced = -1, given_up = -2;  ///< rounds
+  static constexpr int as_before = -1;  ///< a slot: that of the last ray of the siblings before
 
   FanRay start;
   const RayPoint* points = nullptr;
@@ -45,18 +46,27 @@ struct ListRays {
   RT_INLINE void operator()(int index) const {
     Siblings& own = siblings[index];
     own.first_tube = atomic_add(&counts->tubes, own.pieces);
-    const int fresh = list(own, KeptRay::not_traced, new_rays, &counts->new_rays);
-    list(own, KeptRay::given_up, old_rays, &counts->old_rays);
+    const int fresh = list(own, 0, KeptRay::not_traced, new_rays, &counts->new_rays);
+    const bool shares = index > 0 && share_an_old_ray(siblings[index - 1], own);
+    if (shares) own.rays[0].slot = KeptRay::as_before;
+    list(own, shares ? 1 : 0, KeptRay::given_up, old_rays, &counts->old_rays);
     if (own.first_point > 0) atomic_add(&counts->points_skipped, static_cast<Word>(fresh) * own.first_point);
   }
 
  private:
+  /// On a CPU the splits of neighbouring tubes are neighbours in the list too.
+  RT_INLINE static bool share_an_old_ray(const Siblings& before, const Siblings& after) {
+    const KeptRay &last = before.rays[before.pieces], &first = after.rays[0];
+    return last.round == KeptRay::given_up && first.round == KeptRay::given_up &&
+           last.start.fan == first.start.fan && last.start.parameter == first.start.parameter;
+  }
+
   /// Siblings' rays stay side by side, as they cross the same cells.
-  RT_INLINE static int list(Siblings& own, int kind, FanRay* rays, int* listed) {
+  RT_INLINE static int list(Siblings& own, int from, int kind, FanRay* rays, int* listed) {
     int count = 0;
-    for (int i = 0; i <= own.pieces; ++i) count += own.rays[i].round == kind ? 1 : 0;
+    for (int i = from; i <= own.pieces; ++i) count += own.rays[i].round == kind ? 1 : 0;
     if (count == 0) return 0;
-    for (int i = 0, slot = atomic_add(listed, count); i <= own.pieces; ++i) {
+    for (int i = from, slot = atomic_add(listed, count); i <= own.pieces; ++i) {
       if (own.rays[i].round != kind) continue;
       rays[slot] = own.rays[i].start;
       own.rays[i].slot = slot++;
@@ -78,8 +88,10 @@ struct FormTubes {
     for (int i = 0; i <= own.pieces; ++i) {
       KeptRay& ray = own.rays[i];
       if (ray.has_points()) continue;
+      const Siblings& before = siblings[max(index - 1, 0)];
+      const int slot = ray.slot == KeptRay::as_before ? before.rays[before.pieces].slot : ray.slot;
       ray.points =
-          (ray.round == KeptRay::not_traced ? new_points : old_points) + std::int64_t{ray.slot} * capacity;
+          (ray.round == KeptRay::not_traced ? new_points : old_points) + std::int64_t{slot} * capacity;
       ray.round = round;
     }
     const auto start_of = [&](int i) {

@@ -20,9 +20,9 @@ struct BoxMedium {
   template <class N>
   using Local = HeldCell<N, L::parameters, D>;
   static constexpr int step_cost = D == 2 ? 1 : 4;
-  /// A stage that is asked for again is evaluated in the last one's cell, which it may have left. Steps must
-  /// be so short that this is by under half a cell; the spline is C2, so it errs by the cube of that. Other
-  /// laws have no general medium in float32 to take longer steps.
+  /// A stage that is asked for again is evaluated in the last one's cell, which it may have left. The spline
+  /// is C2, so that errs by the cube of how far. run::Scene gives steps that could leave it by half a cell to
+  /// the general medium, which only the isotropic law has in float32.
   static constexpr bool keeps_cells = L::isotropic;
 
   /// In the plane: cell by cell, depth fastest, with the law's parameters side by side. In space: as in a

@@ -24,7 +24,7 @@ struct FinalTubes {
 /// neither on those nor on the other fans, nor on the order of the lists.
 class FanSearch {
  public:
-  /// What an open tube takes, in this round's list and the next's.
+  /// What an open tube takes, in this round's list and the next's. Siblings are three on average.
   static constexpr double bytes_a_tube = 2.0 * sizeof(kernels::Siblings) / 3;
 
   FanSearch(const run::Batch& batch, const FanSettings& settings, const FanRange& range,
