@@ -33,9 +33,11 @@ void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
   // While a part is judged, each of its tubes has a place in three lists, and room to be split.
   constexpr double bytes_of_siblings =
       kernels::JudgeTubes::most_pieces * (3 * sizeof(kernels::Tube) + sizeof(kernels::Siblings));
+  constexpr double fewest_siblings = 64;  // a tenth of a megabyte, whose rays keep a CPU's lanes full
   constexpr double most_siblings =
       1 << 20;  // far more than fill a GPU, and few enough to count their threads
-  const auto most = static_cast<int>(std::clamp(room_.tubes / bytes_of_siblings, 1.0, most_siblings));
+  const auto most =
+      static_cast<int>(std::clamp(room_.tubes / bytes_of_siblings, fewest_siblings, most_siblings));
   while (begin_round()) {
     for (int first = 0, together = most; first < round_.count;) {
       kernels::Siblings* const siblings = round_.siblings.data() + first;
