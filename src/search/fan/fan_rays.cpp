@@ -25,41 +25,53 @@ void FanRays::begin_round(std::span<const int> rounds_in_use) {
   kept_.emplace_back();
 }
 
-std::optional<run::Buffer<kernels::Tube>> FanRays::trace(kernels::Siblings* siblings, int count) {
-  constexpr int fewest_rays = 8;  // however little the memory: these fill a CPU's lanes
+FanRays::Listed FanRays::list_what_fits(kernels::Siblings* siblings, int most) const {
+  constexpr double fewest_rays = 12;  // however little the memory: these nearly fill a CPU's lanes
+  constexpr int most_rays_each = kernels::JudgeTubes::most_pieces + 1;
+  kernels::Queue& queue = batch_.queue;
+  const double room =
+      std::max(fewest_rays, bytes_left() / static_cast<double>(capacity_ * sizeof(kernels::RayPoint)));
+  const auto count = static_cast<int>(std::min<double>(most, room));  // each has a new ray
+  Listed listed = {
+      count, {queue, std::int64_t{count} * most_rays_each}, {queue, std::int64_t{count} * most_rays_each}};
+  for (;;) {
+    const auto counts = run::zeros<kernels::ListRays::Counts>(queue, 1);
+    queue.run({kernels::ListRays{siblings, listed.new_rays.data(), listed.old_rays.data(), counts.data()}},
+              listed.siblings);
+    listed.counts = counts.read()[0];
+    const auto rays = static_cast<double>(listed.rays());
+    if (rays <= room) return listed;
+    listed.siblings = std::max(1, static_cast<int>(listed.siblings * room / rays));
+  }
+}
+
+RoundPart FanRays::trace(kernels::Siblings* siblings, int most) {
   constexpr double share_for_next_block = 0.25;
   kernels::Queue& queue = batch_.queue;
   latest_ = {};
-
-  const std::int64_t most_rays = std::int64_t{count} * (kernels::JudgeTubes::most_pieces + 1);
-  const run::Buffer<kernels::FanRay> new_rays(queue, most_rays), old_rays(queue, most_rays);
-  const auto counts = run::zeros<kernels::ListRays::Counts>(queue, 1);
-  queue.run({kernels::ListRays{siblings, new_rays.data(), old_rays.data(), counts.data()}}, count);
-  const kernels::ListRays::Counts listed = counts.read()[0];
-  const std::int64_t rays = listed.new_rays + listed.old_rays;
-
   for (;; capacity_ *= 2) {  // until no ray has more points than that
-    const auto bytes = static_cast<double>(rays * capacity_ * sizeof(kernels::RayPoint));
-    if (rays > fewest_rays && bytes > bytes_left()) return std::nullopt;
-    Block block(queue, rays * capacity_);
-    kernels::RayPoint* const old_points = block.data() + std::int64_t{listed.new_rays} * capacity_;
+    const Listed listed = list_what_fits(siblings, most);
+    const kernels::ListRays::Counts& counts = listed.counts;
+    Block block(queue, listed.rays() * capacity_);
+    kernels::RayPoint* const old_points = block.data() + std::int64_t{counts.new_rays} * capacity_;
     const auto overflows = run::zeros<int>(queue, 1);
-    const std::int64_t steps = launch(new_rays, listed.new_rays, block.data(), overflows.data());
-    launch(old_rays, listed.old_rays, old_points, overflows.data());
+    const std::int64_t steps = launch(listed.new_rays, counts.new_rays, block.data(), overflows.data());
+    launch(listed.old_rays, counts.old_rays, old_points, overflows.data());
     if (overflows.read()[0] > 0) continue;
 
     // A ray that starts on a wavefront counts its steps from the shot's time.
     const std::int64_t steps_a_point = std::lround(settings_.point_interval / batch_.run.survey.trace.step);
-    steps_ += steps - static_cast<std::int64_t>(listed.points_skipped) * steps_a_point;
+    steps_ += steps - static_cast<std::int64_t>(counts.points_skipped) * steps_a_point;
 
+    const auto bytes = static_cast<double>(block.size() * sizeof(kernels::RayPoint));
     const bool keeps = bytes_left() - bytes >= share_for_next_block * bytes_;
-    run::Buffer<kernels::Tube> tubes(queue, listed.tubes);
+    RoundPart part = {siblings, listed.siblings, {queue, counts.tubes}};
     queue.run({kernels::FormTubes{siblings, block.data(), old_points, capacity_,
-                                  keeps ? rounds() - 1 : kernels::KeptRay::given_up, tubes.data()}},
-              count);
+                                  keeps ? rounds() - 1 : kernels::KeptRay::given_up, part.tubes.data()}},
+              part.count);
     points_kept_ += keeps ? block.size() : 0;
     (keeps ? kept_.back().emplace_back() : latest_) = std::move(block);
-    return tubes;
+    return part;
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +16,13 @@ struct PlacedFans {
   run::Buffer<kernels::Fan> placed;
 };
 
+/// Siblings that are judged together, and their tubes.
+struct RoundPart {
+  kernels::Siblings* siblings;
+  int count;
+  run::Buffer<kernels::Tube> tubes;
+};
+
 /// Traces the rays of fans, in blocks, and keeps as many blocks as fit. A ray whose points have been given up
 /// is traced again when they are next needed, to the same bits.
 class FanRays {
@@ -25,8 +31,9 @@ class FanRays {
 
   /// Gives up the points of the earlier rounds that are no longer in use.
   void begin_round(std::span<const int> rounds_in_use);
-  /// The tubes of some siblings, whose points last until the next call. None if their rays do not fit.
-  std::optional<run::Buffer<kernels::Tube>> trace(kernels::Siblings* siblings, int count);
+  /// Takes as many of these siblings as there is room for, and one at least. Their points last until the next
+  /// call.
+  RoundPart trace(kernels::Siblings* siblings, int most);
 
   int rounds() const { return static_cast<int>(kept_.size()); }
   /// Each ray counts once, so that this does not depend on the memory.
@@ -35,7 +42,16 @@ class FanRays {
  private:
   using Block = run::Buffer<kernels::RayPoint>;
 
+  struct Listed {
+    int siblings;
+    run::Buffer<kernels::FanRay> new_rays, old_rays;
+    kernels::ListRays::Counts counts;
+
+    std::int64_t rays() const { return counts.new_rays + counts.old_rays; }
+  };
+
   double bytes_left() const;
+  Listed list_what_fits(kernels::Siblings* siblings, int most) const;
   void set_strengths(const run::Buffer<kernels::FanRay>& rays, int count) const;
   std::int64_t launch(const run::Buffer<kernels::FanRay>& rays, int count, kernels::RayPoint* points,
                       int* overflows) const;

@@ -39,15 +39,11 @@ void FanSearch::refine(const std::function<void(const FinalTubes&)>& consume) {
   const auto most =
       static_cast<int>(std::clamp(room_.tubes / bytes_of_siblings, fewest_siblings, most_siblings));
   while (begin_round()) {
-    for (int first = 0, together = most; first < round_.count;) {
-      kernels::Siblings* const siblings = round_.siblings.data() + first;
-      const int count = std::min(together, round_.count - first);
-      if (const auto tubes = rays_.trace(siblings, count)) {
-        take_part(siblings, count, *tubes, consume);
-        first += count;
-      } else {
-        together = (count + 1) / 2;
-      }
+    for (int first = 0; first < round_.count;) {
+      const RoundPart part =
+          rays_.trace(round_.siblings.data() + first, std::min(most, round_.count - first));
+      take_part(part, consume);
+      first += part.count;
     }
     end_round();
   }
@@ -112,9 +108,9 @@ bool FanSearch::begin_round() {
   return true;
 }
 
-void FanSearch::take_part(kernels::Siblings* siblings, int count, const run::Buffer<kernels::Tube>& tubes,
-                          const std::function<void(const FinalTubes&)>& consume) {
+void FanSearch::take_part(const RoundPart& part, const std::function<void(const FinalTubes&)>& consume) {
   kernels::Queue& queue = batch_.queue;
+  const auto& [siblings, count, tubes] = part;
   const std::int64_t size = tubes.size();
   kernels::Wavefront* const wavefronts =
       settings_.from_wavefronts ? wavefronts_.emplace_back(queue, size).data() : nullptr;

@@ -58,8 +58,7 @@ class FanSearch {
   void add_fan(const FirstFan& first);
   void give_tips(kernels::Fan& fan);
   bool begin_round();
-  void take_part(kernels::Siblings* siblings, int count, const run::Buffer<kernels::Tube>& tubes,
-                 const std::function<void(const FinalTubes&)>& consume);
+  void take_part(const RoundPart& part, const std::function<void(const FinalTubes&)>& consume);
   void end_round();
 
   const run::Batch& batch_;
