@@ -53,7 +53,8 @@ bool has_whole_variables(const BinaryFile& file) {
 thread_local bool matio_complained = false;
 
 void listen_to_matio() {
-  [[maybe_unused]] static const int listening = Mat_LogInitFunc("raytrace", [](int level, char*) {
+  // The message is const in newer versions of matio.
+  [[maybe_unused]] static const int listening = Mat_LogInitFunc("raytrace", [](int level, auto*) {
     if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) matio_complained = true;
   });
 }
