@@ -32,7 +32,7 @@ if(RAYTRACE_WIDE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT 
   # Beside those the baseline serves only CPUs from before 2013, and is not worth a long build.
   raytrace_objects(baseline_rays baseline SOURCES ${single_rays} OPTIONS -O1 -DRAYTRACE_INLINE_LESS)
   raytrace_objects(baseline baseline SOURCES ${packets} OPTIONS -DRAYTRACE_INLINE_LESS)
-  raytrace_objects(baseline_sweep baseline SOURCES sweep.cpp)
+  raytrace_objects(baseline_sweep baseline SOURCES sweep.cpp OPTIONS ${scheduled})
 else()
   raytrace_objects(baseline_rays baseline SOURCES ${single_rays})
   raytrace_objects(baseline baseline SOURCES ${packets} sweep.cpp OPTIONS ${scheduled})
