@@ -132,6 +132,7 @@ Reading plan_reading(const StoredGrid& stored, const GridRequest& request) {
   for (const char direction : directions)
     reading.placements.push_back(
         place(stored.axes[reading.order.find(direction)], direction, directions, request));
+  warn_of_swelling(reading.placements, request);
   choose_unit(reading, stored, request);
   if (request.is_surface() && choose_upward(stored, request)) reading.unit.factor *= -1;
   return reading;

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "formats/refuse.hpp"
 #include "formats/unit_names.hpp"
 
 namespace raytrace::formats {
 namespace {
+
+constexpr std::int64_t most_refinement = 4;       ///< of an uneven axis
+constexpr std::int64_t always_affordable = 2001;  ///< nodes, so that a short axis keeps its thin layers
 
 /// Signed node positions, in the survey's units and with z downward; empty if the file gives no spacing.
 std::vector<double> stated_positions(const StoredAxis& stored, char direction, LengthUnit units) {
@@ -76,8 +80,6 @@ void span_positions(Placement& placed, std::vector<double> positions, double res
     double finest = extent;
     for (std::size_t i = 1; i < positions.size(); ++i)
       finest = std::min(finest, positions[i] - positions[i - 1]);
-    constexpr std::int64_t most_refinement = 4;
-    constexpr std::int64_t always_affordable = 2001;  // nodes, so that a short axis keeps its thin layers
     const auto most =
         std::clamp(most_refinement * placed.stored_count, always_affordable, model::Grid::max_nodes_along);
     placed.axis.count = std::llround(std::min(extent / finest + 1, static_cast<double>(most)));
@@ -149,6 +151,22 @@ Placement place(const StoredAxis& stored, char direction, std::string_view direc
   span_positions(placed, std::move(positions),
                  convert_length(stored.resolution, stored.unit.value_or(units), units));
   return placed;
+}
+
+void warn_of_swelling(const std::vector<Placement>& placements, const GridRequest& request) {
+  double stored = 1, nodes = 1, in_proportion = 1;
+  std::string uneven;
+  for (const Placement& placed : placements) {
+    stored *= static_cast<double>(placed.stored_count);
+    nodes *= static_cast<double>(placed.axis.count);
+    in_proportion *= static_cast<double>(most_refinement * placed.stored_count);
+    if (placed.axis.count > most_refinement * placed.stored_count) uneven += placed.direction;
+  }
+  if (nodes <= std::max<double>(in_proportion, always_affordable * always_affordable)) return;
+  request.log.warning(
+      "{}: its {:.0f} nodes are so uneven along {} that they are resampled to {:.0f}; look for a stray "
+      "coordinate or line number, or save the volume on even axes",
+      request.file.string(), stored, text::joined(uneven, " and "), nodes);
 }
 
 void resample(model::Grid& grid, const std::vector<Placement>& placements) {

@@ -23,6 +23,10 @@ struct Placement {
 Placement place(const StoredAxis& stored, char direction, std::string_view directions,
                 const GridRequest& request);
 
+/// Each uneven axis is refined by itself, so a volume with several can grow out of all proportion to its
+/// file.
+void warn_of_swelling(const std::vector<Placement>& placements, const GridRequest& request);
+
 /// Spreads the stored nodes, which fill the grid's first places along each axis, linearly over its even axes.
 /// The placements are in the grid's order.
 void resample(model::Grid& grid, const std::vector<Placement>& placements);
