@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "base/stop.hpp"
 #include "check.hpp"
@@ -124,7 +125,8 @@ class CudaQueue final : public kernels::Queue {
   void wait(const char* doing) { check(cudaStreamSynchronize(stream_), doing); }
 
   /// The driver loads a kernel when it is first named, which is not time spent tracing.
-  static void load(const void* function) {
+  void load(const void* function) {
+    if (!loaded_.insert(function).second) return;
     cudaFuncAttributes attributes = {};
     check(cudaFuncGetAttributes(&attributes, function), "loading a kernel");
   }
@@ -154,6 +156,7 @@ class CudaQueue final : public kernels::Queue {
   BusyClock& clock_;
   const StopRequest& stop_;
   cudaStream_t stream_ = nullptr;
+  std::set<const void*> loaded_;
 };
 
 }  // namespace

@@ -21,15 +21,17 @@ struct SingleRayCode {
 namespace {
 
 template <class Tracer, class Job>
-RT_OUTLINE bool start_ray(kernels::TracedRay<Tracer, Job>& traced, const Tracer& tracer, const Job& job,
-                          int index) {
-  return traced.start(tracer, job, index);
-}
-
-template <class Tracer, class Job>
 RT_OUTLINE void take_careful_steps(kernels::TracedRay<Tracer, Job>& traced, const Tracer& tracer,
                                    const Job& job) {
   traced.take_careful_steps(tracer, job);
+}
+
+template <class Tracer, class Job>
+RT_OUTLINE bool start_ray(kernels::TracedRay<Tracer, Job>& traced, const Tracer& tracer, const Job& job,
+                          int index) {
+  if (!traced.start(tracer, job, index)) return false;
+  if (traced.starts_within_step(tracer)) take_careful_steps(traced, tracer, job);
+  return true;
 }
 
 template <class Tracer, class Job>

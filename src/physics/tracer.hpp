@@ -51,7 +51,7 @@ struct Tracer {
 
 /// Starts a ray at a point source. Where its wave does not exist, as S in a fluid, it has ended already.
 template <class Tracer, class Ray>
-static RT_OUTLINE void launch_ray(const Tracer& tracer, const Launch<Tracer::dimension>& launch, Ray& ray) {
+static RT_RARE void launch_ray(const Tracer& tracer, const Launch<Tracer::dimension>& launch, Ray& ray) {
   using T = typename Tracer::Real;
   using State = decltype(ray.motion.state);
   assert(launch.stop_time >= 0);

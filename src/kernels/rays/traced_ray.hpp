@@ -21,19 +21,23 @@ struct TracedRay {
   RT_INLINE bool start(const Tracer& tracer, const J& job, int index) {
     const auto launch = job.launch(index);
     if (launch.stop_time < 0) return false;
-    physics::launch_ray(tracer, launch, ray);
+    decltype(ray) launched;  // a copy, so that on a GPU the ray itself stays in registers
+    physics::launch_ray(tracer, launch, launched);
+    ray = launched;
     job.start(tracer, index, ray, per_step, per_ray);
-    if constexpr (StartsWithinSteps<J>) {
-      if (!tracer.stepper.between_steps(ray.clock)) take_careful_steps(tracer, job);
-    }
     return true;
+  }
+
+  /// Whether a ray that has just started must finish a step with care.
+  RT_INLINE bool starts_within_step(const Tracer& tracer) const {
+    return StartsWithinSteps<J> && !tracer.stepper.between_steps(ray.clock);
   }
 
   /// Traces the ray to its end, or to the step numbered `pause`. The threads of a warp leave the inner loop
   /// at different steps but wait for each other after it, so they go through the boundary code together.
   RT_INLINE void trace(const Tracer& tracer, const J& job, T pause) {
     while (running() && ray.clock.steps < pause) {
-      take_smooth_steps(tracer, job, pause);
+      if (!starts_within_step(tracer)) take_smooth_steps(tracer, job, pause);
       if (ray.clock.steps < pause) take_careful_steps(tracer, job);
     }
   }
@@ -42,7 +46,7 @@ struct TracedRay {
   RT_INLINE void take_careful_steps(const Tracer& tracer, const J& job) {
     physics::CarefulStep<Tracer, State> careful;
     while (running()) {
-      careful.ray = ray;  // a copy, so that on a GPU the ray itself stays in registers
+      careful.ray = ray;  // a copy, as in `start`
       physics::take_careful_step(tracer, careful);
       if (careful.moved) job.record(careful.step, true, per_step, &per_ray, &ray.route);
       ray = careful.ray;

@@ -41,6 +41,25 @@ struct BrickLayout {
   }
 };
 
+/// Of a volume that is stored as B-splines.
+template <class T>
+static RT_RARE void convert_cell(const Volume<T>& volume, Vec<int, 3> index, Brick<T>& brick) {
+  const Vec<T, 3>& last = volume.lattice.last;
+  const std::int64_t stride = static_cast<int>(last.z) + 4,
+                     x_stride = stride * (static_cast<int>(last.y) + 4);
+  const auto copy = [&](const auto* all) RT_LAMBDA {
+    RT_UNROLL
+    for (int i = 0; i < 4; ++i)
+      copy_coefficients(all + (index.x + i) * x_stride + index.y * stride + index.z, stride, brick.planes[i]);
+  };
+  if (volume.storage == Storage::bspline32) {
+    copy(static_cast<const float*>(volume.data));
+  } else {
+    copy(static_cast<const double*>(volume.data));
+  }
+  bspline_to_powers(brick, volume.lattice.per_spacing.z);
+}
+
 template <class T>
 RT_INLINE void read_cell(const Volume<T>& volume, const Vec<T, 3>& cell, Brick<T>& brick) {
   const Vec<T, 3>& last = volume.lattice.last;
@@ -57,19 +76,9 @@ RT_INLINE void read_cell(const Volume<T>& volume, const Vec<T, 3>& cell, Brick<T
     }
     return;
   }
-  const std::int64_t stride = static_cast<int>(last.z) + 4,
-                     x_stride = stride * (static_cast<int>(last.y) + 4);
-  const auto copy = [&](const auto* all) RT_LAMBDA {
-    RT_UNROLL
-    for (int i = 0; i < 4; ++i)
-      copy_coefficients(all + (index.x + i) * x_stride + index.y * stride + index.z, stride, brick.planes[i]);
-  };
-  if (volume.storage == Storage::bspline32) {
-    copy(static_cast<const float*>(volume.data));
-  } else {
-    copy(static_cast<const double*>(volume.data));
-  }
-  bspline_to_powers(brick, volume.lattice.per_spacing.z);
+  Brick<T> converted;  // so that on a GPU the ray's own stays in registers
+  convert_cell(volume, index, converted);
+  brick = converted;
 }
 
 /// A volume at one point. Rays, which ask at many nearby points, keep the cell instead (held_cell.hpp).
