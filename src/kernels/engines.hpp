@@ -4,10 +4,11 @@
 
 #include "kernels/engine.hpp"
 #include "kernels/fan/fan_job.hpp"
-#include "kernels/fan/shooting_job.hpp"
+#include "kernels/fan/fan_trials.hpp"
 #include "kernels/front/front_job.hpp"
-#include "kernels/front/shooting_job3d.hpp"
+#include "kernels/front/front_trials.hpp"
 #include "kernels/rays/path_job.hpp"
+#include "kernels/rays/shooting_job.hpp"
 #include "physics/integrate/dormand_prince.hpp"
 #include "physics/integrate/rk4.hpp"
 #include "physics/laws/isotropic.hpp"
@@ -32,12 +33,12 @@ template <class T>
 using KinematicFanJob = FanJob<physics::Kinematic<T, 2>>;
 using DynamicFanJob = FanJob<physics::Dynamic<double>>;
 using FloatSearchJobs = Jobs<KinematicFanJob<float>>;
-using DoubleSearchJobs = Jobs<KinematicFanJob<double>, DynamicFanJob, ShootingJob>;
+using DoubleSearchJobs = Jobs<KinematicFanJob<double>, DynamicFanJob, ShootingJob<FanTrials>>;
 template <class T>
 using KinematicFrontJob = FrontJob<physics::Kinematic<T, 3>>;
 using DynamicFrontJob = FrontJob<physics::Paraxial<double>>;
 using FloatFrontJobs = Jobs<KinematicFrontJob<float>>;
-using DoubleFrontJobs = Jobs<KinematicFrontJob<double>, DynamicFrontJob, ShootingJob3d>;
+using DoubleFrontJobs = Jobs<KinematicFrontJob<double>, DynamicFrontJob, ShootingJob<FrontTrials>>;
 
 /// Each engine is compiled for the GPU and for each instruction set: the build reads the lines here that
 /// start with one. run::Scene picks those that suit a survey, and gives a job to the fastest

@@ -2,8 +2,9 @@
 
 #include "gradient.hpp"
 #include "kernels/fan/fan_job.hpp"
-#include "kernels/fan/shooting_job.hpp"
+#include "kernels/fan/fan_trials.hpp"
 #include "kernels/passes.hpp"
+#include "kernels/rays/shooting_job.hpp"
 #include "near.hpp"
 
 namespace raytrace::kernels {
@@ -146,8 +147,9 @@ TEST_CASE("a receiver in a tube gets one candidate, and shooting brings that ont
   int rounds = 0;
   for (int unsettled = 1; unsettled > 0; ++rounds) {
     unsettled = 0;
-    gradient::trace_one_by_one(traced.tracer(),
-                               ShootingJob{&traced.fan, candidates.data(), &aim, 0.1, &unsettled}, 1);
+    gradient::trace_one_by_one(
+        traced.tracer(), ShootingJob<FanTrials>{{&traced.fan, 0.1}, candidates.data(), &aim, 0.1, &unsettled},
+        1);
   }
   CHECK(rounds <= 3);
   CHECK(aim.best.miss <= wanted_miss * aim.best.length());

@@ -78,7 +78,9 @@ RoundPart FanRays::trace(kernels::Siblings* siblings, int most) {
 /// It takes the model on the host, but only a shot on an interface needs it.
 void FanRays::set_strengths(const run::Buffer<kernels::FanRay>& rays, int count) const {
   const survey::Survey& survey = batch_.run.survey;
-  if (!(settings_.ranks_strength || settings_.amplitudes) || survey.model.layers.size() == 1) return;
+  const auto is_across = [&](const kernels::Fan& fan) { return starts_across_interface(survey.model, fan); };
+  if (!(settings_.ranks_strength || settings_.amplitudes) || std::ranges::none_of(fans_.list, is_across))
+    return;
   std::vector<kernels::FanRay> starts = rays.read(0, count);
   for (kernels::FanRay& ray : starts) set_strength(survey, fans_.list[ray.fan], ray);
   rays.write(0, starts);

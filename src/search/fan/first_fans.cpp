@@ -213,10 +213,14 @@ FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, doubl
   return {fan, spanning(0, longest, longest / first_head_waves)};
 }
 
+bool starts_across_interface(const model::Model& model, const kernels::Fan& fan) {
+  return fan.launch.layer != model.layer_at(fan.launch.position);
+}
+
 void set_strength(const survey::Survey& survey, const kernels::Fan& fan, kernels::FanRay& ray) {
+  if (!starts_across_interface(survey.model, fan)) return;
   const physics::Launch<2> launch = fan.at(ray.parameter);
   const int own_layer = survey.model.layer_at(launch.position);
-  if (launch.layer == own_layer) return;
   const survey::Phase& phase = survey.phases[launch.phase];
   const model::Junction shot(survey.model, launch.position, own_layer);
   const Transmission transmission(shot, phase.wave, launch.layer, phase.wave_after(launch.events_taken),

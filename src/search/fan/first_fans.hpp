@@ -21,7 +21,10 @@ std::vector<FirstFan> fans_of_shot(const survey::Survey& survey, const physics::
 /// refractor.
 FirstFan fan_of_head_waves(const survey::Survey& survey, kernels::Fan fan, double critical_angle);
 
-/// Sets FanRay::strength and its signs.
+/// Whether a fan starts in another layer than its shot's own.
+bool starts_across_interface(const model::Model& model, const kernels::Fan& fan);
+
+/// Sets FanRay::strength and its signs, which are otherwise those of a fan in the shot's own layer.
 void set_strength(const survey::Survey& survey, const kernels::Fan& fan, kernels::FanRay& ray);
 
 }  // namespace raytrace::search

@@ -7,7 +7,7 @@
 #include "kernels/passes.hpp"
 #include "model/junction.hpp"
 #include "run/ruler_buffer.hpp"
-#include "run/scene.hpp"
+#include "search/shooting.hpp"
 #include "survey/scales.hpp"
 
 namespace raytrace::search {
@@ -120,24 +120,10 @@ void TwoPointSearch::aim_candidates() {
   std::sort(candidates_.begin(), candidates_.end(), [](const auto& a, const auto& b) {
     return std::tie(a.fan, a.parameter) < std::tie(b.fan, b.parameter);
   });
-  const run::Buffer candidates(batch_.queue, candidates_);
-  const auto aims = run::zeros<kernels::Aim>(batch_.queue, candidates.size());
-  const run::Buffer<int> unsettled(batch_.queue, 1);
-  kernels::ShootingJob job = {fans_.placed_fans(), candidates.data(), aims.data(),
-                              settings_.overrun,   unsettled.data(),  settings_.anisotropic};
-  const double longest_time = settings_.stop_time + settings_.overrun;
-  const auto shoot = [&] {
-    unsettled.fill_bytes(0);
-    steps_ +=
-        batch_.queue.trace(batch_.run.scene.tracing(job, longest_time), static_cast<int>(candidates.size()));
-    return unsettled.read()[0];
-  };
-  while (shoot() > 0) {
-  }
-  job.attenuating = batch_.run.scene.attenuating_blocks();
-  if (job.attenuating != nullptr) shoot();
+  const auto aims =
+      shoot_at(candidates_, kernels::FanTrials{fans_.placed_fans(), settings_.overrun, settings_.anisotropic},
+               batch_.run.scene.attenuating_blocks(), batch_, settings_, steps_);
 
-  candidates.read(0, candidates_);                       // with their brackets as they have been narrowed
   if (rays_.empty()) rays_.reserve(candidates_.size());  // most arrive, and most searches aim once
   constexpr std::int64_t aims_at_once = 4096;            // a megabyte
   for (std::int64_t first = 0; first < aims.size(); first += aims_at_once) {
