@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import (
     first_breaks,
-    gradient,
+    first_breaks_3d,
     module,
     peers,
     products,
@@ -43,7 +43,7 @@ OURS: dict[str, Case] = {
     "threads": rays.threads,
     "ends3d": volumes.ends3d,
     "tables3d": volumes.tables3d,
-    "eikonal3d": gradient.eikonal3d,
+    "eikonal3d": first_breaks_3d.eikonal3d,
 }
 PEERS: dict[str, Case] = {
     "sfrays2": peers.sfrays2,
@@ -51,8 +51,8 @@ PEERS: dict[str, Case] = {
     "diffrax": peers.diffrax,
     "scikit-fmm": first_breaks.scikit_fmm,
     "eikonalfm": first_breaks.eikonalfm,
-    "scikit-fmm3d": gradient.scikit_fmm3d,
-    "eikonalfm3d": gradient.eikonalfm3d,
+    "scikit-fmm3d": first_breaks_3d.scikit_fmm3d,
+    "eikonalfm3d": first_breaks_3d.eikonalfm3d,
     "pygimli": tomography.pygimli,
 }
 AT_ONE_SCALE: dict[str, Case] = {
@@ -65,6 +65,7 @@ AT_ONE_SCALE: dict[str, Case] = {
     "steps-globe": steppers.globe,
 }
 CASES = OURS | AT_ONE_SCALE | PEERS
+# By backend, the case that is meant for the other one.
 ONLY_IF_NAMED = {"cpu": "diffrax", "cuda": "threads"}
 
 

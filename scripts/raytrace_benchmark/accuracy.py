@@ -12,6 +12,7 @@ from .report import Error
 
 SAMPLED_SHOTS, SAMPLED_ANGLES = 4, 128
 TABLE_SHOTS, TABLE_NODES = 2, 200
+SWAPPED_SHOTS, SWAPPED_RECEIVERS = 50, 4  # each such receiver costs a search of its own
 
 
 def summary(measure: str, unit: str, errors: Array) -> Error:
@@ -135,7 +136,10 @@ def table_errors(bench: Bench, survey: Section, tables: Array, shot_x: Array, me
 def arrival_errors(bench: Bench, survey: Section, result: h5py.File) -> list[Error]:
     """How far rays miss their receivers, and how first arrivals change when shot and receiver swap."""
     shots, receivers = positions(result["shots"]), positions(result["receivers"])
-    some_shots, some_receivers = spread_over(len(shots), 50), spread_over(len(receivers), 6)[1:-1]
+    some_shots = spread_over(len(shots), SWAPPED_SHOTS)
+    some_receivers = spread_over(len(receivers), SWAPPED_RECEIVERS + 2)[
+        1:-1
+    ]  # not those on the model's sides
     swapped = {
         name: [{"x": point.real, "z": point.imag} for point in points]
         for name, points in (("shots", receivers[some_receivers]), ("receivers", shots[some_shots]))

@@ -15,6 +15,7 @@ from .options import Options
 from .process import Timing
 
 STEP = 0.002  # s
+REFINEMENT = 4  # a reference takes steps this many times shorter, which cuts RK4's error up to 256-fold
 
 
 def evenly(first: float, last: float, count: int) -> Section:
@@ -27,8 +28,8 @@ def spread_over(count: int, most: int) -> Array:
 
 
 def refined(survey: Section) -> Section:
-    """What errors are measured against: double precision at a quarter of the step."""
-    return survey | {"trace": survey["trace"] | {"step": STEP / 4, "precision": "double"}}
+    """What errors are measured against: double precision and shorter steps."""
+    return survey | {"trace": survey["trace"] | {"step": STEP / REFINEMENT, "precision": "double"}}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,14 @@ class Bench:
             "trace": {"max_time": max_time, "step": STEP},
             "output": {"paths": False, "model": False} | products,
         }
+
+    def write_picks(self, shot: Array, receiver: Array, t: Array, error: float) -> Section:
+        """Returns the survey's `picks`."""
+        file = self.folder / "picks.csv"
+        np.savetxt(
+            file, np.column_stack([shot, receiver, t]), "%d,%d,%.6f", header="shot,receiver,t", comments=""
+        )
+        return {"file": str(file), "error": error}
 
     def _run(self, survey: Section, result: Path, command: str = "run") -> Timing:
         file = result.with_suffix(".yaml")

@@ -1,18 +1,14 @@
 """The cases that solve the eikonal equation: ours, and the fast marchers that a user might pick instead."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 
-from . import process, products
+from . import fast_marching, products
 from .bench import Bench
 from .model import Section
-from .peers import NOT_INSTALLED
-from .report import Row, rounded
+from .report import NOT_INSTALLED, Row, rounded
 
 SHOTS_A_CORE = 64
 COARSE_CELLS = 600  # across the model: a little finer than the default in smoothed Marmousi
@@ -45,20 +41,21 @@ def lattice(bench: Bench) -> Iterator[Row]:
 
 
 def fast_marcher(bench: Bench, case: str, module: str) -> Row:
-    if not (find_spec(module) and find_spec("scipy")):
+    if not fast_marching.is_installed(module):
         return Row(case, note=NOT_INSTALLED)
-    model, job, answer = bench.model, bench.folder / "job.npz", bench.folder / "tables.npz"
-    shot_x, nodes = model.shot_x(bench.scaled(SHOTS_A_CORE)), (products.TABLE_NX, products.TABLE_NZ)
-    shots = np.column_stack([shot_x, 0 * shot_x])
-    np.savez(job, vp=bench.smoothed_model(), extent=(model.width, model.depth), nodes=nodes, shots=shots)
-    script = Path(__file__).with_name("with_fast_marching.py")
-    timing = process.run([sys.executable, script, module, job, answer], bench.folder)
-    with np.load(answer) as saved:
-        times, seconds, solved_x = saved["times"], float(saved["seconds"]), saved["shots"][:, 0]
-    row = products.table_row(bench, case, replace(timing, kernel_seconds=seconds), times)
-    moved = not np.array_equal(solved_x, shot_x)
-    forgiving = products.table_errors(bench, times, solved_x, "from the moved shots")[:1] if moved else []
-    return replace(row, errors=row.errors + forgiving, note=f"one core; {row.note}")
+    model, nodes = bench.model, (products.TABLE_NX, products.TABLE_NZ)
+    x = model.shot_x(bench.scaled(SHOTS_A_CORE))
+    shots = np.column_stack([x, np.zeros_like(x)])
+    tables = fast_marching.solve(
+        bench, module, bench.smoothed_model(), (model.width, model.depth), nodes, shots
+    )
+    row = products.table_row(bench, case, tables.timing, tables.times)
+    if tables.moved_shots is not None:
+        error, _ = products.table_errors(
+            bench, tables.times, tables.moved_shots[:, 0], "from the moved shots"
+        )
+        row.errors.append(error)
+    return replace(row, note=f"one core; {row.note}")
 
 
 def scikit_fmm(bench: Bench) -> Iterator[Row]:

@@ -15,6 +15,16 @@ Section = dict[str, Any]  # a survey, or a part of one
 SMOOTHING = 100  # m
 
 
+def within_margins(length: float, shares: Array) -> Array:
+    """Places in the middle 80% of a side, for shares from 0 to 1. Nearer the edges, many rays soon leave."""
+    return np.asarray(length * (0.1 + 0.8 * shares))
+
+
+def midpoints(count: int) -> Array:
+    """Of equal parts of the range from 0 to 1, so that few are as typical as many."""
+    return np.asarray((np.arange(count) + 0.5) / count)
+
+
 @dataclass(frozen=True)
 class Model:
     vp: Section
@@ -31,8 +41,7 @@ class Model:
         return (self.nz - 1) * self.spacing
 
     def shot_x(self, count: int) -> Array:
-        """Mid-points of equal parts of the middle 80%, so that few shots are as typical as many."""
-        return np.asarray(self.width * (0.1 + 0.8 * (np.arange(count) + 0.5) / count))
+        return within_margins(self.width, midpoints(count))
 
 
 def folded_beds(nx: int, nz: int, spacing: float) -> Array:

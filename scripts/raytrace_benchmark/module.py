@@ -1,15 +1,13 @@
 """The cost of a call from Python, and whether memory grows with the calls."""
 
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from . import process
 from .bench import Bench
-from .peers import NOT_INSTALLED
-from .report import Row, megabytes
+from .report import NOT_INSTALLED, Row, megabytes
 
 SURVEY = Path(__file__).parents[2] / "configs" / "survey.yaml"
 CALLS = 1000
@@ -18,9 +16,8 @@ CALLS = 1000
 def python(bench: Bench) -> Iterator[Row]:
     """In a process of its own, so that the memory is the module's alone."""
     options, calls, answer = bench.options, max(10, bench.scaled(CALLS)), bench.folder / "calls.json"
-    script, built = Path(__file__).with_name("with_module.py"), options.program.parent / "python"
-    line = [sys.executable, script, built, SURVEY, options.backend, options.threads, calls, answer]
-    timing = process.run(line, bench.folder)
+    arguments = [options.program.parent / "python", SURVEY, options.backend, options.threads, calls, answer]
+    timing = process.run_script("with_module.py", arguments, bench.folder)
     if not answer.exists():
         yield Row("python", note=NOT_INSTALLED)
         return

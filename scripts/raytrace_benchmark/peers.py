@@ -1,10 +1,8 @@
 """What a user might pick instead. Each is handed the model already smoothed, which spares it that time."""
 
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +12,7 @@ from .bench import STEP, Bench
 from .model import Array
 from .process import Timing
 from .rays import FAN, MAX_TIME, WIDEST_ANGLE, fan_survey
-from .report import Row
-
-NOT_INSTALLED = "not installed"
+from .report import NOT_INSTALLED, Row
 
 
 def time_program(bench: Bench, program: str, settings: dict[str, object], stdin: Path) -> Timing:
@@ -97,21 +93,17 @@ def rayt2d(bench: Bench) -> Iterator[Row]:
 
 def diffrax(bench: Bench) -> Iterator[Row]:
     """In a process of its own, which has let go of the GPU before anything else is timed."""
-    if not all(map(find_spec, ["diffrax", "scipy"])):
+    if not process.can_import("diffrax", "scipy"):
         yield Row("diffrax", note=NOT_INSTALLED)
         return
-    shots, job, answer = (
-        bench.shots(cuda=250, per_thread=1),
-        bench.folder / "job.npz",
-        bench.folder / "ends.npz",
-    )
+    shots = bench.shots(cuda=250, per_thread=1)
+    job, answer = bench.folder / "job.npz", bench.folder / "ends.npz"
     x, angle = np.meshgrid(
         bench.model.shot_x(shots), np.linspace(-WIDEST_ANGLE, WIDEST_ANGLE, FAN), indexing="ij"
     )
     vp, spacing = bench.smoothed_model(), bench.model.spacing
     np.savez(job, vp=vp, spacing=spacing, x=x.ravel(), angle=angle.ravel(), step=STEP, max_time=MAX_TIME)
-    script = Path(__file__).with_name("with_diffrax.py")
-    timing = process.run([sys.executable, script, bench.options.backend, job, answer], bench.folder)
+    timing = process.run_script("with_diffrax.py", [bench.options.backend, job, answer], bench.folder)
     with np.load(answer) as saved:
         timing = replace(timing, kernel_seconds=float(saved["seconds"]))
         yield ends_row(bench, "diffrax", timing, saved["ends"], "the whole includes compiling")

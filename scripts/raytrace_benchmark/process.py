@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 ENOUGH_SECONDS = 3  # a job is not repeated once it has had this long
@@ -35,6 +36,15 @@ def run(command: Sequence[object], folder: Path, stdin: Path = Path(os.devnull))
         last_words = " ".join(finished.stderr.decode(errors="replace").strip().splitlines()[-2:])
         raise Failure(f"{Path(str(command[0])).name} ended with status {status}: {last_words}")
     return Timing(float(seconds), 1024 * int(kibibytes), cpu_seconds=float(cpu_seconds))
+
+
+def run_script(name: str, arguments: Sequence[object], folder: Path) -> Timing:
+    """One of this package's scripts, in a Python of its own."""
+    return run([sys.executable, Path(__file__).with_name(name), *arguments], folder)
+
+
+def can_import(*modules: str) -> bool:
+    return all(map(find_spec, modules))
 
 
 def median_run(job: Callable[[], Timing], repeats: int) -> Timing:

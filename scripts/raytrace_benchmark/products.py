@@ -12,6 +12,7 @@ from .report import Error, Row
 
 TABLE_NX, TABLE_NZ = 401, 101
 RECEIVERS = 500
+COUNTED_SHOTS = 20  # whose empty nodes are counted
 MAX_TIME = 6  # s
 
 # The search refines the fan by itself; more angles would only add rows to /rays.
@@ -30,7 +31,7 @@ def table_errors(bench: Bench, times: Array, shot_x: Array, measure: str) -> lis
 def table_row(bench: Bench, case: str, timing: Timing, times: Array) -> Row:
     shots = len(times)
     errors = table_errors(bench, times, bench.model.shot_x(shots), "from two-point times")
-    empty = np.mean([np.isnan(times[shot]).mean() for shot in spread_over(shots, 20)])
+    empty = np.mean([np.isnan(times[shot]).mean() for shot in spread_over(shots, COUNTED_SHOTS)])
     note = f"{1e3 * timing.seconds / shots:.3g} ms a table; {100 * empty:.2g}% of nodes empty"
     return Row(case, f"{shots} x {TABLE_NX} x {TABLE_NZ} nodes", shots, "tables", timing, errors, note)
 

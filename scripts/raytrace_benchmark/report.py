@@ -14,6 +14,7 @@ from .options import Options
 from .process import Timing
 
 COLUMNS = ["Case", "Scale", "Size", "Rate, kernels", "Rate, whole", "Time", "Peak memory", "Error", "Note"]
+NOT_INSTALLED = "not installed"
 
 
 def rounded(value: float, digits: int) -> str:

@@ -12,7 +12,7 @@ from .process import Timing
 from .report import Row, megabytes, rounded
 
 GROWTH = 10
-MOST_TIME_RATIO = 12
+MOST_TIME_RATIO = 12  # linear growth, with a fifth to spare
 MEMORY = "256M"
 
 WIDTH, BREADTH, DEPTH = 4000, 3000, 2000  # m
@@ -124,21 +124,15 @@ JOBS = [
 ]
 
 
-def write_picks(bench: Bench, job: Job) -> Section:
-    file = bench.folder / "picks.csv"
+def random_picks(bench: Bench, job: Job) -> Section:
+    """Their times are all alike, as the cost of matching them does not depend on those."""
     pairs = np.random.default_rng(1).choice(job.shots * job.receivers, job.picks, replace=False)
-    np.savetxt(
-        file,
-        np.column_stack(divmod(pairs, job.receivers)),
-        "%d,%d,0.5",
-        header="shot,receiver,t",
-        comments="",
-    )
-    return {"file": str(file), "error": 0.01}
+    shot, receiver = divmod(pairs, job.receivers)
+    return bench.write_picks(shot, receiver, np.full(job.picks, 0.5), error=0.01)
 
 
 def timing_of(bench: Bench, job: Job) -> Timing:
-    survey = job.survey() | ({"picks": write_picks(bench, job)} if job.picks else {})
+    survey = job.survey() | ({"picks": random_picks(bench, job)} if job.picks else {})
     with bench.timed(survey) as (timing, _):
         return timing
 

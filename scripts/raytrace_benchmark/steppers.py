@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from . import accuracy
-from .bench import Bench, evenly, spread_over
+from .bench import REFINEMENT, Bench, evenly, spread_over
 from .model import Section
-from .rays import FAN, MAX_TIME, WIDEST_ANGLE
+from .rays import FAN, fan_survey
 from .report import Row
 
 # Depth in km, vp and vs in km/s, and density: round figures for the earth.
@@ -31,7 +31,7 @@ GLOBE = """0 5.8 3.4 2.7
 def compare(
     bench: Bench, case: str, survey: Section, steps: Sequence[float], tolerances: Sequence[float]
 ) -> Iterator[Row]:
-    """Both are in double precision, and are measured against RK4 at a quarter of the shortest step."""
+    """Both are in double precision, and are measured against RK4 at a refinement of the shortest step."""
 
     def with_trace(**keys: float) -> Section:
         kept = {"max_time": survey["trace"]["max_time"], "precision": "double"}
@@ -42,7 +42,9 @@ def compare(
     rows = spread_over(FAN, accuracy.SAMPLED_ANGLES)  # of the first shot
     angles = np.linspace(survey["angles"]["from"], survey["angles"]["to"], FAN)[rows]
     sample = {"shots": {"x": x[0], "z": 0}, "angles": angles.tolist()}
-    with bench.on_cpu(bench.options.threads).untimed(with_trace(step=min(steps) / 4) | sample) as reference:
+    with bench.on_cpu(bench.options.threads).untimed(
+        with_trace(step=min(steps) / REFINEMENT) | sample
+    ) as reference:
         exact = accuracy.positions(reference["rays"])
 
     for key, unit, values in (("step", "s", steps), ("tolerance", "m", tolerances)):
@@ -56,8 +58,7 @@ def compare(
 
 
 def grid(bench: Bench) -> Iterator[Row]:
-    survey = bench.survey(1, evenly(-WIDEST_ANGLE, WIDEST_ANGLE, FAN), MAX_TIME)
-    yield from compare(bench, "steps-grid", survey, (0.008, 0.002, 0.0005), (1, 1e-2, 1e-4))
+    yield from compare(bench, "steps-grid", fan_survey(bench, 1), (0.008, 0.002, 0.0005), (1, 1e-2, 1e-4))
 
 
 def crust(bench: Bench) -> Iterator[Row]:

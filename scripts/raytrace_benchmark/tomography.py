@@ -1,20 +1,16 @@
 """The cases that invert picks: many made in the model, and a field line beside pyGIMLi."""
 
-import sys
 from collections.abc import Iterator
-from importlib.util import find_spec
-from pathlib import Path
 
 import h5py
 import numpy as np
 
 from . import process
 from .bench import Bench, evenly
-from .model import Section
-from .peers import NOT_INSTALLED
+from .model import Array, Section
 from .process import Timing
 from .products import RECEIVERS
-from .report import Error, Row, rounded
+from .report import NOT_INSTALLED, Error, Row, rounded
 
 ITERATIONS = 10
 NOISE = 0.002  # s
@@ -29,15 +25,11 @@ def residual_error(rms: float) -> Error:
 
 def make_picks(bench: Bench, stations: Section) -> Section:
     """First breaks in the model, on the solver's default lattice, with noise."""
-    file = bench.folder / "picks.csv"
     truth = {"model": {"vp": bench.model.vp}, "output": {"arrivals": {"method": "eikonal"}, "model": False}}
     with bench.untimed(truth | stations) as result:
         shot, receiver, t = (result["arrivals"][name][:] for name in ("shot", "receiver", "t"))
     noisy = abs(t + np.random.default_rng(1).normal(0, NOISE, len(t)))
-    np.savetxt(
-        file, np.column_stack([shot, receiver, noisy]), "%d,%d,%.6f", header="shot,receiver,t", comments=""
-    )
-    return {"file": str(file), "error": NOISE}
+    return bench.write_picks(shot, receiver, noisy, error=NOISE)
 
 
 def model_error(bench: Bench, result: h5py.File, start: Section) -> Error:
@@ -76,6 +68,15 @@ def field_row(case: str, timing: Timing, picks: int, rms: float, iterations: int
     return Row(case, f"{picks} picks", picks, "picks", timing, [residual_error(rms)], note)
 
 
+def receivers_of(bench: Bench, picks: Section) -> tuple[Array, Array]:
+    """x and z. The program reads the file, in a model large enough to hold any field line."""
+    model = {"x": [-1e4, 1e4], "z": [-1e4, 1e4], "vp": 1000}
+    with bench.untimed(
+        {"model": model, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}
+    ) as result:
+        return result["receivers/x"][:], result["receivers/z"][:]
+
+
 def field_line(bench: Bench) -> Iterator[Row]:
     """On one core. The model reaches a third of the line's length below it, as pyGIMLi's does."""
     if not bench.options.picks:
@@ -83,29 +84,23 @@ def field_line(bench: Bench) -> Iterator[Row]:
         return
     picks = {"file": str(bench.options.picks.resolve()), "error": FIELD_ERROR}
     bench = bench.on_cpu(threads=1)
-    everywhere = {"x": [-1e4, 1e4], "z": [-1e4, 1e4], "vp": 1000}
-    with bench.untimed(
-        {"model": everywhere, "picks": picks, "output": {"arrivals": {"method": "eikonal"}}}
-    ) as result:
-        x, z = result["receivers/x"][:], result["receivers/z"][:]
+    x, z = receivers_of(bench, picks)
     margin, vp = np.ptp(x) / 40, {"value": 500, "gradient": {"z": 200}, "at": "top"}
     extent = {"x": [x.min() - margin, x.max() + margin], "z": [z.min(), z.max() + np.ptp(x) / 3]}
     model = extent | {"layers": [{"top": "stations", "vp": vp}]}
-    with bench.timed({"model": model, "picks": picks, "invert": {"bounds": FIELD_BOUNDS}}, "invert") as (
-        timing,
-        result,
-    ):
+    survey = {"model": model, "picks": picks, "invert": {"bounds": FIELD_BOUNDS}}
+    with bench.timed(survey, "invert") as (timing, result):
         rms = result["inversion/rms"][:]
         yield field_row("field", timing, len(result["residuals/t"]), rms[-1], len(rms) - 1)
 
 
 def pygimli(bench: Bench) -> Iterator[Row]:
-    if not bench.options.picks or not find_spec("pygimli"):
+    if not bench.options.picks or not process.can_import("pygimli"):
         yield Row("pygimli", note=NOT_INSTALLED if bench.options.picks else NO_PICKS)
         return
-    script, answer = Path(__file__).with_name("with_pygimli.py"), bench.folder / "residuals.npz"
-    timing = process.run(
-        [sys.executable, script, bench.options.picks.resolve(), FIELD_ERROR, answer], bench.folder
+    answer = bench.folder / "residuals.npz"
+    timing = process.run_script(
+        "with_pygimli.py", [bench.options.picks.resolve(), FIELD_ERROR, answer], bench.folder
     )
     with np.load(answer) as saved:
         residuals, iterations = saved["residuals"], int(saved["iterations"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import accuracy
 from .bench import STEP, Bench, evenly, spread_over
-from .model import Array, Section
+from .model import Array, Section, midpoints, within_margins
 from .rays import MAX_TIME, WIDEST_ANGLE, useful_steps
 from .report import Error, Row
 
@@ -14,7 +14,7 @@ from .report import Error, Row
 LENGTH, BREADTH, SPACING = 5 / 6, 2 / 3, 10 / 3
 ANGLES, AZIMUTHS = 256, 64
 SAMPLED_ANGLES, SAMPLED_AZIMUTHS = 16, 8
-BEYOND_ERROR = 0.005  # s: past the solver's error. A ray is rightly later where the first break is no ray
+SOLVER_ERROR = 0.005  # s, at most. A ray is rightly later where the first break is no ray
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -26,12 +26,9 @@ def resampled(values: Array, places: Array) -> Array:
 
 
 def scattered_shots(count: int, length: float, breadth: float) -> Section:
-    """On the surface, evenly over the middle 80% of each side, whatever their number."""
-    number = np.arange(count)
-    x, y = (
-        length * (0.1 + 0.8 * (number + 0.5) / count),
-        breadth * (0.1 + 0.8 * ((0.5 + GOLDEN * number) % 1)),
-    )
+    """On the surface, evenly over the map whatever their number: y goes by the golden ratio."""
+    x = within_margins(length, midpoints(count))
+    y = within_margins(breadth, (0.5 + GOLDEN * np.arange(count)) % 1)
     return {"x": x.tolist(), "y": y.tolist(), "z": 0}
 
 
@@ -101,20 +98,12 @@ def tables3d(bench: Bench) -> Iterator[Row]:
     by_solver = volume.survey(shots, tables=nodes | {"method": "eikonal"})
     by_solver |= {"shots": some_of(survey["shots"], checked), "trace": {"spacing": volume.spacing}}
     with bench.timed(survey) as (timing, result), bench.untimed(by_solver) as solved:
-        times, counts, least = (
-            result["tables/first/t"][checked],
-            result["tables/count"][checked],
-            solved["tables/first/t"][:],
-        )
+        times, counts = result["tables/first/t"][checked], result["tables/count"][checked]
+        least = solved["tables/first/t"][:]
     errors = accuracy.time_errors("from least times", times, np.where(least < MAX_TIME, least, np.nan))
-    sides = {"late": times > least + BEYOND_ERROR, "early": times < least - BEYOND_ERROR}
-    errors.append(
-        Error(
-            f"over {1e3 * BEYOND_ERROR:g} ms",
-            "%",
-            {side: 100 * float(np.mean(off)) for side, off in sides.items()},
-        )
-    )
+    sides = {"late": times > least + SOLVER_ERROR, "early": times < least - SOLVER_ERROR}
+    shares = {side: 100 * float(np.mean(is_off)) for side, is_off in sides.items()}
+    errors.append(Error(f"over {1e3 * SOLVER_ERROR:g} ms", "%", shares))
     size = " x ".join(map(str, [shots, *times.shape[-3:]]))
     several = 100 * np.mean(counts > 1)
     note = f"{timing.seconds / shots:.3g} s a table; {several:.2g}% of nodes with several arrivals"

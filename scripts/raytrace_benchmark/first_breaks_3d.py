@@ -1,41 +1,40 @@
 """Tables by the eikonal equation in a volume whose times are known: ours, and the fast marchers'."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 
-from . import accuracy, process
+from . import accuracy, fast_marching
 from .bench import Bench, evenly, spread_over
 from .model import Array
-from .peers import NOT_INSTALLED
 from .process import Timing
-from .report import Error, Row
+from .report import NOT_INSTALLED, Error, Row
 from .volumes import scattered_shots
 
 NODES, SPACING = (201, 201, 101), 20  # m
 AT_SURFACE, GRADIENT = 2000, 0.5  # m/s, and 1/s with depth
 EXTENT = [SPACING * (count - 1) for count in NODES]
+OFF_NODE = (0.37, 0.21, 0.43)  # cells: a shot on a node would flatter every solver
 
 
 def shot_places(count: int) -> Array:
     """Rows of x, y, z, each between nodes along all three. From the middle, no ray goes below the bottom."""
     shots = scattered_shots(count, NODES[0] / 2, NODES[1] / 2)
     nodes = np.column_stack([shots["x"], shots["y"], np.zeros(count)]).round()
-    return np.asarray(SPACING * (nodes + np.array([NODES[0] // 4 + 0.37, NODES[1] // 4 + 0.21, 0.43])))
+    to_middle = np.array([NODES[0] // 4, NODES[1] // 4, 0])
+    return np.asarray(SPACING * (nodes + (to_middle + OFF_NODE)))
 
 
 def error_of(tables: Array, shots: Array, measure: str = "from the closed form") -> Error:
     """At every node, for a few shots. Rays are arcs of circles."""
     x, y, z = np.ix_(*(SPACING * np.arange(count) for count in NODES))
-    pole = AT_SURFACE / GRADIENT  # the height above the surface of the arcs' centres
+    height = AT_SURFACE / GRADIENT  # of the arcs' centres above the surface
     errors = []
     for shot in spread_over(len(shots), accuracy.TABLE_SHOTS):
-        across, start, end = np.hypot(x - shots[shot, 0], y - shots[shot, 1]), pole + shots[shot, 2], pole + z
-        exact = np.arccosh(1 + (across**2 + (end - start) ** 2) / (2 * start * end)) / GRADIENT
+        offset = np.hypot(x - shots[shot, 0], y - shots[shot, 1])
+        start, end = height + shots[shot, 2], height + z
+        exact = np.arccosh(1 + (offset**2 + (end - start) ** 2) / (2 * start * end)) / GRADIENT
         errors.append(1e3 * (tables[shot].reshape(NODES) - exact))
     return accuracy.summary(measure, "ms", np.array(errors))
 
@@ -61,18 +60,15 @@ def eikonal3d(bench: Bench) -> Iterator[Row]:
 
 
 def fast_marcher(bench: Bench, case: str, module: str) -> Row:
-    if not (find_spec(module) and find_spec("scipy")):
+    if not fast_marching.is_installed(module):
         return Row(case, note=NOT_INSTALLED)
-    job, answer, shots = bench.folder / "job.npz", bench.folder / "tables.npz", shot_places(1)
+    shots = shot_places(1)
     vp = np.broadcast_to(AT_SURFACE + GRADIENT * SPACING * np.arange(NODES[2]), NODES)
-    np.savez(job, vp=vp, extent=EXTENT, nodes=NODES, shots=shots)
-    script = Path(__file__).with_name("with_fast_marching.py")
-    timing = process.run([sys.executable, script, module, job, answer], bench.folder)
-    with np.load(answer) as saved:
-        times, seconds, solved = saved["times"], float(saved["seconds"]), saved["shots"]
-    row = table_row(case, replace(timing, kernel_seconds=seconds), times, shots)
-    forgiving = [] if np.array_equal(solved, shots) else [error_of(times, solved, "from the moved shot")]
-    return replace(row, errors=row.errors + forgiving, note=f"one core; {row.note}")
+    tables = fast_marching.solve(bench, module, vp, EXTENT, NODES, shots)
+    row = table_row(case, tables.timing, tables.times, shots)
+    if tables.moved_shots is not None:
+        row.errors.append(error_of(tables.times, tables.moved_shots, "from the moved shot"))
+    return replace(row, note=f"one core; {row.note}")
 
 
 def scikit_fmm3d(bench: Bench) -> Iterator[Row]:
