@@ -14,7 +14,8 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RAYTRACE", ROOT / "build" / "raytrace")).resolve()
-PATIENCE = 300  # seconds: a guard against hangs, not a test of speed
+TIMEOUT = 300  # seconds: a guard against hangs, not a test of speed
+STOPPED = 75  # the exit status after a signal, with the work saved
 
 current_backend = "cpu"
 
@@ -69,18 +70,42 @@ def run_arguments(survey, output, *flags):
     return ["run", write_survey(survey), "-o", output, *backend, *flags]
 
 
-def raytrace(*arguments, status=0, **options):
-    """Runs any command and checks its exit status, unless that is None. Options go to subprocess.run."""
-    settings = {"capture_output": True, "text": True, "errors": "replace", "timeout": PATIENCE} | options
-    finished = subprocess.run(command(*arguments), check=False, **settings)
-    assert status in (None, finished.returncode), f"exit status {finished.returncode}\n{finished.stderr}"
+def call(*line, status=0, **options):
+    """Runs any program and checks its exit status, unless that is None. Options go to subprocess.run."""
+    settings = {"capture_output": True, "text": True, "errors": "replace", "timeout": TIMEOUT} | options
+    finished = subprocess.run(list(map(str, line)), check=False, **settings)
+    assert status in (None, finished.returncode), (
+        f"{finished.args} exited with {finished.returncode}\n{finished.stderr}"
+    )
     return finished
+
+
+def raytrace(*arguments, **options):
+    return call(PROGRAM, *arguments, **options)
 
 
 def trace(survey, *flags, output=None):
     """Runs a survey and returns its Result, with what the program said as `log`."""
     output = output or unused_name("result", ".h5")
     return Result(output, log=raytrace(*run_arguments(survey, output, *flags)).stderr)
+
+
+def trace_for_module(survey, tmp_path_factory):
+    """For a fixture that outlives a test's own folder."""
+    folder = tmp_path_factory.mktemp("result")
+    return trace(write_survey(survey, folder / "survey.yaml"), output=folder / "result.h5")
+
+
+def trace_shards(survey, count, *flags, stem="out"):
+    """Returns the shards' files."""
+    survey = write_survey(survey)
+    for k in range(count):
+        raytrace(*run_arguments(survey, f"{stem}.h5", "--shard", f"{k}/{count}", *flags))
+    return [f"{stem}.{k}-of-{count}.h5" for k in range(count)]
+
+
+def merge(shards, output="merged.h5"):
+    return Result(output, log=raytrace("merge", *shards, "-o", output).stderr)
 
 
 def assert_fails(arguments, *phrases, status=2):
@@ -152,6 +177,10 @@ class Result:
         for name, value in wanted.items():
             chosen &= self[f"arrivals/{name}"] == value
         return {name: values[chosen] for name, values in self._under("arrivals/")}
+
+    def nodes(self, group):
+        """The places of a 3-D group's values, with x, y and z along the last axis."""
+        return np.stack(np.meshgrid(*(self[f"{group}/{axis}"] for axis in "xyz"), indexing="ij"), -1)
 
     def _under(self, prefix):
         return [(name.removeprefix(prefix), v) for name, v in self.data.items() if name.startswith(prefix)]

@@ -12,6 +12,8 @@ WIDTH, HEIGHT, LAYERS = 6000, 3000, 4
 NODES = np.linspace(0, WIDTH, 5)
 SAME_TIME = 2e-5  # seconds: a search may accept a ray that passes 3 cm from its receiver
 SAME_RAY = [1e-6, 1e-5, 0.1]  # its time, and the degrees at which it leaves and arrives
+SOLVER_SHARE, SOLVER_TIME = 2e-3, 1e-3  # the eikonal solver may be late by this share, plus these seconds
+
 PHASES = [
     phase(name="direct"),
     phase({"reflect": "layer2"}, name="reflected"),
@@ -121,7 +123,7 @@ def faults_of(seed, on_surface=3):
         found = {"mirror": unmatched(t, mirror.arrivals(**key)["t"])}
         found["twice"] = [i for i in range(1, len(t)) if (abs(ray[i] - ray[i - 1]) < SAME_RAY).all()]
         found["early"] = np.flatnonzero(
-            t < least.arrivals(shot=shot, receiver=receiver)["t"] * (1 - 2e-3) - 1e-3
+            t < least.arrivals(shot=shot, receiver=receiver)["t"] * (1 - SOLVER_SHARE) - SOLVER_TIME
         )
         if kind < FIRST_TURN or on_ground:
             lone = unmatched(t, result.arrivals(shot=receiver, receiver=shot, phase=kind)["t"])

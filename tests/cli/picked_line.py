@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import h5py
-import numpy as np
+
+from theory import delay_time
 
 BOX = {"x": [0, 1000], "z": [0, 400], "vp": 2000}
 LINE = {
@@ -38,4 +39,4 @@ def rows(result, *names):
 
 
 def head_time(offset):
-    return offset / 4000 + 200 * np.sqrt(1 / 2000**2 - 1 / 4000**2)
+    return offset / 4000 + delay_time(200, 2000, 4000)

@@ -57,6 +57,22 @@ def faulty(**settings):
     return os.environ | {"LD_PRELOAD": str(SHIM), "ASAN_OPTIONS": sanitizer} | chosen
 
 
+def operations_of(arguments, folder=Path()):
+    """Runs a command, and lists its file operations by name."""
+    log = folder / "operations"
+    raytrace(*arguments, env=faulty(fault_log=log))
+    operations = log.read_text().split()
+    assert {"pwrite", "rename"} <= set(operations), (
+        "the shim misses these, so no fault in them would be tried"
+    )
+    return operations
+
+
+def failing_each(name, operations):
+    """An environment for each operation of that name, in which that one fails."""
+    return [faulty(fault="error", fault_call=name, fault_at=at + 1) for at in range(operations.count(name))]
+
+
 def files_of(name="out.h5"):
     return sorted(path.name for path in Path().glob(f"*{name}*"))
 
@@ -67,10 +83,8 @@ class Job:
     def __init__(self, folder, survey, command="run"):
         self.command = command
         self.survey = write_survey(survey, folder / "survey.yaml")
-        log = folder / "operations"
-        raytrace(*self.arguments(output=folder / "whole.h5"), env=faulty(fault_log=log))
+        self.operations = operations_of(self.arguments(output=folder / "whole.h5"), folder)
         self.whole = Result(folder / "whole.h5")
-        self.operations = log.read_text().split()
 
     def arguments(self, *flags, output="out.h5"):
         return [self.command, *run_arguments(self.survey, output, *OFTEN, *flags)[1:]]

@@ -116,7 +116,7 @@ def test_a_slow_layer_casts_a_shadow_with_sharp_edges():
     result = trace(job(model, receivers=points([-3001, -2999, 2999, 3001, 4500], 0)))
     assert result["arrivals/receiver"].tolist() == [1, 2]
     assert_close(result["arrivals/t"], time_in_gradient(2999, 2000, 2000, 1), 1e-5)
-    assert any("3" in line and "no arrival" in line for line in result.log.splitlines())
+    assert "3 of 5 pairs have no arrival" in result.log
 
 
 def test_a_ray_that_would_leave_the_model_and_come_back_is_no_arrival():

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import PATIENCE, PROGRAM, ROOT, write_script
+from harness import PROGRAM, ROOT, call, write_script
 from raytrace_benchmark.accuracy import distance_from_polyline, time_errors
 
 TINY = ["--shape", "61", "41", "--spacing", "20", "--scales", "0.01", "--repeats", "1", "--threads", "2"]
@@ -19,12 +18,7 @@ TINY = ["--shape", "61", "41", "--spacing", "20", "--scales", "0.01", "--repeats
 
 def benchmark(*arguments, status=0):
     line = [ROOT / "scripts/benchmark", "--program", PROGRAM, *TINY, "--json", "figures.json", *arguments]
-    environment = os.environ | {"RAYTRACE_PYTHON": sys.executable}
-    finished = subprocess.run(
-        line, env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False
-    )
-    assert finished.returncode == status, finished.stderr
-    return finished
+    return call(*line, status=status, env=os.environ | {"RAYTRACE_PYTHON": sys.executable})
 
 
 def saved_rows():

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import (
+    STOPPED,
     Result,
     assert_fails,
     assert_refused,
@@ -24,7 +25,7 @@ from harness import (
     write_survey,
 )
 
-COMMANDS = ["run", "check", "info", "devices", "merge", "export"]
+COMMANDS = ["run", "invert", "check", "info", "devices", "merge", "export"]
 
 
 def test_help_lists_every_command_with_examples():
@@ -129,7 +130,7 @@ def test_a_terminal_gets_a_bar_that_is_wiped_before_the_next_message():
             while more := os.read(screen, 4096):
                 shown += more
     os.close(screen)
-    assert process.returncode == 75
+    assert process.returncode == STOPPED
     assert re.search(rb"\r\[[# ]+\] \d+% of 20000000 rays, \S+/s, \d+:\d\d:\d\d left", shown)
     assert re.search(rb"left\x1b\[K\r\x1b\[K\w", shown)
 

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 
 import raytrace as module
-from harness import Result, assert_fails, assert_identical, raytrace, run_arguments, trace, write_survey
+from harness import (
+    Result,
+    assert_fails,
+    assert_identical,
+    raytrace,
+    run_arguments,
+    trace,
+    trace_shards,
+    write_survey,
+)
 from raytrace import integrity
 from storage import every_product
 
@@ -20,8 +29,7 @@ VICTIM = Path(SHARDS[1])
 def originals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shards")
     survey = write_survey(every_product(), folder / "survey.yaml")
-    for k in range(2):
-        raytrace(*run_arguments(survey, folder / "out.h5", "--shard", f"{k}/2"))
+    trace_shards(survey, len(SHARDS), stem=folder / "out")
     return folder
 
 

@@ -14,7 +14,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from functools import cache
 from pathlib import Path
@@ -23,7 +22,7 @@ import pytest
 import yaml
 
 import stand_ins
-from harness import PATIENCE, PROGRAM, ROOT, raytrace, trace, write_script, write_survey
+from harness import PROGRAM, ROOT, call, raytrace, trace, write_script, write_survey
 from readers_files import supply_files, survey_around
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -59,12 +58,6 @@ def prose_of(page):
     return BLOCK.sub("", page.read_text())
 
 
-def run_shell(text):
-    line = ["bash", "-euo", "pipefail", "-c", text]
-    finished = subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, check=False)
-    assert finished.returncode == 0, f"{text}\n{finished.stderr}"
-
-
 def run_block(language, marks, text, variables):
     names = [mark.removeprefix("file=") for mark in marks if mark.startswith("file=")]
     for name in names:
@@ -79,7 +72,7 @@ def run_block(language, marks, text, variables):
             name in result and len(result[name]) > 0 for name in ("rays/t", "arrivals/t", "tables/first/t")
         )
     elif language == "sh" and not names:
-        run_shell(text)
+        call("bash", "-euo", "pipefail", "-c", text)
     elif language == "python" and not names:
         exec(text, variables)
     elif not names:
@@ -132,12 +125,12 @@ def flags_of(command):
 def test_commands_in_the_prose_exist(page):
     """They are patterns, such as `raytrace check SURVEY`, or else whole test suites, and so cannot be run."""
     for span in re.findall(r"`([^`\n]+)`", prose_of(page)):
-        if call := re.match(r"raytrace ([a-z]+)(.*)", span):
-            assert flags_in(call[2]) <= flags_of(call[1]), span
+        if found := re.match(r"raytrace ([a-z]+)(.*)", span):
+            assert flags_in(found[2]) <= flags_of(found[1]), span
         for path in re.findall(r"(?<!\S)(?:scripts|tests|configs|\.ci)/[\w./-]*", span):
             assert (ROOT / path).exists(), span
-        if call := re.search(r"\bscripts/test (.*)", span):
-            stand_ins.build_or_test(call[1].split())
+        if found := re.search(r"\bscripts/test (.*)", span):
+            stand_ins.build_or_test(found[1].split())
 
 
 def anchors_of(page):

@@ -7,27 +7,12 @@ import pytest
 from scipy.integrate import quad, solve_ivp
 
 from harness import evenly, trace
-from scenes import job, phase, points
+from scenes import job, phase, points, rayinvr_model
 from theory import Medium, assert_close, coefficient, complex_amplitude, time_in_gradient
 
 pytestmark = pytest.mark.usefixtures("backend")
 
 RADIUS = 6000
-
-
-def rayinvr_model(layers, bottom):
-    """Each layer is its top, upper velocity and lower velocity; each of those is {x: value}."""
-
-    def group(number, nodes):
-        return [
-            f"{number:2d} " + "".join(f"{x:7.2f}" for x in nodes),
-            " 0 " + "".join(f"{value:7.2f}" for value in nodes.values()),
-            "   " + f"{0:7d}" * len(nodes),
-        ]
-
-    lines = [line for i, layer in enumerate(layers) for nodes in layer for line in group(i + 1, nodes)]
-    Path("v.in").write_text("\n".join(lines + group(len(layers) + 1, bottom)[:2]) + "\n")
-    return {"file": "v.in", "format": "rayinvr"}
 
 
 def test_rayinvr_velocity_is_linear_from_a_layer_s_top_to_its_bottom():

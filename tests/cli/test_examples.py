@@ -1,7 +1,6 @@
 """Each example in configs/ shows what its comment says it does."""
 
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from harness import ROOT, trace
+from harness import ROOT, call, trace
 from pictures import legend_of, panels
 
 CONFIGS = ROOT / "configs"
@@ -50,7 +49,7 @@ def test_crosswell_inversion_finds_the_slow_body():
     observed = trace(CONFIGS / "crosswell.yaml").path
     start = trace(CONFIGS / "crosswell.yaml", "--set", "model.vp=2000").path
     line = [sys.executable, CONFIGS / "crosswell_inversion.py", observed, start, "tomogram.png"]
-    report = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    report = call(*line).stdout
     before, after, velocity, x, z = map(float, re.findall(r"[\d.]+", report))
     assert after < before / 10
     assert 1890 < velocity < 1950  # 1900 in truth, and smoothing only weakens it
@@ -100,7 +99,7 @@ def test_refraction_tomography_fits_its_own_picks(monkeypatch):
     module = pytest.importorskip("raytrace._core")
     monkeypatch.setenv("PYTHONPATH", str(Path(module.__file__).parents[1]))
     line = [sys.executable, CONFIGS / "refraction_tomography.py", "valley.png"]
-    report = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    report = call(*line).stdout
     before, after, _ = map(float, re.findall(r"\b[\d.]+", report))
     assert before > 50 * after
     assert 0.8 < after <= 1

@@ -1,8 +1,6 @@
 """Exports hold what the result holds, as other programs read them."""
 
-import csv
 import os
-import shlex
 from pathlib import Path
 
 import h5py
@@ -10,34 +8,21 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, write_survey
+from exports import Vtk, as_csv, as_rsf, as_segy
+from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, trace_for_module
 from scenes import layered
-from storage import every_product, faulty, files_of
+from storage import every_product, failing_each, files_of, operations_of
 
 GATHERS = {"seismograms": {"interval": 0.004, "duration": 1, "wavelet": {"ricker": 15}}}
 
 
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("result")
-    return trace(write_survey(every_product(), folder / "survey.yaml"), output=folder / "result.h5")
-
-
-def as_csv(result, what):
-    raytrace("export", result.path, "--what", what, "-o", "out.csv")
-    with Path("out.csv").open(newline="") as file:
-        heading, *rows = csv.reader(file)
-    return dict(zip(heading, np.array(rows).T, strict=True))
+    return trace_for_module(every_product(), tmp_path_factory)
 
 
 def assert_same(cells, values):
     assert_array_equal(cells.astype(values.dtype), values.ravel())
-
-
-def as_rsf(result, *flags):
-    raytrace("export", result.path, "-o", "out.rsf", *flags)
-    header = dict(word.split("=", 1) for word in shlex.split(Path("out.rsf").read_text()) if "=" in word)
-    return header, np.fromfile(header["in"], "f4")
 
 
 @pytest.mark.parametrize(
@@ -82,16 +67,12 @@ def test_names_stay_text_in_a_spreadsheet():
     ("what", "paths", "owner"), [("paths", "paths", "rays"), ("arrivals", "arrival_paths", "arrivals")]
 )
 def test_vtk_reads_the_rays_as_lines(result, what, paths, owner):
-    reader = pytest.importorskip("vtkmodules.vtkIOHDF").vtkHDFReader()
-    as_array = pytest.importorskip("vtkmodules.util.numpy_support").vtk_to_numpy
-    raytrace("export", result.path, "--what", what, "-o", "out.hdf")
-    reader.SetFileName("out.hdf")
-    reader.Update()
-    grid = reader.GetOutput()
+    lines = Vtk(result, "--what", what)
+    grid = lines.data
     x, z = result[f"{paths}/x"], result[f"{paths}/z"]
-    assert_array_equal(as_array(grid.GetPoints().GetData()), np.column_stack([x, 0 * x, -z]))
-    assert_array_equal(as_array(grid.GetPointData().GetArray("t")), result[f"{paths}/t"])
-    assert_array_equal(as_array(grid.GetCellData().GetArray("shot")), result[f"{owner}/shot"])
+    assert_array_equal(lines.points, np.column_stack([x, 0 * x, -z]))
+    assert_array_equal(lines.on_points("t"), result[f"{paths}/t"])
+    assert_array_equal(lines.on_cells("shot"), result[f"{owner}/shot"])
     cells = range(grid.GetNumberOfCells())
     assert [grid.GetCell(i).GetNumberOfPoints() for i in cells] == result[f"{owner}/path_count"].tolist()
     assert {grid.GetCell(i).GetClassName() for i in cells} == {"vtkPolyLine"}
@@ -126,22 +107,8 @@ def test_rsf_numbers_uneven_shots_and_refuses_uneven_nodes():
     assert_fails(["export", tables([0, 100, 300]).path, "-o", "uneven.rsf"], "/tables/x", "evenly")
 
 
-def read_segy(result):
-    """The traces, and their headers with the scalars applied."""
-    raytrace("export", result.path, "-o", "out.sgy")
-    segyio = pytest.importorskip("segyio")
-    with segyio.open("out.sgy", ignore_geometry=True) as file:
-        assert b"RAYTRACE" in file.text[0]
-        assert_allclose(file.samples / 1000, result["seismograms/t"], atol=1e-6)
-        fields = {name: file.attributes(number)[:] for name, number in segyio.tracefield.keys.items()}
-        scalar = fields["SourceGroupScalar"][0]
-        for name in ("SourceX", "GroupX", "CDP_X", "SourceDepth", "ReceiverGroupElevation"):
-            fields[name] = fields[name] * (scalar if scalar > 0 else -1 / scalar)
-        return file.trace.raw[:], fields
-
-
 def test_segy_holds_the_gathers_and_their_geometry(result):
-    traces, fields = read_segy(result)
+    traces, fields = as_segy(result)
     assert_array_equal(traces, result["seismograms/data"].reshape(25, -1))
     assert_array_equal(fields["FieldRecord"], np.repeat(range(1, 6), 5))
     assert_array_equal(fields["SourceX"], np.repeat(result["shots/x"], 5))
@@ -161,7 +128,7 @@ def test_segy_holds_the_gathers_and_their_geometry(result):
 def test_segy_numbers_cdps_over_the_whole_survey(receivers, midpoints, numbers):
     survey = small_survey(shots={"x": [1000, 1025], "z": 0}, receivers=receivers | {"z": 0}, output=GATHERS)
     raytrace(*run_arguments(survey, "part.h5", "--shard", "1/2"))
-    _, fields = read_segy(Result("part.1-of-2.h5"))
+    _, fields = as_segy(Result("part.1-of-2.h5"))
     assert_allclose(fields["CDP_X"], midpoints, rtol=1e-12)
     assert fields["CDP"].tolist() == numbers
 
@@ -176,7 +143,7 @@ def test_segy_of_a_shard_in_kilometres_with_a_spread_on_a_slope():
         output=GATHERS,
     )
     raytrace(*run_arguments(survey, "part.h5", "--shard", "1/2"))
-    _, fields = read_segy(Result("part.1-of-2.h5"))
+    _, fields = as_segy(Result("part.1-of-2.h5"))
     assert fields["FieldRecord"].tolist() == [2, 2] and fields["TraceIdentificationCode"].tolist() == [1, 2]
     assert_allclose(fields["GroupX"], [1000.25, 2400.25], atol=1e-4)
     assert_allclose(fields["ReceiverGroupElevation"][0], -300.025, atol=1e-4)
@@ -206,9 +173,9 @@ def test_what_cannot_be_exported_is_refused(result):
 @pytest.mark.parametrize("name", ["out.csv", "out.hdf", "out.rsf", "out.sgy"])
 def test_any_failed_write_keeps_the_old_file(result, name):
     arguments = ["export", result.path, "-o", name]
-    raytrace(*arguments, env=faulty(fault_log="operations"))
+    operations = operations_of(arguments)
     Path(name).write_text("old")
     before = files_of(name)
-    for at in range(Path("operations").read_text().count("pwrite")):
-        raytrace(*arguments, status=1, env=faulty(fault="error", fault_call="pwrite", fault_at=at + 1))
+    for environment in failing_each("pwrite", operations):
+        raytrace(*arguments, status=1, env=environment)
         assert files_of(name) == before and Path(name).read_text() == "old"

@@ -1,7 +1,5 @@
 """Exports of 3-D results, as other programs read them."""
 
-import csv
-import shlex
 from pathlib import Path
 
 import h5py
@@ -9,43 +7,24 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, write_survey
+from exports import Vtk, as_csv, as_rsf, as_segy
+from harness import (
+    Result,
+    assert_fails,
+    merge,
+    raytrace,
+    run_arguments,
+    small_survey,
+    trace,
+    trace_for_module,
+    trace_shards,
+)
 from scenes_3d import GATHERS, MESH, OBLIQUE, dipping, every_product, flat_reflector, oblique_speed
 
 
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("result")
-    return trace(write_survey(every_product(), folder / "survey.yaml"), output=folder / "result.h5")
-
-
-def as_csv(result, what):
-    raytrace("export", result.path, "--what", what, "-o", "out.csv")
-    with Path("out.csv").open(newline="") as file:
-        heading, *rows = csv.reader(file)
-    return dict(zip(heading, np.array(rows).T, strict=True))
-
-
-class Vtk:
-    def __init__(self, result, *flags):
-        reader = pytest.importorskip("vtkmodules.vtkIOHDF").vtkHDFReader()
-        self.as_array = pytest.importorskip("vtkmodules.util.numpy_support").vtk_to_numpy
-        raytrace("export", result.path, "-o", "out.hdf", *flags)
-        reader.SetFileName("out.hdf")
-        reader.Update()
-        self.data = reader.GetOutput()
-        self.points = np.array([self.data.GetPoint(i) for i in range(self.data.GetNumberOfPoints())])
-
-    def on_points(self, name):
-        return self.as_array(self.data.GetPointData().GetArray(name))
-
-    def on_cells(self, name):
-        return self.as_array(self.data.GetCellData().GetArray(name))
-
-    def nodes_in(self, result, group):
-        """Each point's indices in the group's arrays."""
-        places = zip("xyz", (self.points * [1, 1, -1]).T, strict=True)
-        return tuple(np.abs(at[:, None] - result[f"{group}/{axis}"]).argmin(axis=1) for axis, at in places)
+    return trace_for_module(every_product(), tmp_path_factory)
 
 
 def test_csv_of_paths_has_y_and_the_azimuth():
@@ -139,8 +118,7 @@ def test_vtk_has_a_table_for_each_shot_and_phase(result):
 
 def test_rsf_labels_its_axes_and_numbers_stations_off_a_line(result):
     def axes(result, *flags):
-        raytrace("export", result.path, "-o", "out.rsf", *flags)
-        words = dict(word.split("=", 1) for word in shlex.split(Path("out.rsf").read_text()) if "=" in word)
+        words, _ = as_rsf(result, *flags)
         return [
             (words[f"label{i}"], int(words[f"n{i}"]), float(words[f"d{i}"]))
             for i in range(1, 7)
@@ -173,18 +151,12 @@ def test_nonlinloc_grids_are_whole_volumes_in_km():
         )
 
 
-def read_segy(path):
+def read_segy(result):
     """The traces, and their headers with each place as x + iy."""
-    raytrace("export", path, "-o", "out.sgy")
-    segyio = pytest.importorskip("segyio")
-    with segyio.open("out.sgy", ignore_geometry=True) as file:
-        fields = {name: file.attributes(number)[:] for name, number in segyio.tracefield.keys.items()}
-        scalar = fields["SourceGroupScalar"][0]
-        for name in ("Source", "Group", "CDP_"):
-            fields[name] = (fields[f"{name}X"] + 1j * fields[f"{name}Y"]) * (
-                scalar if scalar > 0 else -1 / scalar
-            )
-        return file.trace.raw[:], fields
+    traces, fields = as_segy(result)
+    return traces, fields | {
+        name: fields[f"{name}X"] + 1j * fields[f"{name}Y"] for name in ("Source", "Group", "CDP_")
+    }
 
 
 def places(result, group):
@@ -192,7 +164,7 @@ def places(result, group):
 
 
 def test_segy_has_both_coordinates_and_bins_on_the_map(result):
-    traces, fields = read_segy(result.path)
+    traces, fields = read_segy(result)
     assert_array_equal(traces, result["seismograms/data"].reshape(24, -1))
     assert_array_equal(fields["Source"], np.repeat(places(result, "shots"), 12))
     assert_array_equal(fields["Group"], np.tile(places(result, "receivers"), 2))
@@ -212,14 +184,14 @@ def test_segy_bins_turn_with_the_lines_and_shards_agree():
         for name, at in [("shots", shots), ("receivers", receivers)]
     }
     raytrace(*run_arguments(flat_reflector(output=GATHERS, **points), "part.h5", "--shard", "1/2"))
-    _, fields = read_segy("part.1-of-2.h5")
+    _, fields = read_segy(Result("part.1-of-2.h5"))
     assert_array_equal(fields["CROSSLINE_3D"], np.tile(range(1, 6), 4))
     assert_array_equal(fields["INLINE_3D"], np.repeat([2, 4, 4, 6], 5))
 
 
 def test_segy_of_a_moving_spread_marks_receivers_beyond_the_back_dead():
     receivers = {"offset": {"x": [100, 100], "y": [0, 1700]}, "z": 0}
-    _, fields = read_segy(trace(flat_reflector(receivers=receivers, output=GATHERS)).path)
+    _, fields = read_segy(trace(flat_reflector(receivers=receivers, output=GATHERS)))
     assert_array_equal(fields["Group"], [1600 + 2100j, 1600 + 3800j, 1800 + 2400j, 1800 + 4100j])
     assert fields["TraceIdentificationCode"].tolist() == [1, 1, 1, 2]
 
@@ -246,13 +218,11 @@ def test_segy_goes_back_to_the_map_of_the_velocity_volume(units, metres):
         },
         "output": GATHERS,
     }
-    raytrace(*run_arguments(survey, "part.h5", "--shard", "0/1"))
-    raytrace("merge", "part.0-of-1.h5", "-o", "whole.h5")
-    result = Result("whole.h5")
+    result = merge(trace_shards(survey, 1))
     assert_allclose(
         result.attrs["to_map"] @ [500 / metres, 250 / metres, 1], [shot.real, shot.imag], rtol=0, atol=0.05
     )
-    _, fields = read_segy("whole.h5")
+    _, fields = read_segy(result)
     assert_allclose([fields["Source"], fields["Group"]], [[shot, shot], receivers], rtol=0, atol=0.02)
     assert fields["offset"].tolist() == [354, 707]
 

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
 
-from harness import Result, assert_identical, assert_refused, evenly, raytrace, trace, write_survey
+from harness import (
+    assert_identical,
+    assert_refused,
+    evenly,
+    merge,
+    raytrace,
+    trace,
+    trace_shards,
+    write_survey,
+)
 from scenes import box, graded, layered, phase, points
 from theory import assert_close, first_break_in_beds, time_in_gradient
 
@@ -193,10 +202,7 @@ def test_a_shot_does_not_depend_on_its_batch_its_shard_or_the_memory(backend, ta
     whole = trace(survey, "--threads", 1)
     assert len(whole["arrivals/t"]) == 37 * 19 * 2
     assert_identical(trace(survey, "--threads", 3, "--memory", "1M"), whole)
-    for shard in range(3):
-        raytrace("run", survey, "-o", "part.h5", "--backend", backend, "--shard", f"{shard}/3")
-    raytrace("merge", *(f"part.{shard}-of-3.h5" for shard in range(3)), "-o", "merged.h5")
-    assert_identical(Result("merged.h5"), whole)
+    assert_identical(merge(trace_shards(survey, 3)), whole)
 
 
 def test_the_backends_agree(backend):

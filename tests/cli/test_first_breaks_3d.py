@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 from harness import assert_identical, assert_refused, evenly, trace
+from scenes_3d import direction, points
 from theory import assert_close, first_break_in_beds, time_in_gradient
 
 BOX = {"x": [0, 1000], "y": [0, 800], "z": [0, 400]}
@@ -12,10 +13,7 @@ GRADIENT = np.array([0.2, -0.3, 0.9])
 OBLIQUE = BOX | {"vp": {"value": 2000, "gradient": dict(zip("xyz", GRADIENT.tolist(), strict=True))}}
 SHOT = np.array([413.0, 337, 62])
 ARRIVALS = {"arrivals": {"method": "eikonal"}}
-
-
-def points(array):
-    return dict(zip("xyz", np.atleast_2d(array).astype(float).T.tolist(), strict=True))
+OF_A_CELL = 0.05  # of the time across a cell: the error of a head wave, and what `fill` allows the solver
 
 
 def scattered(count, low, high, seed=0):
@@ -25,10 +23,6 @@ def scattered(count, low, high, seed=0):
 def job(model, shots, receivers, spacing, output=ARRIVALS, **more):
     survey = {"model": model, "shots": points(shots), "trace": {"spacing": spacing}, "output": output} | more
     return survey if receivers is None else survey | {"receivers": points(receivers)}
-
-
-def nodes_of(result):
-    return np.stack(np.meshgrid(*(result[f"tables/{axis}"] for axis in "xyz"), indexing="ij"), -1)
 
 
 def speed(at):
@@ -52,11 +46,6 @@ def arc_start(start, end):
     return unit(unit(chord) + bend[..., None] * across)
 
 
-def direction(angle, azimuth):
-    angle, azimuth = np.radians(angle), np.radians(azimuth)
-    return np.stack([np.sin(angle) * np.sin(azimuth), np.sin(angle) * np.cos(azimuth), np.cos(angle)], -1)
-
-
 def degrees_between(one, other):
     return np.degrees(np.linalg.norm(unit(one) - unit(other), axis=-1))
 
@@ -64,10 +53,10 @@ def degrees_between(one, other):
 def test_tables_in_a_gradient_with_the_shot_between_nodes(backend):
     mesh = {"x": evenly(100, 900, 9), "y": evenly(100, 700, 8), "z": evenly(0, 300, 5)}
     tables = mesh | {"method": "eikonal", "fields": ["t", "angle", "azimuth"]}
-    r = trace(job(OBLIQUE, SHOT, None, 20, {"tables": tables}))
-    at = nodes_of(r)
-    assert_close(r["tables/first/t"][0, 0], arc_time(at), 2e-5)
-    leaving = direction(r["tables/first/angle"][0, 0], r["tables/first/azimuth"][0, 0])
+    result = trace(job(OBLIQUE, SHOT, None, 20, {"tables": tables}))
+    at = result.nodes("tables")
+    assert_close(result["tables/first/t"][0, 0], arc_time(at), 2e-5)
+    leaving = direction(result["tables/first/angle"][0, 0], result["tables/first/azimuth"][0, 0])
     assert degrees_between(leaving, arc_start(SHOT, at)).max() < 0.5
 
 
@@ -80,8 +69,8 @@ def test_arrivals_of_both_waves_with_all_that_is_made_of_their_paths(backend):
         "illumination": mesh | {"of": "arrivals"},
     }
     phases = [{"name": "P"}, {"name": "S", "wave": "S"}]
-    r = trace(job(OBLIQUE | {"q": 50}, SHOT, receivers, 20, output, phases=phases))
-    p, s = r.arrivals(phase=0), r.arrivals(phase=1)
+    result = trace(job(OBLIQUE | {"q": 50}, SHOT, receivers, 20, output, phases=phases))
+    p, s = result.arrivals(phase=0), result.arrivals(phase=1)
     assert_close(p["t"], arc_time(receivers), 2e-5)
     assert_close(s["t"], np.sqrt(3) * p["t"], share=1e-5)
     assert_close(p["t_star"], p["t"] / 50, share=1e-5)
@@ -89,17 +78,17 @@ def test_arrivals_of_both_waves_with_all_that_is_made_of_their_paths(backend):
     slowness = np.stack([p["px"], p["py"], p["pz"]], -1)
     assert_close(slowness * speed(receivers)[:, None], -arc_start(receivers, SHOT), 0.01)
 
-    is_p = r["arrivals/phase"] == 0
-    path = r.samples(np.flatnonzero(is_p)[3], of="arrivals")
+    is_p = result["arrivals/phase"] == 0
+    path = result.samples(np.flatnonzero(is_p)[3], of="arrivals")
     along = np.stack([path[axis] for axis in "xyz"], -1)
     assert_close(along[[0, -1]], [SHOT, receivers[3]], 1e-3)
     assert_close(path["t"], arc_time(along), 2e-5)
 
-    centres = np.stack(np.meshgrid(*(r[f"sensitivity/{axis}"] for axis in "xyz"), indexing="ij"), -1)
-    parts = tuple(r[f"sensitivity/{name}"] for name in ("data", "indices", "indptr"))
+    centres = result.nodes("sensitivity")
+    parts = tuple(result[f"sensitivity/{name}"] for name in ("data", "indices", "indptr"))
     matrix = csr_matrix(parts, shape=(24, centres.size // 3))
     assert_close((matrix @ (1 / speed(centres)).ravel())[is_p], p["t"], share=2e-3)
-    assert_close(r["illumination/length"].ravel(), np.asarray(matrix.sum(0)).ravel(), 0.01)
+    assert_close(result["illumination/length"].ravel(), np.asarray(matrix.sum(0)).ravel(), 0.01)
 
 
 def test_a_volume_with_finer_or_coarser_nodes_than_the_lattice():
@@ -125,17 +114,17 @@ def beds(tops, speeds, **keys):
 )
 def test_head_waves_under_flat_beds(backend, tops, speeds):
     shot, receivers = np.array([113.0, 137, 0]), scattered(40, [0, 0, 0], [1000, 800, 0])
-    r = trace(job(beds(tops, speeds), shot, receivers, 20))
+    result = trace(job(beds(tops, speeds), shot, receivers, 20))
     exact = first_break_in_beds(tops, speeds, 0, 0, np.linalg.norm(receivers - shot, axis=1))
-    assert_close(r["arrivals/t"], exact, 0.05 * 20 / speeds[0])
-    assert "could not be followed" not in r.log
+    assert_close(result["arrivals/t"], exact, OF_A_CELL * 20 / speeds[0])
+    assert "could not be followed" not in result.log
 
 
 def test_a_head_wave_under_a_dipping_plane(backend):
     slope, v1, v2 = np.array([0.12, -0.07]), 1200, 3000
     top = {"value": 110, "gradient": {"x": 0.12, "y": -0.07}}
     shot, receivers = np.array([153.0, 197, 0]), scattered(40, [100, 100, 0], [900, 700, 30])
-    r = trace(job(beds([0, top], [v1, v2]), shot, receivers, 20))
+    result = trace(job(beds([0, top], [v1, v2]), shot, receivers, 20))
 
     normal = unit(np.array([*-slope, 1]))
     above = [(110 + at[..., :2] @ slope - at[..., 2]) * normal[2] for at in (shot, receivers)]
@@ -143,12 +132,17 @@ def test_a_head_wave_under_a_dipping_plane(backend):
     critical = np.arcsin(v1 / v2)
     head = np.linalg.norm(along, axis=1) / v2 + sum(above) * np.cos(critical) / v1
     direct = np.linalg.norm(receivers - shot, axis=1) / v1
-    cells_off = abs(r["arrivals/t"] - np.minimum(head, direct)) / (20 / v1)
-    assert (cells_off < np.where(abs(head - direct) < 20 / v1, 1 / 3, 0.05)).all()  # more where fronts meet
+    cells_off = abs(result["arrivals/t"] - np.minimum(head, direct)) / (20 / v1)
+    assert (
+        cells_off < np.where(abs(head - direct) < 20 / v1, 1 / 3, OF_A_CELL)
+    ).all()  # more where fronts meet
     led = head < direct - 0.01
     leaving = np.sin(critical) * unit(along) + np.cos(critical) * normal
     assert led.sum() > 15
-    assert degrees_between(direction(r["arrivals/angle"], r["arrivals/azimuth"]), leaving)[led].max() < 3
+    assert (
+        degrees_between(direction(result["arrivals/angle"], result["arrivals/azimuth"]), leaving)[led].max()
+        < 3
+    )
 
 
 def test_a_wave_goes_under_a_valley_and_not_across_it(backend):
@@ -159,14 +153,14 @@ def test_a_wave_goes_under_a_valley_and_not_across_it(backend):
     shot = np.array([500, 400, 10]) - 300 * across
     receivers = np.array([500, 400, 10]) + 300 * across + lengthwise[:, None] * along
     tables = {"x": [500], "y": [400], "z": [140, 160], "method": "eikonal"}
-    r = trace(job(beds([surface], [2000]), shot, receivers, 12.5, ARRIVALS | {"tables": tables}))
+    result = trace(job(beds([surface], [2000]), shot, receivers, 12.5, ARRIVALS | {"tables": tables}))
 
     u = np.linspace(-300, 0, 3001)
     floor = 150 * np.exp(-((u / 120) ** 2))
     touch = np.argmax((floor[1:] - 10) / (u[1:] + 300)) + 1
     half = np.hypot(u[touch] + 300, floor[touch] - 10) + np.hypot(np.diff(u), np.diff(floor))[touch:].sum()
-    assert_close(r["arrivals/t"], np.hypot(2 * half, lengthwise) / 2000, 0.1 * 12.5 / 2000)
-    assert np.isnan(r["tables/first/t"].ravel()).tolist() == [True, False]
+    assert_close(result["arrivals/t"], np.hypot(2 * half, lengthwise) / 2000, 0.1 * 12.5 / 2000)
+    assert np.isnan(result["tables/first/t"].ravel()).tolist() == [True, False]
 
 
 RUGGED = BOX | {
@@ -184,23 +178,23 @@ RUGGED = BOX | {
 def test_times_are_reciprocal_among_hills_a_pinch_out_and_a_dome(backend):
     stations = points(scattered(8, [0, 0, 60], [1000, 800, 400]))
     survey = {"model": RUGGED, "shots": stations, "receivers": stations, "trace": {"spacing": 25}}
-    r = trace(survey | {"output": ARRIVALS})
-    times = r["arrivals/t"].reshape(8, 8)
+    result = trace(survey | {"output": ARRIVALS})
+    times = result["arrivals/t"].reshape(8, 8)
     assert_close(times, times.T, 0.1 * 25 / 1200)
-    assert "could not be followed" not in r.log
+    assert "could not be followed" not in result.log
 
 
 def test_a_table_has_a_time_everywhere_in_the_ground_whatever_the_threads():
     mesh = {"x": evenly(0, 1000, 24), "y": evenly(0, 800, 18), "z": evenly(0, 400, 30), "method": "eikonal"}
     shots = {"x": [100, 500, 750, 1000], "y": [0, 420, 300, 800], "z": "surface"}
     survey = {"model": RUGGED, "shots": shots, "trace": {"spacing": 40}, "output": {"tables": mesh}}
-    r = trace(survey, "--threads", 1)
-    x, y, z = np.moveaxis(nodes_of(r), -1, 0)
+    result = trace(survey, "--threads", 1)
+    x, y, z = np.moveaxis(result.nodes("tables"), -1, 0)
     below = z - (30 + 25 * np.sin(x / 130) * np.cos(y / 170))
-    times = r["tables/first/t"][:, 0]
+    times = result["tables/first/t"][:, 0]
     assert np.isfinite(times[:, below > 0.01]).all()
     assert np.isnan(times[:, below < -0.01]).all()
-    assert_identical(r, trace(survey, "--threads", 4))
+    assert_identical(result, trace(survey, "--threads", 4))
 
 
 def test_a_model_that_does_not_change_along_y_gives_the_times_of_2d(backend):
@@ -213,15 +207,15 @@ def test_a_model_that_does_not_change_along_y_gives_the_times_of_2d(backend):
     layers = [{"vp": 1300}, lower | {"top": {"formula": "110 + 40*sin(x/140)", "spacing": 20}}]
     solid = {"model": BOX | {"y": [0, 100], "layers": layers}, "trace": {"spacing": 10}, "output": ARRIVALS}
     solid = trace(solid | {"shots": {"x": 133, "y": 47, "z": 0}, "receivers": receivers | {"y": 47}})
-    assert_close(solid["arrivals/t"], flat["arrivals/t"], 0.05 * 10 / 1300)
+    assert_close(solid["arrivals/t"], flat["arrivals/t"], OF_A_CELL * 10 / 1300)
 
 
 def test_fill_gives_head_waves_their_nodes_and_leaves_rays_the_rest(backend):
     tops, speeds = [0, 67], [1000, 2500]
     shot = np.array([113.0, 137, 20])
     mesh = {"x": evenly(30, 930, 10), "y": evenly(30, 730, 8), "z": [5, 40], "fields": ["t", "amplitude"]}
-    r = trace(job(beds(tops, speeds), shot, None, 20, {"tables": mesh | {"fill": True}}))
-    at, times = nodes_of(r), r["tables/first/t"][0, 0]
+    result = trace(job(beds(tops, speeds), shot, None, 20, {"tables": mesh | {"fill": True}}))
+    at, times = result.nodes("tables"), result["tables/first/t"][0, 0]
     direct = np.linalg.norm(at - shot, axis=-1) / speeds[0]
     offset, legs = np.linalg.norm((at - shot)[..., :2], axis=-1), 2 * tops[1] - shot[2] - at[..., 2]
     critical = np.arcsin(speeds[0] / speeds[1])
@@ -232,9 +226,9 @@ def test_fill_gives_head_waves_their_nodes_and_leaves_rays_the_rest(backend):
     led, straight = head < direct - a_cell, direct < head - a_cell
     assert led.sum() > 100
     assert straight.sum() > 5
-    assert_close(times[led], head[led], 0.05 * a_cell)
+    assert_close(times[led], head[led], OF_A_CELL * a_cell)
     assert_close(times[straight], direct[straight], 1e-4)
-    amplitude = r["tables/first/amplitude"][0, 0]
+    amplitude = result["tables/first/amplitude"][0, 0]
     assert np.isnan(amplitude[led]).all()
     assert np.isfinite(amplitude[straight]).all()
 
@@ -242,17 +236,19 @@ def test_fill_gives_head_waves_their_nodes_and_leaves_rays_the_rest(backend):
 def test_s_waves_keep_out_of_the_sea():
     sea = BOX | {"layers": [{"vp": 1500, "vs": 0}, {"top": 93, "vp": 3000, "vs": 1600}]}
     shot, receivers = np.array([200, 300, 93]), np.array([[800, 500, 93], [700, 100, 300], [500, 400, 50]])
-    r = trace(job(sea, shot, receivers, 40, phases=[{"name": "S", "wave": "S"}]))
-    assert r["arrivals/receiver"].tolist() == [0, 1]
-    assert_close(r["arrivals/t"], np.linalg.norm(receivers[:2] - shot, axis=1) / 1600, share=1e-4)
+    result = trace(job(sea, shot, receivers, 40, phases=[{"name": "S", "wave": "S"}]))
+    assert result["arrivals/receiver"].tolist() == [0, 1]
+    assert_close(result["arrivals/t"], np.linalg.norm(receivers[:2] - shot, axis=1) / 1600, share=1e-4)
 
 
 def test_the_default_spacing_is_accurate_and_draws_no_warning():
     receivers = scattered(8, [100, 100, 0], [900, 700, 300])
-    r = trace({"model": OBLIQUE, "shots": points(SHOT), "receivers": points(receivers), "output": ARRIVALS})
-    assert "chosen from the model" in r.log
-    assert "warning" not in r.log
-    assert_close(r["arrivals/t"], arc_time(receivers), 5e-6)
+    result = trace(
+        {"model": OBLIQUE, "shots": points(SHOT), "receivers": points(receivers), "output": ARRIVALS}
+    )
+    assert "chosen from the model" in result.log
+    assert "warning" not in result.log
+    assert_close(result["arrivals/t"], arc_time(receivers), 5e-6)
 
 
 def test_a_lattice_too_large_is_refused_with_its_size_and_a_remedy():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from harness import assert_refused, trace
+from scenes_3d import positions
 
 MODEL = {"x": [500_000, 501_000], "y": [6_000_000, 6_000_800], "z": [-100, 200], "vp": 2000}
 SHOTS = [(7, 12.5, 1, 15, 500_300.5, 6_000_200.5, 62.5), (7, 12.5, 2, 8, 500_310, 6_000_200, 62)]
@@ -44,10 +45,6 @@ def sps_survey(revision="2.1", header=(), newline="\n", relations=RELATIONS):
         Path(f"{key}.txt").write_bytes(newline.join([*header, *lines, ""]).encode())
     files = {key: {"file": f"{key}.txt"} for key in records}
     return files | {"model": MODEL, "output": {"arrivals": {"method": "eikonal"}}, "trace": {"spacing": 50}}
-
-
-def positions(result, group):
-    return np.stack([result[f"{group}/{axis}"] for axis in "xyz"], -1)
 
 
 @pytest.mark.parametrize(

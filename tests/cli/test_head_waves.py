@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 
 from harness import evenly, trace
 from scenes import graded, job, layered, parabola, phase, points
-from theory import GRANITE, SAND, SHALE, assert_close, graded_leg
+from theory import GRANITE, SAND, SHALE, assert_close, delay_time, graded_leg
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -18,16 +18,12 @@ def refractor(top, vp=4000, cover=2000):
     return layered({"name": "cover", "vp": cover}, {"name": "rock", "top": top, "vp": vp})
 
 
-def delay(height, v, refractor_speed):
-    return height * np.sqrt(1 / v**2 - 1 / refractor_speed**2)
-
-
 def test_a_head_wave_begins_at_the_critical_distance_and_has_no_amplitude():
     begins = 1000 * np.tan(np.radians(30))
     x = np.array([-5000, -begins - 1, begins - 1, begins + 1, 3000])
     got = trace(job(refractor(500), receivers=points(x, 0), phases=HEAD)).arrivals()
     assert got["receiver"].tolist() == [0, 1, 3, 4]
-    assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay(1000, 2000, 4000), 1e-5)
+    assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay_time(1000, 2000, 4000), 1e-5)
     assert_close(got["angle"], [-30, -30, 30, 30], 1e-3)
     assert_close(got["px"], np.array([-1, -1, 1, 1]) / 4000, share=1e-4)
     assert np.isnan(got["amplitude"]).all()
@@ -43,7 +39,9 @@ def test_under_several_layers_and_into_a_borehole():
     result = trace(job(model, receivers=points(4000, [0, 550, 1000]), phases=phases))
     for number, wave in enumerate("PS"):
         v1, v2, v3 = (medium.speed(wave) for medium in (SHALE, SAND, GRANITE))
-        wanted = 4000 / v3 + delay(np.array([600, 300]), v1, v3) + delay(np.array([1000, 750]), v2, v3)
+        wanted = (
+            4000 / v3 + delay_time(np.array([600, 300]), v1, v3) + delay_time(np.array([1000, 750]), v2, v3)
+        )
         assert_close(result.arrivals(phase=number)["t"], wanted, 1e-5)
 
 
@@ -95,7 +93,7 @@ def test_its_table():
     x, z, t = abs(result["tables/x"][:, None]), result["tables/z"], result["tables/first/t"][0, 0]
     reached = (x > (1000 - z) * np.tan(np.radians(30))) & (z < 500)
     np.testing.assert_array_equal(np.isfinite(t), reached)
-    assert_close(t[reached], (x / 4000 + delay(1000 - z, 2000, 4000))[reached], 5e-5)
+    assert_close(t[reached], (x / 4000 + delay_time(1000 - z, 2000, 4000))[reached], 5e-5)
 
 
 def test_under_a_faster_gradient_it_comes_and_goes_by_grazing_rays():

@@ -216,11 +216,9 @@ def test_a_start_that_fits_is_left_as_it_is():
     assert (result["model/vp"] == 2000).all()
 
 
-@pytest.mark.parametrize("start", [2000, 2500])
-def test_bounds_hold_everywhere(start):
-    result = invert(
-        crosswell(start={"value": start, "gradient": {"z": -5 * (start > 2000)}}, bounds=[1900, 2010])
-    )
+@pytest.mark.parametrize(("start", "gradient"), [(2000, 0), (2500, -5)])
+def test_bounds_hold_everywhere(start, gradient):
+    result = invert(crosswell(start={"value": start, "gradient": {"z": gradient}}, bounds=[1900, 2010]))
     assert 1900 <= result["model/vp"].min() < 1901
     assert 2009 < result["model/vp"].max() <= 2010
     assert ("cut to the bounds" in result.log) == (start > 2000)
@@ -278,7 +276,7 @@ def test_threads_change_no_bit():
 @pytest.mark.parametrize(
     ("change", "phrases"),
     [
-        ("picks=", ["invert", "no observed times", "picks:"]),
+        ("picks=null", ["invert", "no observed times", "picks:"]),
         ("invert.spacing=0.01", ["invert.spacing", "past the limit of 250000"]),
         ("invert.bounds=[3000, 1000]", ["invert.bounds", "least and the greatest"]),
         ("invert.bounds=[1.5, 3]", ["invert.bounds", "units"]),
@@ -290,5 +288,4 @@ def test_threads_change_no_bit():
     ],
 )
 def test_refusals(change, phrases):
-    change += "null" * change.endswith("=")
     assert_fails(invert_arguments(crosswell(), "out.h5", "--set", change), *phrases)

@@ -23,28 +23,24 @@ def around_a_slow_body(**settings):
     return STATIONS | {"model": BOX | {"vp": 2000}, "picks": picks, "invert": {"spacing": 12} | settings}
 
 
-def model_nodes(result):
-    return np.stack(np.meshgrid(*(result[f"model/{axis}"] for axis in "xyz"), indexing="ij"), -1)
+def assert_finds_the_body(result):
+    assert_descends_to_target(result)
+    vp = result["model/vp"]
+    assert np.linalg.norm(result.nodes("model").reshape(-1, 3)[vp.argmin()] - BODY) < 12  # a node's spacing
+    assert 1790 < vp.min() < 1900  # 1800 in truth, and smoothing only weakens it
 
 
 @pytest.mark.usefixtures("backend")
 def test_a_slow_body_is_found_and_its_survey_runs_again():
     result = invert(around_a_slow_body())
-    assert_descends_to_target(result)
-    vp = result["model/vp"]
-    assert np.linalg.norm(model_nodes(result).reshape(-1, 3)[vp.argmin()] - BODY) < 12  # a node's spacing
-    assert 1790 < vp.min() < 1900  # 1800 in truth, and smoothing only weakens it
-
+    assert_finds_the_body(result)
     Path("final.yaml").write_text(str(result["survey"]))
     assert_close(trace(Path("final.yaml"))["residuals/t"], result["residuals/t"], 1e-7)
 
 
 def test_nodes_too_many_to_factor_find_the_same_body():
     result = invert(around_a_slow_body(spacing=5))  # 21 x 25 x 17 nodes
-    assert_descends_to_target(result)
-    vp = result["model/vp"]
-    assert np.linalg.norm(model_nodes(result).reshape(-1, 3)[vp.argmin()] - BODY) < 12
-    assert 1790 < vp.min() < 1900
+    assert_finds_the_body(result)
 
 
 @pytest.mark.usefixtures("backend")
@@ -62,7 +58,7 @@ def test_head_waves_under_hills_find_the_speed_of_each_layer():
     picks = picks_of(survey | {"model": ground(800, 2400), "output": FIRST_BREAKS}, 1e-4)
     result = invert(survey | {"model": ground(900, 2000), "picks": picks, "invert": {"spacing": 25}})
     assert result["inversion/chi2"][-1] <= 1
-    depth = model_nodes(result)[..., 2]
+    depth = result.nodes("model")[..., 2]
     assert_close(result["model/vp"][(depth > 14) & (depth < 20)], 800, share=0.03)
     assert_close(result["model/vp"][(depth > 31) & (depth < 40)], 2400, share=0.05)
 
@@ -83,7 +79,7 @@ def test_reflections_find_the_speed_over_a_known_reflector():
     result = invert(survey | {"model": ground(2200), "picks": picks, "invert": {"spacing": 30}})
     assert result["inversion/chi2"][-1] <= 1
     assert np.isfinite(result["residuals/t"]).sum() == 64
-    is_lit = (abs(model_nodes(result) - [50, 60, 30]) < 25).all(-1)
+    is_lit = (abs(result.nodes("model") - [50, 60, 30]) < 25).all(-1)
     assert_close(result["model/vp"][is_lit], 2000, share=0.005)
 
 

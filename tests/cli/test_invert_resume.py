@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import (
+    STOPPED,
     Result,
     assert_fails,
     assert_identical,
@@ -27,7 +28,7 @@ def stop_after_an_iteration(arguments, how):
 
 
 @pytest.mark.usefixtures("backend")
-@pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, 75), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, STOPPED), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_stopped_inversion_goes_on_to_the_same_bits(how, status):
     survey = write_survey(crosswell(start=600, spacing=4))
     arguments = invert_arguments(survey, "out.h5")

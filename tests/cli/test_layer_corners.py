@@ -6,20 +6,16 @@ import numpy as np
 import pytest
 
 from harness import trace
-from scenes import graded, job, layered, phase, points
+from scenes import broken_line, graded, job, layered, phase, points
 from theory import assert_close
 
 pytestmark = pytest.mark.usefixtures("backend")
 
 
-def line(x, z):
-    return {"x": list(x), "z": list(z), "shape": "linear"}
-
-
 # The rock reaches the ground from x = 1000 to 3000.
 OUTCROP = layered(
     {"name": "soil", "vp": 1500},
-    {"name": "rock", "top": line([0, 1000, 3000, 4000], [300, 0, 0, 300]), "vp": 3000},
+    {"name": "rock", "top": broken_line([0, 1000, 3000, 4000], [300, 0, 0, 300]), "vp": 3000},
     x=(0, 4000),
 )
 
@@ -43,7 +39,11 @@ def test_a_head_wave_has_the_speed_of_what_lies_below_it_up_to_each_wedge_tip(ga
     model = layered(
         {"name": "cover", "vp": 1500},
         {"name": "middle", "top": 300, "vp": 2500},
-        {"name": "basement", "top": line([0, *tips, 4000], [600, *[300] * len(tips), 600]), "vp": 5000},
+        {
+            "name": "basement",
+            "top": broken_line([0, *tips, 4000], [600, *[300] * len(tips), 600]),
+            "vp": 5000,
+        },
         x=(0, 4000),
     )
     survey = job(model, receivers=points(4000, 0), phases=[phase({"head": "middle"})])
@@ -66,7 +66,7 @@ def test_a_ray_runs_along_the_floor_of_a_channel_made_of_two_layers(precision):
 
 @pytest.mark.parametrize("dip", [0, 0.16])
 def test_stations_on_a_plane_interface_are_joined_once_along_it(dip):
-    rock = {"name": "rock", "top": line([0, 4000], [300, 300 + 4000 * dip]), "vp": 2500}
+    rock = {"name": "rock", "top": broken_line([0, 4000], [300, 300 + 4000 * dip]), "vp": 2500}
     x = np.array([0, 333, 4000])
     stations = {"x": x.tolist(), "z": {"interface": "rock"}}
     result = trace(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness import evenly, trace
-from scenes import graded, job, layered, parabola, phase, points
+from scenes import broken_line, graded, job, layered, parabola, phase, points
 from theory import (
     GRANITE,
     SAND,
@@ -27,10 +27,6 @@ def shoot(model, angles, shots=None, step=0.01, **sections):
 
 def two_layers(top, upper=2000, lower=3000, **extent):
     return layered({"name": "cover", "vp": upper}, {"name": "rock", "top": top, "vp": lower}, **extent)
-
-
-def broken_line(x, z):
-    return {"x": x, "z": z, "shape": "linear"}
 
 
 @pytest.mark.parametrize("precision", ["single", "double"])

@@ -9,9 +9,9 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import assert_fails, evenly, raytrace, run_arguments, trace
+from harness import STOPPED, assert_fails, evenly, raytrace, run_arguments, trace
 from scenes import box, graded
-from storage import faulty
+from storage import failing_each, faulty, operations_of
 from theory import assert_close, time_in_gradient
 
 TABLE_ERROR = 1e-3  # seconds: above the tables' own error, and far below the time across a cell
@@ -224,19 +224,17 @@ def test_there_may_be_more_grids_than_open_files():
 
 def test_a_stop_leaves_whole_grids():
     result = trace(crust(named("A", "B", "C")))
-    export(result, status=75, env=faulty(fault=int(signal.SIGTERM), fault_call="rename", fault_at=1))
+    export(result, status=STOPPED, env=faulty(fault=int(signal.SIGTERM), fault_call="rename", fault_at=1))
     assert list(written()) == pairs_of("P.A")
 
 
 def test_a_failure_never_pairs_a_header_with_other_values():
     older, newer = (trace(crust(named("A", "B"), z=evenly(0, 8, count))) for count in (9, 5))
-    export(newer, env=faulty(fault_log="operations"))
-    operations = Path("operations").read_text().split()
-    for call in ("pwrite", "rename"):
-        for at in range(operations.count(call)):
-            export(older)
-            export(newer, status=1, env=faulty(fault="error", fault_call=call, fault_at=at + 1))
-            assert set(written()) <= set(pairs_of("P.A", "P.B"))
-            for header in Path().glob("out.*.hdr"):
-                grid = read_grid(header.name.removesuffix(".time.hdr"))
-                assert_close(grid.times, grid.straight_path / 5, TABLE_ERROR)
+    operations = operations_of(["export", newer.path, "-o", "out.hdr"])
+    for environment in failing_each("pwrite", operations) + failing_each("rename", operations):
+        export(older)
+        export(newer, status=1, env=environment)
+        assert set(written()) <= set(pairs_of("P.A", "P.B"))
+        for header in Path().glob("out.*.hdr"):
+            grid = read_grid(header.name.removesuffix(".time.hdr"))
+            assert_close(grid.times, grid.straight_path / 5, TABLE_ERROR)

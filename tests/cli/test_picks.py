@@ -29,11 +29,13 @@ EIKONAL = {"output": {"arrivals": {"method": "eikonal"}}}
     ],
 )
 def test_tables_as_people_save_them(text):
-    r = trace(LINE | picks(text))
+    result = trace(LINE | picks(text))
     assert_close(
-        rows(r, "shot", "receiver", "observed", "error"), [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)], 1e-12
+        rows(result, "shot", "receiver", "observed", "error"),
+        [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)],
+        1e-12,
     )
-    assert "warning" not in r.log
+    assert "warning" not in result.log
 
 
 def test_errors_come_from_the_survey_before_the_file():
@@ -79,14 +81,16 @@ def test_a_line_that_could_be_a_title_or_a_row_draws_a_warning():
     assert "picks.csv:1: taken for a title" in trace(LINE | picks("A near lost\nB far 0.2\n", **named)).log
     assert "warning" not in trace(LINE | picks("from to time\nB far 0.2\n", **named)).log
     Path("line.txt").write_text("g1 1OO\ng2 200\n")
-    r = trace(LINE | {"receivers": {"file": "line.txt", "columns": ["name", "x"], "z": "surface"}})
-    assert "line.txt:1: taken for a title" in r.log
+    result = trace(LINE | {"receivers": {"file": "line.txt", "columns": ["name", "x"], "z": "surface"}})
+    assert "line.txt:1: taken for a title" in result.log
 
 
 def test_a_table_s_invalid_rows_are_no_picks():
-    r = trace(LINE | picks("shot,receiver,t,valid\nA,near,,0\nA,mid,0.25,1\nA,far,9,False\nB,far,0.2,TRUE\n"))
-    assert rows(r, "shot", "receiver", "observed") == [(0, 1, 0.25), (1, 2, 0.2)]
-    assert "2 of its 4 rows have valid = 0" in r.log
+    result = trace(
+        LINE | picks("shot,receiver,t,valid\nA,near,,0\nA,mid,0.25,1\nA,far,9,False\nB,far,0.2,TRUE\n")
+    )
+    assert rows(result, "shot", "receiver", "observed") == [(0, 1, 0.25), (1, 2, 0.2)]
+    assert "2 of its 4 rows have valid = 0" in result.log
     assert_refused(LINE | picks("shot,receiver,t,valid\nA,near,0.1,0\n"), "not valid")
     assert_refused(LINE | picks("shot,receiver,t,valid\nA,near,0.1,\n"), "picks.csv:2", "is empty")
 
@@ -101,8 +105,8 @@ def test_other_headings_of_the_phase(heading):
 
 def test_two_columns_of_times_are_not_chosen_between_in_silence():
     assert_refused(LINE | picks("shot,receiver,time,traveltime\nA,near,0.5,0.05\n"), "could each be")
-    r = trace(LINE | picks("pick,shot,receiver,traveltime,delay\n1,A,near,0.05,0\n"))
-    assert rows(r, "observed") == [(0.05,)] and "from column 'traveltime', not 'pick'" in r.log
+    result = trace(LINE | picks("pick,shot,receiver,traveltime,delay\n1,A,near,0.05,0\n"))
+    assert rows(result, "observed") == [(0.05,)] and "from column 'traveltime', not 'pick'" in result.log
 
 
 def test_errors_larger_than_most_times_draw_a_warning():
@@ -145,10 +149,10 @@ def test_names_that_are_numbers_may_be_written_otherwise(form):
 
 def test_an_export_s_names_say_what_its_numbers_are():
     shots = {"x": [0, 500], "z": 0, "name": ["1", "0"]}
-    r = trace(LINE | {"shots": shots} | picks("shot,receiver,t\n0,far,0.45\n", by={"shot": "index"}))
-    raytrace("export", r.path, "--what", "residuals", "-o", "residuals.csv")
+    result = trace(LINE | {"shots": shots} | picks("shot,receiver,t\n0,far,0.45\n", by={"shot": "index"}))
+    raytrace("export", result.path, "--what", "residuals", "-o", "residuals.csv")
     exported = LINE | {"picks": {"file": "residuals.csv"}}
-    assert_identical(trace(exported | {"shots": shots}), r)
+    assert_identical(trace(exported | {"shots": shots}), result)
     assert_refused(exported | {"shots": shots | {"name": ["0", "1"]}}, "residuals.csv:2", "name of shot 1")
 
 
@@ -168,16 +172,20 @@ def sgt(text, **keys):
 
 
 def test_a_pygimli_file_gives_stations_and_topography(backend):
-    r = trace(sgt(SGT))
+    result = trace(sgt(SGT))
     for group in ("shots", "receivers"):
-        assert r[f"{group}/x"].tolist() == [0, 40, 100] and r[f"{group}/z"].tolist() == [-20, -10, -16]
-    assert rows(r, "shot", "receiver", "observed") == [(0, 1, 0.04), (2, 0, 0.1), (0, 2, 0.11)]
-    surface = np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16])
-    assert_close(r["model/interfaces/z"][0], surface, 1e-9)
+        assert result[f"{group}/x"].tolist() == [0, 40, 100] and result[f"{group}/z"].tolist() == [
+            -20,
+            -10,
+            -16,
+        ]
+    assert rows(result, "shot", "receiver", "observed") == [(0, 1, 0.04), (2, 0, 0.1), (0, 2, 0.11)]
+    surface = np.interp(result["model/interfaces/x"], [0, 40, 100], [-20, -10, -16])
+    assert_close(result["model/interfaces/z"][0], surface, 1e-9)
     # No wave crosses the air above the valley.
     down, up = np.hypot(40, 10) / 1000, np.hypot(60, 6) / 1000
-    assert_close(r["residuals/t"], [down, down + up, down + up], 5e-5)
-    assert_identical(trace(r["survey"]), r)
+    assert_close(result["residuals/t"], [down, down + up, down + up], 5e-5)
+    assert_identical(trace(result["survey"]), result)
 
 
 @pytest.mark.parametrize(
@@ -219,11 +227,13 @@ def test_the_top_runs_through_the_surveys_own_stations():
         "shots": [{"x": 40, "z": [5, -10]}, {"x": 20, "z": "surface"}],
         "receivers": {"x": [100, 0], "z": [-16, -20]},
     }
-    r = trace({"model": SLOPE} | stations | EIKONAL)
+    result = trace({"model": SLOPE} | stations | EIKONAL)
     assert_close(
-        r["model/interfaces/z"][0], np.interp(r["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]), 1e-9
+        result["model/interfaces/z"][0],
+        np.interp(result["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]),
+        1e-9,
     )
-    assert_close(r["shots/z"], [5, -10, -15], 1e-9)
+    assert_close(result["shots/z"], [5, -10, -15], 1e-9)
     assert_refused({"model": SLOPE, "shots": {"x": 0, "z": "surface"}}, "no shot or receiver has a z")
     assert_refused({"model": SLOPE} | stations | {"receivers": {"offset": 5, "z": 0}}, "z: surface")
     second = SLOPE | {"layers": [{"vp": 500}, {"top": "stations", "vp": 1000}]}
@@ -257,22 +267,30 @@ def tx(lines, form="%10.3f%10.3f%10.3f%10d\n", **keys):
 
 @pytest.mark.parametrize("form", ["%10.3f%10.3f%10.3f%10d\n", "%10.8f%10.7f%10.8f%10d\r\n", "%g\t%g %g %d\n"])
 def test_a_rayinvr_file_gives_stations_on_the_surface(form):
-    r = trace(tx(TX, form))
-    assert r["shots/x"].tolist() == [900, 0] and r["receivers/x"].tolist() == [0, 500, 700, 900, 1000]
-    assert rows(r, "shot", "receiver", "phase", "error") == [
+    result = trace(tx(TX, form))
+    assert result["shots/x"].tolist() == [900, 0] and result["receivers/x"].tolist() == [
+        0,
+        500,
+        700,
+        900,
+        1000,
+    ]
+    assert rows(result, "shot", "receiver", "phase", "error") == [
         (0, 1, 2, 0.01),
         (0, 0, 1, 0.02),
         (1, 3, 2, 0.03),
         (0, 4, 0, 0.01),
     ]
-    assert_close(r["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
-    assert "1 is left out" in r.log
-    assert_identical(trace(r["survey"]), r)
+    assert_close(
+        result["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6
+    )
+    assert "1 is left out" in result.log
+    assert_identical(trace(result["survey"]), result)
 
 
 def test_a_files_stations_may_be_given_other_depths():
-    r = trace(tx(TX) | {"shots": {"x": [900, 0], "z": 40}})
-    assert_close(r["residuals/t"][1], np.hypot(900, 160) / 2000, 1e-6)
+    result = trace(tx(TX) | {"shots": {"x": [900, 0], "z": 40}})
+    assert_close(result["residuals/t"][1], np.hypot(900, 160) / 2000, 1e-6)
     assert_refused(tx(TX) | {"shots": {"x": [0, 900], "z": 40}}, "shots", "same order")
 
 

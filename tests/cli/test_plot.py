@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import pytest
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import PROGRAM, ROOT, assert_fails, evenly, raytrace, small_survey, trace, write_script
+from harness import PROGRAM, ROOT, assert_fails, call, evenly, raytrace, small_survey, trace, write_script
 from pictures import ODD_NAME, cells, drawn_lines, panels, points
 from raytrace import result_file
 from raytrace.plotting import command
@@ -237,13 +236,11 @@ def test_modules_in_the_working_folder_are_not_imported(monkeypatch):
 
 
 def test_the_script_runs_by_itself():
-    script = [sys.executable, ROOT / "scripts/plot.py", trace(small_survey()).path, "-o", "a.png"]
-    subprocess.run(script, check=True)
+    call(sys.executable, ROOT / "scripts/plot.py", trace(small_survey()).path, "-o", "a.png")
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_program_that_pip_installed_starts_the_script_beside_it():
     write_script("a venv/bin/raytrace-plot", 'echo "$@"; exit 3')
     program = Path(shutil.copy(PROGRAM, "a venv/bin")).resolve()
-    done = subprocess.run([program, "plot", "a.h5"], env={}, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout) == (3, "a.h5\n")
+    assert call(program, "plot", "a.h5", status=3, env={}).stdout == "a.h5\n"

@@ -8,7 +8,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import evenly, small_survey, trace, write_survey
+from harness import evenly, small_survey, trace, trace_for_module
 from pictures import cells, drawn_lines, legend_of, panels, points
 from raytrace import result_file
 from raytrace.plotting import command
@@ -17,22 +17,20 @@ from raytrace.plotting.reader import Reader
 from scenes_3d import DEPTH, MESH, OBLIQUE, VELOCITY, dipping, every_product, flat_reflector, oblique_speed
 
 
-def traced_once(survey, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("result")
-    return trace(write_survey(survey, folder / "survey.yaml"), output=folder / "result.h5")
+@pytest.fixture(scope="module")
+def layered(tmp_path_factory):
+    return trace_for_module(every_product(), tmp_path_factory)
 
 
 @pytest.fixture(scope="module")
-def layered(tmp_path_factory):
+def picked(tmp_path_factory):
     picks = {"shot": [0, 0, 1], "receiver": [0, 11, 4], "phase": "P", "t": [0.16, 0.52, 0.17]}
-    return traced_once(every_product(), tmp_path_factory), traced_once(
-        flat_reflector(picks=picks), tmp_path_factory
-    )
+    return trace_for_module(flat_reflector(picks=picks), tmp_path_factory)
 
 
 @pytest.fixture(scope="module")
 def rays(tmp_path_factory):
-    return traced_once(dipping(), tmp_path_factory)
+    return trace_for_module(dipping(), tmp_path_factory)
 
 
 def mesh_of(axes):
@@ -45,9 +43,9 @@ def camera_of(result, *flags):
 
 
 @pytest.mark.parametrize("what", sorted(command.PICTURES.keys() - {"misfit", "times"}))
-def test_every_picture_is_drawn_in_3d(layered, what):
+def test_every_picture_is_drawn_in_3d(layered, picked, what):
     """The few dots of `times` have too little ink to tell by, so their values are tested below."""
-    result = layered[what in ("picks", "residuals")]
+    result = picked if what in ("picks", "residuals") else layered
     assert command.main([str(result.path), "--what", what, "--dpi", "40", "-o", "picture.png"]) == 0
     assert imread("picture.png").std() > 0.05
 
@@ -121,7 +119,7 @@ def test_a_slice_of_illumination_is_the_cells_that_it_cuts(rays):
 
 def test_a_table_is_cut_through_its_shot_or_in_its_own_plane(layered):
     flags = "--what", "tables", "--shots", 1, "--phases", "P"
-    titles = [axes.get_title() for axes in panels(layered[0].path, *flags)[1:3]]
+    titles = [axes.get_title() for axes in panels(layered.path, *flags)[1:3]]
     assert titles == ["Shot 1, P; y = 2400 m", "Shot 1, P; x = 1700 m"]
     coarse = {"trace": {"spacing": 100}}
     level = trace(dipping(output={"tables": MESH | {"z": 200, "method": "eikonal"}}) | coarse)
@@ -131,33 +129,33 @@ def test_a_table_is_cut_through_its_shot_or_in_its_own_plane(layered):
 
 
 def test_the_fold_of_a_flat_reflector_counts_midpoints(layered):
-    mesh = mesh_of(panels(layered[0].path, "--what", "fold")[0])
+    mesh = mesh_of(panels(layered.path, "--what", "fold")[0])
     expected = np.zeros((5, 4))
     expected[:4, :3] += 1
     expected[1:, 1:] += 1
     assert_array_equal(np.nan_to_num(cells(mesh)), expected)
     assert_allclose(mesh.get_coordinates()[[0, -1], [0, -1]], [[1600, 1975], [2100, 2575]])
-    assert np.nansum(cells(mesh_of(panels(layered[0].path, "--what", "fold", "--bin", 370)[0]))) == 24
+    assert np.nansum(cells(mesh_of(panels(layered.path, "--what", "fold", "--bin", 370)[0]))) == 24
 
 
 def test_times_lie_on_the_hyperbola_of_the_horizontal_offset(layered):
     flags = "--what", "times", "--phases", "PP", "--shots", 0
-    offset, time = panels(layered[0].path, *flags)[0].lines[0].get_data()
+    offset, time = panels(layered.path, *flags)[0].lines[0].get_data()
     assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY, atol=1e-5)
-    azimuth, _ = panels(layered[0].path, *flags, "--against", "azimuth")[0].lines[0].get_data()
+    azimuth, _ = panels(layered.path, *flags, "--against", "azimuth")[0].lines[0].get_data()
     assert_allclose(azimuth[[0, -1]], np.degrees(np.arctan2([300, 900], [-100, 500])))
 
 
 def test_a_patch_is_gathered_by_receiver_or_sorted_by_offset(layered):
     flags = "--what", "seismograms", "--shots", 0
-    assert panels(layered[0].path, *flags)[0].get_xlabel() == "Receiver"
-    (axes,) = panels(layered[0].path, *flags, "--against", "offset", "--style", "image", "--tlim", 0.58, 1.2)
+    assert panels(layered.path, *flags)[0].get_xlabel() == "Receiver"
+    (axes,) = panels(layered.path, *flags, "--against", "offset", "--style", "image", "--tlim", 0.58, 1.2)
     peaks = np.abs(cells(mesh_of(axes))).argmax(axis=0)
     assert axes.get_xlabel().startswith("Offset") and peaks[0] < peaks[-1] and (np.diff(peaks) >= -1).all()
 
 
-def test_picks_stand_at_their_horizontal_offsets(layered):
-    (axes,) = panels(layered[1].path, "--what", "picks")
+def test_picks_stand_at_their_horizontal_offsets(picked):
+    (axes,) = panels(picked.path, "--what", "picks")
     assert_allclose(points(axes, "observed")[:, 0], np.hypot([300, 900, 300], [100, 500, 100]))
     assert_allclose(points(axes, "alone")[:, 1], points(axes, "observed")[:, 0] / VELOCITY, atol=1e-5)
 

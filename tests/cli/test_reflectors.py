@@ -5,7 +5,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import Result, assert_identical, assert_refused, evenly, raytrace, trace, write_survey
+from harness import (
+    assert_identical,
+    assert_refused,
+    evenly,
+    merge,
+    raytrace,
+    trace,
+    trace_shards,
+    write_survey,
+)
 from scenes import box, graded, job, layered, parabola, phase, points
 from theory import GRANITE, SAND, SHALE, assert_close, coefficient, complex_amplitude, roots, time_in_gradient
 
@@ -288,10 +297,7 @@ def test_shards_and_the_resolved_survey_give_the_same_result():
     whole = trace(survey)
     assert len(whole["arrivals/t"]) >= 6
     assert_identical(whole, trace(whole["survey"]))
-    for shard in range(2):
-        raytrace("run", survey, "-o", "part.h5", "--shard", f"{shard}/2", "--backend", whole.attrs["backend"])
-    raytrace("merge", *sorted(Path().glob("part*.h5")), "-o", "merged.h5")
-    assert_identical(whole, Result("merged.h5"))
+    assert_identical(whole, merge(trace_shards(survey, 2)))
     assert "'m'" not in raytrace("check", survey).stderr
     assert "# m " in raytrace("check", survey).stdout
 

@@ -1,7 +1,6 @@
 """The result as other programs see it, and `info`."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import h5py
@@ -10,7 +9,7 @@ import pytest
 import xarray
 from scipy.sparse import csr_matrix
 
-from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, write_survey
+from harness import Result, assert_fails, call, raytrace, run_arguments, small_survey, trace, write_survey
 from scenes import box
 from storage import every_product
 
@@ -43,7 +42,7 @@ def test_tables_hold_only_columns_of_equal_length(results):
 
 @pytest.mark.skipif(not shutil.which("h5dump"), reason="no h5dump")
 def test_h5dump_reads_everything(results):
-    dump = subprocess.run(["h5dump", results[0].path], capture_output=True, text=True, check=True)
+    dump = call("h5dump", results[0].path)
     assert dump.stderr == "" and 'DATASET "indptr"' in dump.stdout
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from harness import (
+    STOPPED,
     Result,
     assert_fails,
     assert_identical,
@@ -24,7 +25,7 @@ from harness import (
     trace,
     write_survey,
 )
-from storage import OFTEN, Job, every_product, faulty, files_of, without_model
+from storage import OFTEN, Job, every_product, failing_each, faulty, files_of, operations_of, without_model
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def job(tmp_path_factory):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1], ids=lambda n: n.name)
 def test_a_repeated_signal_saves_the_work(job, number):
-    job.break_off(number.value, at=1, status=75)
+    job.break_off(number.value, at=1, status=STOPPED)
     assert "out.h5" not in files_of()
     assert job.finish().attrs["resumed_rays"] > 0
 
@@ -44,14 +45,16 @@ def test_a_signal_saves_work_that_no_checkpoint_has():
         small_survey(shots={"x": evenly(100, 3900, 40), "z": 0}, angles=evenly(-80, 80, 300))
     )
     arguments = run_arguments(survey, "out.h5", "--memory", "8M", "--checkpoint", "1000")
-    raytrace(*arguments, status=75, env=faulty(fault=signal.SIGTERM.value, fault_call="pwrite", fault_at=40))
+    raytrace(
+        *arguments, status=STOPPED, env=faulty(fault=signal.SIGTERM.value, fault_call="pwrite", fault_at=40)
+    )
     raytrace(*arguments)
     assert Result("out.h5").attrs["resumed_rays"] > 0
     assert_identical(Result("out.h5"), trace(survey))
 
 
 def test_a_signal_before_any_work_leaves_nothing(job):
-    job.break_off(signal.SIGTERM.value, call="flock", at=1, status=75)
+    job.break_off(signal.SIGTERM.value, call="flock", at=1, status=STOPPED)
     assert files_of() == []
 
 
@@ -69,19 +72,18 @@ def test_a_failing_disk_keeps_the_saved_work_and_the_old_result(job, fault, call
     old = trace(small_survey(), output="out.h5")
     at = round(share * job.operations.count(call))
     message = job.break_off(fault, "--force", "--quiet", call=call, at=at, status=1).stderr
-    assert [line[:21] for line in message.splitlines() if not line.startswith("warning")] == [
-        "out.h5: cannot write:"
-    ]
+    (error,) = (line for line in message.splitlines() if not line.startswith("warning"))
+    assert error.startswith("out.h5: cannot write:")
     assert_identical(Result("out.h5"), old)
     assert job.finish("--force").attrs["resumed_rays"] > 0
 
 
 def test_no_failed_write_goes_unnoticed():
     arguments = run_arguments(small_survey(output={"model": False}), "out.h5")
-    raytrace(*arguments, env=faulty(fault_log="operations"))
+    operations = operations_of(arguments)
     Path("out.h5").unlink()
-    for at in range(Path("operations").read_text().count("pwrite")):
-        raytrace(*arguments, status=1, env=faulty(fault="error", fault_call="pwrite", fault_at=at + 1))
+    for environment in failing_each("pwrite", operations):
+        raytrace(*arguments, status=1, env=environment)
         assert not Path("out.h5").exists()
 
 
@@ -142,7 +144,10 @@ def zeroed(data):
 def test_damaged_saved_work_is_done_again_with_a_warning(job, name, damage, reason):
     job.break_off("kill")
     file = Path(f"out.h5.{name}")
-    file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
+    if damage:
+        file.write_bytes(damage(file.read_bytes()))
+    else:
+        file.unlink()
     assert f"warning: out.h5: starting afresh, since {reason}" in raytrace(*job.arguments()).stderr
     assert job.finish().attrs["resumed_rays"] == 0
 
@@ -188,7 +193,7 @@ def test_a_suspended_run_that_was_taken_over_changes_nothing_when_it_wakes(job):
 
 def test_a_signal_ends_the_wait_for_another_node(job):
     Path("out.h5.lock").write_text("elsewhere 12 34\n")
-    job.break_off(signal.SIGTERM.value, call="flock", at=1, status=75)
+    job.break_off(signal.SIGTERM.value, call="flock", at=1, status=STOPPED)
     assert files_of() == ["out.h5.lock"]
 
 
@@ -198,7 +203,7 @@ def test_saved_work_from_other_input_data_is_not_mixed_in():
     np.full(20, 2000, "<f4").tofile("v.bin")
     raytrace(
         *run_arguments(survey, "out.h5", *OFTEN),
-        status=-9,
+        status=-signal.SIGKILL,
         env=faulty(fault="kill", fault_call="fsync", fault_at=1),
     )
     assert "out.h5.checkpoint" in files_of()

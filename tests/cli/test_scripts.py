@@ -2,18 +2,27 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from harness import ROOT, Result, assert_identical, command, small_survey, trace, write_script, write_survey
+from harness import (
+    PROGRAM,
+    ROOT,
+    Result,
+    assert_identical,
+    call,
+    small_survey,
+    trace,
+    write_script,
+    write_survey,
+)
 
 
 @pytest.fixture
 def machine(monkeypatch):
-    """Runs a script of a copied checkout on a machine that lacks libhdf5-dev. Returns its words and deeds."""
+    """Runs a script of a copied checkout on a machine that lacks libhdf5-dev. Returns its log and calls."""
     shutil.copytree(ROOT / "scripts", "a checkout/scripts")
     calls = Path("calls").resolve()
     for tool in ("apt-get", "cmake", "ninja", "c++"):
@@ -27,9 +36,7 @@ def machine(monkeypatch):
 
     def run(script, *arguments, user):
         write_script("bin/id", f"echo {user}")
-        done = subprocess.run(
-            [f"a checkout/scripts/{script}", *arguments], capture_output=True, text=True, check=True
-        )
+        done = call(f"a checkout/scripts/{script}", *arguments)
         return done.stderr, calls.read_text().splitlines()
 
     return run
@@ -46,7 +53,7 @@ def test_root_is_told_what_is_installed(machine):
 def test_others_are_given_the_command(machine):
     said, calls = machine("build", user=1000)
     assert "sudo apt-get install --no-install-recommends libhdf5-dev\n" in said
-    assert not any(call.startswith("apt-get") for call in calls)
+    assert not any(line.startswith("apt-get") for line in calls)
 
 
 def test_an_existing_tree_keeps_its_generator(machine):
@@ -70,13 +77,17 @@ def test_force_replaces_old_shards_but_not_those_finished_before_a_requeue(monke
     survey = write_survey(small_survey())
 
     def start(restarts):
-        job = {"RAYTRACE": command()[0], "SLURM_NTASKS": "1", "SLURM_RESTART_COUNT": str(restarts)}
+        job = {"RAYTRACE": str(PROGRAM), "SLURM_NTASKS": "1", "SLURM_RESTART_COUNT": str(restarts)}
         line = [ROOT / "scripts/slurm/gpus.sbatch", survey, "out.h5", "--force"]
-        return subprocess.run(line, env=os.environ | job, capture_output=True, text=True, check=True).stderr
+        return call(*line, env=os.environ | job).stderr
 
     assert "nothing to do" not in start(0)
     assert "out.0-of-1.h5 already holds this survey's result; nothing to do" in start(1)
     assert_identical(Result("out.h5"), trace(survey))
+
+
+def check_layering(status):
+    return call(sys.executable, ROOT / "scripts/checks/layering.py", ".", status=status)
 
 
 @pytest.mark.parametrize(
@@ -102,9 +113,7 @@ def test_layering_check(files, complaint):
     for name, included in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(f"#include {included}\n")
-    line = [sys.executable, ROOT / "scripts/checks/layering.py", "."]
-    finished = subprocess.run(line, capture_output=True, text=True, check=False)
-    assert finished.returncode == (1 if complaint else 0)
+    finished = check_layering(status=1 if complaint else 0)
     assert (complaint or "every include points down") in finished.stdout
 
 
@@ -113,9 +122,7 @@ def test_the_layering_check_keeps_flags_out_of_the_library():
     for name in ("src/store/s.cpp", "app/a.cpp"):
         Path(name).parent.mkdir(parents=True)
         Path(name).write_text(code)
-    line = [sys.executable, ROOT / "scripts/checks/layering.py", "."]
-    finished = subprocess.run(line, capture_output=True, text=True, check=False)
-    assert finished.returncode == 1
+    finished = check_layering(status=1)
     assert [fault.split(";")[0] for fault in finished.stdout.splitlines()] == [
         f"src/store/s.cpp: a string names the flag {flag}" for flag in ("-o", "--force")
     ]

@@ -113,7 +113,7 @@ def test_head_waves_are_left_out_with_a_warning():
     both = trace(survey | {"phases": [phase(), phase({"head": "sand"}, name="refraction")]})
     np.testing.assert_array_equal(both["seismograms/data"], trace(survey)["seismograms/data"])
     assert both["seismograms/data"].any()
-    assert any("warning" in line.lower() and "head" in line for line in both.log.splitlines())
+    assert any(line.startswith("warning") and "head" in line for line in both.log.splitlines())
 
 
 def test_threads_and_memory_do_not_change_a_gather():

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from harness import (
+    STOPPED,
     Result,
     assert_fails,
     assert_identical,
@@ -19,16 +20,10 @@ from harness import (
     run_arguments,
     small_survey,
     trace,
+    trace_shards,
     write_survey,
 )
 from storage import every_product, faulty, files_of
-
-
-def trace_shards(survey, count, stem="out"):
-    survey = write_survey(survey)
-    for k in range(count):
-        raytrace(*run_arguments(survey, f"{stem}.h5", "--shard", f"{k}/{count}"))
-    return [f"{stem}.{k}-of-{count}.h5" for k in range(count)]
 
 
 def attributes(path):
@@ -81,7 +76,7 @@ def test_more_shards_than_open_files():
 
 def test_merge_names_every_shard_that_is_wrong():
     ours = trace_shards(small_survey(), 5)
-    foreign = trace_shards(small_survey(angles=3), 5, "other")[1]
+    foreign = trace_shards(small_survey(angles=3), 5, stem="other")[1]
     halves = trace_shards(small_survey(), 2)
 
     def refused(files, *phrases):
@@ -111,7 +106,9 @@ def test_merge_replaces_another_result_only_on_request():
     assert "nothing to do" in raytrace("merge", *shards, "-o", "out.h5").stderr
 
 
-@pytest.mark.parametrize(("fault", "status"), [("kill", -9), ("full", 1), (signal.SIGTERM.value, 75)])
+@pytest.mark.parametrize(
+    ("fault", "status"), [("kill", -signal.SIGKILL), ("full", 1), (signal.SIGTERM.value, STOPPED)]
+)
 def test_a_broken_merge_leaves_no_result_and_can_be_run_again(fault, status):
     line = ["merge", *trace_shards(small_survey(), 2), "-o", "all.h5"]
     raytrace(*line, status=status, env=faulty(fault=fault, fault_call="pwrite", fault_at=1))

@@ -7,8 +7,7 @@ import pytest
 from scipy.stats import norm
 
 from harness import assert_identical, assert_refused, trace
-from scenes import box, job, layered, phase, points
-from test_earth_models import rayinvr_model
+from scenes import box, job, layered, phase, points, rayinvr_model
 from theory import assert_close
 
 RIDGE = {"x": [-5000, 0, 5000], "z": [2000, 1000, 2000], "shape": "linear"}

@@ -10,8 +10,8 @@ import pytest
 
 import junctions
 from harness import evenly, trace
-from scenes import box, graded, job, layered, phase, points
-from theory import GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude
+from scenes import box, broken_line, graded, job, layered, phase, points
+from theory import GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude, delay_time
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -19,14 +19,6 @@ SEA = layered(WATER.layer("water"), SAND.layer("rock", top=500))
 FAST_BED = layered(GRANITE.layer("bed"), SAND.layer("rock", top=500))
 HEAD = [phase({"head": "rock"})]
 GATHER = {"seismograms": {"interval": 0.002, "duration": 3, "wavelet": {"ricker": 25}}}
-
-
-def line(x, z):
-    return {"x": x, "z": z, "shape": "linear"}
-
-
-def delay(height, slow, fast):
-    return height * np.sqrt(slow**-2 - fast**-2)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RAYTRACE_RANDOM_EARTHS", "3"))))
@@ -49,7 +41,7 @@ def test_a_head_wave_runs_on_the_faster_side_and_serves_stations_on_it(model, sl
     got = trace(job(model, shots, receivers=receivers, phases=HEAD)).arrivals()
     assert got["receiver"].tolist() == [0, 1, 2] * 2
     heights = np.array([0, 300, 0, 300, 600, 300])
-    assert_close(got["t"], np.array([4000, 4000, 7000] * 2) / fast + delay(heights, slow, fast), 1e-6)
+    assert_close(got["t"], np.array([4000, 4000, 7000] * 2) / fast + delay_time(heights, slow, fast), 1e-6)
     assert_close(got["px"], np.full(6, 1 / fast), share=1e-6)
     # Both ends are reported as they are in the layer below.
     assert_close(np.sin(np.radians(got["angle"][:3])), np.full(3, 3100 / fast), share=1e-6)
@@ -61,7 +53,7 @@ def test_a_wide_critical_angle_leaves_no_gap_along_the_refractor():
     model = layered({"name": "cover", "vp": 2850}, {"name": "rock", "top": 500, "vp": 3000})
     for z in (499.7, 500):
         got = trace(job(model, receivers=points(x, z), phases=HEAD))["arrivals/t"]
-        assert_close(got, x / 3000 + delay(1000 - z, 2850, 3000), 1e-6)
+        assert_close(got, x / 3000 + delay_time(1000 - z, 2850, 3000), 1e-6)
 
 
 def test_a_head_wave_changes_sides_where_the_other_becomes_the_faster():
@@ -73,7 +65,7 @@ def test_a_head_wave_changes_sides_where_the_other_becomes_the_faster():
 
 
 def test_a_head_wave_serves_stations_on_an_outcrop_and_a_shear_wave_those_on_the_seabed():
-    rock = {"name": "rock", "top": line([-5000, 0, 5000], [500, 0, 0]), "vp": 3000}
+    rock = {"name": "rock", "top": broken_line([-5000, 0, 5000], [500, 0, 0]), "vp": 3000}
     ends = {"x": [-3000, 2000], "z": {"interface": "rock"}}
     outcrop = trace(job(layered({"name": "soil", "vp": 1500}, rock), ends, receivers=ends, phases=HEAD))
     assert_close(outcrop["arrivals/t"], np.full(2, (np.hypot(3000, 300) + 2000) / 3000), 1e-6)
@@ -90,7 +82,7 @@ def test_a_head_wave_is_in_the_cells_of_its_fast_side_and_at_the_nodes_on_its_re
     assert result["sensitivity/indices"].tolist() == [0, 1, 0, 1]
     assert_close(result["sensitivity/data"].reshape(2, 2) @ slowness, result["arrivals/t"], 1e-6)
     assert_close(
-        result["tables/first/t"][:, 0, :, 0], x / fast + delay(np.array([[500], [0]]), slow, fast), 1e-5
+        result["tables/first/t"][:, 0, :, 0], x / fast + delay_time(np.array([[500], [0]]), slow, fast), 1e-5
     )
     assert (result["tables/count"] == 1).all()
 
@@ -99,7 +91,7 @@ def test_a_head_wave_is_in_the_cells_of_its_fast_side_and_at_the_nodes_on_its_re
 def test_just_under_an_interface_one_ray_is_one_row_from_either_end(under):
     ends = points([0, 3000], [0, 500 + under])
     got = trace(job(SEA, ends, receivers=ends)).arrivals()
-    assert_close(got["t"], [0, *[3000 / 3100 + delay(500, 1500, 3100)] * 2, 0], 1e-6)
+    assert_close(got["t"], [0, *[3000 / 3100 + delay_time(500, 1500, 3100)] * 2, 0], 1e-6)
 
 
 @pytest.mark.parametrize("over", [1e-4, 1e-2])
@@ -126,7 +118,7 @@ def test_just_over_an_interface_there_is_a_reflection_at_either_end(over):
 def test_short_of_the_critical_angle_a_station_on_an_interface_is_as_one_just_under_it(one, dip):
     model = layered(
         SHALE.layer("shale"),
-        SAND.layer("rock", top=line([-5000, 5000], [900 - 5000 * dip, 900 + 5000 * dip])),
+        SAND.layer("rock", top=broken_line([-5000, 5000], [900 - 5000 * dip, 900 + 5000 * dip])),
     )
     on, far = points(0, [900, 900.002]), points([-120, 200], 100)
     output = {"seismograms": GATHER["seismograms"] | {"component": "x"}}
@@ -161,7 +153,7 @@ def test_tables_from_a_shot_on_an_interface_agree_with_its_arrivals():
 
 @pytest.mark.parametrize("depths", [[2000, 1000, 2000], [500, 1500, 500]], ids=["ridge", "valley"])
 def test_a_station_on_a_kink_is_symmetric_and_reciprocal(depths):
-    model = layered(SHALE.layer("shale"), SAND.layer("rock", top=line([-5000, 0, 5000], depths)))
+    model = layered(SHALE.layer("shale"), SAND.layer("rock", top=broken_line([-5000, 0, 5000], depths)))
     ground, kink = points([-4000, -700, -20, 0, 20, 700, 4000], 0), points(0, depths[1])
     down, up = trace(job(model, ground, receivers=kink)), trace(job(model, kink, receivers=ground))
     for i, x in enumerate(ground["x"]):
@@ -182,7 +174,7 @@ def test_a_grazing_multiple_bounces_once_halfway():
 def test_a_seismogram_has_each_wave_once_however_many_phases_name_it():
     wedge = (
         SAND.layer("sand", top=1000),
-        GRANITE.layer("rock", top=line([-5000, 3000, 5000], [1000, 1000, 1400])),
+        GRANITE.layer("rock", top=broken_line([-5000, 3000, 5000], [1000, 1000, 1400])),
     )
     model = layered(SHALE.layer("shale", vp=graded(2200, 0.3)), *wedge)
 

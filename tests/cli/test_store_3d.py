@@ -8,9 +8,18 @@ import pytest
 import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import Result, assert_identical, raytrace, run_arguments, trace, write_survey
+from harness import (
+    Result,
+    assert_identical,
+    merge,
+    raytrace,
+    run_arguments,
+    trace,
+    trace_shards,
+    write_survey,
+)
 from scenes_3d import OBLIQUE, dipping, every_product, first_breaks
-from storage import faulty
+from storage import OFTEN, faulty
 
 FIRST_BREAKS = first_breaks()
 each_survey = pytest.mark.parametrize("survey", [every_product(), FIRST_BREAKS], ids=["rays", "eikonal"])
@@ -19,10 +28,7 @@ each_survey = pytest.mark.parametrize("survey", [every_product(), FIRST_BREAKS],
 @each_survey
 def test_shards_merge_to_the_result_of_one_run(backend, survey):
     survey = write_survey(survey)
-    for k in range(3):
-        raytrace(*run_arguments(survey, "out.h5", "--shard", f"{k}/3"))
-    raytrace("merge", *(f"out.{k}-of-3.h5" for k in range(3)), "-o", "out.h5")
-    merged, whole = Result("out.h5"), trace(survey)
+    merged, whole = merge(trace_shards(survey, 3)), trace(survey)
     assert all(
         np.nansum(np.abs(whole[name])) > 0 for name in whole.data if name.endswith(("/t", "/data", "/length"))
     )
@@ -32,7 +38,7 @@ def test_shards_merge_to_the_result_of_one_run(backend, survey):
 
 @each_survey
 def test_a_killed_run_goes_on_to_the_same_result(survey):
-    arguments = run_arguments(write_survey(survey), "out.h5", "--checkpoint", "1e-9")
+    arguments = run_arguments(write_survey(survey), "out.h5", *OFTEN)
     raytrace(*arguments, status=-signal.SIGKILL, env=faulty(fault="kill", fault_call="rename", fault_at=2))
     raytrace(*arguments)
     assert Result("out.h5").attrs["resumed_rays"] > 0

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import Result, assert_identical, evenly, raytrace, run_arguments, trace
+from harness import assert_identical, evenly, merge, raytrace, trace, trace_shards
 from scenes import box, graded, job, layered, parabola, phase, points
 from theory import GRANITE, SAND, SHALE, WATER, FlatPhase, Triplication, assert_close, time_in_gradient
 
@@ -165,10 +165,7 @@ def test_memory_threads_and_shards_change_nothing():
     survey = job(model, points([100, 900, 1700], [0, 400, 700]), output={"tables": nodes | BOTH})
     survey["phases"] = [phase(), phase(wave="S", name="shear")]
     whole = trace(survey, "--threads", 3)
-    for index in range(2):
-        raytrace(*run_arguments(survey, "part.h5", "--shard", f"{index}/2", "--memory", "4M", "--threads", 1))
-    raytrace("merge", "part.0-of-2.h5", "part.1-of-2.h5", "-o", "merged.h5")
-    assert_identical(whole, Result("merged.h5"))
+    assert_identical(whole, merge(trace_shards(survey, 2, "--memory", "4M", "--threads", 1)))
 
     raytrace("export", whole.path, "-o", "a.rsf", "--table", "strongest/amplitude")
     np.testing.assert_array_equal(np.fromfile("a.rsf@", "f4"), whole["tables/strongest/amplitude"].ravel())

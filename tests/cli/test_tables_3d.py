@@ -16,15 +16,11 @@ LENS = BOX | {
 }
 
 
-def nodes(result):
-    return np.stack(np.meshgrid(*(result[f"tables/{axis}"] for axis in "xyz"), indexing="ij"), -1)
-
-
 def test_constant_rock_has_one_exact_arrival_at_every_node():
     """The shot is on a node, and many nodes lie on rays, on faces of cells and on the model's edges."""
     tables = WHOLE | {"fields": ["t", "angle", "azimuth", "amplitude"]}
     result = trace({"model": BOX | {"vp": 2000}, "shots": points(SHOT), "output": {"tables": tables}})
-    offsets = nodes(result) - SHOT
+    offsets = result.nodes("tables") - SHOT
     distance = np.linalg.norm(offsets, axis=-1)
     first = {field: result[f"tables/first/{field}"][0, 0] for field in tables["fields"]}
     away = distance > 0
@@ -45,7 +41,9 @@ def test_rays_that_run_along_the_edges_of_the_box_leave_no_hole(size, shot):
     mesh = {axis: evenly(*ends, 21) for axis, ends in box.items()}
     result = trace({"model": box | {"vp": 2000}, "shots": points(shot), "output": {"tables": mesh}})
     assert_close(result["tables/count"], 1)
-    assert_close(result["tables/first/t"][0, 0], np.linalg.norm(nodes(result) - shot, axis=-1) / 2000, 1e-5)
+    assert_close(
+        result["tables/first/t"][0, 0], np.linalg.norm(result.nodes("tables") - shot, axis=-1) / 2000, 1e-5
+    )
 
 
 def test_nodes_on_an_interface_have_the_wave_that_runs_under_it():
@@ -53,7 +51,7 @@ def test_nodes_on_an_interface_have_the_wave_that_runs_under_it():
     result = trace(
         {"model": model, "shots": points(SHOT), "output": {"tables": WHOLE | {"z": [1000, 1000.5]}}}
     )
-    offset = np.linalg.norm((nodes(result) - SHOT)[:, :, 0, :2], axis=-1)
+    offset = np.linalg.norm((result.nodes("tables") - SHOT)[:, :, 0, :2], axis=-1)
     sine = 2000 / 3200
     critical = 600 * sine / np.sqrt(1 - sine**2)
     wanted = np.hypot(np.minimum(offset, critical), 600) / 2000 + np.maximum(offset - critical, 0) / 3200
@@ -64,7 +62,7 @@ def test_nodes_on_an_interface_have_the_wave_that_runs_under_it():
 def test_times_in_a_gradient():
     inner = {"x": evenly(500, 3500, 31), "y": evenly(1500, 3500, 21), "z": evenly(0, 900, 10)}
     result = trace({"model": OBLIQUE, "shots": points(SHOT), "output": {"tables": inner}})
-    at = nodes(result)
+    at = result.nodes("tables")
     speeds = oblique_speed(*np.moveaxis(at, -1, 0))
     wanted = time_in_gradient(np.linalg.norm(at - SHOT, axis=-1), oblique_speed(*SHOT), speeds, np.sqrt(0.3))
     assert_close(result["tables/first/t"][0, 0], wanted, 2e-5)
@@ -77,7 +75,7 @@ def test_a_reflection_fills_its_layer_and_no_more():
     inner = WHOLE | {"x": evenly(510, 3510, 31)}
     phases = [{"name": "PP", "events": [{"reflect": "base"}]}]
     result = trace({"model": model, "shots": points(SHOT), "phases": phases, "output": {"tables": inner}})
-    at, normal = nodes(result), np.array([-0.05, 0, 1]) / np.hypot(0.05, 1)
+    at, normal = result.nodes("tables"), np.array([-0.05, 0, 1]) / np.hypot(0.05, 1)
     image = SHOT + 2 * (900 * normal[2] - SHOT @ normal) * normal
     above = at[..., 2] < 900 + 0.05 * at[..., 0]
     assert_close(result["tables/count"][0, 0], above)
@@ -105,9 +103,8 @@ def test_behind_a_lens_nodes_agree_with_receivers_and_the_least_time():
     assert alike.mean() > 0.95  # but within a ray spacing of the caustic
     assert_close(result["tables/first/t"].ravel(), [pair["t"][0] for pair in pairs], 1e-4)
     spreading = [pair["spreading"][0] for pair in pairs]
-    assert_close(
-        result["tables/first/spreading"].ravel(), spreading, 25
-    )  # 2% of the way, as it goes through 0
+    # 2% of the ray's length: an absolute bound, as the spreading goes through 0.
+    assert_close(result["tables/first/spreading"].ravel(), spreading, 25)
     strongest = np.array([pair["t"][pair["amplitude"].argmax()] for pair in pairs])
     assert (abs(result["tables/strongest/t"].ravel() - strongest) < 1e-4).mean() > 0.9
     least = trace(survey | {"output": {"tables": mesh | {"method": "eikonal"}}})

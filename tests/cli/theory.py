@@ -59,6 +59,11 @@ def time_in_gradient(distance, v1, v2, gradient):
     return np.arccosh(1 + (gradient * distance) ** 2 / (2 * v1 * v2)) / gradient
 
 
+def delay_time(height, speed, refractor_speed):
+    """What a head wave loses, against running in its refractor, by crossing that height of slower rock."""
+    return height * np.sqrt(1 / speed**2 - 1 / refractor_speed**2)
+
+
 def graded_leg(p, v1, v2, gradient):
     """Run and time of a ray from speed v1 down to v2, or to where it turns if that comes first."""
     cos1, cos2 = (np.sqrt(max(0, 1 - (p * v) ** 2)) for v in (v1, v2))

@@ -1,7 +1,6 @@
 """What the tests of the module share. Importing this skips them where the extension was not built."""
 
 import os
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 
 import raytrace
-from harness import PATIENCE, evenly, small_survey
+from harness import call, evenly, small_survey
 
 if not find_spec("raytrace._core"):
     pytest.skip("the extension was not built; scripts/test builds it", allow_module_level=True)
@@ -65,8 +64,4 @@ def python_line(code, *flags):
 
 
 def in_new_python(code, *flags):
-    done = subprocess.run(
-        python_line(code, *flags), capture_output=True, text=True, timeout=PATIENCE, check=False
-    )
-    assert done.returncode == 0, done.stderr
-    return done
+    return call(*python_line(code, *flags))

@@ -16,7 +16,7 @@ import pytest
 import xarray as xr
 
 import raytrace
-from harness import PATIENCE, small_survey, write_survey
+from harness import TIMEOUT, small_survey, write_survey
 from raytrace import _core
 from support import ENDLESS, EVERYTHING, GRID, VP, X, Z, assert_same_data, in_new_python, python_line, run
 
@@ -216,7 +216,7 @@ def test_ctrl_c_reaches_pythons_own_handler():
     with subprocess.Popen(python_line(code), stderr=subprocess.PIPE, text=True) as child:
         assert any("backend: cpu" in line for line in child.stderr)
         child.send_signal(signal.SIGINT)
-        assert child.wait(PATIENCE) == 7
+        assert child.wait(TIMEOUT) == 7
 
 
 @pytest.mark.parametrize("survey", [ENDLESS, small_survey()], ids=["one long run", "many short ones"])

@@ -1,23 +1,25 @@
 """The job scripts on a real Slurm, and --shard auto under a real mpirun. `run`, beside this file, sets up."""
 
 import os
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
 from harness import (
-    PATIENCE,
     PROGRAM,
     ROOT,
+    TIMEOUT,
     Result,
     assert_identical,
+    call,
     command,
     evenly,
+    merge,
     raytrace,
     small_survey,
     trace,
+    trace_for_module,
     write_survey,
 )
 
@@ -36,20 +38,12 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def call(*line):
-    finished = subprocess.run(
-        list(map(str, line)), capture_output=True, text=True, timeout=PATIENCE, check=False
-    )
-    assert finished.returncode == 0, finished.stderr
-    return finished.stdout.strip()
-
-
 def logs():
     return "".join(file.read_text() for file in sorted(Path().glob("slurm-*.out")))
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition():
         assert time.monotonic() < deadline, logs()
         time.sleep(0.1)
@@ -61,13 +55,12 @@ def wait_for_some_work(shard):
 
 
 def wait_for_empty_queue():
-    wait_until(lambda: not call("squeue", "--noheader"))
+    wait_until(lambda: not call("squeue", "--noheader").stdout.strip())
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("whole")
-    return trace(write_survey(SURVEY, folder / "survey.yaml"), output=folder / "out.h5")
+    return trace_for_module(SURVEY, tmp_path_factory)
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +71,7 @@ def _job_folder(tmp_path, monkeypatch):
 
 
 def submit_array():
-    return call(SCRIPTS / "submit", "survey.yaml", "out.h5", 3, "--time=30", "--", *FLAGS).split()[0]
+    return call(SCRIPTS / "submit", "survey.yaml", "out.h5", 3, "--time=30", "--", *FLAGS).stdout.split()[0]
 
 
 def assert_resumed_to(whole):
@@ -111,7 +104,8 @@ def test_a_cancelled_array_stays_cancelled_and_goes_on_when_submitted_again(whol
 
 
 def test_tasks_under_srun_take_a_shard_each_and_survive_a_requeue(whole):
-    job = call("sbatch", "--parsable", "--ntasks=2", SCRIPTS / "gpus.sbatch", "survey.yaml", "out.h5", *FLAGS)
+    script = [SCRIPTS / "gpus.sbatch", "survey.yaml", "out.h5", *FLAGS]
+    job = call("sbatch", "--parsable", "--ntasks=2", *script).stdout.strip()
     wait_for_some_work("1-of-2")
     call("scancel", "--signal=USR1", job)
     assert_resumed_to(whole)
@@ -154,5 +148,4 @@ def test_ranks_under_mpirun_take_a_shard_each():
     survey = write_survey(small_survey(shots={"x": evenly(500, 3500, 7), "z": 0}))
     launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 3]
     call(*launcher, *command("run", survey, "-o", "out.h5", "--shard", "auto", *FLAGS))
-    raytrace("merge", *(f"out.{k}-of-3.h5" for k in range(3)), "-o", "out.h5")
-    assert_identical(Result("out.h5"), trace(survey))
+    assert_identical(merge([f"out.{k}-of-3.h5" for k in range(3)]), trace(survey))
