@@ -6,7 +6,8 @@ as a built checkout. The words after a block's opening fence say what it is:
     ANY file=NAME     is saved under that name, for the blocks that follow
     yaml fragment     is part of a survey, which readers_files.py completes, and is checked
     sh fragment       is run too, but needs files of the reader's or tools that stand_ins.py stands in for
-    text, math, ...   is only for reading
+    cpp               stands line for line in a C++ test, which compiles and runs it
+    text, math, ...   is only for reading; test_docs_quotes.py checks messages and tables
 """
 
 import importlib.util
@@ -23,10 +24,9 @@ import yaml
 
 import stand_ins
 from harness import PROGRAM, ROOT, call, raytrace, trace, write_script, write_survey
+from manual import PAGES, blocks_of, prose_of
 from readers_files import supply_files, survey_around
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -48,14 +48,9 @@ def _built_checkout(monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
 
 
-def blocks_of(page):
-    for fence, text in BLOCK.findall(page.read_text()):
-        language, *marks = fence.split() or [""]
-        yield language, marks, text
-
-
-def prose_of(page):
-    return BLOCK.sub("", page.read_text())
+def unindented(text):
+    """With a line end before the first line too, so that only whole lines match."""
+    return "".join(f"\n{line.strip()}" for line in text.splitlines()) + "\n"
 
 
 def run_block(language, marks, text, variables):
@@ -75,10 +70,11 @@ def run_block(language, marks, text, variables):
         call("bash", "-euo", "pipefail", "-c", text)
     elif language == "python" and not names:
         exec(text, variables)
+    elif language == "cpp":
+        tests = (unindented(file.read_text()) for file in ROOT.glob("tests/*/*_test.cpp"))
+        assert any(unindented(text) in test for test in tests), f"no C++ test holds these lines:\n{text}"
     elif not names:
-        assert language in ("text", "math", "cpp", "cmake"), (
-            f"say after the fence what this block is:\n{text}"
-        )
+        assert language in ("text", "math", "cmake"), f"say after the fence what this block is:\n{text}"
 
 
 def needs_module(language, text, page):

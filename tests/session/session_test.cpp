@@ -1,5 +1,4 @@
 #include "session/session.hpp"
-#include "base/text.hpp"
 
 #include <doctest/doctest.h>
 
@@ -7,6 +6,7 @@
 #include <cmath>
 #include <future>
 
+#include "base/text.hpp"
 #include "input/trees.hpp"
 #include "scratch_folder.hpp"
 #include "store/result_file.hpp"
@@ -100,6 +100,37 @@ void check_change(Session& session, Node& tree, const std::string& key, const No
   CHECK(session.survey().fingerprint != before);
   CHECK(session.survey().fingerprint == fresh.survey().fingerprint);
   CHECK(traced(session) == traced(fresh));
+}
+
+/// A scratch folder that is the working folder while it lasts.
+class InScratchFolder : public ScratchFolder {
+ public:
+  InScratchFolder() { std::filesystem::current_path(path()); }
+  ~InScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::current_path(former_, ignored);
+  }
+
+ private:
+  std::filesystem::path former_ = std::filesystem::current_path();
+};
+
+TEST_CASE_FIXTURE(InScratchFolder, "the example of docs/architecture.md") {
+  const std::string yaml = line + "model: {x: [0, 1000], z: [0, 500], vp: 2000}";
+  write("line.yaml", yaml);
+  const Node new_grid = grid(1500);
+
+  // tests/cli/test_docs.py checks that these are the manual's lines.
+  const Context context;
+  session::Session session(context, input::read_yaml("line.yaml"));
+  const result::MemoryResult before = session.trace(context);
+  session.set(context, "model.vp", new_grid);
+  const result::MemoryResult after = session.trace(context);
+
+  CHECK(data_of(before) == data_of(Session(context, tree_of(yaml)).trace(context)));
+  CHECK(data_of(after) ==
+        data_of(Session(context, with(tree_of(yaml), "model.vp", new_grid)).trace(context)));
+  CHECK(data_of(after).at("arrivals/t") != data_of(before).at("arrivals/t"));
 }
 
 TEST_CASE("memory holds all that the file does") {
