@@ -10,6 +10,20 @@ namespace {
 /// A format's name; "detect" for its detection; "netcdf" for the walk through a netCDF-3 header.
 constexpr std::string_view target = FUZZ_TARGET;
 
+/// The bits of an input's first byte. seeds.py has the same.
+enum OptionBit : unsigned {
+  with_shape = 1,
+  with_spacing = 2,
+  with_axes = 4,
+  x_first = 8,
+  as_surface = x_first,  ///< in place of a volume, whose axes are fixed
+  with_units = 16,
+  with_dtype = 32,
+  with_inline = 64,
+  with_crossline = 128,
+  with_y = with_inline | with_crossline,
+};
+
 /// Turns the request for a section into one for a surface, or else a volume.
 void ask_for_y(GridRequest& request, bool surface) {
   request.y = request.z;
@@ -20,14 +34,14 @@ void ask_for_y(GridRequest& request, bool surface) {
 GridRequest request_for(unsigned options, const std::filesystem::path& file) {
   GridRequest request{.file = file};
   if (target != "detect") request.format = target;
-  if ((options & 1) != 0) request.x.count = 3, request.z.count = 4;
-  if ((options & 2) != 0) request.x.spacing = request.z.spacing = 10;
-  if ((options & 4) != 0) request.axes = (options & 8) != 0 ? "xz" : "zx";
-  if ((options & 16) != 0) request.units = "s2/km2";
-  if ((options & 32) != 0) request.dtype = "int16";
-  if ((options & 192) == 64) request.inline_number = 1;
-  if ((options & 192) == 128) request.crossline_number = 1;
-  if ((options & 192) == 192) ask_for_y(request, (options & 8) != 0);
+  if ((options & with_shape) != 0) request.x.count = 3, request.z.count = 4;
+  if ((options & with_spacing) != 0) request.x.spacing = request.z.spacing = 10;
+  if ((options & with_axes) != 0) request.axes = (options & x_first) != 0 ? "xz" : "zx";
+  if ((options & with_units) != 0) request.units = "s2/km2";
+  if ((options & with_dtype) != 0) request.dtype = "int16";
+  if ((options & with_y) == with_inline) request.inline_number = 1;
+  if ((options & with_y) == with_crossline) request.crossline_number = 1;
+  if ((options & with_y) == with_y) ask_for_y(request, (options & as_surface) != 0);
   return request;
 }
 

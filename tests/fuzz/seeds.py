@@ -4,7 +4,9 @@ import struct
 import sys
 from pathlib import Path
 
+# The bits of the first byte, as grid.cpp and table.cpp read them.
 SHAPE, SPACING, AXES, INLINE, VOLUME, SURFACE = 1, 2, 4, 64, 192, 200
+RECEIVERS, COLUMNS, PAIRS, IN_3D = 1, 4, 8, 16
 VALUES = [1500.0 + i for i in range(12)]
 
 
@@ -81,10 +83,10 @@ def table_seeds() -> dict[str, list[tuple[int, bytes]]]:
     return {
         "points": [
             (0, b'\xef\xbb\xbfLine 7\r\nName;X (m);y;Depth\r\n;km;m;m\r\n"a";1.000,5;0;2\r\n;;\r\n'),
-            (1, b"# offset z\n1D3 2 # near\n3\t4\n"),
-            (4, b"a,1,2\nTotal,3,4\n"),
-            (8, b"shot,receiver\n0,R 1\n"),
-            (17, b"dx,dy,depth\n1,2,3\n"),
+            (RECEIVERS, b"# offset z\n1D3 2 # near\n3\t4\n"),
+            (COLUMNS, b"a,1,2\nTotal,3,4\n"),
+            (PAIRS, b"shot,receiver\n0,R 1\n"),
+            (RECEIVERS | IN_3D, b"dx,dy,depth\n1,2,3\n"),
         ],
         "sps": [
             (0, b"H201" + b"0.3048;".rjust(35) + b"\nS    100.00    102.00  1E1   016.0" + place),

@@ -15,13 +15,16 @@ namespace {
 
 constexpr std::string_view target = FUZZ_TARGET;
 
+/// The bits of an input's first byte, for a table of points. seeds.py has the same.
+enum PointBit : unsigned { as_receivers = 1, without_z = 2, with_columns = 4, as_pairs = 8, in_3d = 16 };
+
 void check_points(unsigned options, const std::filesystem::path& file) {
-  if ((options & 8) != 0) return require(!read_pairs(file).empty());
+  if ((options & as_pairs) != 0) return require(!read_pairs(file).empty());
   PointRequest request{.file = file,
-                       .kind = (options & 1) != 0 ? PointKind::receivers : PointKind::shots,
-                       .needs_z = (options & 2) == 0,
-                       .is_3d = (options & 16) != 0};
-  if ((options & 4) != 0) request.columns = {"name", "x", "z"};
+                       .kind = (options & as_receivers) != 0 ? PointKind::receivers : PointKind::shots,
+                       .needs_z = (options & without_z) == 0,
+                       .is_3d = (options & in_3d) != 0};
+  if ((options & with_columns) != 0) request.columns = {"name", "x", "z"};
   const PointTable points = read_points(request);
   require(!points.x.empty() && points.lines.size() == points.x.size());
   require(points.z.size() == (request.needs_z ? points.x.size() : 0));
