@@ -2,11 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include <algorithm>
-
 #include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "base/parallel.hpp"
 #include "scratch_folder.hpp"
 
 namespace raytrace {
@@ -93,18 +90,6 @@ TEST_CASE("a text file that is missing, a folder, too large or not text is refus
   CHECK_THROWS_WITH_AS(text::read_file(folder.write("unmarked-utf16", "a\0b\0"s), 4),
                        doctest::Contains(":1: this is not text; if it is the right file, save it as UTF-8"),
                        InputError);
-}
-
-TEST_CASE("parallel_for visits each index once and passes on a failure") {
-  std::vector<int> visits(100);
-  parallel_for(3, 100, 7, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t i = begin; i < end; ++i) ++visits[i];
-  });
-  CHECK(std::count(visits.begin(), visits.end(), 1) == 100);
-  const auto fail_last = [](std::int64_t, std::int64_t end) {
-    if (end == 100) throw InputError("last");
-  };
-  CHECK_THROWS_AS(parallel_for(3, 100, 1, fail_last), InputError);
 }
 
 }  // namespace

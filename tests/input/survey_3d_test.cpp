@@ -5,6 +5,7 @@
 #include "input/desk.hpp"
 #include "input/draft.hpp"
 #include "input/point_axes.hpp"
+#include "input/trees.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/reflector.hpp"
 
@@ -78,22 +79,21 @@ TEST_CASE("3-D layers have the fields, scales and picture that were given") {
 
 TEST_CASE("a volume makes a survey 3-D, and a draft follows it there and back") {
   const Desk desk;
-  const auto parsed = [](const std::string& yaml) { return parse_yaml(yaml, source_in_memory()); };
-  const Draft flat({}, parsed("model: {vp: {values: [[1000, 2000], [1000, 2000]], axes: [x, z], spacing: "
-                              "100}}\nshots: {x: 1, z: 0}"));
-  const Node volume = parsed(
+  const Draft flat({}, tree_of("model: {vp: {values: [[1000, 2000], [1000, 2000]], axes: [x, z], spacing: "
+                               "100}}\nshots: {x: 1, z: 0}"));
+  const Node volume = tree_of(
       "{values: [[[1000, 2000], [1500, 2500]], [[1000, 2000], [1500, 2500]]], axes: [x, y, z], spacing: "
       "100}");
   CHECK_THROWS_WITH(flat.changed({}, "model.vp", volume), doctest::Contains("'y' is missing"));
 
-  Node tree = parsed("model: {vp: 1}\nshots: {x: 1, y: 2, z: 0}\nreceivers: {x: 1, y: 90, z: 0}");
+  Node tree = tree_of("model: {vp: 1}\nshots: {x: 1, y: 2, z: 0}\nreceivers: {x: 1, y: 90, z: 0}");
   set_key(tree, "model.vp", volume);
   const Draft solid({}, tree);
   CHECK(solid.survey().model.breadth == 100);
   CHECK(vp_at(solid.survey(), {10, 50, 50}) == doctest::Approx(1750));
-  CHECK_THROWS_WITH(solid.changed({}, "model.vp.spacing", parsed("{x: 100, y: 50, z: 100}")),
+  CHECK_THROWS_WITH(solid.changed({}, "model.vp.spacing", tree_of("{x: 100, y: 50, z: 100}")),
                     doctest::Contains("y = 90"));
-  const Draft moved = solid.changed({}, "shots.y", parsed("7"));
+  const Draft moved = solid.changed({}, "shots.y", tree_of("7"));
   CHECK(moved.survey().shots.y == Values{7});
   CHECK(moved.survey().fingerprint == desk.open(moved.survey().resolved).fingerprint);
 }

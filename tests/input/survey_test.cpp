@@ -118,8 +118,8 @@ TEST_CASE_FIXTURE(Desk, "--set") {
   for (const std::string key : {"model.layers.2.vp", "model.layers[2].vp", "model.layers.rock.vp"}) {
     CHECK(open(basin, {key + "=4500"}).model.velocity(Wave::p, 2, {0, 400}) == 4500);
   }
-  const survey::Survey aliased =
-      open(box + "receivers: &r {x: 5, z: 0}", {"shots={x: 5, z: 0}", "receivers.x=9"});
+  const survey::Survey aliased = open(
+      "model: {x: [0, 9], z: [0, 9], vp: 2000}\nshots: &s {x: 5, z: 0}\nreceivers: *s", {"receivers.x=9"});
   CHECK(aliased.shots.x == Numbers{5});
   CHECK(aliased.receivers.x == Numbers{9});
   CHECK(open(box, {"output.file=o.h5"}).output.file == std::filesystem::current_path() / "o.h5");

@@ -95,9 +95,10 @@ TEST_CASE("the B-spline gives back a linear field and never overshoots") {
   const Function plane = [](double x, double z) { return 2000 + 0.25 * x + 0.5 * z; };
   CHECK(misfit(fitted(sampled({9, 0, 40}, {2, 0, 25}, plane), Interpolation::bspline), plane, 4) < 1e-10);
 
-  const Grid step = sampled({9, 0, 1}, {9, 0, 1}, [](double x, double z) { return x + z < 1 ? 6000 : 340; });
-  const Function middle = [](double, double) { return 3170; };
-  CHECK(misfit(fitted(step, Interpolation::bspline), middle, 5) <= 2830 + 1e-9);
+  constexpr double rock = 6000, air = 340;
+  const Grid step = sampled({9, 0, 1}, {9, 0, 1}, [=](double x, double z) { return x + z < 1 ? rock : air; });
+  const Function middle = [=](double, double) { return (rock + air) / 2; };
+  CHECK(misfit(fitted(step, Interpolation::bspline), middle, 5) <= (rock - air) / 2 + 1e-9);
 }
 
 TEST_CASE("smoothing is convolution with a Gaussian, from far under a cell to far past the grid") {

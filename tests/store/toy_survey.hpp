@@ -91,9 +91,9 @@ inline void write_shots(result::Sink& writer, const result::Layout& columns, std
   }
 }
 
-inline void run(const store::Destination& destination, const std::string& backend = "cpu") {
+inline void run(const store::Destination& destination) {
   const result::Layout columns = layout(destination.shard);
-  store::ResultWriter writer(context, destination, columns, {backend, ""}, 30);
+  store::ResultWriter writer(context, destination, columns, {"cpu", ""}, 30);
   write_shots(writer, columns, destination.shard.shots_among(shots), destination.shard);
   writer.finish();
 }
