@@ -6,6 +6,7 @@ import pytest
 from harness import trace
 from scenes import box, graded, job, layered, parabola, phase, points
 from theory import (
+    ARRIVAL_TIME,
     GRANITE,
     SAND,
     SHALE,
@@ -49,7 +50,7 @@ def test_chains_of_events_on_both_sides_of_the_critical_angles(stack, shot_depth
     result = trace(survey | {"phases": [one.as_phase(f"chain{i}") for i, one in enumerate(phases)]})
     for i, one in enumerate(phases):
         got, wanted = result.arrivals(phase=i), one.arrivals(offsets)
-        assert_close(got["t"], wanted["t"], 1e-5)
+        assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
         assert_close(got["spreading"], wanted["spreading"], share=1e-3)
         assert_close(complex_amplitude(got), wanted["amplitude"], 1e-7, share=2e-3)
         assert ((got["phase_shift"] > -180) & (got["phase_shift"] <= 180)).all()
@@ -111,7 +112,7 @@ def test_a_curved_interface_spreads_or_gathers_the_rays(curvature, reflected, wa
     for i, (a, ray, b) in enumerate(zip(before, rays, after, strict=True)):
         got = result.arrivals(receiver=i)
         spreading = np.sqrt((b["x"] - a["x"]) / (b["angle"] - a["angle"]) * ray["cosine"] * ray["across"])
-        assert_close(got["t"], [ray["t"]], 1e-5)
+        assert_close(got["t"], [ray["t"]], ARRIVAL_TIME)
         assert_close(got["spreading"], [spreading], share=1e-3)
         assert_close(complex_amplitude(got), [ray["strength"] / spreading], share=2e-3)
 
@@ -159,7 +160,7 @@ def test_swapping_shot_and_receiver_leaves_the_response_to_a_force_alone():
         (response(0, 0, "vp"), response(1, 0, "vp")),
         (response(0, 1, "vp"), response(1, 2, "vs")),
     ]:
-        assert_close(there[0], back[0], 1e-5)
+        assert_close(there[0], back[0], ARRIVAL_TIME)
         assert_close(there[1], back[1], share=2e-3)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from harness import evenly, trace
 from scenes import box, graded, job, layered, phase, points
-from theory import Triplication, assert_close, time_in_gradient
+from theory import ARRIVAL_TIME, Triplication, assert_close, time_in_gradient
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -27,7 +27,7 @@ def test_corners_edges_and_the_inside_all_reach_each_other_once(precision):
     got, run, drop = result.arrivals(), (x - x[:, None]).ravel(), (z - z[:, None]).ravel()
     distance = np.hypot(run, drop)
     apart = distance > 0
-    assert_close(got["t"], distance / 2000, 1e-5)
+    assert_close(got["t"], distance / 2000, ARRIVAL_TIME)
     assert_close(got["spreading"], distance, share=1e-4)
     assert_close(got["amplitude"][apart], 1 / distance[apart], share=1e-4)
     assert not got["amplitude"][~apart].any()
@@ -53,7 +53,7 @@ def test_map_coordinates_cost_no_accuracy():
     model = box(graded(1500, 0.7), x=(6_500_000, 6_504_000))
     x = np.array([10.25, 1234.5, 3000.75])
     got = trace(job(model, points(6_500_000.5, 0), receivers=points(6_500_000.5 + x, 0))).arrivals()
-    assert_close(got["t"], time_in_gradient(x, 1500, 1500, 0.7), 1e-5)
+    assert_close(got["t"], time_in_gradient(x, 1500, 1500, 0.7), ARRIVAL_TIME)
 
 
 @pytest.mark.parametrize("angles", [evenly(-180, 180, 5), evenly(-180, 180, 361), evenly(0, 360, 9), None])
@@ -61,7 +61,7 @@ def test_the_seam_of_the_circle_is_searched_once(angles):
     x = np.array([1000, 999, 1001, 996, 1000, 0])
     z = np.array([100, 100, 100, 100, 1000, 600])
     survey = job(box(), points(1000, 600), receivers=points(x, z)) | ({"angles": angles} if angles else {})
-    assert_close(trace(survey)["arrivals/t"], np.hypot(x - 1000, z - 600) / 2000, 1e-5)
+    assert_close(trace(survey)["arrivals/t"], np.hypot(x - 1000, z - 600) / 2000, ARRIVAL_TIME)
 
 
 @pytest.mark.parametrize("angles", [[20, 45], evenly(45, 20, 6)])
@@ -90,7 +90,7 @@ def test_a_triplication_has_three_rows_right_up_to_its_caustic_and_its_cusp(fan)
         got, wanted = result.arrivals(receiver=receiver), Triplication.arrivals(offset)
         assert (np.diff(got["t"]) >= 0).all()
         mine, theirs = np.argsort(got["angle"]), np.argsort(wanted["angle"])
-        assert_close(got["t"][mine], wanted["t"][theirs], 1e-5)
+        assert_close(got["t"][mine], wanted["t"][theirs], ARRIVAL_TIME)
         assert_close(got["angle"][mine], wanted["angle"][theirs], 0.02)
         assert_close(got["spreading"][mine], wanted["spreading"][theirs], share=0.03)
         assert got["kmah"][mine].tolist() == wanted["kmah"][theirs].tolist()
@@ -115,7 +115,7 @@ def test_a_slow_layer_casts_a_shadow_with_sharp_edges():
     model = layered({"name": "lid", "vp": graded(2000, 1)}, {"name": "slow", "top": 500, "vp": 1500})
     result = trace(job(model, receivers=points([-3001, -2999, 2999, 3001, 4500], 0)))
     assert result["arrivals/receiver"].tolist() == [1, 2]
-    assert_close(result["arrivals/t"], time_in_gradient(2999, 2000, 2000, 1), 1e-5)
+    assert_close(result["arrivals/t"], time_in_gradient(2999, 2000, 2000, 1), ARRIVAL_TIME)
     assert "3 of 5 pairs have no arrival" in result.log
 
 
@@ -139,7 +139,7 @@ def test_a_moving_spread_drops_the_positions_outside_the_model():
     survey = job(box(), points([0, 1200, 2000], 100), receivers={"offset": [-1200, 0, 800], "z": 100})
     result = trace(survey)
     assert listed(result, "shot", "receiver") == [(0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1)]
-    assert_close(result["arrivals/t"], [0, 0.4, 0.6, 0, 0.4, 0.6, 0], 1e-5)
+    assert_close(result["arrivals/t"], [0, 0.4, 0.6, 0, 0.4, 0.6, 0], ARRIVAL_TIME)
     assert result["receivers/offset"].tolist() == [-1200, 0, 800]
 
 
@@ -148,16 +148,18 @@ def test_only_listed_pairs_are_searched():
     survey = job(box(), points(0, [0, 300, 900]), receivers=points(1200, [0, 500, 900]))
     result = trace(survey | {"pairs": {"file": "pairs.csv"}})
     assert listed(result, "shot", "receiver") == [(0, 1), (2, 0), (2, 2)]
-    assert_close(result["arrivals/t"], [0.65, 0.75, 0.6], 1e-5)
+    assert_close(result["arrivals/t"], [0.65, 0.75, 0.6], ARRIVAL_TIME)
 
 
 def test_receivers_at_one_place_each_get_their_row():
-    assert_close(trace(job(box(), receivers=points([600, 600, 600], 800)))["arrivals/t"], [0.5] * 3, 1e-5)
+    assert_close(
+        trace(job(box(), receivers=points([600, 600, 600], 800)))["arrivals/t"], [0.5] * 3, ARRIVAL_TIME
+    )
 
 
 def test_receivers_bring_arrivals_and_paths_when_no_output_is_listed():
     result = trace({"model": box(), "shots": points(0, 0), "receivers": points(600, 800)})
-    assert_close(result["arrivals/t"], [0.5], 1e-5)
+    assert_close(result["arrivals/t"], [0.5], ARRIVAL_TIME)
     assert "paths/x" in result
     assert result["rays/angle"].tolist() == list(range(-179, 181))
 

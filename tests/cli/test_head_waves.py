@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 
 from harness import evenly, trace
 from scenes import graded, job, layered, parabola, phase, points
-from theory import GRANITE, SAND, SHALE, assert_close, delay_time, graded_leg
+from theory import ARRIVAL_TIME, GRANITE, SAND, SHALE, TABLE_TIME, assert_close, delay_time, graded_leg
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -23,7 +23,7 @@ def test_a_head_wave_begins_at_the_critical_distance_and_has_no_amplitude():
     x = np.array([-5000, -begins - 1, begins - 1, begins + 1, 3000])
     got = trace(job(refractor(500), receivers=points(x, 0), phases=HEAD)).arrivals()
     assert got["receiver"].tolist() == [0, 1, 3, 4]
-    assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay_time(1000, 2000, 4000), 1e-5)
+    assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay_time(1000, 2000, 4000), ARRIVAL_TIME)
     assert_close(got["angle"], [-30, -30, 30, 30], 1e-3)
     assert_close(got["px"], np.array([-1, -1, 1, 1]) / 4000, share=1e-4)
     assert np.isnan(got["amplitude"]).all()
@@ -42,13 +42,13 @@ def test_under_several_layers_and_into_a_borehole():
         wanted = (
             4000 / v3 + delay_time(np.array([600, 300]), v1, v3) + delay_time(np.array([1000, 750]), v2, v3)
         )
-        assert_close(result.arrivals(phase=number)["t"], wanted, 1e-5)
+        assert_close(result.arrivals(phase=number)["t"], wanted, ARRIVAL_TIME)
 
 
 def test_under_a_gradient():
     run, time = graded_leg(1 / 4000, 1800, 2400, 1)
     result = trace(job(refractor(600, cover=graded(1800, 1)), receivers=points(-3500, 0), phases=HEAD))
-    assert_close(result["arrivals/t"], [2 * time + (3500 - 2 * run) / 4000], 1e-5)
+    assert_close(result["arrivals/t"], [2 * time + (3500 - 2 * run) / 4000], ARRIVAL_TIME)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_its_table():
     x, z, t = abs(result["tables/x"][:, None]), result["tables/z"], result["tables/first/t"][0, 0]
     reached = (x > (1000 - z) * np.tan(np.radians(30))) & (z < 500)
     np.testing.assert_array_equal(np.isfinite(t), reached)
-    assert_close(t[reached], (x / 4000 + delay_time(1000 - z, 2000, 4000))[reached], 5e-5)
+    assert_close(t[reached], (x / 4000 + delay_time(1000 - z, 2000, 4000))[reached], TABLE_TIME)
 
 
 def test_under_a_faster_gradient_it_comes_and_goes_by_grazing_rays():
@@ -107,7 +107,7 @@ def test_under_a_faster_gradient_it_comes_and_goes_by_grazing_rays():
     wanted = 2 * time + (x[2:] + 3000 - 2 * run) / 3000
     assert_close(got["t"], wanted, 1e-6)
     assert_close(got["px"], 1 / 3000, share=1e-6)
-    assert_close(result["tables/first/t"][0, 0, 2:, 0], wanted, 5e-5)
+    assert_close(result["tables/first/t"][0, 0, 2:, 0], wanted, TABLE_TIME)
     assert result["tables/count"][0, 0, :, 0].tolist() == [0, 0, 1, 1, 1]
     path = result.samples(2, of="arrivals")
     assert_close([path["x"][-1], path["z"].max()], [5000, 1000], 0.01)

@@ -7,7 +7,7 @@ import pytest
 
 from harness import trace
 from scenes import broken_line, graded, job, layered, phase, points
-from theory import assert_close
+from theory import ARRIVAL_TIME, assert_close
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -48,7 +48,9 @@ def test_a_head_wave_has_the_speed_of_what_lies_below_it_up_to_each_wedge_tip(ga
     )
     survey = job(model, receivers=points(4000, 0), phases=[phase({"head": "middle"})])
     result = trace(survey, "--set", "trace.step=0.02")
-    assert_close(result["arrivals/t"], [(4000 - gap) / 2500 + gap / 5000 + 600 * 0.8 / 1500], within=1e-5)
+    assert_close(
+        result["arrivals/t"], [(4000 - gap) / 2500 + gap / 5000 + 600 * 0.8 / 1500], within=ARRIVAL_TIME
+    )
 
 
 @pytest.mark.parametrize("precision", ["single", "double"])

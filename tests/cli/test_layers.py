@@ -6,9 +6,11 @@ import pytest
 from harness import evenly, trace
 from scenes import broken_line, graded, job, layered, parabola, phase, points
 from theory import (
+    ARRIVAL_TIME,
     GRANITE,
     SAND,
     SHALE,
+    TABLE_TIME,
     WATER,
     FlatPhase,
     Medium,
@@ -95,8 +97,8 @@ def test_kinks_do_not_diffract():
     slant = np.hypot(1, 0.2)
     ridge = echoes([2000, 1000, 2000], [-150, 0, 150, 900])  # no normal comes up within 200 m of the crest
     assert ridge["shot"].tolist() == [3]
-    assert_close(ridge["t"], [1180 / slant / 1000], 1e-5)
-    assert_close(echoes([500, 1500, 500], 100)["t"], np.array([1480, 1520]) / slant / 1000, 1e-5)
+    assert_close(ridge["t"], [1180 / slant / 1000], ARRIVAL_TIME)
+    assert_close(echoes([500, 1500, 500], 100)["t"], np.array([1480, 1520]) / slant / 1000, ARRIVAL_TIME)
 
 
 @pytest.mark.parametrize("z", [[2000, 1000, 2000], [200, 1000, 200]], ids=["ridge", "valley"])
@@ -114,7 +116,7 @@ def test_where_a_layer_has_pinched_out_either_name_reflects_from_what_is_there(n
         model, points(-3000, 0), receivers=points([-3000, -2200], 0), phases=[phase({"reflect": name})]
     )
     got, wanted = trace(survey).arrivals(), FlatPhase([SHALE, SAND], [0, 1000], "Pv P^").arrivals([0, 800])
-    assert_close(got["t"], wanted["t"], 1e-5)
+    assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
     assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-3)
 
 
@@ -145,7 +147,7 @@ def test_a_valley_shadows_its_far_side():
     )
     assert_close(result["receivers/z"], [100, 350, 100, 1000, 1200], 1e-3)
     assert result["arrivals/receiver"].tolist() == [0, 1, 4]
-    assert_close(result["arrivals/t"], np.hypot([2000, 1500, 4000], [0, 250, 1100]) / 2000, 1e-5)
+    assert_close(result["arrivals/t"], np.hypot([2000, 1500, 4000], [0, 250, 1100]) / 2000, ARRIVAL_TIME)
 
 
 def test_sloping_ground_is_a_mirror():
@@ -155,7 +157,7 @@ def test_sloping_ground_is_a_mirror():
     )
     got = trace(survey).arrivals()
     image = np.array([0, 1500]) - 2 * 1000 / 1.01 * np.array([-0.1, 1])
-    assert_close(got["t"], np.hypot([-1000, 2000] - image[0], 1800 - image[1]) / 2000, 1e-5)
+    assert_close(got["t"], np.hypot([-1000, 2000] - image[0], 1800 - image[1]) / 2000, ARRIVAL_TIME)
     assert_close(got["bounce_z"], 500 + 0.1 * got["bounce_x"], 0.01)
 
 
@@ -193,7 +195,9 @@ def test_events_are_taken_in_order_and_other_meetings_transmit():
     result = trace(
         job(layered(*FlatPhase(*stack, "Pv").as_layers()), receivers=points(1300, 0), phases=phases)
     )
-    assert_close(result["arrivals/t"], [FlatPhase(*stack, legs).arrival(1300)["t"] for legs in chains], 1e-5)
+    assert_close(
+        result["arrivals/t"], [FlatPhase(*stack, legs).arrival(1300)["t"] for legs in chains], ARRIVAL_TIME
+    )
     assert_close(result["arrivals/bounce_z"], [1100, 400, 1100], 1e-3)
 
 
@@ -204,7 +208,7 @@ def test_only_a_ray_that_has_taken_all_its_events_arrives():
     )
     assert result["arrivals/receiver"].tolist() == [0, 1]
     assert result["arrivals/phase"].tolist() == [0, 1]
-    assert_close(result["arrivals/t"][0], np.hypot(300, 1500) / 2000, 1e-5)
+    assert_close(result["arrivals/t"][0], np.hypot(300, 1500) / 2000, ARRIVAL_TIME)
     assert np.isnan(result["arrivals/bounce_x"][1])
 
 
@@ -216,7 +220,7 @@ def test_turn_keeps_the_rays_that_bottom_in_its_layer():
         job(model, receivers=points(x, 0), phases=[phase({"turn": name}, name=name) for name in "abc"])
     )
     assert result["arrivals/phase"].tolist() == [0, 0, 1, 1, 2, 2]
-    assert_close(result["arrivals/t"], time_in_gradient(x, 2000, 2000, 1), 1e-5)
+    assert_close(result["arrivals/t"], time_in_gradient(x, 2000, 2000, 1), ARRIVAL_TIME)
 
 
 def test_stations_follow_an_interface_and_belong_to_the_layer_below():
@@ -230,7 +234,7 @@ def test_stations_follow_an_interface_and_belong_to_the_layer_below():
     result = trace(survey)
     offsets = np.tile([-700, 0, 900], 2)
     assert_close(result["shots/z"], [500, 650], 1e-3)
-    assert_close(result["arrivals/t"], np.hypot(offsets, 40 + 0.05 * offsets) / 2500, 1e-5)
+    assert_close(result["arrivals/t"], np.hypot(offsets, 40 + 0.05 * offsets) / 2500, ARRIVAL_TIME)
 
 
 def test_a_receiver_on_the_seabed_records_the_transmitted_wave_once():
@@ -240,7 +244,7 @@ def test_a_receiver_on_the_seabed_records_the_transmitted_wave_once():
         trace(job(layered(*chain.as_layers()), receivers=receivers)).arrivals(),
         chain.arrivals([0, 250]),
     )
-    assert_close(got["t"], wanted["t"], 1e-5)
+    assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
     assert_close(np.hypot(got["px"], got["pz"]), 1 / SHALE.vp, share=1e-5)
     assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-3)
 
@@ -253,7 +257,7 @@ def test_the_water_wave_joins_a_seabed_station_once_past_the_critical_angle_too(
     result = trace(
         job(layered(WATER.layer("water"), SHALE.layer("shale", top=400)), shots, receivers=receivers)
     )
-    assert_close(result["arrivals/t"], np.hypot(x, 390) / 1500, 1e-5)
+    assert_close(result["arrivals/t"], np.hypot(x, 390) / 1500, ARRIVAL_TIME)
 
 
 def test_a_reflection_has_a_table_above_its_reflector_only():
@@ -266,6 +270,6 @@ def test_a_reflection_has_a_table_above_its_reflector_only():
         )
     )
     x, z, t = result["tables/x"][:, None], result["tables/z"][:5], result["tables/first/t"][0]
-    assert_close(t[0, :, :5], np.hypot(x, z) / 2000, 5e-5)
-    assert_close(t[1, :, :5], np.hypot(x, 1800 - z) / 2000, 5e-5)
+    assert_close(t[0, :, :5], np.hypot(x, z) / 2000, TABLE_TIME)
+    assert_close(t[1, :, :5], np.hypot(x, 1800 - z) / 2000, TABLE_TIME)
     assert np.isnan(t[1, :, 5:]).all()

@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from harness import assert_identical, assert_refused, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
-from theory import assert_close, time_in_gradient
+from theory import ARRIVAL_TIME, assert_close, time_in_gradient
 
 DEPTHS = np.array([100.0, 300, 400, 800])
 VP = np.array([1600.0, 2000, 3200, 2500])
@@ -102,7 +102,7 @@ def test_a_straight_profile_is_a_gradient(backend):
     assert_close(
         trace(job(box(field), receivers=points(x, 0)))["arrivals/t"],
         time_in_gradient(x, 1800, 1800, 0.6),
-        1e-5,
+        ARRIVAL_TIME,
     )
 
 
@@ -247,7 +247,7 @@ def test_a_1d_earth_in_the_wrong_unit_is_mended_with_columns():
 def test_vs_may_equal_vp_as_in_taup():
     model = with_file("m.nd", "0 2 2\n0.5 2 2\nmoho\n0.5 3 3\n1 3 3\n", x=[0, 2000])
     result = trace(job(model, receivers=points([0, 750], 0), phases=[phase({"reflect": "moho"})]))
-    assert_close(result["arrivals/t"], [0.5, 0.625], 1e-5)
+    assert_close(result["arrivals/t"], [0.5, 0.625], ARRIVAL_TIME)
     assert np.isfinite(result["arrivals/amplitude"]).all()
     assert "m.nd:1: vs equals vp" in result.log
 

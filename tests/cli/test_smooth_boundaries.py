@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from harness import assert_identical, assert_refused, trace
 from scenes import box, job, layered, phase, points, rayinvr_model
-from theory import assert_close
+from theory import ARRIVAL_TIME, assert_close
 
 RIDGE = {"x": [-5000, 0, 5000], "z": [2000, 1000, 2000], "shape": "linear"}
 OFF_IT = [phase({"reflect": "it"})]
@@ -58,7 +58,7 @@ def test_a_rounded_corner_casts_no_shadow(model):
     )
     assert len(sharp["arrivals/t"]) < 41
     assert smooth["arrivals/receiver"].tolist() == list(range(41))
-    assert_close(smooth["arrivals/t"][20], (1000 + 0.4 * ramp(0, 100)) / 1000, 1e-5)
+    assert_close(smooth["arrivals/t"][20], (1000 + 0.4 * ramp(0, 100)) / 1000, ARRIVAL_TIME)
 
 
 def wedge(upper_smooth, lower_smooth):

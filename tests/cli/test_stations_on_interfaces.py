@@ -11,7 +11,7 @@ import pytest
 import junctions
 from harness import evenly, trace
 from scenes import box, broken_line, graded, job, layered, phase, points
-from theory import GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude, delay_time
+from theory import ARRIVAL_TIME, GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude, delay_time
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -61,7 +61,7 @@ def test_a_head_wave_changes_sides_where_the_other_becomes_the_faster():
     model = layered({"name": "cover", "vp": 3000}, {"name": "rock", "top": 500, "vp": rising})
     ends = points([-4000, 4000], 500)
     got = trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"]
-    assert_close(got, np.full(2, 4000 / 3000 + np.log(3400 / 3000) / 0.1), 1e-5)
+    assert_close(got, np.full(2, 4000 / 3000 + np.log(3400 / 3000) / 0.1), ARRIVAL_TIME)
 
 
 def test_a_head_wave_serves_stations_on_an_outcrop_and_a_shear_wave_those_on_the_seabed():

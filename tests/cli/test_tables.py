@@ -6,7 +6,7 @@ from scipy.sparse import csr_matrix
 
 from harness import evenly, trace
 from scenes import box, graded, job, layered, phase, points
-from theory import Triplication, assert_close, time_in_gradient
+from theory import TABLE_TIME, Triplication, assert_close, time_in_gradient
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -29,7 +29,7 @@ def test_nodes_on_rays_edges_corners_and_the_shot_count_once():
     assert "tables/strongest/t" not in result
     assert "tables/first/angle" not in result
     for shot, (sx, sz) in enumerate(zip(shots["x"], shots["z"], strict=True)):
-        assert_close(result["tables/first/t"][shot, 0], np.hypot(x - sx, z - sz) / 2000, 5e-5)
+        assert_close(result["tables/first/t"][shot, 0], np.hypot(x - sx, z - sz) / 2000, TABLE_TIME)
     assert (result["tables/count"] == 1).all()
 
 
@@ -38,7 +38,7 @@ def test_nodes_on_a_flat_surface_below_the_top_edge_are_reached(top):
     model = {"x": [0, 1000], "z": [0, 1000], "layers": [{"name": "rock", "top": top, "vp": 2000}]}
     result = tabulate(model, evenly(0, 1000, 11), [top, 800], points(500, 900))
     x, z = nodes(result)
-    assert_close(result["tables/first/t"][0, 0], np.hypot(x - 500, z - 900) / 2000, 5e-5)
+    assert_close(result["tables/first/t"][0, 0], np.hypot(x - 500, z - 900) / 2000, TABLE_TIME)
 
 
 def test_every_field_at_uneven_nodes_in_a_gradient():
@@ -49,7 +49,7 @@ def test_every_field_at_uneven_nodes_in_a_gradient():
     centre = (x**2 + (z + 1875) ** 2 - 2175**2) / (2 * x)  # of the circle that the ray follows
     for kept in ("first", "strongest"):
         got = {field: result[f"tables/{kept}/{field}"][0, 0] for field in EVERYTHING["fields"]}
-        assert_close(got["t"], t, 5e-5)
+        assert_close(got["t"], t, TABLE_TIME)
         assert_close(got["angle"], np.sign(x) * np.degrees(np.arctan2(2175, centre * np.sign(x))), 0.1)
         assert_close(got["spreading"], (1500 + 0.8 * z) * np.sinh(0.8 * t) / 0.8, share=5e-3)
         assert not got["kmah"].any()
