@@ -17,7 +17,6 @@ import xarray as xr
 
 import raytrace
 from harness import TIMEOUT, small_survey, write_survey
-from raytrace import _core
 from support import ENDLESS, EVERYTHING, GRID, VP, X, Z, assert_same_data, in_new_python, python_line, run
 
 DOUBTFUL = small_survey(angles={"from": 0, "to": 10, "count": 1})
@@ -198,6 +197,8 @@ def test_another_thread_can_interrupt_and_the_session_goes_on(backend, output):
 
 
 def test_a_stop_does_not_wait_for_a_grid_to_be_read():
+    from raytrace import _core  # not above, where it would fail before `support` can skip this file
+
     Path("v.txt").write_text("2000 2000\n2000 wrong\n")
     survey = write_survey(small_survey(model={"vp": {"file": "v.txt", "axes": ["x", "z"], "spacing": 4000}}))
     call = _core.Call(_core.Settings("cpu", 1, "256M", None))
