@@ -42,7 +42,8 @@ struct SplitTubes {
     for (int piece = 0; piece < own.pieces; ++piece) {
       Tube tube = tubes[own.first_tube + piece];
       const Verdict verdict = verdicts[own.first_tube + piece];
-      if (verdict.pieces > 1 && may_split[tube.fan] != 0 && has_digits_between(tube.from, tube.to)) {
+      const bool has_digits = has_digits_between(tube.from, tube.to);
+      if (verdict.pieces > 1 && may_split[tube.fan] != 0 && has_digits) {
         split(own, piece, verdict);
         // Up to the wavefront on which its new rays start, the tube itself is final.
         tube.stop = tube.a + verdict.narrow_for;
@@ -50,7 +51,7 @@ struct SplitTubes {
           resolved[atomic_add(&counts->resolved, 1)] = tube;
         continue;
       }
-      if (verdict.pieces == 1 || verdict.holds_demarcation || holds_a_shadow(own, piece)) {
+      if (verdict.pieces == 1 || verdict.holds_demarcation || (!has_digits && holds_a_shadow(own, piece))) {
         resolved[atomic_add(&counts->resolved, 1)] = tube;
       } else {
         unresolved[atomic_add(&counts->unresolved, 1)] = tube;
