@@ -11,6 +11,7 @@ import scipy.io
 from numpy.testing import assert_allclose
 
 from harness import assert_refused, small_survey, trace
+from matlab import save_matlab_73
 
 VP = 1500.0 + 100 * np.arange(5)[:, None] + 7 * np.arange(6)  # (x, z)
 AS_IN_MATLAB = {"axes": ["z", "x"], "spacing": 10}
@@ -25,15 +26,6 @@ def assert_read(file, **keys):
     result = trace(survey_of(file, **keys))
     assert_allclose(result["model/vp"], VP, rtol=1e-6)
     assert_allclose(result["model/z"], 10 * np.arange(6))
-
-
-def save_matlab_73(file, arrays):
-    """Each array is as MATLAB indexes it, with its class."""
-    with h5py.File(file, "w", userblock_size=512) as hdf5:
-        for name, (array, kind) in arrays.items():
-            hdf5.create_dataset(name, data=array.T).attrs["MATLAB_class"] = np.bytes_(kind)
-    with Path(file).open("r+b") as stream:
-        stream.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
 
 
 @pytest.mark.parametrize("dtype", ["f8", "f4", "i2", "u2", "i4"])

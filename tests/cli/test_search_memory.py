@@ -44,6 +44,22 @@ def test_a_search_in_many_parts_changes_no_bit(survey):
     assert parts.attrs["steps"] == whole.attrs["steps"]
 
 
+@pytest.mark.usefixtures("backend")
+def test_a_front_that_has_few_slots_for_its_rays_changes_no_bit():
+    rock = {"name": "rock", "top": {"formula": "500 + 80 * sin(x / 300) * cos(y / 250)", "spacing": 50}, "vp": 3500}
+    model = {"x": [0, 2000], "y": [0, 1500], "z": [0, 1000], "layers": [{"name": "cover", "vp": 2000}, rock]}
+    survey = {
+        "model": model,
+        "shots": {"x": [400, 1100], "y": [300, 800], "z": 0},
+        "receivers": {"x": evenly(100, 1900, 7), "y": evenly(100, 1400, 5), "z": 0, "grid": True},
+        "phases": PHASES[:2],
+        "output": {"arrivals": True, "tables": NODES | {"y": evenly(0, 1500, 7)}},
+    }
+    whole, parts = trace(survey, "--memory", "4G"), trace(survey, "--memory", "64K")
+    assert len(whole["arrivals/t"]) >= 2 * 2 * 35
+    assert_identical(parts, whole)
+
+
 def test_a_table_larger_than_the_memory_is_made_in_strips():
     nodes = {"x": evenly(0, 2000, 2001), "z": evenly(0, 1000, 1001), "fill": True}
     survey = job(
@@ -107,5 +123,6 @@ def test_check_expects_a_peak_that_follows_the_memory_allowed():
         )
         return float(sizes[1]) - float(sizes[2])
 
-    assert 30 < megabytes("--memory", "64M") <= 64 * 1.049
-    assert 150 < megabytes("--memory", "256M", "--threads", 3) <= 256 * 1.049
+    mebibyte = 1.049  # MB, rounded up as the report's figures may be
+    assert 30 < megabytes("--memory", "64M") <= 64 * mebibyte
+    assert 150 < megabytes("--memory", "256M", "--threads", 3) <= 256 * mebibyte

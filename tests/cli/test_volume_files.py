@@ -11,7 +11,7 @@ import scipy.io
 from numpy.testing import assert_allclose
 
 from harness import assert_refused, raytrace, trace, write_survey
-from test_grid_files import save_matlab_73
+from matlab import save_matlab_73
 
 NODES = {"x": 100.0 * np.arange(5), "y": 700 + 50.0 * np.arange(4), "z": 80.0 * np.arange(6)}
 X, Y, Z = np.meshgrid(*NODES.values(), indexing="ij")

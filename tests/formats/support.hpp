@@ -47,6 +47,7 @@ class FileFixture {
   bool logged(std::string_view words) const {
     return text::read_file(log_file(), 1 << 20).find(words) != std::string::npos;
   }
+  void forget_log() const { std::filesystem::resize_file(log_file(), 0); }
 
   ScratchFolder folder;
 

@@ -41,6 +41,7 @@ TEST_CASE("an IBM float has the value that the standard defines") {
 
 TEST_CASE_FIXTURE(FileFixture, "IBM floats") {
   for (const std::endian order : {std::endian::big, std::endian::little}) {
+    forget_log();
     TraceWriter writer{order};
     writer.line<float>(1);
     for (int i = 0; i < 30; ++i) {  // 0x43 is the exponent 16^3

@@ -126,6 +126,24 @@ TEST_CASE("an array's axes may descend and be uneven") {
                tens(few), slope);
 }
 
+TEST_CASE("stray coordinates that would swell a volume are warned of before it is allocated") {
+  const std::vector<double> values(27, 2000), stray = {0, 1, 1e6}, even = {0, 10, 20};
+  const Array array = {.data = values.data(), .shape = {3, 3, 3}, .strides = {72, 24, 8}};
+  const auto read = [&](const std::vector<double>& y_and_z) {
+    return formats::read_grid({.x = {.coordinates = stray},
+                               .y = {.coordinates = y_and_z},
+                               .z = {.coordinates = y_and_z},
+                               .axes = "xyz",
+                               .array = &array,
+                               .log = Log([](Log::Level level, std::string_view message) {
+                                 if (level == Log::Level::warning)
+                                   throw std::length_error(std::string(message));
+                               })});
+  };
+  CHECK(read(even).grid.x.count == 2001);
+  CHECK_THROWS_WITH(read(stray), doctest::Contains("27 nodes are so uneven along x and y and z"));
+}
+
 TEST_CASE_FIXTURE(FileFixture, "a volume as text") {
   std::vector<std::string> rows;
   for (int i = 0; i < 120; ++i)

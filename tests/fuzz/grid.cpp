@@ -31,8 +31,13 @@ void ask_for_y(GridRequest& request, bool surface) {
   if (surface) request.quantity = Quantity::depth;
 }
 
+/// As a user would stop the run. Only after this warning may a small file take much memory.
+void heed_swelling(Log::Level /*level*/, std::string_view message) {
+  if (message.find("are so uneven along") != std::string_view::npos) throw InputError(std::string(message));
+}
+
 GridRequest request_for(unsigned options, const std::filesystem::path& file) {
-  GridRequest request{.file = file};
+  GridRequest request{.file = file, .log = Log(heed_swelling)};
   if (target != "detect") request.format = target;
   if ((options & with_shape) != 0) request.x.count = 3, request.z.count = 4;
   if ((options & with_spacing) != 0) request.x.spacing = request.z.spacing = 10;

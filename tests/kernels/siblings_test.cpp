@@ -196,9 +196,12 @@ TEST_CASE("a tube that is split on a wavefront is final up to there, and its pie
   CHECK(next.tubes[1].joint == round.resolved[0].stop);
 }
 
-TEST_CASE("a fan that may have no more rays leaves its wide tubes unresolved") {
+TEST_CASE("a fan that may have no more rays leaves its wide tubes unresolved, even beside a narrow one") {
   Round round({between({0, 2, 4, 6}, 0), between({10, 12}, 1)});
-  round.split([](const Tube& tube) { return into(tube.from == 0 ? 1 : 2)(tube); }, {0, 1});
+  const auto verdict_of = [](const Tube& tube) {
+    return tube.from == 0 ? Verdict{.pieces = 1, .is_narrow = true} : Verdict{.pieces = 2};
+  };
+  round.split(verdict_of, {0, 1});
   CHECK(sides_of(round.resolved) == Sides{{0, 2}});
   CHECK(sides_of(round.unresolved) == Sides{{2, 4}, {4, 6}});
   CHECK(round.tallies[0].unresolved == 2);

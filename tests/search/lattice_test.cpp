@@ -57,12 +57,14 @@ survey::Survey volume_survey(const std::string& model) {
   return input::load({}, input::read_yaml(folder.write("survey.yaml", text)));
 }
 
+constexpr int a_full_register = 0;  ///< of sources, however many that is
+
 template <int D>
 std::vector<float> all_paces(const survey::Survey& survey, const std::string& set, int together) {
   const Context context;
   const auto backend = cpu::open_backend(1, set);
   const search::Lattice<D> lattice(context, survey.model, physics::Wave::p, spacing, *backend);
-  const int width = together == 0 ? backend->capacity().sources_a_sweep : together;
+  const int width = together == a_full_register ? backend->capacity().sources_a_sweep : together;
   std::vector<float> paces;
   for (int first = 0; first < survey.shots.size(); first += width) {
     std::vector<search::Site<D>> sources(width);
@@ -81,7 +83,7 @@ void check_same_bits(const survey::Survey& survey) {
   const std::vector<float> alone = all_paces<D>(survey, "baseline", 1);
   for (const std::string& set : cpu::instruction_sets()) {
     CAPTURE(set);
-    for (const int together : {0, 1, 2}) CHECK((all_paces<D>(survey, set, together) == alone));
+    for (const int together : {a_full_register, 1, 2}) CHECK((all_paces<D>(survey, set, together) == alone));
   }
 }
 
