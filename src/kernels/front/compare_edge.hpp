@@ -31,6 +31,13 @@ struct EdgeFault {
   /// Rays between two that end apart are told apart by whether they have ended midway, and others by their
   /// fate.
   RT_INLINE float horizon() const { return ends_apart > 0 ? parting.time : huge<float>; }
+
+  RT_INLINE EdgeFault from(const Moment& sound, float by_excess) const {
+    EdgeFault fault = *this;
+    fault.last_sound = sound;
+    fault.excess = by_excess;
+    return fault;
+  }
 };
 
 struct CompareEdge {
@@ -58,14 +65,9 @@ struct CompareEdge {
   /// `twin_a` and `twin_b` may be null. It gives up once any fault would come after `bound`.
   RT_INLINE EdgeFault operator()(const FrontPoint* a, const FrontPoint* b, const FrontPoint* twin_a,
                                  const FrontPoint* twin_b, const Moment& bound) const {
-    Moment sound = {0, -1};
-    float sound_width = distance(*a, *b);
-    float across = 0;  // the excess at the first boundary since `sound`
-    const auto halve = [&](float excess) RT_LAMBDA {
-      return EdgeFault{Action::halve, sound, across > 0 ? across : excess};
-    };
-    if (a->starts_leg && b->starts_leg && angle_excess(*a, *b) > 1) return halve(angle_excess(*a, *b));
-    for (int legs = 0; !bound.is_before(sound) && !a->out_of_time && !b->out_of_time;) {
+    Sound sound = {{0, -1}, a, b};
+    if (a->starts_leg && b->starts_leg && angle_excess(*a, *b) > 1) return sound.fault(angle_excess(*a, *b));
+    for (int legs = 0; !bound.is_before(sound.moment) && !a->out_of_time && !b->out_of_time;) {
       if (is_full(a) || is_full(b)) {
         const bool second = !is_full(a) || (is_full(b) && b->t < a->t);
         return {.action = Action::renew, .last_sound = {legs, (second ? b : a)->t}, .renews_second = second};
@@ -74,43 +76,36 @@ struct CompareEdge {
         if (a->ends_ray && b->ends_ray && (a[1].history == b[1].history || leave_by_one_face(*a, *b))) break;
         if (!go_on_together(a, b))
           return {Action::cut,
-                  sound,
-                  parting_excess(sound_width),
+                  sound.moment,
+                  parting_excess(sound.width()),
                   {legs, max(a->t, b->t) + greatest_slant * crossing(*a)},
                   a->history};
-        if (across == 0) across = boundary_excess(a, b);
+        if (sound.across == 0) sound.across = boundary_excess(a, b);
+        if (sound.leap.ends_apart == 0 && is_leap(sound, *a, *b)) sound.leap = ending_apart(*a, *b, legs);
         // Beside a demarcation only the rays beyond it are smooth: those of a grazing wave fan out from
         // nothing.
         const bool starts_beyond = parts_here(twin_a, a) || parts_here(twin_b, b) ||
                                    (distance(*a, *b) < finest * ray_spacing && angle_excess(*a, *b) < finest);
         ++a, ++b, ++legs;
-        if (starts_beyond) {
-          sound = {legs, -1};
-          sound_width = distance(*a, *b);
-          across = 0;
-        }
+        if (starts_beyond) sound = {{legs, -1}, a, b};
         if (angle_excess(*a, *b) > 1 || (!starts_beyond && coefficients_differ(a, b)))
-          return halve(angle_excess(*a, *b));
+          return sound.fault(angle_excess(*a, *b));
       } else if (!a->ends_leg && !b->ends_leg && a[1].t == b[1].t && !a[1].ends_leg && !b[1].ends_leg) {
         ++a, ++b;
-        const float width = distance(*a, *b),
-                    excess = max(width / ray_spacing, max(angle_excess(*a, *b), skew_excess(*a, *b)));
-        if (!(excess <= 1)) return halve(excess);
-        sound = {legs, a->t};
-        sound_width = width;
-        across = 0;
+        const float excess =
+            max(distance(*a, *b) / ray_spacing, max(angle_excess(*a, *b), skew_excess(*a, *b)));
+        if (!(excess <= 1)) return sound.fault(excess);
+        sound = {{legs, a->t}, a, b};
       } else {
         ++(b->ends_leg || (!a->ends_leg && a[1].t <= b[1].t) ? a : b);
         const float excess = distance(*a, *b) / (greatest_slant * ray_spacing);
         if (excess <= 1 || a->out_of_time || b->out_of_time) continue;
-        if (!a->ends_leg && !b->ends_leg) return halve(excess);
+        if (!a->ends_leg && !b->ends_leg) return sound.fault(excess);
         const FrontPoint *end_a = last_by(a, huge<float>), *end_b = last_by(b, huge<float>);
-        EdgeFault apart = halve(boundary_excess(end_a, end_b));
-        if (end_a[1].history != end_b[1].history) apart.excess = parting_excess(sound_width);
-        if (sound_width >= narrow * ray_spacing) return apart;
-        return {Action::cut,  sound,
-                apart.excess, {legs, (end_a->t + end_b->t) / 2},
-                a->history,   abs(end_a->t - end_b->t)};
+        EdgeFault apart = sound.fault(boundary_excess(end_a, end_b));
+        if (end_a[1].history != end_b[1].history) apart.excess = parting_excess(sound.width());
+        if (sound.width() >= narrow * ray_spacing) return apart;
+        return ending_apart(*end_a, *end_b, legs).from(sound.moment, apart.excess);
       }
     }
     return {};
@@ -120,6 +115,34 @@ struct CompareEdge {
   RT_INLINE float crossing(const FrontPoint& at) const { return ray_spacing * norm(at.slowness); }
 
  private:
+  /// The last moment at which an edge passed all tests, and what boundaries have done to it since.
+  struct Sound {
+    Moment moment;
+    const FrontPoint *a, *b;
+    float across = 0;     ///< the excess at the first boundary
+    EdgeFault leap = {};  ///< the cut for the first one that they leapt at
+
+    RT_INLINE float width() const { return distance(*a, *b); }
+    RT_INLINE EdgeFault fault(float excess) const {
+      return (leap.ends_apart > 0 ? leap : EdgeFault{Action::halve})
+          .from(moment, across > 0 ? across : excess);
+    }
+  };
+
+  /// Whether two legs end out of all proportion to how alike their rays were. One ray may then have met a
+  /// crest that the other just cleared. Both go on the same way, but no halving would bring them together.
+  RT_INLINE bool is_leap(const Sound& sound, const FrontPoint& end_a, const FrontPoint& end_b) const {
+    const float unlike = max(sound.width() / ray_spacing, angle_excess(*sound.a, *sound.b));
+    return finest * abs(end_a.t - end_b.t) > unlike * crossing(end_a);
+  }
+
+  RT_INLINE static EdgeFault ending_apart(const FrontPoint& end_a, const FrontPoint& end_b, int legs) {
+    return {.action = Action::cut,
+            .parting = {legs, (end_a.t + end_b.t) / 2},
+            .history = end_a.history,
+            .ends_apart = abs(end_a.t - end_b.t)};
+  }
+
   RT_INLINE bool is_full(const FrontPoint* point) const {
     return !point->ends_leg && rays.index_of(point) % FrontRays::points_a_slot >= FrontRays::renewed_from;
   }
