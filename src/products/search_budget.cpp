@@ -36,10 +36,10 @@ constexpr double tubes_per_points = 1.0 / 16;  ///< of a front, in bytes
 /// The likely bytes of one shot and phase.
 struct FanBytes {
   double table, points, tubes, found;
-  bool on_host;  ///< kernels run there, and so the tubes are there
+  bool tubes_on_host;  ///< a front's first tubes and lineages are; a fan's tubes are where kernels run
 
-  FanBytes(const survey::Survey& survey, const search::FanSettings& settings, bool kernels_on_host)
-      : on_host(kernels_on_host) {
+  FanBytes(const survey::Survey& survey, const search::FanSettings& settings, bool on_host)
+      : tubes_on_host(on_host || survey.model.is_3d()) {
     const survey::Output& output = survey.output;
     const double open = open_share * settings.likely_rays;
     table = output.has_tables_by(survey::Method::rays) ? bytes_of_a_table(*output.tables) : 0;
@@ -56,7 +56,7 @@ struct FanBytes {
   }
 
   /// On the host.
-  double lists() const { return (on_host ? tubes : 0) + found; }
+  double lists() const { return (tubes_on_host ? tubes : 0) + found; }
 };
 
 /// The arrivals of all a shot's phases are sorted together, in a list that grows and is then traced again.
@@ -132,7 +132,7 @@ SearchBudget::SearchBudget(const survey::Survey& survey, const search::FanSettin
   const double rest = std::max(device - tables, least_working_bytes);
   const double scale = on_host ? rest / (fan.points + fan.lists()) : host / std::max(fan.lists(), 1.0);
   room = {on_host ? scale * fan.points : rest, scale * fan.tubes, scale * fan.found};
-  if (!on_host) {
+  if (!fan.tubes_on_host) {
     room.tubes = device_share_for_tubes * rest;
     room.points = rest - room.tubes;
   }

@@ -142,6 +142,32 @@ def test_past_the_tip_of_a_wedge_no_sliver_of_it_is_left():
     assert_close(result["arrivals/t"], np.linalg.norm(at - shot - [0, 0, 2000], axis=1) / 2000, 1e-6)
 
 
+def test_the_shadows_of_crests_are_cut_out_and_leave_the_quickest_reflections():
+    def depth(x, y):
+        return 650 + 110 * np.sin(x / 240) * np.cos(y / 170)
+
+    top = {"formula": "650 + 110*sin(x/240)*cos(y/170)", "spacing": 20}
+    layers = [{"vp": 2000, "vs": 1100}, {"name": "crests", "top": top, "vp": 4500}]
+    shot, at = np.array([450.0, 400, 10]), np.random.default_rng(2).uniform([200, 200, 0], [1300, 1300, 0], (12, 3))
+    survey = {
+        "model": {"x": [0, 2000], "y": [0, 2000], "z": [0, 1000], "layers": layers},
+        "shots": points(shot),
+        "receivers": points(at),
+        "phases": [phase({"reflect": "crests", "wave": "S"})],
+        "trace": {"max_time": 1.6, "step": 0.01, "ray_spacing": 150},
+        "output": {"arrivals": {"keep": "first"}},
+    }
+    result = trace(survey)
+    assert result.attrs["steps"] < 5e6  # halving tubes along the shadows' edges would take far more
+    assert "warning" not in result.log
+
+    x, y = np.meshgrid(*2 * [np.arange(0, 2000, 2.0)])
+    bounces = np.stack([x, y, depth(x, y)], axis=-1)
+    down = np.linalg.norm(bounces - shot, axis=-1) / 2000
+    least = [np.min(down + np.linalg.norm(bounces - receiver, axis=-1) / 1100) for receiver in at]
+    assert_close(result["arrivals/t"], least, 1e-5)  # the bounces are 2 m apart
+
+
 def test_swapping_shot_and_receiver_changes_nothing():
     stations = points([[1500, 2000, 0], [2500, 2900, 0]])
     survey = {

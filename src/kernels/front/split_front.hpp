@@ -7,7 +7,7 @@ namespace raytrace::kernels {
 /// What a fan's search may take, and has taken.
 struct FrontAllowance {
   int generations;
-  int unresolved;  ///< tubes that were given up for their generation
+  Word unresolved;  ///< tubes that were given up for their generation
   Word splits;
 };
 
@@ -88,7 +88,7 @@ struct SplitFront {
     FrontAllowance& fan = allowances[tube.fan];
     if (tube.generation < fan.generations)
       return static_cast<double>(atomic_add(&fan.splits, Word{1}) + 1) <= most_splits;
-    atomic_add(&fan.unresolved, 1);
+    atomic_add(&fan.unresolved, Word{1});
     return false;
   }
 

@@ -87,7 +87,7 @@ void thin_out(std::vector<kernels::Sighting>& candidates, double ray_spacing) {
   };
   std::ranges::sort(candidates, {}, [&](const kernels::Sighting& seen) {
     return std::tuple(group_of(seen), -seen.depth, seen.time, seen.take_off.x, seen.take_off.y,
-                      seen.take_off.z, seen.shares.x);
+                      seen.take_off.z, seen.shares.x, seen.shares.y, seen.is_folded);
   });
   keep_firsts(candidates, group_of, [&](const kernels::Sighting& a, const kernels::Sighting& b) {
     // Cells that hold the receiver are of one sheet only if it lies on a face between them.

@@ -33,8 +33,12 @@ std::vector<kernels::FrontFan> fans_of(const run::Batch& batch, const FanRange& 
 
 int slots_in(const run::Run& run, const FanSettings& settings, const SearchRoom& room) {
   const double most = run.on_host() ? ample_slots : most_slots_on_a_gpu;
-  return static_cast<int>(
-      std::clamp(room.points / RayPool::bytes_a_slot(settings), 2.0 * reserved_slots, most));
+  // The host sends a round's first tubes, and may fetch the table of lineages, which is half full.
+  constexpr double host_bytes_a_tube =
+      sizeof(kernels::FirstTube) + 2 * sizeof(kernels::Lineage) * kernels::Successors::most;
+  const double fit =
+      std::min(room.points / RayPool::bytes_a_slot(settings), slots_a_tube * room.tubes / host_bytes_a_tube);
+  return static_cast<int>(std::clamp(fit, 2.0 * reserved_slots, most));
 }
 
 }  // namespace
@@ -79,7 +83,7 @@ bool FrontSearch::refine(Generations& generations, const std::function<void(cons
   allowances = front.allowances();
   bool fits = true;
   for (int fan = 0; fan < std::ssize(fans_); ++fan) {
-    unresolved_[fans_[fan].shot] += allowances[fan].unresolved;
+    unresolved_[fans_[fan].shot] += static_cast<std::int64_t>(allowances[fan].unresolved);
     if (static_cast<double>(allowances[fan].splits) <= settings_.most_rays) continue;
     generations.lower(fan);
     fits = false;

@@ -1,7 +1,6 @@
 #include "search/front/ray_pool.hpp"
 
 #include <bit>
-#include <stdexcept>
 
 #include "run/scene.hpp"
 
@@ -47,7 +46,9 @@ kernels::SharedRays RayPool::view() const {
 }
 
 std::int64_t RayPool::trace_new_rays() const {
-  if (slots_.counts().refused > 0) throw std::logic_error("the search has run out of slots for its rays");
+  if (slots_.counts().refused > 0)
+    throw OutOfMemory(Message("the search has no room for its rays; allow more with ") +
+                      Setting{Option::memory});
   const int count = untraced_count_.read()[0];
   if (count == 0) return 0;
   untraced_count_.fill_bytes(0);
