@@ -39,6 +39,20 @@ FLAT_REFLECTOR = small_survey(
 )
 
 
+UNDER_WATER = FLAT_REFLECTOR | {
+    "model": FLAT_REFLECTOR["model"]
+    | {"layers": [{"name": "water", "vp": 1500, "vs": 0}, {"name": "base", "top": DEPTH, "vp": 3000}]},
+    "phases": [{"name": "P"}, {"name": "S", "wave": "S"}, {"name": "PP", "events": [{"reflect": "base"}]}],
+    "output": {"paths": True, "arrivals": {"paths": True}},
+}
+
+
+def said(capsys, result, *flags, status=0):
+    """What the command prints."""
+    assert command.main([str(result.path), "--dpi", "20", "-o", "a.png", *map(str, flags)]) == status
+    return capsys.readouterr().err
+
+
 @pytest.fixture
 def layered():
     return trace(FLAT_REFLECTOR)
@@ -118,6 +132,19 @@ def test_coefficients_are_drawn_against_incidence(layered):
     (line,) = panels(layered.path, "--what", "ava", "--shots", 2)[0].lines
     assert_allclose(line.get_xdata(), np.degrees(np.arctan(np.arange(100, 1300, 100) / 2 / DEPTH)), atol=0.01)
     assert_array_equal(line.get_ydata(), layered.arrivals(shot=2, phase=1)["coefficient"])
+
+
+def test_reflections_with_no_coefficient_are_not_called_absent(capsys):
+    shale = {"name": "shale", "top": 1000, "vp": 3500, "vs": 1800, "epsilon": 0.2, "delta": 0.1}
+    model = FLAT_REFLECTOR["model"] | {"layers": [*FLAT_REFLECTOR["model"]["layers"], shale]}
+    phases = [
+        {"name": "PP", "events": [{"reflect": "base"}]},
+        {"name": "deep", "events": [{"reflect": "shale"}]},
+    ]
+    result = trace(FLAT_REFLECTOR | {"model": model, "phases": phases, "output": {"arrivals": True}})
+    refusal = said(capsys, result, "--what", "ava", "--phases", "deep", status=2)
+    assert "anisotropic side" in refusal and "no reflected arrival" not in refusal
+    assert "leaving out the reflections of deep that" in said(capsys, result, "--what", "ava")
 
 
 @pytest.mark.parametrize("what", ["paths", "model", "tables", "illumination", "fold", "tomogram"])

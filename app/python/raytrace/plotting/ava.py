@@ -3,13 +3,28 @@
 import numpy as np
 from matplotlib.artist import Artist
 
+from ..errors import InputError
 from . import style
 from .canvas import Canvas
 from .options import Options
-from .reader import Reader
+from .reader import Array, Reader
 from .selection import choose_reflections, log
 
 MOST_POINTS = 200_000
+
+
+def with_coefficients(result: Reader, points: dict[str, Array]) -> dict[str, Array]:
+    known = np.isfinite(points["coefficient"])
+    if not known.all():
+        names = ", ".join(result.phase_names[phase] for phase in np.unique(points["phase"][~known]))
+        reason = "none is computed at an interface with an anisotropic side"
+        if not known.any():
+            raise InputError(
+                f"the reflections of {names} in {result.name} have no coefficient, as {reason}: "
+                "--what times and --what fold draw them"
+            )
+        log.info(f"leaving out the reflections of {names} that have no coefficient: {reason}")
+    return {name: values[known] for name, values in points.items()}
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
@@ -17,6 +32,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         "arrivals/coefficient", "give `receivers` and a reflected phase, put `arrivals: true` under `output`"
     )
     points, weight = choose_reflections(result, options, ["coefficient", "incidence"], MOST_POINTS)
+    points = with_coefficients(result, points)
     if weight > 1:
         log.info(f"drawing one arrival in {weight:.3g}")
 

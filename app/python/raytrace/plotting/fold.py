@@ -32,7 +32,7 @@ def bin_edges(result: Reader, span: Span, width: float | None) -> Array:
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("arrivals", "give `receivers` and a reflected phase, put `arrivals: true` under `output`")
-    points, weight = choose_reflections(result, options, ["bounce_x", "bounce_z"], MOST_ROWS)
+    points, weight = choose_reflections(result, options, ["bounce_z"], MOST_ROWS)
     if weight > 1:
         log.info(f"estimating the fold from one arrival in {weight:.3g}")
     # The two panels share their x axis, so the section may not be narrower than the figure.

@@ -32,7 +32,7 @@ def surface_under(result: Reader, x: Array, y: Array, z: Array) -> list[Surface]
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("arrivals", "give `receivers` and a reflected phase, put `arrivals: true` under `output`")
-    points, weight = choose_reflections(result, options, ["bounce_x", "bounce_y", "bounce_z"], MOST_ROWS)
+    points, weight = choose_reflections(result, options, ["bounce_y", "bounce_z"], MOST_ROWS)
     if weight > 1:
         log.info(f"estimating the fold from one arrival in {weight:.3g}")
     phases = np.unique(points["phase"])

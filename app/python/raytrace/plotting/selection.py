@@ -98,9 +98,9 @@ def sample_arrivals(
 def choose_reflections(
     result: Reader, options: Options, names: Sequence[str], most: int
 ) -> tuple[dict[str, Array], float]:
-    """The same, for the arrivals of the chosen phases that have a value in the first of these columns."""
-    found, weight = sample_arrivals(result, options, [*names, "phase"], most)
-    kept = np.isfinite(found[names[0]]) & np.isin(found["phase"], choose_phases(result, options))
+    """The same, for the arrivals of the chosen phases that were reflected, with `bounce_x` and `phase`."""
+    found, weight = sample_arrivals(result, options, ["bounce_x", "phase", *names], most)
+    kept = np.isfinite(found["bounce_x"]) & np.isin(found["phase"], choose_phases(result, options))
     if not kept.any():
         raise InputError(
             f"{result.name} holds no reflected arrival of these shots and phases: {options.what} needs a "
