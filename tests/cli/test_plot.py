@@ -12,7 +12,7 @@ from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import PROGRAM, ROOT, assert_fails, call, evenly, raytrace, small_survey, trace, write_script
-from pictures import ODD_NAME, cells, drawn_lines, panels, points
+from pictures import ODD_NAME, cells, drawn_lines, legend_of, panels, points
 from raytrace import result_file
 from raytrace.plotting import command
 from raytrace.plotting.reader import Reader
@@ -234,6 +234,39 @@ def test_what_is_lacking_comes_with_its_remedy(flags, remedy, capsys):
     assert command.main([str(bare.path), "-o", "a.png", *flags]) == 2
     assert remedy in capsys.readouterr().err
     assert not Path("a.png").exists()
+
+
+def test_a_longer_time_is_advised_only_where_rays_ran_out_of_it(capsys):
+    flags = "--what", "times", "--of", "rays"
+    output = {"arrivals": {"method": "eikonal"}}
+    eikonal = trace(
+        small_survey(receivers={"x": 2000, "z": 0}, angles=None, trace={"spacing": 100}, output=output)
+    )
+    refusal = said(capsys, eikonal, *flags, status=2)
+    assert "holds no fan" in refusal and "max_time" not in refusal
+    assert "max_time" in said(capsys, trace(small_survey(trace={"max_time": 0.1})), *flags, status=2)
+    fast = trace(FLAT_REFLECTOR | {"angles": [50, 55], "output": {"paths": True}})
+    assert "max_time" not in said(capsys, fast, *flags, "--phases", ODD_NAME, status=2)
+
+
+def test_rays_that_leave_by_the_bottom_are_not_hidden_by_a_phase_that_is_left_out():
+    result = trace(FLAT_REFLECTOR | {"angles": [0], "output": {"paths": True}})
+    (line,) = panels(result.path, "--what", "times", "--of", "rays", "--phases", ODD_NAME)[0].lines
+    assert_allclose(line.get_ydata(), DEPTH / VELOCITY + 900 / 3000, atol=1e-5)
+
+
+def test_a_wave_that_does_not_exist_at_the_shot_is_named_and_has_no_legend(capsys):
+    result = trace(UNDER_WATER)
+    for flags, status in (
+        ("--of rays", 0),
+        ("--of arrivals", 2),
+        ("--what times", 2),
+        ("--what times --of rays", 2),
+    ):
+        assert "no ray of S leaves" in said(capsys, result, "--phases", "S", *flags.split(), status=status)
+    assert "no ray of" not in said(capsys, result, "--of", "rays", "--phases", "P,PP")
+    assert panels(result.path, "--of", "rays", "--phases", "S")[0].get_legend() is None
+    assert legend_of(panels(result.path, "--of", "rays")[0]) == ["P", "PP"]
 
 
 def test_a_view_may_be_smaller_than_a_cell_but_not_off_the_model(layered, capsys):

@@ -10,7 +10,16 @@ from . import perspective, sheet, style, wavefronts
 from .canvas import Canvas
 from .options import Options
 from .reader import PATHS_OF, Array, Reader
-from .selection import choose_phases, choose_shots, log, thin_at_random, thin_evenly
+from .selection import (
+    cannot_start,
+    choose_phases,
+    choose_shots,
+    explain_no_start,
+    log,
+    refuse_if_none_starts,
+    thin_at_random,
+    thin_evenly,
+)
 from .slices import Slice
 
 MOST_SAMPLES = 2_000_000
@@ -37,14 +46,17 @@ def rows_of(result: Reader, table: str, shot: int, phase: int) -> Sequence[int]:
 
 def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int]]) -> list[list[Array]]:
     """The thinned paths of each (shot, phase)."""
-    every = [rows_of(result, table, *fan) for fan in fans]
+    absent = [fan for fan in fans if cannot_start(result, *fan)]
+    every = [[] if fan in absent else rows_of(result, table, *fan) for fan in fans]
     total = sum(map(len, every))
-    if total == 0:
-        raise InputError(
-            "these shots and phases have no arrivals: try other --shots or --phases, or --of rays"
-        )
+    if total == 0 and table == "arrivals":
+        refuse_if_none_starts(result, fans)
+        fan_too = ", or --of rays" if "paths" in result else ""
+        raise InputError(f"these shots and phases have no arrivals: try other --shots or --phases{fan_too}")
+    if absent:
+        log.warning(f"warning: {explain_no_start(result, absent)}")
     thin = thin_at_random if result.is_3d else thin_evenly
-    chosen = [thin(rows, len(rows) * options.rays // total) for rows in every]
+    chosen = [thin(rows, len(rows) * options.rays // max(total, 1)) for rows in every]
     if total > options.rays:
         log.info(f"drawing {sum(map(len, chosen))} of their {total} rays; --rays draws more")
     return [result.paths(table, rows, list(result.axes), MOST_SAMPLES // len(fans)) for rows in chosen]

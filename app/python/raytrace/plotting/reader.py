@@ -81,6 +81,15 @@ class Reader:
         return "xyz" if self.is_3d else "xz"
 
     @property
+    def has_fan(self) -> bool:
+        """The eikonal solver traces none, and leaves /rays empty."""
+        return len(self.unread("rays/t")) > 0
+
+    def rays_ended(self, status: str) -> int:
+        """How many of all the fans' rays have that status."""
+        return int(self.result.attrs_of("rays").get(f"{status}_count", 0))
+
+    @property
     def spread_moves(self) -> bool:
         return "receivers/z" in self and "receivers/x" not in self
 

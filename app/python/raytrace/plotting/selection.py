@@ -107,3 +107,30 @@ def choose_reflections(
             "phase such as `{name: PP, events: [{reflect: LAYER}]}`"
         )
     return {name: values[kept] for name, values in found.items()}, weight
+
+
+def cannot_start(result: Reader, shot: int, phase: int) -> bool:
+    """Whether the phase's first wave does not exist at the shot, as S does not in water."""
+    fan = result.fan(shot, phase)
+    if not fan:
+        return False
+    status, t = result.unread("rays/status"), result.unread("rays/t")
+    critical = result.codes("rays/status")["critical"]
+    # The first ray nearly always settles it, which spares reading the fan.
+    return all(
+        ((status[fan.start : stop] == critical) & (t[fan.start : stop] == 0)).all()
+        for stop in (fan.start + 1, fan.stop)
+    )
+
+
+def explain_no_start(result: Reader, fans: Sequence[tuple[int, int]]) -> str:
+    """For fans that `cannot_start`."""
+    names = ", ".join(result.phase_names[phase] for phase in sorted({phase for _, phase in fans}))
+    shots = sorted({shot for shot, _ in fans})
+    where = f"shot {shots[0]}" if len(shots) == 1 else f"{len(shots)} of these shots"
+    return f"no ray of {names} leaves {where}, where its wave does not exist (a fluid has no S wave)"
+
+
+def refuse_if_none_starts(result: Reader, fans: Sequence[tuple[int, int]]) -> None:
+    if all(cannot_start(result, *fan) for fan in fans):
+        raise InputError(f"{explain_no_start(result, fans)}: try other --shots or --phases")

@@ -1,6 +1,7 @@
 """Traveltime against offset, x or depth, coloured by phase or branch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,10 +11,11 @@ from . import receiver_axis, style
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
-from .selection import choose_phases, choose_shots
+from .selection import choose_phases, choose_shots, refuse_if_none_starts
 
 MOST_POINTS = 200_000
 MOST_SHOTS = 200
+EDGES = [["top"], ["bottom"], ["left", "right", "front", "back"]]  # statuses of rays, the preferred first
 
 Points = dict[str, Array]
 
@@ -25,13 +27,14 @@ def arrivals_of(result: Reader, shot: int, most: int) -> Points:
     return found | {"end": result.receiver_points(shot)[found["receiver"]]}
 
 
-def ray_ends_of(result: Reader, shot: int, most: int) -> Points:
-    """Rays that came back to the top or, where none did, that left by another edge."""
+def ray_ends_of(result: Reader, shot: int, phases: Sequence[int], most: int) -> Points:
+    """Rays of these phases that came back to the top or, where none did, that left by another edge."""
     found = result.columns("rays", result.rows("rays", shot), ["t", "phase", "status", *result.axes], most)
     found["end"] = np.column_stack([found["x"], found.get("y", 0 * found["x"]), found["z"]])
     code = result.codes("rays/status")
-    for edges in (["top"], ["bottom"], ["left", "right", "front", "back"]):
-        kept = np.isin(found["status"], [code[edge] for edge in edges if edge in code]) & (found["t"] > 0)
+    wanted = np.isin(found["phase"], phases) & (found["t"] > 0)
+    for edges in EDGES:
+        kept = np.isin(found["status"], [code[edge] for edge in edges if edge in code]) & wanted
         if kept.any():
             break
     return {name: values[kept] for name, values in found.items()} | {"kmah": np.zeros(kept.sum(), int)}
@@ -41,20 +44,27 @@ def read(result: Reader, options: Options) -> Points:
     of_arrivals = options.of == "arrivals" or (options.of is None and "arrivals" in result)
     if of_arrivals:
         result.need("arrivals", "give `receivers`, put `arrivals: true` under `output`")
+    elif not result.has_fan:
+        instead = "leave out --of rays" if "arrivals" in result else "choose another --what"
+        raise InputError(
+            f"{result.name} holds no fan of rays, as `method: eikonal` traces none: {instead}, "
+            "or put `paths: true` under `output` and run the survey again"
+        )
     elif options.against == "receiver":
         raise InputError("--against receiver needs arrivals, and these are the ends of rays: choose another")
     shots = choose_shots(result, options, usual=1, most=MOST_SHOTS)
+    phases, most = choose_phases(result, options), MOST_POINTS // len(shots)
     parts = []
     for shot in shots:
-        part = (arrivals_of if of_arrivals else ray_ends_of)(result, shot, MOST_POINTS // len(shots))
+        part = arrivals_of(result, shot, most) if of_arrivals else ray_ends_of(result, shot, phases, most)
         parts.append(part | receiver_axis.pairs_of(result, result.shot_points[shot], part["end"]))
     points = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    kept = np.isin(points["phase"], choose_phases(result, options))
+    kept = np.isin(points["phase"], phases)
     if not kept.any():
+        refuse_if_none_starts(result, list(product(shots, phases)))
         goal = "a receiver" if of_arrivals else "an edge"
-        raise InputError(
-            f"no ray reaches {goal}: try other --shots or --phases, or a longer `trace.max_time`"
-        )
+        longer = ", or a longer `trace.max_time`" if result.rays_ended("max_time") else ""
+        raise InputError(f"no ray reaches {goal}: try other --shots or --phases{longer}")
     return {name: values[kept] for name, values in points.items()}
 
 
