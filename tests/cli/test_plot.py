@@ -88,6 +88,14 @@ def test_thinning_keeps_both_ends_of_the_fan_and_of_each_ray():
     assert (len(path) <= 11, path[0, 0], path[-1, 0]) == (True, 0, 1500)
 
 
+def test_no_more_rays_are_drawn_than_were_asked_for(layered):
+    for of in ("rays", "arrivals"):
+        for most, *flags in (5, "--shots", "all"), (1,), (2, "--phases", "PP"), (13, "--shots", "all"):
+            (axes,) = panels(layered.path, "--of", of, "--rays", most, *flags)
+            assert most / 2 < len(drawn_lines(axes)) <= most
+    assert len(legend_of(panels(layered.path, "--shots", "all", "--rays", 5)[0])) == 2
+
+
 def test_wavefronts_in_a_constant_medium_are_closed_circles():
     model = {"x": [0, 4000], "z": [0, 4000], "vp": VELOCITY}
     survey = small_survey(model=model, shots={"x": 2000, "z": 2000}, angles=None, trace={"max_time": 0.9})

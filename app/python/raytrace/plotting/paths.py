@@ -44,6 +44,15 @@ def rows_of(result: Reader, table: str, shot: int, phase: int) -> Sequence[int]:
     return [int(row) for row in found["row"][order][found["phase"][order] == phase]]
 
 
+def share_out(sizes: Sequence[int], most: int) -> list[int]:
+    """How many rays of each fan to draw: in proportion, but one of even the smallest while `most` allows."""
+    total = sum(sizes)
+    shares = [max(1, size * min(most, total) // total) if size else 0 for size in sizes]
+    for _ in range(sum(shares) - most):
+        shares[max(reversed(range(len(shares))), key=shares.__getitem__)] -= 1
+    return shares
+
+
 def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int]]) -> list[list[Array]]:
     """The thinned paths of each (shot, phase)."""
     absent = [fan for fan in fans if cannot_start(result, *fan)]
@@ -56,7 +65,8 @@ def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int
     if absent:
         log.warning(f"warning: {explain_no_start(result, absent)}")
     thin = thin_at_random if result.is_3d else thin_evenly
-    chosen = [thin(rows, len(rows) * options.rays // max(total, 1)) for rows in every]
+    shares = share_out([len(rows) for rows in every], options.rays)
+    chosen = [thin(rows, share) for rows, share in zip(every, shares, strict=True)]
     if total > options.rays:
         log.info(f"drawing {sum(map(len, chosen))} of their {total} rays; --rays draws more")
     return [result.paths(table, rows, list(result.axes), MOST_SAMPLES // len(fans)) for rows in chosen]
@@ -74,7 +84,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         )
     phases = choose_phases(result, options)
     sparse = len(phases) == 1 and not options.wavefronts and not result.is_3d
-    shots = choose_shots(result, options, usual=3 if sparse else 1, most=options.rays)
+    most = max(1, options.rays // len(phases))  # so that each shot can show each phase
+    shots = choose_shots(result, options, usual=min(3 if sparse else 1, most), most=most)
     fans = list(product(shots, phases))
     paths = read(result, options, table, fans)
 

@@ -21,7 +21,7 @@ def thin_evenly(items: Sequence[T], most: int) -> list[T]:
     if len(items) <= most:
         return list(items)
     if most <= 1:
-        return [items[len(items) // 2]]
+        return [items[len(items) // 2]] * most
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
 
 
@@ -29,9 +29,7 @@ def thin_at_random(items: Sequence[T], most: int) -> list[T]:
     """The same for items that are rows of a grid, with which an even stride would fall into step."""
     if len(items) <= most:
         return list(items)
-    return [
-        items[i] for i in np.sort(np.random.default_rng(0).choice(len(items), max(most, 1), replace=False))
-    ]
+    return [items[i] for i in np.sort(np.random.default_rng(0).choice(len(items), most, replace=False))]
 
 
 def listed_shots(result: Reader, listing: str) -> list[int]:
