@@ -72,6 +72,28 @@ def test_vector_formats(name, start):
     assert Path(name).read_bytes().startswith(start)
 
 
+@pytest.mark.parametrize(
+    ("what", "sections"),
+    [
+        ("paths", {"output": {"paths": True, "tables": CELLS}}),
+        ("tables", {"output": {"paths": False, "tables": CELLS}}),
+        ("times", {"output": {"paths": False, "arrivals": True}, "receivers": {"x": 2000, "z": 0}}),
+        ("times", {"output": {"paths": False}}),
+        ("model", {"output": {"paths": False}, "trace": {"max_time": 0.1}}),
+        (
+            "illumination",
+            {"output": {"paths": False, "model": False, "illumination": CELLS}, "trace": {"max_time": 0.1}},
+        ),
+    ],
+)
+def test_the_usual_picture_is_one_that_the_result_holds(what, sections, capsys):
+    result = trace(small_survey(**sections))
+    said(capsys, result)
+    usual = imread("a.png")
+    said(capsys, result, "--what", what)
+    assert_array_equal(usual, imread("a.png"))
+
+
 def test_rays_are_those_of_the_chosen_shot_with_depth_down():
     result = trace(small_survey(units="ft", output={"paths": True, "model": False}))
     (axes,) = panels(result.path, "--shots", 1)
@@ -229,7 +251,7 @@ def test_a_shard_keeps_the_surveys_shot_numbers():
         (["--what", "residuals"], "`picks: {"),
         (["--what", "tomogram"], "`model: false`"),
         (["--what", "misfit"], "`raytrace invert`"),
-        (["--rays", "0"], "--what model"),
+        (["--what", "paths", "--rays", "0"], "--what model"),
         (["--what", "times", "--shots", "7"], "shots 0 to 1"),
         (["--what", "times", "--shots", "first"], "0,5,10-20"),
         (["--what", "times", "--phases", "S"], "holds P"),

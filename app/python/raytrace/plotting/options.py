@@ -152,7 +152,8 @@ def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> Non
     parser.add_argument(
         "--what",
         choices=pictures,
-        help="default: tomogram for an inversion, picks if it has those and no paths, else paths",
+        help="default: tomogram for an inversion, else the first that the result holds of paths, picks, "
+        "tables, times, model, seismograms and illumination",
     )
     add_content_options(parser)
     add_3d_options(parser)

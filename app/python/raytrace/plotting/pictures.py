@@ -44,10 +44,18 @@ PICTURES: dict[str, Callable[[Canvas, Reader, Options], None]] = {
 
 
 def usual_picture(result: Reader) -> str:
-    if "inversion" in result:
-        return "tomogram"
-    has_paths = "paths" in result or "arrival_paths" in result
-    return "picks" if "residuals" in result and not has_paths else "paths"
+    """The first that the result has something for. If there is none, `paths` says what to store."""
+    held = {
+        "tomogram": "inversion" in result,
+        "paths": "paths" in result or "arrival_paths" in result,
+        "picks": "residuals" in result,
+        "tables": "tables" in result,
+        "times": times.has_points(result),
+        "model": "model/vp" in result,
+        "seismograms": "seismograms" in result,
+        "illumination": "illumination" in result,
+    }
+    return next((what for what in held if held[what]), "paths")
 
 
 def refuse_3d_options(result: Reader, options: Options) -> None:

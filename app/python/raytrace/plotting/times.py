@@ -40,6 +40,13 @@ def ray_ends_of(result: Reader, shot: int, phases: Sequence[int], most: int) -> 
     return {name: values[kept] for name, values in found.items()} | {"kmah": np.zeros(kept.sum(), int)}
 
 
+def has_points(result: Reader) -> bool:
+    """Whether any shot has something to draw when --of is not given."""
+    if "arrivals" in result:
+        return len(result.unread("arrivals/t")) > 0
+    return any(result.rays_ended(edge) for edges in EDGES for edge in edges)
+
+
 def read(result: Reader, options: Options) -> Points:
     of_arrivals = options.of == "arrivals" or (options.of is None and "arrivals" in result)
     if of_arrivals:
