@@ -128,6 +128,20 @@ def test_a_table_is_cut_through_its_shot_or_in_its_own_plane(layered):
     assert_array_equal(panels(well.path, *flags)[0].lines[0].get_ydata(), well["tables/first/t"][1].ravel())
 
 
+@pytest.mark.parametrize(
+    ("what", "view", "at"),
+    [
+        ("tables", (2500, 3500), 3000),
+        ("tables", (2100, 2200), 2150),
+        ("paths", (2500, 3500), 3000),
+        ("paths", (0, 2000), 1700),
+    ],
+)
+def test_a_slice_leaves_its_shot_to_stay_in_view(layered, what, view, at):
+    flags = "--what", what, "--shots", 1, "--phases", "P", "--slice", "x", "--xlim", *view
+    assert panels(layered.path, *flags)[0].get_title().endswith(f"x = {at} m")
+
+
 def test_the_fold_of_a_flat_reflector_counts_midpoints(layered):
     mesh = mesh_of(panels(layered.path, "--what", "fold")[0])
     expected = np.zeros((5, 4))

@@ -102,8 +102,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         perspective.draw(canvas, result, options, drawn, shots, legend)
         return
 
-    x, y, _ = result.shot_points[shots[len(shots) // 2]]
-    sections = sheet.sections_of(result, options, sheet.middle_of(result, options) | {"x": x, "y": y})
+    sections = sheet.sections_of(result, options, sheet.through_shot(result, options, shots[len(shots) // 2]))
     for axes, section in sheet.panels_of(canvas, sections):
         section.draw_velocity(axes)
         for lines, look in drawn:

@@ -26,7 +26,22 @@ def middle_of(result: Reader, options: Options, group: str | None = None) -> dic
         place[axis] = float(low + high) / 2
         if group:
             nodes = result[f"{group}/{axis}"]
-            place[axis] = nearest(nodes, float(np.clip(nodes[[0, -1]], low, high).mean()))
+            middle = float(np.clip(nodes[[0, -1]], low, high).mean())
+            node = nearest(nodes, middle)
+            # A narrow view may lie between two nodes.
+            place[axis] = node if low <= node <= high else float(np.clip(middle, *nodes[[0, -1]]))
+    return place
+
+
+def through_shot(result: Reader, options: Options, shot: int, group: str | None = None) -> Place:
+    """Upright slices go through the shot, or as near as the group reaches; if that is out of view, the middle."""
+    place = middle_of(result, options, group)
+    for axis, at in zip(result.axes[:-1], result.shot_points[shot], strict=False):
+        if group:
+            at = np.clip(at, *result[f"{group}/{axis}"][[0, -1]])
+        low, high = view_along(result, options, axis)
+        if low <= at <= high:
+            place[axis] = float(at)
     return place
 
 

@@ -116,12 +116,9 @@ def draw_profiles(canvas: Canvas, result: Reader, name: str, tables: dict[str, t
 
 
 def sections_for(result: Reader, options: Options, shot: int, alone: bool) -> list[Section]:
-    """In 3-D, upright slices go through the shot, or as near to it as the table does."""
-    through = sheet.middle_of(result, options, "tables")
+    through = sheet.through_shot(result, options, shot, "tables")
     if not result.is_3d:
         return sheet.sections_of(result, options, through)
-    for axis, at in zip("xy", result.shot_points[shot], strict=False):
-        through[axis] = float(np.clip(at, *result[f"tables/{axis}"][[0, -1]]))
     flat = [axis for axis in "xyz" if len(result[f"tables/{axis}"]) == 1]
     return sheet.sections_of(result, options, through, flat[0] if flat else "z,y,x" if alone else "y")
 
