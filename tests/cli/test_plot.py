@@ -1,6 +1,7 @@
 """The pictures: what they hold is checked on the figure itself, and the command around them from outside."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -8,12 +9,14 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import PROGRAM, ROOT, assert_fails, call, evenly, raytrace, small_survey, trace, write_script
 from pictures import ODD_NAME, cells, drawn_lines, legend_of, panels, points
 from raytrace import result_file
+from raytrace.errors import RaytraceWarning
 from raytrace.plotting import command
 from raytrace.plotting.reader import Reader
 
@@ -297,6 +300,28 @@ def test_a_wave_that_does_not_exist_at_the_shot_is_named_and_has_no_legend(capsy
     assert "no ray of" not in said(capsys, result, "--of", "rays", "--phases", "P,PP")
     assert panels(result.path, "--of", "rays", "--phases", "S")[0].get_legend() is None
     assert legend_of(panels(result.path, "--of", "rays")[0]) == ["P", "PP"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "idle"),
+    [
+        ("--what times --reduce 3000 --xlim 0 900 --wavefronts 0.2 --field kmah", "--wavefronts, --field"),
+        ("--what times --zlim 0 900 --rays 7", "--rays, --zlim"),
+        ("--what tables --phases PP --field count --contours 0.1 --keep first", "--keep, --contours"),
+        ("--what model --shots 1 --vlim 1000 4000", "--shots"),
+        ("--what seismograms --phases PP --gain 1 --colormap gray", "--phases, --colormap"),
+        ("--rays 9 --wavefronts 0.3 --exaggeration 2 --title a --width 6", None),
+    ],
+)
+def test_options_with_no_effect_are_warned_of(layered, flags, idle, capsys):
+    warnings = re.findall("warning: .* makes no use of (.*)", said(capsys, layered, *flags.split()))
+    assert warnings == ([idle] if idle else [])
+
+
+def test_python_is_warned_by_keyword_at_its_own_line(layered):
+    with pytest.warns(RaytraceWarning, match="no use of `wavefronts`, `field`") as caught:
+        result_file.open(layered.path).plot("times", Figure().subplots(), wavefronts=0.2, field="kmah")
+    assert caught[0].filename == __file__
 
 
 def test_a_view_may_be_smaller_than_a_cell_but_not_off_the_model(layered, capsys):

@@ -199,6 +199,19 @@ def test_what_cannot_be_drawn_in_3d_comes_with_its_remedy(rays, flags, remedy, c
     assert remedy in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("flags", "idle"),
+    [
+        ("--what times --slice z=3", "--slice"),
+        ("--what model --slice z --camera 10 20 --exaggeration 2", "--camera, --exaggeration"),
+        ("--what tomogram --slice y --rays 5", "--rays"),
+    ],
+)
+def test_options_with_no_effect_in_3d_are_warned_of(rays, flags, idle, capsys):
+    assert command.main([str(rays.path), "--dpi", "20", "-o", "a.png", *flags.split()]) == 0
+    assert f"makes no use of {idle}\n" in capsys.readouterr().err
+
+
 def test_a_2d_result_refuses_the_options_of_3d(capsys):
     assert command.main([str(trace(small_survey()).path), "--slice", "y", "-o", "a.png"]) == 2
     assert "--slice is for a 3-D result" in capsys.readouterr().err

@@ -71,7 +71,8 @@ def check_destination(output: Path, source: Path) -> None:
 
 def make_figure(result: Result, options: Options) -> Figure:
     figure = Figure(figsize=(options.width, options.width), constrained_layout=True)
-    draw(Canvas(figure), Reader(result), options)
+    if warning := draw(Canvas(figure), Reader(result), options):
+        log.warning(f"warning: {warning}")
     if options.title:
         figure.suptitle(style.plain(options.title))
     return figure

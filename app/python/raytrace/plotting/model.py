@@ -8,7 +8,7 @@ from .reader import Reader
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     result.need("model/vp", "remove `model: false` from `output`")
-    if options.view == "perspective" or (options.camera and not (options.view or options.slice)):
+    if options.view == "perspective" or (not (options.view or options.slice) and options.camera):
         perspective.draw(canvas, result, options)
         return
     sections = sheet.sections_of(result, options, sheet.middle_of(result, options))

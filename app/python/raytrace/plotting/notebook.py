@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any, NoReturn
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..errors import InputError
+from ..errors import InputError, RaytraceWarning
 from ..result import Result
 from . import style
 from .canvas import Canvas
@@ -49,13 +50,23 @@ def parse(keywords: Mapping[str, Any]) -> Options:
     return options_from(parser, vars(parser.parse_args(list(words_of(keywords)))))
 
 
+def with_keywords(message: str) -> str:
+    return FLAG.sub(r"`\1`", message)
+
+
+def draw_and_warn(canvas: Canvas, reader: Reader, options: Options) -> None:
+    if warning := draw(canvas, reader, options):
+        # The user's line is above this function, draw_in_..., plot and Result.plot.
+        warnings.warn(with_keywords(warning), RaytraceWarning, stacklevel=5)
+
+
 def draw_in_new_figure(reader: Reader, options: Options, dpi: float | None) -> list[Axes]:
     from matplotlib import pyplot  # whose figures a notebook shows; with `ax` no backend is needed
 
     figure = pyplot.figure(figsize=(options.width, options.width), dpi=dpi, constrained_layout=True)
     canvas = Canvas(figure)
     try:
-        draw(canvas, reader, options)
+        draw_and_warn(canvas, reader, options)
     except BaseException:
         pyplot.close(figure)
         raise
@@ -68,7 +79,7 @@ def draw_in_axes(reader: Reader, options: Options, ax: Any) -> list[Axes]:
     panels = list(np.ravel(ax))
     if not panels or not all(isinstance(panel, Axes) for panel in panels):
         raise TypeError(f"ax must be matplotlib axes or a list of them, not {ax!r}")
-    draw(Canvas(panels), reader, options)
+    draw_and_warn(Canvas(panels), reader, options)
     if options.title:
         panels[0].set_title(style.plain(options.title))
     return panels
@@ -82,5 +93,5 @@ def plot(result: Result, what: str | None, ax: Any, keywords: Mapping[str, Any])
         else:
             panels = draw_in_axes(reader, options, ax)
     except InputError as refusal:
-        raise InputError(FLAG.sub(r"`\1`", str(refusal))) from None
+        raise InputError(with_keywords(str(refusal))) from None
     return panels[0] if len(panels) == 1 else panels

@@ -17,10 +17,13 @@ LIMITS = {
 }
 PAIRS = [*LIMITS, "camera"]  # the options that take two numbers
 ONLY_IN_3D = ["view", "slice", "camera", "surfaces", "ylim"]
+FOR_EVERY_PICTURE = ["what", "title", "width", "dpi"]
 
 
 @dataclass(frozen=True)
 class Options:
+    """Read an option only where it takes effect: the user is warned of those that a picture never reads."""
+
     what: str | None
     shots: str | None
     phases: str | None
@@ -158,6 +161,25 @@ def add_options(parser: argparse.ArgumentParser, pictures: Sequence[str]) -> Non
     add_content_options(parser)
     add_3d_options(parser)
     add_look_options(parser)
+
+
+def watched(options: Options, read: set[str]) -> Options:
+    """The same options, which add a name to `read` when its value is looked at."""
+
+    class Watched(Options):
+        def __getattribute__(self, name: str) -> Any:
+            read.add(name)
+            return super().__getattribute__(name)
+
+    return Watched(**vars(options))
+
+
+def unused(options: Options, read: set[str]) -> list[str]:
+    """The flags that differ from their defaults, and that a picture never looked at."""
+    parser = argparse.ArgumentParser()
+    add_options(parser, [])
+    given = [name for name, value in vars(options).items() if value != parser.get_default(name)]
+    return [f"--{name}" for name in given if name not in read and name not in FOR_EVERY_PICTURE]
 
 
 def options_from(parser: argparse.ArgumentParser, values: dict[str, Any]) -> Options:

@@ -33,7 +33,7 @@ def position(against: str, pairs: Pairs) -> Array:
 
 
 def limits(options: Options, against: str) -> Limits:
-    return {"depth": options.zlim, "y": options.ylim}.get(against, options.xlim)
+    return options.zlim if against == "depth" else options.ylim if against == "y" else options.xlim
 
 
 def label(against: str, result: Reader) -> str:

@@ -75,7 +75,11 @@ class Section:
         self.options = options
         self.x, self.z = (view_along(result, options, axis) for axis in self.axis_names)
         natural = (self.z[1] - self.z[0]) / (self.x[1] - self.x[0])
-        self.exaggeration = min(options.exaggeration or self._exaggeration_for(natural), tallest / natural)
+        self.exaggeration: float = 1
+        if "z" in self.axis_names:  # a level plane is always to scale
+            self.exaggeration = min(
+                options.exaggeration or self._exaggeration_for(natural), tallest / natural
+            )
         self.height = natural * self.exaggeration
 
     @staticmethod

@@ -48,8 +48,6 @@ class Slice(Section):
         self.corridor = CORRIDOR * float(np.ptp(result.extent[normal]))
         self.marks_all = normal == "z"
         self.bars: list[Bar] = []
-        if normal == "z":
-            self.height, self.exaggeration = self.height / self.exaggeration, 1
 
     def frame(self, axes: Axes, labelled: bool = True) -> None:
         super().frame(axes, labelled)

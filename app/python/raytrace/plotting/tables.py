@@ -172,12 +172,13 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
             f"drawing the first {MOST_PANELS} of {len(panels)} slices; --shots and --phases choose others"
         )
     panels = panels[:MOST_PANELS]
-    interval = options.contours
-    if result.is_3d and name.endswith("/t") and not interval:
+    contoured = name.endswith("/t")
+    interval = options.contours if contoured else None
+    if result.is_3d and contoured and not interval:
         interval = common_interval([panel[:2] for panel in panels], name)
     framed = sheet.panels_of(canvas, [panel[0] for panel in panels])
     for (axes, section), (_, at, title) in zip(framed, panels, strict=True):
-        if name.endswith("/t"):
+        if contoured:
             section.draw_velocity(axes)
             draw_contours(axes, section, name, at, interval)
         else:

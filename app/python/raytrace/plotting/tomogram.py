@@ -78,7 +78,7 @@ def draw_model(axes: Axes, section: Section) -> bool:
 
 
 def read_rays(result: Reader, options: Options) -> list[Array]:
-    if not (options.rays and all(f"arrival_paths/{field}" in result for field in result.axes)):
+    if not (all(f"arrival_paths/{field}" in result for field in result.axes) and options.rays):
         return []
     found, weight = sample_arrivals(result, options, ["phase"], MOST_ARRIVALS)
     rows = found["row"][np.isin(found["phase"], choose_phases(result, options))]
