@@ -38,11 +38,11 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
 
     (axes,) = canvas.add_panels([0.55])
     legend: dict[str, Artist] = {}
-    size = style.dot_size(len(points["phase"]))
+    look = style.dot_look(len(points["phase"]))
     for phase in np.unique(points["phase"]):
         pair = (points[name][points["phase"] == phase] for name in ("incidence", "coefficient"))
         colour = style.colour(phase)
-        axes.plot(*pair, "o", color=colour, markersize=size, markeredgewidth=0, rasterized=size == 1)
+        axes.plot(*pair, "o", color=colour, **look)
         legend[result.phase_names[phase]] = style.swatch(colour, "o")
     axes.set(
         xlabel="Angle of incidence (degrees)",

@@ -70,8 +70,10 @@ def tile(figure: Figure, count: int, columns: int, height: float) -> list[Axes]:
 
 def fold_out(figure: Figure, width: float, breadth: float, height: float) -> list[Axes]:
     """The last axes are the blank ones beside the map."""
-    across = max(figure.get_figwidth() - 1.5, 1)  # inches, less the labels of two columns
-    figure.set_figheight(across * min((breadth + height) / (width + breadth), 1.3) + 1.1)
+    beside, above_and_below = 1.5, 1.1  # inches that the labels of two columns and two rows take
+    tallest = 1.3  # the panels' height over their width: about a page's
+    across = max(figure.get_figwidth() - beside, 1)
+    figure.set_figheight(across * min((breadth + height) / (width + breadth), tallest) + above_and_below)
     grid = figure.add_gridspec(2, 2, width_ratios=[width, breadth], height_ratios=[breadth, height])
     panels = [figure.add_subplot(grid[place]) for place in ((0, 0), (1, 0), (1, 1), (0, 1))]
     panels[-1].set_axis_off()

@@ -19,15 +19,21 @@ from .surfaces import bracket
 
 CORRIDOR = 0.06  # of the model's extent across a slice: what is nearer counts as in it
 PIECES = 40  # of a ray that pales along its way
-UNBLENDED = ("count", "kmah", "azimuth")  # a mean of these is nothing
+UNBLENDED = ("count", "kmah", "azimuth")  # fields whose mean has no meaning, so the nearer node is taken
+LONG_COORDINATE = 1e5  # as on a map grid: only a few such labels fit along an axis
 
 Bar = tuple[ScalarMappable, str, dict[str, Any]]
 
 
+def distances_along(path: Array, pieces: int) -> tuple[Array, Array]:
+    """Those of a path's samples; and the same with the ends of so many equal pieces among them."""
+    known = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+    return known, np.union1d(known, np.linspace(0, known[-1], pieces + 1))
+
+
 def resampled(path: Array, pieces: int) -> Array:
     """With at least so many pieces, and every corner kept."""
-    known = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
-    along = np.union1d(known, np.linspace(0, known[-1], pieces + 1))
+    known, along = distances_along(path, pieces)
     return np.column_stack([np.interp(along, known, values) for values in path.T])
 
 
@@ -46,14 +52,14 @@ class Slice(Section):
         self.normal, self.at = normal, at
         self.title = f"{'Depth' if normal == 'z' else normal + ' ='} {at:.7g} {result.length_unit}"
         self.corridor = CORRIDOR * float(np.ptp(result.extent[normal]))
-        self.marks_all = normal == "z"
+        self.marks_all = normal == "z"  # whether stations outside the corridor are marked too
         self.bars: list[Bar] = []
 
     def frame(self, axes: Axes, labelled: bool = True) -> None:
         super().frame(axes, labelled)
         if self.normal == "z":
             axes.set(ylim=self.z, ylabel=f"y ({self.result.length_unit})")
-        if max(map(abs, self.x)) >= 1e5:  # map coordinates are long
+        if max(map(abs, self.x)) >= LONG_COORDINATE:
             axes.xaxis.set_major_locator(MaxNLocator(3))
 
     def grid(self, name: str, at: tuple[int, ...], across: slice, down: slice) -> Array:
@@ -139,13 +145,14 @@ class Map(Slice):
         self.title, self.corridor = "", np.inf
 
     def draw_velocity(self, axes: Axes, pale: bool = True, bar: bool = True) -> None:
-        """No one velocity belongs to a place on the map. The surface with the most relief takes its part."""
+        """No one velocity belongs to a place on the map. It shows the depth of the surface with the most relief."""
         shown = [surface for surface in surfaces.choose(self.result, self.options) if len(surface.levels())]
         if not shown:
             style.add_grid(axes)
             return
         surface = max(shown, key=lambda surface: (not surface.is_ground, surface.relief))
-        colours = style.colormap_under_black(self.options, "YlGnBu", 0, 0.36 if pale else 0.7)
+        darkest = 0.36 if pale else 0.7  # along the colour map: rays need a paler ground than contours do
+        colours = style.colormap_under_black(self.options, "YlGnBu", 0, darkest)
         mesh = axes.pcolormesh(
             surface.x, surface.y, surface.z.T, cmap=colours, shading="gouraud", rasterized=True
         )

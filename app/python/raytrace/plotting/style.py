@@ -26,6 +26,10 @@ BRIGHT_COLOURS = [
 ]
 LEGEND_ENTRIES = 16
 NARROW = 4.5  # inches, as a journal's single column is
+LETTERS_PER_INCH = 14  # of a legend
+SWATCH_LETTERS = 6  # the room that a legend's swatch and its gaps take
+TITLE_HEIGHT = 0.2  # inches
+BAR_WIDTH = 0.02  # of a colour bar, as a fraction of a panel that spans the figure
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 9,
@@ -62,7 +66,14 @@ def bright_colour(index: int) -> str:
 
 
 def dot_size(count: int) -> float:
+    """In points: the more dots, the smaller, so that they stay apart."""
     return 3 if count < 300 else 1.8 if count < 5000 else 1
+
+
+def dot_look(count: int) -> dict[str, Any]:
+    """The smallest dots are so many that they would swell a vector file."""
+    size = dot_size(count)
+    return {"markersize": size, "markeredgewidth": 0, "rasterized": size == 1}
 
 
 def rounded(value: float) -> str:
@@ -100,7 +111,7 @@ def add_colour_bar(
     axes: Axes, colours: ScalarMappable, label: str, columns: float = 1, **settings: Any
 ) -> Colorbar:
     """Of the same thickness, however many such panels would fit side by side."""
-    width = 0.02 * columns
+    width = BAR_WIDTH * columns
     bar = axes.figure.colorbar(
         colours, cax=axes.inset_axes((1 + width, 0, width, 1)), label=label, **settings
     )
@@ -118,11 +129,12 @@ def add_legend(axes: Axes, entries: Mapping[str, Artist], least: int = 2, titled
     """Above the axes, where it hides nothing."""
     if least <= len(entries) <= LEGEND_ENTRIES:
         labels = [plain(label) for label in entries]
-        room = 14 * axes.bbox.width / axes.figure.dpi  # in letters
-        columns = max(1, int(room / (6 + max(map(len, labels)))))
+        room = LETTERS_PER_INCH * axes.bbox.width / axes.figure.dpi  # in letters
+        columns = max(1, int(room / (SWATCH_LETTERS + max(map(len, labels)))))
         place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "borderaxespad": 0.1}
-        if titled:  # a line higher
-            place["bbox_transform"] = axes.transAxes + ScaledTranslation(0, 0.2, axes.figure.dpi_scale_trans)
+        if titled:
+            above_title = ScaledTranslation(0, TITLE_HEIGHT, axes.figure.dpi_scale_trans)
+            place["bbox_transform"] = axes.transAxes + above_title
         axes.legend(
             list(entries.values()), labels, ncol=columns, handlelength=1.4, columnspacing=1.2, **place
         )

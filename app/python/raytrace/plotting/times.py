@@ -95,10 +95,10 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
 
     (axes,) = canvas.add_panels([0.55])
     legend: dict[str, Artist] = {}
-    size = style.dot_size(len(time))
+    look = style.dot_look(len(time))
     for label, colour, marker, members in branches(result, points):
         pair = (time[members], place[members]) if against == "depth" else (place[members], time[members])
-        axes.plot(*pair, marker, color=colour, markersize=size, markeredgewidth=0, rasterized=size == 1)
+        axes.plot(*pair, marker, color=colour, **look)
         legend[label] = style.swatch(colour, marker)
     receiver_axis.frame(axes, result, options, against)
     style.add_legend(axes, legend)

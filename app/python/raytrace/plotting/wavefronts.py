@@ -10,6 +10,7 @@ from . import style
 from .reader import Array, Reader
 from .section import window
 from .selection import thin_evenly
+from .slices import distances_along
 
 MOST_RAYS = 2000
 MOST_SAMPLES = 4_000_000
@@ -38,8 +39,7 @@ class PathTimer:
     def refine(self, path: Array) -> Array:
         if not self.axes or len(path) < 2:
             return path
-        known = np.append(0, np.cumsum(np.hypot(*np.diff(path[:, 1:], axis=0).T)))
-        along = np.union1d(known, np.linspace(0, known[-1], self.PIECES))
+        known, along = distances_along(path[:, 1:], self.PIECES)
         places = [np.interp(along, known, path[:, k]) for k in (1, 2)]
         nodes = [
             np.interp((place[1:] + place[:-1]) / 2, axis, np.arange(len(axis))).round().astype(int)
