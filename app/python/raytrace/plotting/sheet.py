@@ -34,7 +34,7 @@ def middle_of(result: Reader, options: Options, group: str | None = None) -> dic
 
 
 def through_shot(result: Reader, options: Options, shot: int, group: str | None = None) -> Place:
-    """Upright slices go through the shot, or as near as the group reaches; if that is out of view, the middle."""
+    """For upright slices: the shot, or as near as the group reaches; if that is out of view, the middle."""
     place = middle_of(result, options, group)
     for axis, at in zip(result.axes[:-1], result.shot_points[shot], strict=False):
         if group:

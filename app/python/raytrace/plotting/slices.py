@@ -145,7 +145,7 @@ class Map(Slice):
         self.title, self.corridor = "", np.inf
 
     def draw_velocity(self, axes: Axes, pale: bool = True, bar: bool = True) -> None:
-        """No one velocity belongs to a place on the map. It shows the depth of the surface with the most relief."""
+        """A place on the map has no one velocity, so this is the depth of the surface with most relief."""
         shown = [surface for surface in surfaces.choose(self.result, self.options) if len(surface.levels())]
         if not shown:
             style.add_grid(axes)
