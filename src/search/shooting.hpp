@@ -16,26 +16,18 @@ run::Buffer<typename Trials::Outcome> shoot_at(std::vector<typename Trials::Targ
                                                std::int64_t& steps) {
   const run::Buffer placed(batch.queue, targets);
   auto aims = run::zeros<typename Trials::Outcome>(batch.queue, placed.size());
-  const auto count = static_cast<int>(placed.size());
-  run::Buffer<int> listed(batch.queue, count), unsettled(batch.queue, count);
-  const run::Buffer<int> unsettled_count(batch.queue, 1);
-  kernels::ShootingJob<Trials> job = {trials,           placed.data(),    aims.data(),
-                                      settings.overrun, unsettled.data(), unsettled_count.data()};
-  const auto shoot = [&](int rays) {
-    steps += batch.queue.trace(batch.run.scene.tracing(job, settings.stop_time + settings.overrun), rays);
+  const run::Buffer<int> unsettled(batch.queue, 1);
+  kernels::ShootingJob<Trials> job = {trials, placed.data(), aims.data(), settings.overrun, unsettled.data()};
+  const auto shoot = [&] {
+    unsettled.fill_bytes(0);
+    steps += batch.queue.trace(batch.run.scene.tracing(job, settings.stop_time + settings.overrun),
+                               static_cast<int>(placed.size()));
+    return unsettled.read()[0];
   };
-  for (int left = count; left > 0; left = unsettled_count.read()[0]) {
-    unsettled_count.fill_bytes(0);
-    shoot(left);
-    std::swap(listed, unsettled);
-    job.listed = listed.data();
-    job.unsettled = unsettled.data();
+  while (shoot() > 0) {
   }
-  if (attenuating != nullptr) {
-    job.listed = nullptr;
-    job.attenuating = attenuating;
-    shoot(count);
-  }
+  job.attenuating = attenuating;
+  if (attenuating != nullptr) shoot();
   placed.read(0, targets);
   return aims;
 }

@@ -147,11 +147,9 @@ TEST_CASE("a receiver in a tube gets one candidate, and shooting brings that ont
   int rounds = 0;
   for (int unsettled = 1; unsettled > 0; ++rounds) {
     unsettled = 0;
-    int listed = -1;
     gradient::trace_one_by_one(
-        traced.tracer(),
-        ShootingJob<FanTrials>{{&traced.fan, 0.1}, candidates.data(), &aim, 0.1, &listed, &unsettled}, 1);
-    CHECK(listed == (unsettled > 0 ? 0 : -1));
+        traced.tracer(), ShootingJob<FanTrials>{{&traced.fan, 0.1}, candidates.data(), &aim, 0.1, &unsettled},
+        1);
   }
   CHECK(rounds <= 3);
   CHECK(aim.best.miss <= wanted_miss * aim.best.length());

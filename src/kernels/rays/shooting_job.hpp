@@ -35,27 +35,22 @@ struct ShootingJob {
   Target* targets;
   typename Trials::Outcome* aims;
   double overrun;  ///< how long past its time a ray may take to reach its leg
-  /// The targets that need another trial are listed as their rays end. After two rounds they are few, and
-  /// scattered among the settled ones each would hold up a block of a GPU's threads.
   int* unsettled;
-  int* unsettled_count;
-  const int* listed = nullptr;  ///< by the round before; null for all targets
   /// Set for one last round, which retraces the best rays and integrates dt / quality along them.
   const typename Trials::Rock* attenuating = nullptr;
 
-  RT_INLINE auto launch(int place) const {
-    const int index = target_at(place);
+  RT_INLINE auto launch(int index) const {
     auto ray = trials.launch(targets[index]);
-    const bool wanted = attenuating == nullptr || aims[index].reached;
+    const bool wanted = attenuating == nullptr ? !aims[index].settled : aims[index].reached;
     ray.stop_time = wanted ? targets[index].time + overrun : -1;
     return ray;
   }
 
   template <class Tracer, class Ray>
-  RT_INLINE void start(const Tracer& tracer, int place, Ray& ray, PerStep<double>& caustics,
+  RT_INLINE void start(const Tracer& tracer, int index, Ray& ray, PerStep<double>& caustics,
                        PerRay& per_ray) const {
-    per_ray = {target_at(place), 0, 0, false};
-    caustics = trials.radiate(tracer, targets[per_ray.index], ray);
+    per_ray = {index, 0, 0, false};
+    caustics = trials.radiate(tracer, targets[index], ray);
     begin_leg(tracer, ray, per_ray);
   }
 
@@ -87,8 +82,6 @@ struct ShootingJob {
   }
 
  private:
-  RT_INLINE int target_at(int place) const { return listed == nullptr ? place : listed[place]; }
-
   /// On the target's leg the ray stops at the target's time.
   template <class Tracer, class Ray>
   RT_INLINE void begin_leg(const Tracer& tracer, Ray& ray, PerRay& per_ray) const {
@@ -108,7 +101,7 @@ struct ShootingJob {
       return;
     }
     report_trial(trials, tracer, ray, caustics, per_ray.leg_start_time, targets[per_ray.index], aim);
-    if (!aim.settled) unsettled[atomic_add(unsettled_count, 1)] = per_ray.index;
+    if (!aim.settled) atomic_add(unsettled, 1);
   }
 };
 
