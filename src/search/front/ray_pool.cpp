@@ -1,7 +1,6 @@
 #include "search/front/ray_pool.hpp"
 
 #include <bit>
-#include <stdexcept>
 
 #include "model/interfaces.hpp"
 #include "run/scene.hpp"
@@ -65,7 +64,9 @@ int RayPool::between(int fan, int first_point, int second_point, double share, s
 int RayPool::find_or_add(Key key, kernels::FrontRay wanted, const Vec<float, 3>& inward) {
   int& slot = by_key_[key & (by_key_.size() - 1)];
   if (slot < 0 || rays_[slot].key != key) {
-    if (free_slots_ == 0) throw std::logic_error("the search has run out of slots for its rays");
+    if (free_slots_ == 0)
+      throw OutOfMemory(Message("the search has no room for its rays; allow more with ") +
+                        Setting{Option::memory});
     if (std::ssize(rays_) < slots_) {
       slot = static_cast<int>(rays_.size());
       rays_.emplace_back();
