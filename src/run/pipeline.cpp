@@ -10,6 +10,7 @@
 
 #include "base/log.hpp"
 #include "base/stop.hpp"
+#include "base/text.hpp"
 
 namespace raytrace::run {
 namespace {
@@ -105,10 +106,10 @@ void run_stage(const Run& run, const Stage& stage, kernels::Backend& backend, re
   progress(stage, done);
   const auto start = std::chrono::steady_clock::now();
   Pipeline(run, stage, backend, done).run(sink, progress);
-  run.context.log.debug("{} {} took {:.3f} s, in batches of {:.0f} on {} workers", stage.total - done,
-                        stage.units,
+  run.context.log.debug("{}: {} in {:.3f} s, in batches of {:.0f} on {}", stage.units, stage.total - done,
                         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
-                        std::max(1.0, std::floor(stage.batch_size)), workers_of(run, stage));
+                        std::max(1.0, std::floor(stage.batch_size)),
+                        text::counted(workers_of(run, stage), "worker"));
 }
 
 }  // namespace raytrace::run
