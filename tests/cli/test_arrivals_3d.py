@@ -148,7 +148,10 @@ def test_the_shadows_of_crests_are_cut_out_and_leave_the_quickest_reflections():
 
     top = {"formula": "650 + 110*sin(x/240)*cos(y/170)", "spacing": 20}
     layers = [{"vp": 2000, "vs": 1100}, {"name": "crests", "top": top, "vp": 4500}]
-    shot, at = np.array([450.0, 400, 10]), np.random.default_rng(2).uniform([200, 200, 0], [1300, 1300, 0], (12, 3))
+    shot, at = (
+        np.array([450.0, 400, 10]),
+        np.random.default_rng(2).uniform([200, 200, 0], [1300, 1300, 0], (12, 3)),
+    )
     survey = {
         "model": {"x": [0, 2000], "y": [0, 2000], "z": [0, 1000], "layers": layers},
         "shots": points(shot),

@@ -46,7 +46,11 @@ def test_a_search_in_many_parts_changes_no_bit(survey):
 
 @pytest.mark.usefixtures("backend")
 def test_a_front_that_has_few_slots_for_its_rays_changes_no_bit():
-    rock = {"name": "rock", "top": {"formula": "500 + 80 * sin(x / 300) * cos(y / 250)", "spacing": 50}, "vp": 3500}
+    rock = {
+        "name": "rock",
+        "top": {"formula": "500 + 80 * sin(x / 300) * cos(y / 250)", "spacing": 50},
+        "vp": 3500,
+    }
     model = {"x": [0, 2000], "y": [0, 1500], "z": [0, 1000], "layers": [{"name": "cover", "vp": 2000}, rock]}
     survey = {
         "model": model,
