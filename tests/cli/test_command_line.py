@@ -45,7 +45,12 @@ def test_the_version_is_the_one_that_results_record():
 
 @pytest.mark.parametrize(
     ("arguments", "phrase"),
-    [([], "Usage"), (["trace"], "trace"), (["run"], "SURVEY"), (["run", "absent.yaml"], "absent.yaml")],
+    [
+        ([], "raytrace [OPTIONS] [SUBCOMMAND]"),
+        (["trace"], "trace"),
+        (["run"], "SURVEY"),
+        (["run", "absent.yaml"], "absent.yaml"),
+    ],
 )
 def test_an_incomplete_command_is_refused(arguments, phrase):
     assert_fails(arguments, phrase)
