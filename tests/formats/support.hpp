@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "formats/grids/grid_file.hpp"
 #include "scratch_folder.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::formats {
 
@@ -103,8 +104,8 @@ std::string packed(const std::vector<double>& values, std::endian order = std::e
 
 inline void check_axis(const model::Axis& got, const model::Axis& wanted) {
   REQUIRE(got.count == wanted.count);
-  CHECK(got.origin == doctest::Approx(wanted.origin).epsilon(1e-12));
-  CHECK(got.spacing == doctest::Approx(wanted.spacing).epsilon(1e-12));
+  CHECK(got.origin == doctest::Approx(wanted.origin).epsilon(fit_rounding));
+  CHECK(got.spacing == doctest::Approx(wanted.spacing).epsilon(fit_rounding));
 }
 
 /// The grid must hold `scale` times the ramp.
@@ -116,7 +117,7 @@ inline void check_ramp(const GridRequest& request, const model::Axis& x, const m
   int wrong = 0;
   for (int ix = 0; ix < x.count; ++ix) {
     for (int iz = 0; iz < z.count; ++iz)
-      wrong += std::abs(grid.at(ix, iz) / (scale * ramp(ix, iz)) - 1) < 1e-7 ? 0 : 1;
+      wrong += std::abs(grid.at(ix, iz) / (scale * ramp(ix, iz)) - 1) < one_float_rounding ? 0 : 1;
   }
   CHECK(wrong == 0);
 }

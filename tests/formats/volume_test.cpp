@@ -11,6 +11,9 @@ namespace {
 using Counts = std::array<std::int64_t, 3>;
 using Axes = std::array<model::Axis, 3>;
 
+constexpr double node_error = 1e-6;   ///< m/s: float holds these values, which leaves rounding in double
+constexpr double header_unit = 0.01;  ///< m: the headers' coordinates are whole centimetres
+
 /// Linear, and whole numbers at the nodes, so that float32 and resampling keep it.
 double slope(double ix, double iy, double iz) { return ramp(ix + 3 * iy, iz) + iy; }
 
@@ -38,7 +41,7 @@ void check_volume(const model::Grid& grid, const Axes& axes, Wanted wanted) {
   for (int ix = 0; ix < grid.x.count; ++ix) {
     for (int iy = 0; iy < grid.y.count; ++iy) {
       for (int iz = 0; iz < grid.z.count; ++iz)
-        wrong += std::abs(grid.at(ix, iy, iz) - wanted(ix, iy, iz)) < 1e-6 ? 0 : 1;
+        wrong += std::abs(grid.at(ix, iy, iz) - wanted(ix, iy, iz)) < node_error ? 0 : 1;
     }
   }
   CHECK(wrong == 0);
@@ -209,7 +212,7 @@ struct Cube {
     for (const auto& [ix, iy] : {std::pair(0, 0), {4, 0}, {1, 3}}) {
       const double x = file.grid.x.at(ix), y = file.grid.y.at(iy);
       const std::complex<double> mapped(m[0] * x + m[1] * y + m[2], m[3] * x + m[4] * y + m[5]);
-      CHECK(std::abs(mapped - on_map(ix, iy)) < 0.01);
+      CHECK(std::abs(mapped - on_map(ix, iy)) < header_unit);
     }
   }
 };

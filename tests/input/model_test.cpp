@@ -2,12 +2,16 @@
 
 #include "input/desk.hpp"
 #include "model/fields.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::input {
 namespace {
 
 using doctest::Approx;
 using physics::Wave;
+
+/// A share of the velocity, once the earth is flattened and that is undone.
+constexpr double flattening_error = 1e-9;
 
 /// The true velocity at a point of the survey.
 double speed(const survey::Survey& survey, double x, double z, Wave wave = Wave::p) {
@@ -30,7 +34,7 @@ TEST_CASE_FIXTURE(Desk, "a linear field is in the survey's coordinates") {
       "model: {x: [7000, 8000], z: [-50, 500], vp: {value: 1500, gradient: {x: 0.1, z: 0.6}, at: {x: 6000, "
       "z: 20}}}\n"
       "shots: {x: 7000, z: 0}");
-  CHECK(speed(survey, 7500, 320) == Approx(1830).epsilon(1e-14));
+  CHECK(speed(survey, 7500, 320) == Approx(1830).epsilon(formula_rounding));
   CHECK(column_of(*survey.model.picture, 0).back() == Approx(1888));
 }
 
@@ -40,7 +44,7 @@ TEST_CASE_FIXTURE(Desk, "at: top measures depth from a curved top") {
                    "model.layers.sand.vp.gradient.x=0.25"});
   for (const double x : {0.0, 123.0, 450.0, 888.0, 1000.0}) {
     const double top = physics::depth_at(survey.model.layers[1].top.view(), x).value;
-    CHECK(speed(survey, x, top + 40) == Approx(1820 + x / 4).epsilon(1e-12));
+    CHECK(speed(survey, x, top + 40) == Approx(1820 + x / 4).epsilon(fit_rounding));
   }
   CHECK(survey.model.layers[0].blocks.size() == 1);
 }
@@ -54,8 +58,8 @@ TEST_CASE_FIXTURE(Desk, "a field need be valid only inside its layer") {
                                                                 : 2000; },
       ", smooth: 20");
   const survey::Survey survey = open(basin, {"model.layers.sand.vp=" + sand});
-  CHECK(speed(survey, 555, 155.5) == Approx(2000).epsilon(1e-12));
-  CHECK(speed(survey, 555, 299.9) == Approx(2000).epsilon(1e-12));
+  CHECK(speed(survey, 555, 155.5) == Approx(2000).epsilon(fit_rounding));
+  CHECK(speed(survey, 555, 299.9) == Approx(2000).epsilon(fit_rounding));
 }
 
 TEST_CASE_FIXTURE(Desk, "a crop has the values of the whole") {
@@ -65,10 +69,10 @@ TEST_CASE_FIXTURE(Desk, "a crop has the values of the whole") {
   CHECK(all.model.width == 1000);
   CHECK(part.model.layers[0].blocks[0].vp.grid->x.count < 80);
   for (const double x : {50.0, 177.0, 305.0})
-    CHECK(speed(part, x, 100) == Approx(speed(all, x, 100)).epsilon(1e-12));
+    CHECK(speed(part, x, 100) == Approx(speed(all, x, 100)).epsilon(fit_rounding));
   CHECK(part.model.picture->x().origin == 50);
   CHECK(part.model.picture->x().last() == 310);
-  CHECK(column_of(*part.model.picture, 3)[10] == Approx(speed(all, 80, 100)).epsilon(1e-12));
+  CHECK(column_of(*part.model.picture, 3)[10] == Approx(speed(all, 80, 100)).epsilon(fit_rounding));
 }
 
 TEST_CASE_FIXTURE(Desk, "the picture of a grid is its nodes") {
@@ -94,7 +98,7 @@ TEST_CASE_FIXTURE(Desk, "a formula is sampled from edge to edge") {
   const survey::Survey survey = open(box, {"model.vp={formula: 2000 + x*z/1000, spacing: 30}"});
   CHECK(survey.model.picture->x().count == 35);
   CHECK(survey.model.picture->z().last() == Approx(500));
-  CHECK(speed(survey, 995, 495) == Approx(2492.525).epsilon(1e-12));
+  CHECK(speed(survey, 995, 495) == Approx(2492.525).epsilon(fit_rounding));
 }
 
 TEST_CASE_FIXTURE(Desk, "topography is cut at the top edge, with nothing pictured above it") {
@@ -139,21 +143,21 @@ TEST_CASE_FIXTURE(Desk, "a 1-D earth, flat and flattened") {
         open("units: km\nmodel: {file: e.nd, x: [0, 9000], z: [15, 5000], earth: " + earth +
              "}\nshots: {x: [0, 1], z: {interface: moho}}\nreceivers: {x: 0, z: {interface: cmb}}");
     CHECK(survey.model.formations == std::vector<std::string>{"layer1", "mantle", "layer3"});
-    CHECK(survey.shots.z[0] == Approx(30).epsilon(1e-12));
+    CHECK(survey.shots.z[0] == Approx(30).epsilon(fit_rounding));
     CHECK(survey.model.layers[survey.receivers_of(0).at(0).layer].formation == 2);
     double error = 0;
     for (double z = 31; z <= 5000; z += 7) {
       const double want = z < 1000 ? 8 + 3 * (z - 30) / 970 : z < 3000 ? 10 + z / 1000 : 5 + z / 1000;
       error = std::max(error, std::abs(speed(survey, 5, z) / want - 1));
     }
-    CHECK(error < 1e-9);
+    CHECK(error < flattening_error);
     CHECK(speed(survey, 5, 4000, Wave::s) == 0);
     CHECK(model::sample(survey.model.block_at(0, 0).density, 0, 0).value == Approx(2700));
     CHECK(model::sample(survey.model.block_at(0, 0).quality, 0, 0).value == Approx(200));
     CHECK(column_of(*survey.model.picture, 0).back() == Approx(10));
   }
   const std::string sphere = "model: {file: e.nd, x: [0, 9e6], earth: spherical}\nshots: {x: 0, z: 0}\n";
-  CHECK(speed(open(sphere), 0, 5.99e6) == Approx(10990).epsilon(1e-9));
+  CHECK(speed(open(sphere), 0, 5.99e6) == Approx(10990).epsilon(flattening_error));
   CHECK(
       refusal(sphere + "phases: [{events: [{reflect: cmb}]}]", {"model.z=[0, 3e6]"}).find("widen model.z") !=
       std::string::npos);

@@ -8,6 +8,7 @@
 #include "input/trees.hpp"
 #include "model/formation_ranges.hpp"
 #include "model/reflector.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -15,6 +16,12 @@ namespace {
 using physics::Wave;
 using Point = Vec<double, 3>;
 using Values = std::vector<double>;
+
+constexpr double place_rounding = 1e-9;  ///< m: rounding in double, through a change of units and of frame
+/// A share: the error of a resampled layer at its top, far from its kinks.
+constexpr double resampled_speed = 1e-9;
+/// A share of the vertical time: resampling rounds the profile's kinks.
+constexpr double resampled_time = 1e-6;
 
 const std::string cube =
     "model: {x: [0, 1000], y: [200, 1000], z: [0, 500], vp: 2000}\nshots: {x: 100, y: 300, z: 0}\n";
@@ -119,7 +126,7 @@ TEST_CASE("patches, wells and moving spreads") {
     const std::vector<survey::Station> inside = desk.open(dome + "receivers: " + spread).receivers_of(0);
     REQUIRE(inside.size() == 2);
     CHECK(inside[1].index == 3);
-    CHECK(norm(inside[1].at<3>() - Point{120, 200, 40}) < 1e-9);
+    CHECK(norm(inside[1].at<3>() - Point{120, 200, 40}) < place_rounding);
   }
 }
 
@@ -174,8 +181,8 @@ TEST_CASE("a 1-D earth and a profile are the same at every x and y") {
   const survey::Survey survey =
       desk.open("units: km\nmodel: {file: e.nd, x: [0, 900], y: [0, 700]}\nshots: {x: 0, y: 0, z: 0}");
   REQUIRE(survey.model.layer_count() == 2);
-  CHECK(vp_at(survey, {800, 3, 22.5}) == doctest::Approx(6.25).epsilon(1e-12));
-  CHECK(vp_at(survey, {1, 600, 35}) == doctest::Approx(8).epsilon(1e-9));
+  CHECK(vp_at(survey, {800, 3, 22.5}) == doctest::Approx(6.25).epsilon(fit_rounding));
+  CHECK(vp_at(survey, {1, 600, 35}) == doctest::Approx(8).epsilon(resampled_speed));
   double time = 0;
   for (int i = 0; i < 8200; ++i) time += 0.05 / vp_at(survey, {5, 5, 0.05 * (i + 0.5)});
   const auto leg = [](double thickness, double upper, double lower) {
@@ -183,7 +190,7 @@ TEST_CASE("a 1-D earth and a profile are the same at every x and y") {
   };
   CHECK(std::abs(time / (leg(10, 5, 6) + leg(25, 6, 6.5) + leg(85, 8, 8.05) + leg(90, 8.05, 8.3) +
                          leg(200, 8.3, 9)) -
-                 1) < 1e-6);
+                 1) < resampled_time);
 
   desk.write("log.csv", "depth,vp\n0,1500\n200,2500\n500,2800\n");
   const survey::Survey logged =

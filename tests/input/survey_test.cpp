@@ -2,6 +2,7 @@
 
 #include "input/desk.hpp"
 #include "input/sequence.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -38,7 +39,7 @@ TEST_CASE_FIXTURE(Desk, "the defaults") {
   CHECK(survey.trace.step == 0.001);
   CHECK(survey.trace.ray_spacing == 10);
   CHECK(survey.output.paths->interval == 0.001);
-  CHECK(survey.model.velocity(Wave::s, 0, {5, 5}) == Approx(2000 / std::sqrt(3)).epsilon(1e-15));
+  CHECK(survey.model.velocity(Wave::s, 0, {5, 5}) == Approx(2000 / std::sqrt(3)).epsilon(last_places));
   CHECK(open(box + "phases: [{name: SS, wave: S, events: [{reflect: surface}]}]").trace.max_time == 3);
 }
 

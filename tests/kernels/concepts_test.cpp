@@ -8,6 +8,9 @@
 namespace raytrace::gradient {
 namespace {
 
+constexpr double step_error = 1e-9;  ///< a share: what RK4's 5 ms steps leave in a time, a place or the drift
+constexpr double layered_error = 1e-8;  ///< a share: the same for either stepper, with a hit on an interface
+
 TEST_CASE("in elliptical rock times are those of isotropic rock that is squeezed sideways") {
   constexpr double stretch = 1.3;
   constexpr double epsilon = (stretch * stretch - 1) / 2;
@@ -18,8 +21,8 @@ TEST_CASE("in elliptical rock times are those of isotropic rock that is squeezed
                    kernels::EndJob<double, 2>{{launches.data()}, rows.ends()}, launches.size());
   for (std::size_t i = 0; i < launches.size(); ++i) {
     const Vec<double, 2> end = rows.at(i);
-    CHECK(rows.t[i] == near(time_to({shot.x + (end.x - shot.x) / stretch, end.z}), 1e-9));
-    CHECK(rows.drift[i] < 1e-9);
+    CHECK(rows.t[i] == near(time_to({shot.x + (end.x - shot.x) / stretch, end.z}), step_error));
+    CHECK(rows.drift[i] < step_error);
   }
 }
 
@@ -39,9 +42,9 @@ void check_two_layers(const Stepper& stepper) {
   const double run = (cosine(v0) - cosine(v0 + g * TwoLayers::depth)) / (p * g);
   const double down = time_to({shot.x + run, TwoLayers::depth});
   const double below = (box_size.z - TwoLayers::depth) / cosine(TwoLayers::basement) / TwoLayers::basement;
-  CHECK(rows.t[0] == near(down + below, 1e-8));
-  CHECK(rows.t[1] == near(2 * down, 1e-8));
-  CHECK(rows.at(1).x == near(shot.x + 2 * run, 1e-8));
+  CHECK(rows.t[0] == near(down + below, layered_error));
+  CHECK(rows.t[1] == near(2 * down, layered_error));
+  CHECK(rows.at(1).x == near(shot.x + 2 * run, layered_error));
   CHECK(rows.at(2).z == TwoLayers::depth);
 }
 
@@ -109,12 +112,12 @@ TEST_CASE("in three dimensions a ray keeps to the plane of its azimuth, and is t
 
   const double range = 2 * v0 / g / std::tan(60 * radians_per_degree);
   CHECK(end.status[0] == physics::Status::top);
-  CHECK(end.at(0).x == near(-range / 2, 1e-9));
-  CHECK(end.at(0).y == near(-range * std::sqrt(0.75), 1e-9));
+  CHECK(end.at(0).x == near(-range / 2, step_error));
+  CHECK(end.at(0).y == near(-range * std::sqrt(0.75), step_error));
   REQUIRE(count == 15);
   for (int i = 0; i < count; ++i) {
     const Vec<double, 3> at = samples.at(i);
-    CHECK(samples.t[i] == near(time_to({shot.x + std::hypot(at.x, at.y), at.z}), 1e-9));
+    CHECK(samples.t[i] == near(time_to({shot.x + std::hypot(at.x, at.y), at.z}), step_error));
   }
 }
 

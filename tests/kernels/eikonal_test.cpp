@@ -13,6 +13,13 @@ using namespace raytrace::kernels;
 
 namespace {
 
+constexpr double fine_rms = 1e-4;       ///< of the time across: the solver's error on 20 cells
+constexpr double path_slowness = 0.01;  ///< a path's direction comes from the slope of the lattice's times
+/// In times of about 5: a source 1e6 away gives a front that is plane to this.
+constexpr double plane_front = 1e-6;
+/// In those times: the reference samples a triangle at hundredths of its sides.
+constexpr double sampling_step = 1e-2;
+
 /// A cube or a square of uncut cells, in which the velocity goes from 1 at the top to 2 at the bottom.
 template <int D>
 class GradedBox {
@@ -117,7 +124,7 @@ template <int D>
 void check_box() {
   using Box = GradedBox<D>;
   const Box coarse(10, Box::all(3.37)), fine(20, Box::all(6.37));
-  CHECK(fine.rms_error() < 1e-4);
+  CHECK(fine.rms_error() < fine_rms);
   CHECK(coarse.rms_error() > 3 * fine.rms_error());
 
   // In a vertical gradient, a ray keeps its horizontal slowness.
@@ -129,7 +136,7 @@ void check_box() {
   CHECK_FALSE(trail.is_lost);
   CHECK(horizontal(trail.heading) / fine.velocity(target) ==
         doctest::Approx(horizontal(normalised(chord)) / fine.velocity(Box::all(6.37) + chord / 2))
-            .epsilon(0.01));
+            .epsilon(path_slowness));
 }
 
 }  // namespace
@@ -163,7 +170,7 @@ TEST_CASE("the quickest path from a triangle is the least over all its points") 
       }
     }
     const double found = IsotropicFront<3>::quickest(wave, {1}, from_source, norm(from_source)).end_time;
-    CHECK(found <= least + 1e-6);
-    CHECK(found > least - 1e-2);  // the search's own step
+    CHECK(found <= least + plane_front);
+    CHECK(found > least - sampling_step);
   }
 }

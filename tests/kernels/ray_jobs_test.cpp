@@ -3,11 +3,15 @@
 #include "gradient.hpp"
 #include "kernels/expand_patches.hpp"
 #include "near.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::gradient {
 namespace {
 
 using physics::Status;
+
+constexpr double short_step_error = 1e-10;  ///< a share of the time: what RK4's 4 ms steps leave
+constexpr double long_step_error = 1e-9;    ///< the same for samples within 10 ms steps
 
 TEST_CASE_TEMPLATE("rays end on time, exactly on an edge or at their stop, however they are paused", T, float,
                    double) {
@@ -24,7 +28,7 @@ TEST_CASE_TEMPLATE("rays end on time, exactly on an edge or at their stop, howev
   int steps_by_time = 0;
   for (std::size_t i = 0; i < launches.size(); ++i) {
     const Vec<double, 2> end = rows.at(i);
-    CHECK(rows.t[i] == near(time_to(end), 1e-10 + 4 * epsilon<T>));
+    CHECK(rows.t[i] == near(time_to(end), short_step_error + 4 * epsilon<T>));
     const Status expected = end.z == 0            ? Status::top
                             : end.z == box_size.z ? Status::bottom
                             : end.x == 0          ? Status::left
@@ -61,8 +65,8 @@ TEST_CASE("even samples are the same in a ray's own rows and through any window 
   trace_into({.columns = whole.ends().points, .capacity = samples, .counts = counts.data()});
   CHECK(counts == std::vector(3, samples));
   for (int row = 0; row < 3 * samples; ++row) {
-    CHECK(whole.t[row] == near(0.025 * (row % samples), 1e-15));
-    CHECK(time_to(whole.at(row)) == near(whole.t[row], 1e-9));
+    CHECK(whole.t[row] == near(0.025 * (row % samples), last_places));
+    CHECK(time_to(whole.at(row)) == near(whole.t[row], long_step_error));
   }
 
   const std::vector<std::int64_t> starts = {0, samples, 2 * samples};
@@ -119,7 +123,7 @@ TEST_CASE("a path's length goes to the cells that it crosses, and none to those 
   REQUIRE(diagonal.size() == 3);
   for (int i = 0; i < 3; ++i) {
     CHECK(diagonal[i].cell == 4 * i);
-    CHECK(diagonal[i].length == near(std::sqrt(2) * (i < 2 ? 1 : 0.5), 1e-14));
+    CHECK(diagonal[i].length == near(std::sqrt(2) * (i < 2 ? 1 : 0.5), formula_rounding));
   }
   CHECK(visits_of<2>({1, 0.5}, {0.5, 0.5}).at(0).cell == 0);  // from an edge, only the cell that it goes into
   CHECK(visits_of<2>({1, 0.5}, {1.5, 0.5}).at(0).cell == 3);
@@ -131,7 +135,7 @@ TEST_CASE("a path's length goes to the cells that it crosses, and none to those 
     length += visit.length;
   }
   CHECK(cells == std::vector{2, 11, 10, 19, 22, 21});
-  CHECK(length == near(3, 1e-14));
+  CHECK(length == near(3, formula_rounding));
 }
 
 TEST_CASE("a grid's patches are its spline") {

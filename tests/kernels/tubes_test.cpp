@@ -6,11 +6,23 @@
 #include "kernels/passes.hpp"
 #include "kernels/rays/shooting_job.hpp"
 #include "near.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::kernels {
 namespace {
 
 using physics::Status;
+
+constexpr double point_rounding = 1e-3;   ///< m: a fan's points are floats, whose last place at 4 km is 5e-4
+constexpr double curvature_error = 1e-4;  ///< 1/s: bounds the error of a stored curvature times the velocity
+constexpr double guessed_angle = 1e-3;    ///< degrees: a candidate is interpolated across a tube of 2 degrees
+constexpr double guessed_time = 1e-3;     ///< s: likewise
+constexpr double aimed_angle = 1e-6;      ///< a share: above the angle that wanted_miss spans
+/// A share: a miss changes the time abreast only to second order, which leaves the steps.
+constexpr double aimed_time = 1e-10;
+constexpr double node_angle = 0.01;   ///< degrees: a node's angle is interpolated across the same tube
+constexpr double front_error = 0.01;  ///< m: the error of a curve between two rays, where the chord's is 1.4
+constexpr double round_figure = 0.1;  ///< a share: for a figure that only sets the scene
 
 constexpr SearchLengths lengths = {.ray_spacing = 100, .resolution = 0.08F};
 
@@ -72,17 +84,19 @@ TEST_CASE("a fan's points lie on their ray, with the tube's width per radian") {
     const RayPoint& point = traced.points[i];
     const double t = min(0.02 * i, 0.51);
     CHECK(point.t == static_cast<float>(t));
-    CHECK(norm(vec_cast<double>(point.position) - point_on_ray(40, t)) < 1e-3);
+    CHECK(norm(vec_cast<double>(point.position) - point_on_ray(40, t)) < point_rounding);
     CHECK(point.Q ==
-          near(norm(point_on_ray(40.001, t) - point_on_ray(39.999, t)) / (0.002 * radians_per_degree), 1e-6));
-    CHECK(point.curvature * gradient::v0 == near(gradient::g * std::sin(40 * radians_per_degree), 1e-4));
+          near(norm(point_on_ray(40.001, t) - point_on_ray(39.999, t)) / (0.002 * radians_per_degree),
+               float_rounding));
+    CHECK(point.curvature * gradient::v0 ==
+          near(gradient::g * std::sin(40 * radians_per_degree), curvature_error));
     CHECK(point.ends_ray() == (i == 26));
   }
 }
 
 TEST_CASE("a tube is split by how far its rays part") {
   // At 0.8 s these rays are about 39 m apart for each degree.
-  CHECK(norm(point_on_ray(41, 0.8) - point_on_ray(40, 0.8)) == near(39, 0.1));
+  CHECK(norm(point_on_ray(41, 0.8) - point_on_ray(40, 0.8)) == near(39, round_figure));
   CHECK(TracedTube(40, 42, 0.8).verdict().pieces == 1);
   CHECK(TracedTube(40, 44, 0.8).verdict().pieces == 2);
   CHECK(TracedTube(40, 53, 0.8).verdict().pieces == JudgeTubes::most_pieces);
@@ -139,8 +153,8 @@ TEST_CASE("a receiver in a tube gets one candidate, and shooting brings that ont
   CHECK(traced.candidates_for(point_on_ray(42.3, 0.6)).empty());
   std::vector<Candidate> candidates = traced.candidates_for(point_on_ray(41.3, 0.613));
   REQUIRE(candidates.size() == 1);
-  CHECK(abs(candidates[0].parameter - 41.3) < 1e-3);
-  CHECK(abs(candidates[0].time - 0.613) < 1e-3);
+  CHECK(abs(candidates[0].parameter - 41.3) < guessed_angle);
+  CHECK(abs(candidates[0].time - 0.613) < guessed_time);
   CHECK((candidates[0].receiver.index == 7 && candidates[0].bracket.exists()));
 
   Aim aim = {};
@@ -153,8 +167,8 @@ TEST_CASE("a receiver in a tube gets one candidate, and shooting brings that ont
   }
   CHECK(rounds <= 3);
   CHECK(aim.best.miss <= wanted_miss * aim.best.length());
-  CHECK(aim.best.time_abreast() == near(0.613, 1e-10));
-  CHECK(aim.best.parameter == near(41.3, 1e-6));
+  CHECK(aim.best.time_abreast() == near(0.613, aimed_time));
+  CHECK(aim.best.parameter == near(41.3, aimed_angle));
 }
 
 TEST_CASE("a tube gives its arrival once to each node in it, and to no other") {
@@ -176,9 +190,9 @@ TEST_CASE("a tube gives its arrival once to each node in it, and to no other") {
   for (int i = 0; i < shares; ++i)
     GridTubes<>{&traced.fan, &traced.tube, lengths, tables, {}, 0.8, {}, shares}(i);
   CHECK(counts == std::array{1U, 0U});
-  CHECK(TableEntry::value(entries[0]) == near(0.5, 1e-6));
+  CHECK(TableEntry::value(entries[0]) == near(0.5, float_rounding));
   CHECK(std::isnan(TableEntry::value(entries[1])));
-  CHECK(abs(TableEntry::value(entries[2]) - 40.7) < 0.01);
+  CHECK(abs(TableEntry::value(entries[2]) - 40.7) < node_angle);
   CHECK(TableEntry::pack(1, 9) < TableEntry::pack(2, -9));
 }
 
@@ -190,8 +204,8 @@ TEST_CASE("a ray that starts between two points of a circular wavefront starts o
   physics::Launch<2> launch;
   const RayPoint a = on_circle(20), b = on_circle(26);
   start_on({a.position, a.slowness, b.position, b.slowness}, 0.5, launch);
-  CHECK(abs(norm(launch.position) - 1000) < 0.01);  // the chord is 1.4 short
-  CHECK(launch.angle == near(23, 1e-6));
+  CHECK(abs(norm(launch.position) - 1000) < front_error);
+  CHECK(launch.angle == near(23, float_rounding));
 }
 
 }  // namespace

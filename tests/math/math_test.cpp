@@ -6,9 +6,14 @@
 #include "math/patch.hpp"
 #include "math/ruler.hpp"
 #include "near.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace {
 namespace {
+
+constexpr int root_roundings = 200;  ///< epsilons: roots as close as 0.1 magnify the rounding of their cubic
+constexpr double double_root = 1e-10;  ///< at a near-double root the slope is 2e-5, which magnifies rounding
+constexpr double difference_error = 1e-6;  ///< of differences over h = 1e-4: their rounding, over h squared
 
 TEST_CASE("a vector is made from all its components, and depth is its last") {
   static_assert(!std::is_constructible_v<Vec<double, 3>, double, double>);
@@ -19,7 +24,7 @@ TEST_CASE("a vector is made from all its components, and depth is its last") {
   CHECK(norm(v) == 7);
   CHECK(taxicab_norm(v) == 11);
   CHECK(dot(v, 2 * v - v / 2) == 1.5 * 49);
-  CHECK(norm(normalised(v)) == near(1, 1e-15));
+  CHECK(norm(normalised(v)) == near(1, last_places));
   CHECK(cross(Vec<double, 2>(3, 4), {0, 1}) == 3);  // the normal of a ray that goes down is +x
 }
 
@@ -45,15 +50,15 @@ TEST_CASE_TEMPLATE("a gap closes at its first falling root", T, float, double) {
     const T b = a + apart(random);
     const T c = b + apart(random);
     CAPTURE(trial);
-    CHECK(first_closing(with_roots<T>(-9, a, b, c), T(0)) == near(a, 200 * epsilon<T>));
+    CHECK(first_closing(with_roots<T>(-9, a, b, c), T(0)) == near(a, root_roundings * epsilon<T>));
     const T second = first_closing(with_roots<T>(9, -a, b, c), T(0));
-    CHECK(second == near(b < 1 ? b : huge<T>, 200 * epsilon<T>));
+    CHECK(second == near(b < 1 ? b : huge<T>, root_roundings * epsilon<T>));
   }
 }
 
 TEST_CASE("a dip between the ends closes a gap unless it stays within the slack") {
   const Cubic<double> dip = {0.25 - 1e-10, -1, 1, 0};  // (u - 1/2)^2 - 1e-10
-  CHECK(first_closing(dip, 1e-11) == near(0.5 - 1e-5, 1e-10));
+  CHECK(first_closing(dip, 1e-11) == near(0.5 - 1e-5, double_root));
   CHECK(first_closing(dip, 1e-9) == huge<double>);
   CHECK(first_closing(dip, 0.0, 0.6) == huge<double>);
   CHECK(first_closing(dip, 0.0, 0.0, 0.4) == huge<double>);
@@ -64,7 +69,7 @@ TEST_CASE("a gap that starts shut counts only when it is closing") {
   CHECK(first_closing<double>({0, 0, -1, 0}, 0) == 0);
   CHECK(first_closing<double>({0, 0, 0, 0}, 0) == huge<double>);
   CHECK(first_closing<double>({-1e-9, 1, 0, 0}, 0) == huge<double>);
-  CHECK(first_closing<double>({0, 1, -4, 0}, 0) == near(0.25, 1e-14));
+  CHECK(first_closing<double>({0, 1, -4, 0}, 0) == near(0.25, formula_rounding));
 }
 
 TEST_CASE("a ruler counts the marks passed, whatever it was told of their spacing") {
@@ -101,13 +106,16 @@ TEST_CASE("a patch is the B-spline surface of its coefficients, with its derivat
   Patch<double> patch = coefficients;
   bspline_to_powers(patch, {1 / dx, 1 / dz});
   const Sample<double, 2> got = evaluate(patch, {u, w});
-  CHECK(got.value == near(surface(0, 0), 1e-14));
-  CHECK(got.gradient.x == near((surface(1, 0) - surface(-1, 0)) / (2 * h), 1e-6));
-  CHECK(got.gradient.z == near((surface(0, 1) - surface(0, -1)) / (2 * h), 1e-6));
-  CHECK(got.hessian.xx == near((surface(1, 0) - 2 * surface(0, 0) + surface(-1, 0)) / (h * h), 1e-6));
-  CHECK(got.hessian.zz == near((surface(0, 1) - 2 * surface(0, 0) + surface(0, -1)) / (h * h), 1e-6));
+  CHECK(got.value == near(surface(0, 0), formula_rounding));
+  CHECK(got.gradient.x == near((surface(1, 0) - surface(-1, 0)) / (2 * h), difference_error));
+  CHECK(got.gradient.z == near((surface(0, 1) - surface(0, -1)) / (2 * h), difference_error));
+  CHECK(got.hessian.xx ==
+        near((surface(1, 0) - 2 * surface(0, 0) + surface(-1, 0)) / (h * h), difference_error));
+  CHECK(got.hessian.zz ==
+        near((surface(0, 1) - 2 * surface(0, 0) + surface(0, -1)) / (h * h), difference_error));
   CHECK(got.hessian.xz ==
-        near((surface(1, 1) - surface(1, -1) - surface(-1, 1) + surface(-1, -1)) / (4 * h * h), 1e-6));
+        near((surface(1, 1) - surface(1, -1) - surface(-1, 1) + surface(-1, -1)) / (4 * h * h),
+             difference_error));
 }
 
 }  // namespace

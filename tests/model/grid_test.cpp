@@ -8,11 +8,16 @@
 #include "model/nodes.hpp"
 #include "model/smoothing.hpp"
 #include "model/spline.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::model {
 namespace {
 
 using Function = std::function<double(double x, double z)>;
+
+constexpr double rough_fit = 1e-9;       ///< m/s: the rounding of a fit to rough values of some thousands
+constexpr double plane_fit = 1e-10;      ///< m/s: the same for a plane
+constexpr double gaussian_error = 1e-5;  ///< a share: the recursive filter is a Gaussian to 6e-6 of its peak
 
 Grid sampled(const Axis& x, const Axis& z, const Function& function) {
   Grid grid(x, z, false);
@@ -80,7 +85,7 @@ TEST_CASE("the not-a-knot spline gives back a polynomial of the degree that its 
       };
       const Function polynomial = [&](double x, double z) { return along(x, columns) * along(z, rows); };
       const Grid grid = sampled({columns, -0.5, 0.05}, {rows, 0.25, 0.2}, polynomial);
-      CHECK(misfit(fitted(grid, Interpolation::spline), polynomial, 3) < 1e-12);
+      CHECK(misfit(fitted(grid, Interpolation::spline), polynomial, 3) < fit_rounding);
     }
   }
 }
@@ -88,17 +93,17 @@ TEST_CASE("the not-a-knot spline gives back a polynomial of the degree that its 
 TEST_CASE("the spline passes through rough nodes") {
   const Grid grid = noise({45, 0, 1}, {37, 0, 1});
   const Function node = [&](double x, double z) { return grid.at(std::lround(x), std::lround(z)); };
-  CHECK(misfit(fitted(grid, Interpolation::spline), node, 1) < 1e-9);
+  CHECK(misfit(fitted(grid, Interpolation::spline), node, 1) < rough_fit);
 }
 
 TEST_CASE("the B-spline gives back a linear field and never overshoots") {
   const Function plane = [](double x, double z) { return 2000 + 0.25 * x + 0.5 * z; };
-  CHECK(misfit(fitted(sampled({9, 0, 40}, {2, 0, 25}, plane), Interpolation::bspline), plane, 4) < 1e-10);
+  CHECK(misfit(fitted(sampled({9, 0, 40}, {2, 0, 25}, plane), Interpolation::bspline), plane, 4) < plane_fit);
 
   constexpr double rock = 6000, air = 340;
   const Grid step = sampled({9, 0, 1}, {9, 0, 1}, [=](double x, double z) { return x + z < 1 ? rock : air; });
   const Function middle = [=](double, double) { return (rock + air) / 2; };
-  CHECK(misfit(fitted(step, Interpolation::bspline), middle, 5) <= (rock - air) / 2 + 1e-9);
+  CHECK(misfit(fitted(step, Interpolation::bspline), middle, 5) <= (rock - air) / 2 + rough_fit);
 }
 
 TEST_CASE("smoothing is convolution with a Gaussian, from far under a cell to far past the grid") {
@@ -112,8 +117,8 @@ TEST_CASE("smoothing is convolution with a Gaussian, from far under a cell to fa
     const Function node = [&](double i, double k) { return rough.at(std::lround(i), std::lround(k)); };
     const Function slowness = [&](double i, double k) { return 1 / node(i, k); };
     for (const auto& [ix, iz] : {std::pair(0, 0), {29, 18}, {14, 9}, {1, 17}, {29, 3}}) {
-      CHECK(std::abs(values.at(ix, iz) / convolved(node, rough, sigma, ix, iz) - 1) < 1e-5);
-      CHECK(std::abs(slownesses.at(ix, iz) * convolved(slowness, rough, sigma, ix, iz) - 1) < 1e-5);
+      CHECK(std::abs(values.at(ix, iz) / convolved(node, rough, sigma, ix, iz) - 1) < gaussian_error);
+      CHECK(std::abs(slownesses.at(ix, iz) * convolved(slowness, rough, sigma, ix, iz) - 1) < gaussian_error);
     }
   }
 }
@@ -146,7 +151,7 @@ TEST_CASE("a large grid is fitted where it lies, in float32") {
   const Field field = fitted(std::move(grid), Interpolation::spline);
   CHECK(field.view.data == data);
   CHECK(field.view.storage == physics::Storage::bspline32);
-  CHECK(sample(field, 1999.5, 5.5).value == doctest::Approx(3000).epsilon(1e-6));
+  CHECK(sample(field, 1999.5, 5.5).value == doctest::Approx(3000).epsilon(float_rounding));
 }
 
 TEST_CASE("cropping keeps the nodes where they were") {

@@ -8,11 +8,19 @@
 #include "model/scales.hpp"
 #include "model/spline.hpp"
 #include "model/top.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::model {
 namespace {
 
 using doctest::Approx;
+
+constexpr double depth_rounding = 1e-9;  ///< m: the rounding of a cubic at depths of some hundreds
+constexpr double crossing_error = 1e-8;  ///< m: the same where pieces are cut at the crossings of two tops
+constexpr double sampled_gap = 0.01;     ///< m: how far samples 0.25 m apart may pass over the least gap
+constexpr double dip_radius = 0.004;     ///< the bowl is below 0 only within sqrt(1e-5) of its centre
+/// A share: scales are measured at points, which miss the sinusoid's extremes.
+constexpr double sampled_scale = 1e-3;
 
 Model model_of(double width, double height, const std::vector<Top>& tops,
                const Field& vp = constant_field(1)) {
@@ -43,7 +51,7 @@ TEST_CASE("a spline top is a line through two nodes, a parabola through three, a
     for (const double at : x) z.push_back(value_at(curve, at));
     const Top top = top_through(x, z, Shape::spline, 1000);
     for (int at = 0; at <= 1000; at += 50)
-      CHECK(depth_at(top, at) == Approx(value_at(curve, at)).epsilon(1e-12));
+      CHECK(depth_at(top, at) == Approx(value_at(curve, at)).epsilon(fit_rounding));
     CHECK(top.kink == 0);
   }
 }
@@ -75,7 +83,7 @@ TEST_CASE("a top stays as near its chords as bend and kink promise") {
       excess = std::max(
           excess, std::abs(depth_at(top, left + along * run) - line) - (top.bend * run + top.kink) * run);
     }
-    CHECK(excess < 1e-9);
+    CHECK(excess < depth_rounding);
   }
 }
 
@@ -92,16 +100,16 @@ TEST_CASE("the least gap and the deeper of two tops agree with a fine sampling")
       least = std::min(least, depth_at(b, x) - depth_at(a, x));
       error = std::max(error, std::abs(depth_at(deeper, x) - std::max(depth_at(a, x), depth_at(b, x))));
     }
-    CHECK(least_thickness(a, b).size <= least + 1e-9);
-    CHECK(least_thickness(a, b).size > least - 0.01);
-    CHECK(error < 1e-8);
+    CHECK(least_thickness(a, b).size <= least + depth_rounding);
+    CHECK(least_thickness(a, b).size > least - sampled_gap);
+    CHECK(error < crossing_error);
   }
 }
 
 TEST_CASE("a piece's crossings and turning points are found to rounding, far from the origin") {
   // (u - 1000)(u - 2000)(u - 6000) / 1e9 + 7, which turns at u = 3000 -+ sqrt(7e6 / 3).
   const CurvePiece cubic = {50'000, 58'000, -5, 20e-3, -9e-6, 1e-9};
-  const auto near = [](double x) { return Approx(x).epsilon(1e-14); };
+  const auto near = [](double x) { return Approx(x).epsilon(formula_rounding); };
   const std::vector<double> found = crossings(cubic, 7);
   REQUIRE(found.size() == 3);
   CHECK(found[0] == near(51'000));
@@ -156,7 +164,7 @@ TEST_CASE("a dip is found however narrow, and only inside the layer") {
   CHECK_FALSE(find_dip(bowl(-1e-3), Region(model, 0)));
   const std::optional<Spot> dip = find_dip(bowl(-1e-5), Region(model, 1));
   REQUIRE(dip);
-  CHECK(std::hypot(dip->x - 3.3, dip->z - 4.6) < 0.004);
+  CHECK(std::hypot(dip->x - 3.3, dip->z - 4.6) < dip_radius);
 
   StopRequest stop;
   stop.make();
@@ -170,10 +178,10 @@ TEST_CASE("the scales of a sinusoid") {
   const Field half = scaled_field(spline_field(std::move(grid)), 0.5);
   const Scales scales =
       measure(model_of(1000, 1000, {flat_top(0, 1000)}, half), physics::Wave::p, {.threads = 2});
-  CHECK(scales.slowest == Approx(1000).epsilon(1e-3));
-  CHECK(scales.fastest == Approx(2000).epsilon(1e-3));
-  CHECK(scales.steepest == Approx(5).epsilon(1e-3));
-  CHECK(scales.finest == Approx(100 * std::sqrt(2)).epsilon(1e-3));
+  CHECK(scales.slowest == Approx(1000).epsilon(sampled_scale));
+  CHECK(scales.fastest == Approx(2000).epsilon(sampled_scale));
+  CHECK(scales.steepest == Approx(5).epsilon(sampled_scale));
+  CHECK(scales.finest == Approx(100 * std::sqrt(2)).epsilon(sampled_scale));
 }
 
 }  // namespace

@@ -9,11 +9,21 @@
 #include "model/smoothing.hpp"
 #include "model/spline.hpp"
 #include "model/volumes.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::model {
 namespace {
 
 using Point = Vec<double, 3>;
+
+constexpr double cubic_fit = 1e-11;       ///< the rounding of a fit along three axes, to values of some tens
+constexpr double hung_fit = 1e-10;        ///< m/s: the same for values of some hundreds
+constexpr double bound_rounding = 1e-12;  ///< m: the rounding of a depth of some tens
+constexpr double bound_slack = 0.02;      ///< m: the bounds' slack, and what the samples miss of the extremes
+/// A share: the recursive filter errs by 6e-6 of its peak along each axis.
+constexpr double gaussian_error_3d = 1e-4;
+constexpr double damping_error = 2e-5;  ///< m: that error along two axes, on a wave of 1 m
+constexpr double dip_radius_3d = 0.4;   ///< m: the bowl is below 0 only within sqrt(0.1) of its centre
 
 Grid volume_of(const Axis& x, const Axis& y, const Axis& z, const std::function<double(Point)>& value) {
   Grid grid(x, y, z, true);
@@ -58,7 +68,7 @@ TEST_CASE("a volume's spline gives back a tricubic, cropped or not") {
   CHECK(spline_at_node(grid, 1, 2, 3) == doctest::Approx(cubic({grid.x.at(1), grid.y.at(2), grid.z.at(3)})));
   const Volume volume = spline_volume(std::move(grid));
   for (const Point point : {Point{0.13, 0.77, 1.41}, Point{-0.5, 2.2, 2.5}, Point{2.4, 0.5, 1.9}})
-    CHECK(std::abs(volume.at(point) - cubic(point)) < 1e-11);
+    CHECK(std::abs(volume.at(point) - cubic(point)) < cubic_fit);
 }
 
 TEST_CASE("smoothing a spike gives the Gaussian of three dimensions") {
@@ -67,8 +77,9 @@ TEST_CASE("smoothing a spike gives the Gaussian of three dimensions") {
                         [](Point p) { return norm(p) == 0 ? 1 / 3.0 : 0; });
   smooth(grid, sigma, Smoothed::values, {.threads = 2});
   const double peak = std::pow(2 * pi * sigma * sigma, -1.5);
-  CHECK(grid.at(20, 13, 16) == doctest::Approx(peak).scale(0).epsilon(1e-4));
-  CHECK(grid.at(23, 15, 18) == doctest::Approx(peak * std::exp(-(9 + 16 + 9) / 32.0)).scale(0).epsilon(1e-4));
+  CHECK(grid.at(20, 13, 16) == doctest::Approx(peak).scale(0).epsilon(gaussian_error_3d));
+  CHECK(grid.at(23, 15, 18) ==
+        doctest::Approx(peak * std::exp(-(9 + 16 + 9) / 32.0)).scale(0).epsilon(gaussian_error_3d));
 }
 
 TEST_CASE("bad nodes of a volume take the nearest good value down, then along y, then along x") {
@@ -83,7 +94,7 @@ TEST_CASE("bad nodes of a volume take the nearest good value down, then along y,
 TEST_CASE("a linear volume has no gradient along a level axis, to the last bit") {
   const Sample<double, 3> s =
       physics::sample(linear_volume(block(), 1500.1, {0.1, 0, 0.7}).view, {33.3, 71.7, 12.9});
-  CHECK(s.value == doctest::Approx(1500.1 + 3.33 + 0.7 * 12.9).epsilon(1e-14));
+  CHECK(s.value == doctest::Approx(1500.1 + 3.33 + 0.7 * 12.9).epsilon(formula_rounding));
   CHECK(s.gradient.y == 0);
 }
 
@@ -92,7 +103,7 @@ TEST_CASE("a gradient below a surface follows it") {
       surface_of([](double x, double y) { return 20 + 5 * std::sin(x / 20) * std::cos(y / 15); });
   const Volume volume = volume_below(block(), top, 100, {0.1, -0.2, 2});
   for (const Point p : {Point{13, 27, 30}, Point{99, 1, 55}})
-    CHECK(std::abs(volume.at(p) - (100 + 0.1 * p.x - 0.2 * p.y + 2 * (p.z - top.at(p.x, p.y)))) < 1e-10);
+    CHECK(std::abs(volume.at(p) - (100 + 0.1 * p.x - 0.2 * p.y + 2 * (p.z - top.at(p.x, p.y)))) < hung_fit);
 }
 
 TEST_CASE("a rough surface's bounds hold, and are tight") {
@@ -108,9 +119,9 @@ TEST_CASE("a rough surface's bounds hold, and are tight") {
       steepest = std::max(steepest, norm(s.gradient));
     }
   }
-  CHECK(depths.low >= surface.shallowest - 1e-12);
-  CHECK(depths.high <= surface.deepest + 1e-12);
-  CHECK(surface.deepest - surface.shallowest < depths.length() + 0.02);
+  CHECK(depths.low >= surface.shallowest - bound_rounding);
+  CHECK(depths.high <= surface.deepest + bound_rounding);
+  CHECK(surface.deepest - surface.shallowest < depths.length() + bound_slack);
   CHECK(steepest <= surface.steepest);
   CHECK(steepest > surface.steepest / 3);
 }
@@ -136,7 +147,7 @@ TEST_CASE("smoothing keeps a surface's plane, and damps a wave as a Gaussian doe
     smooth_depths(grid, sigma, {});
     const double damping = std::exp(-square(sigma) * (square(pi / 50) + square(pi / 80)) / 2);
     for (const int i : {0, 1, 12, 49})
-      CHECK(std::abs(grid.at(i, 3) - plane(2 * i, 12) - damping * wave(2 * i, 12)) < 2e-5);
+      CHECK(std::abs(grid.at(i, 3) - plane(2 * i, 12) - damping * wave(2 * i, 12)) < damping_error);
   }
 }
 
@@ -174,7 +185,7 @@ TEST_CASE("a dip between a volume's nodes is found only if it is in the layer") 
   model.layers3d.push_back({plane_surface(25, {0.1, 0}, map_of(model)), 1});
   const std::optional<Spot> dip = find_dip(bowl(-0.1), Region3d(model, 1));
   REQUIRE(dip);
-  CHECK(norm(Point{dip->x, dip->y, dip->z} - Point{43, 26, 35}) < 0.4);
+  CHECK(norm(Point{dip->x, dip->y, dip->z} - Point{43, 26, 35}) < dip_radius_3d);
   CHECK(!find_dip(bowl(0.1), Region3d(model, 1)));
   CHECK(!find_dip(bowl(-0.1), Region3d(model, 0)));
 }

@@ -5,12 +5,17 @@
 #include "physics/laws/isotropic.hpp"
 #include "physics/laws/transversely_isotropic.hpp"
 #include "physics/laws/vertical_axis.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::physics {
 namespace {
 
 using Tilted = TransverselyIsotropic<2>;
 using Plane = Vec<double, 2>;
+
+constexpr double difference_error = 1e-8;  ///< of central differences over h = 1e-5: their terms in h squared
+constexpr double found_slowness = 1e-9;    ///< of a slowness near 0.3: what the iteration for it leaves
+
 constexpr double p_wave = 1, sv_wave = -1;
 
 /// Rock in which every parameter has a gradient, so that the ray equations have all their terms.
@@ -46,7 +51,7 @@ TEST_CASE("phase speeds are the roots of the Christoffel matrix, about an axis t
     const auto rock = GradedShale{0.3, -0.1, 25}.at({}, sign);
     for (int angle = -180; angle < 180; angle += 7) {
       CHECK(square(Tilted::phase_speed(rock, direction_of(angle))) ==
-            near(squared_phase_speed(rock.sheet(), angle - 25), 1e-14));
+            near(squared_phase_speed(rock.sheet(), angle - 25), formula_rounding));
     }
   }
 }
@@ -64,9 +69,9 @@ TEST_CASE("the ray equations are the derivatives of the Hamiltonian") {
       for (const Plane& way : {Plane(1, 0), Plane(0, 1)}) {
         const Plane d = h * way;
         CHECK(dot(rate.position, way) ==
-              near((hamiltonian({}, p + d) - hamiltonian({}, p - d)) / (2 * h), 1e-8));
+              near((hamiltonian({}, p + d) - hamiltonian({}, p - d)) / (2 * h), difference_error));
         CHECK(dot(rate.slowness, way) ==
-              near((hamiltonian(-1.0 * d, p) - hamiltonian(d, p)) / (2 * h), 1e-8));
+              near((hamiltonian(-1.0 * d, p) - hamiltonian(d, p)) / (2 * h), difference_error));
       }
     }
   }
@@ -80,10 +85,10 @@ TEST_CASE("with no anisotropy the law is the isotropic one, whatever the tilt") 
         Dynamic<double>::at_point_source({}, direction_of(50) / speed.value, 1 / speed.value);
     ray.Q = 0.4;
     const Dynamic<double> got = Tilted::rate(ray, rock), wanted = Isotropic<2>::rate(ray, speed);
-    CHECK(norm(got.position - wanted.position) < 1e-14);
-    CHECK(norm(got.slowness - wanted.slowness) < 1e-14);
-    CHECK(got.Q == near(wanted.Q, 1e-14));
-    CHECK(got.P == near(wanted.P, 1e-14));
+    CHECK(norm(got.position - wanted.position) < formula_rounding);
+    CHECK(norm(got.slowness - wanted.slowness) < formula_rounding);
+    CHECK(got.Q == near(wanted.Q, formula_rounding));
+    CHECK(got.P == near(wanted.P, formula_rounding));
   }
 }
 
@@ -93,16 +98,18 @@ TEST_CASE("the law for a vertical axis is the general one") {
   general.axis = {Sample<double, 2>{0}, Sample<double, 2>{1}};
   const VerticalAxis::Rock<double> special = {general.vp, general.epsilon, general.delta, 0.25};
   const Kinematic<double, 2> ray = {{}, {0.2, 0.25}};
-  CHECK(norm(VerticalAxis::rate(ray, special).position - Tilted::rate(ray, general).position) < 1e-14);
-  CHECK(norm(VerticalAxis::rate(ray, special).slowness - Tilted::rate(ray, general).slowness) < 1e-14);
+  CHECK(norm(VerticalAxis::rate(ray, special).position - Tilted::rate(ray, general).position) <
+        formula_rounding);
+  CHECK(norm(VerticalAxis::rate(ray, special).slowness - Tilted::rate(ray, general).slowness) <
+        formula_rounding);
 }
 
 TEST_CASE("the time along a ray's own direction is that of its group velocity") {
   const Sheet<double, 2> sheet = GradedShale{0.4, -0.1, 25}.at({}, p_wave).sheet();
   for (int angle = -180; angle < 180; angle += 11) {
     const Plane slowness = direction_of(angle) / std::sqrt(sheet.level(direction_of(angle)));
-    CHECK(sheet.time_along(sheet.velocity(slowness)) == near(1, 1e-13));
-    CHECK(norm(sheet.slowness_toward(sheet.velocity(slowness)) - slowness) < 1e-9);
+    CHECK(sheet.time_along(sheet.velocity(slowness)) == near(1, sum_rounding));
+    CHECK(norm(sheet.slowness_toward(sheet.velocity(slowness)) - slowness) < found_slowness);
   }
 }
 
@@ -124,7 +131,7 @@ TEST_CASE("Snell's law keeps the tangential slowness, sends the energy away, and
     Plane slowness = incident;
     if (Tilted::refract(slowness, Plane(0, 1), before, after, side)) {
       CHECK(slowness.x == incident.x);
-      CHECK(after.sheet().level(slowness) == near(1, 1e-13));
+      CHECK(after.sheet().level(slowness) == near(1, sum_rounding));
       CHECK(side * after.sheet().velocity(slowness).z > 0);
     } else {
       ++refused;
@@ -139,9 +146,9 @@ TEST_CASE("Snell's law keeps the tangential slowness, sends the energy away, and
 TEST_CASE("the sine and cosine of a field are true over two turns either way") {
   for (int degrees = -720; degrees <= 720; degrees += 9) {
     const SineAndCosine<double, 2> of({1.0 * degrees, {1, 0}});
-    CHECK(of.sine.value == near(direction_of(degrees).x, 1e-15));
-    CHECK(of.cosine.value == near(direction_of(degrees).z, 1e-15));
-    CHECK(of.cosine.gradient.x == near(-radians_per_degree * direction_of(degrees).x, 1e-15));
+    CHECK(of.sine.value == near(direction_of(degrees).x, last_places));
+    CHECK(of.cosine.value == near(direction_of(degrees).z, last_places));
+    CHECK(of.cosine.gradient.x == near(-radians_per_degree * direction_of(degrees).x, last_places));
   }
 }
 

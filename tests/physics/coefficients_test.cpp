@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "physics/scatter/coefficients.hpp"
+#include "tolerances.hpp"
 
 using namespace raytrace;
 using namespace raytrace::physics;
@@ -14,6 +15,9 @@ using namespace raytrace::physics;
 namespace {
 
 using C = std::complex<double>;
+
+/// A share: rounding, which strong contrasts and grazing angles magnify.
+constexpr double contact_rounding = 1e-9;
 
 constexpr Elastic vacuum = {0, 0, 0};
 constexpr Elastic water = {1500, 0, 1000};
@@ -96,10 +100,10 @@ TEST_CASE("the waves at a contact meet its boundary conditions") {
       for (int i = 0; i < 4; ++i) jump[i] -= way * contact.of(branch) * unit[i];
     }
     const double impedance = contact.here.density * contact.here.vp;
-    if (contact.here.vs > 0 && contact.beyond.vs > 0) CHECK(std::abs(jump[0]) < 1e-9);
-    if (contact.beyond.density > 0) CHECK(std::abs(jump[1]) < 1e-9);
-    CHECK(std::abs(jump[2]) < 1e-9 * impedance);
-    CHECK(std::abs(jump[3]) < 1e-9 * impedance);
+    if (contact.here.vs > 0 && contact.beyond.vs > 0) CHECK(std::abs(jump[0]) < contact_rounding);
+    if (contact.beyond.density > 0) CHECK(std::abs(jump[1]) < contact_rounding);
+    CHECK(std::abs(jump[2]) < contact_rounding * impedance);
+    CHECK(std::abs(jump[3]) < contact_rounding * impedance);
   }
 }
 
@@ -109,7 +113,8 @@ TEST_CASE("a contact neither makes nor loses energy") {
     for (const Branch branch : contact.branches()) {
       leaving += std::norm(contact.of(branch)) * flux(contact.side(branch), branch.wave, contact.p);
     }
-    CHECK(leaving == doctest::Approx(flux(contact.here, contact.incident, contact.p)).epsilon(1e-9));
+    CHECK(leaving ==
+          doctest::Approx(flux(contact.here, contact.incident, contact.p)).epsilon(contact_rounding));
   }
 }
 
@@ -122,7 +127,7 @@ TEST_CASE("coefficients are reciprocal") {
                             branch.wave, contact.p};
       const double in = flux(contact.here, contact.incident, contact.p);
       CHECK(std::abs(contact.of(branch) * out - back.of({contact.incident, branch.reflected}) * in) <
-            1e-9 * (in + out));
+            contact_rounding * (in + out));
     }
   }
 }
@@ -154,8 +159,8 @@ TEST_CASE("grazing waves pass equal media untouched, and are wholly reflected by
     for (const Wave wave : {Wave::p, Wave::s}) {
       if (speed(medium, wave) == 0) continue;
       const double p = 1 / speed(medium, wave);
-      CHECK(std::abs(standard(coefficient(medium, medium, p, wave, wave, false)) - 1.0) < 1e-9);
-      CHECK(modulus(coefficient(medium, medium, p, wave, wave, true)) < 1e-9);
+      CHECK(std::abs(standard(coefficient(medium, medium, p, wave, wave, false)) - 1.0) < contact_rounding);
+      CHECK(modulus(coefficient(medium, medium, p, wave, wave, true)) < contact_rounding);
       for (const Elastic& other : {granite, water, vacuum}) {
         CHECK(modulus(coefficient(medium, other, p, wave, wave, true)) == doctest::Approx(1));
       }
@@ -197,7 +202,7 @@ TEST_CASE("a chain's motion is continuous across a welded interface, whichever w
             const double side = branch.reflected ? -1 : 1;
             jump -= side * along_x(contact.side(branch), branch.wave, side * way, after);
           }
-          CHECK(std::abs(jump) < 1e-12);
+          CHECK(std::abs(jump) < fit_rounding);
         }
       }
     }

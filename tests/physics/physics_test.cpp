@@ -6,11 +6,17 @@
 #include "physics/launch.hpp"
 #include "physics/laws/isotropic.hpp"
 #include "physics/scatter/phase_matching.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::physics {
 namespace {
 
 using Law2 = Isotropic<2>;
+
+constexpr double ratio_error = 0.1;   ///< a share: what terms of higher order add to a ratio of errors
+constexpr double order_error = 0.03;  ///< the same, for its logarithm
+/// Of central differences over h = 1e-5, between rays that have their own errors.
+constexpr double paraxial_error = 1e-7;
 
 TEST_CASE("directions are exact at right angles and true between them") {
   constexpr Vec<double, 2> axes[] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
@@ -19,8 +25,8 @@ TEST_CASE("directions are exact at right angles and true between them") {
     CHECK(direction_of(90.0 * quarter).z == axes[(quarter + 8) % 4].z);
   }
   for (int i = -100; i <= 100; ++i) {
-    CHECK(direction_of(7.5 * i).x == near(std::sin(7.5 * i * radians_per_degree), 1e-14));
-    CHECK(direction_of(7.5 * i).z == near(std::cos(7.5 * i * radians_per_degree), 1e-14));
+    CHECK(direction_of(7.5 * i).x == near(std::sin(7.5 * i * radians_per_degree), formula_rounding));
+    CHECK(direction_of(7.5 * i).z == near(std::cos(7.5 * i * radians_per_degree), formula_rounding));
   }
   CHECK(principal_angle(-180) == 180);
   CHECK(principal_angle(540) == 180);
@@ -37,8 +43,8 @@ TEST_CASE("Snell's law holds up to the critical angle, and past it leaves the ra
     Vec<double, 2> ray = meeting_at(incidence);
     REQUIRE(Law2::refract(ray, basis, {2}, {4}, 1.0));
     const double leaving = std::asin(2 * std::sin(incidence * radians_per_degree));
-    CHECK(std::atan2(ray.x, ray.z) == near(leaving - 20 * radians_per_degree, 1e-12));
-    CHECK(norm(ray) == near(0.25, 1e-14));
+    CHECK(std::atan2(ray.x, ray.z) == near(leaving - 20 * radians_per_degree, fit_rounding));
+    CHECK(norm(ray) == near(0.25, formula_rounding));
   }
   Vec<double, 2> ray = meeting_at(30.01);
   CHECK_FALSE(Law2::refract(ray, basis, {2}, {4}, 1.0));
@@ -77,7 +83,7 @@ TEST_CASE("RK4 is of fourth order") {
     return norm(rock.advance(rock.shoot(0.6), 1, steps).position -
                 rock.advance(rock.shoot(0.6), 1, 2000).position);
   };
-  CHECK(error(20) / error(40) == near(16, 0.1));
+  CHECK(error(20) / error(40) == near(16, ratio_error));
 }
 
 constexpr DormandPrince dormand_prince = {.tolerance = 1, .size = 1};
@@ -98,7 +104,7 @@ TEST_CASE("Dormand-Prince is of fifth order on a circular ray") {
             }).at(1);
     return norm(ray.position - end);
   };
-  CHECK(std::log2(error(40) / error(80)) == near(5, 0.03));
+  CHECK(std::log2(error(40) / error(80)) == near(5, order_error));
 }
 
 TEST_CASE("over one step its interpolant errs as the fifth power, and its estimate is above the error") {
@@ -111,8 +117,9 @@ TEST_CASE("over one step its interpolant errs as the fifth power, and its estima
     return norm(step_of(time).at(share).position - rock.advance(rock.shoot(0.6), share * time).position);
   };
   for (const double share : {0.2, 0.5, 0.8})
-    CHECK(std::log2(error(0.02, share) / error(0.01, share)) == near(5, 0.03));
-  CHECK(std::log2(norm(step_of(0.02).error.position) / norm(step_of(0.01).error.position)) == near(5, 0.03));
+    CHECK(std::log2(error(0.02, share) / error(0.01, share)) == near(5, order_error));
+  CHECK(std::log2(norm(step_of(0.02).error.position) / norm(step_of(0.01).error.position)) ==
+        near(5, order_error));
   CHECK(norm(step_of(0.1).error.position) > error(0.1, 1));
 }
 
@@ -127,10 +134,10 @@ TEST_CASE("RK4's clock stops on time, and keeps count through parts of steps") {
   stepper.stop_at(clock, 0.35);
   stepper.spend(clock, step, 0.04);
   CHECK_FALSE(stepper.between_steps(clock));
-  CHECK(stepper.time(clock) == near(0.24, 1e-15));
+  CHECK(stepper.time(clock) == near(0.24, last_places));
   stepper.spend(clock, step, stepper.time_left_in_step(clock));
   CHECK((stepper.between_steps(clock) && clock.steps == 3));
-  CHECK(stepper.time_left_in_step(clock) == near(0.05, 1e-15));
+  CHECK(stepper.time_left_in_step(clock) == near(0.05, last_places));
   stepper.spend(clock, step, 0.05);
   CHECK(stepper.time_left_in_step(clock) == 0);
 }
@@ -160,8 +167,8 @@ TEST_CASE("past a curved interface the paraxial ray is the difference of neighbo
       const auto left = past_interface(radians - h, upper, after, side);
       const auto right = past_interface(radians + h, upper, after, side);
       const Vec<double, 2> along = normalised(ray.slowness);
-      CHECK(ray.Q == near(cross(right.position - left.position, along) / (2 * h), 1e-7));
-      CHECK(ray.P == near(cross(right.slowness - left.slowness, along) / (2 * h), 1e-7));
+      CHECK(ray.Q == near(cross(right.position - left.position, along) / (2 * h), paraxial_error));
+      CHECK(ray.P == near(cross(right.slowness - left.slowness, along) / (2 * h), paraxial_error));
     }
   }
 }

@@ -8,11 +8,20 @@
 #include "math/fourier.hpp"
 #include "products/ground_motion.hpp"
 #include "products/seismogram.hpp"
+#include "tolerances.hpp"
 
 using namespace raytrace;
 using namespace raytrace::products;
 
 namespace {
+
+constexpr double plain_pulse = 1e-6;       ///< of the peak: what the manual promises for a Ricker pulse
+constexpr double attenuated_pulse = 1e-4;  ///< and for an attenuated one
+constexpr double forerunner = 1e-6;        ///< of the tail's energy: what counts as none ahead of the pulse
+constexpr double at_samples = 2e-6;        ///< of the peak: a sampled wavelet's error at its own samples
+constexpr double found_peak = 1e-3;        ///< Hz: the peak frequency is estimated from the samples
+constexpr double peak_share = 0.01;        ///< the same, as a share, for a wavelet with a mean
+constexpr double found_highest = 0.2;  ///< Hz: it is read off a sampled spectrum, and 2.5 is a round figure
 
 constexpr double interval = 0.004;
 constexpr double frequency = 20;
@@ -65,14 +74,14 @@ TEST_CASE("plain pulses add up as Ricker wavelets, between samples and past the 
       const double a = std::min(square(pi * frequency * (i * interval - pulse.time)), 1e3);
       sum += pulse.amplitude.re * (1 - 2 * a) * std::exp(-a);
     }
-    CHECK(std::abs(trace[i] - sum) < 1e-6);
+    CHECK(std::abs(trace[i] - sum) < plain_pulse);
   }
 }
 
 TEST_CASE("a phase shift is applied to every frequency, and its tails do not wrap round") {
   for (const Complex<double> amplitude : {Complex<double>{0, -1}, {-0.6, 0.8}, {1, 1e-3}}) {
-    CHECK(worst_error({0.2017, amplitude}) < 1e-6);
-    CHECK(worst_error({2.85, amplitude}) < 1e-6);
+    CHECK(worst_error({0.2017, amplitude}) < plain_pulse);
+    CHECK(worst_error({2.85, amplitude}) < plain_pulse);
   }
 }
 
@@ -80,7 +89,7 @@ TEST_CASE("attenuated pulses match their spectrum") {
   for (const double t_star : {1e-5, 0.0013, 0.01, 0.037, 0.2, 0.9}) {
     const double peak = std::pow(1 + pi * frequency * t_star / 3, -3);
     CAPTURE(t_star);
-    CHECK(worst_error({1.1111, {0.6, -0.8}, t_star}) < 1e-4 * peak);
+    CHECK(worst_error({1.1111, {0.6, -0.8}, t_star}) < attenuated_pulse * peak);
   }
 }
 
@@ -91,7 +100,7 @@ TEST_CASE("attenuation is causal: the pulse has a tail but no forerunner") {
     for (int i = from; i < to; ++i) sum += square<double>(trace[i]);
     return sum;
   };
-  CHECK(energy(0, 220) < 1e-6 * energy(280, samples));
+  CHECK(energy(0, 220) < forerunner * energy(280, samples));
 }
 
 TEST_CASE("the chirp transform is the plain sum, for any step") {
@@ -102,7 +111,7 @@ TEST_CASE("the chirp transform is the plain sum, for any step") {
       Complex<double> sum = {0, 0};
       for (std::size_t n = 0; n < values.size(); ++n)
         sum = sum + values[n] * turned_by(0.0371 * double(k * n));
-      CHECK(modulus(sums[k] - sum) < 1e-13);
+      CHECK(modulus(sums[k] - sum) < sum_rounding);
     }
   }
 }
@@ -114,8 +123,8 @@ TEST_CASE("a sampled Ricker wavelet draws what the Ricker does, with any phase a
     values.push_back((1 - 2 * a) * std::exp(-a));
   }
   survey::Wavelet wavelet = survey::Wavelet::sampled(-0.09, 0.003, values);
-  CHECK(std::abs(wavelet.peak_frequency - frequency) < 1e-3);
-  CHECK(std::abs(wavelet.highest_frequency - 2.5 * frequency) < 0.2);
+  CHECK(std::abs(wavelet.peak_frequency - frequency) < found_peak);
+  CHECK(std::abs(wavelet.highest_frequency - 2.5 * frequency) < found_highest);
   CHECK(!wavelet.rings());
   for (const double t_star : {0.0, 0.0013, 0.037, 0.9}) {
     for (const double time : {0.0031, 1.1111, 2.85}) {
@@ -156,7 +165,7 @@ TEST_CASE("the slow tail of a wavelet with a mean does not wrap round, attenuate
   std::vector<double> values;
   for (int i = 0; i <= 120; ++i) values.push_back(std::exp(-square((0.001 * i - delay) / width)));
   const survey::Wavelet wavelet = survey::Wavelet::sampled(0, 0.001, values);
-  CHECK(wavelet.peak_frequency == doctest::Approx(1 / (pi * width * std::sqrt(2 * pi))).epsilon(0.01));
+  CHECK(wavelet.peak_frequency == doctest::Approx(1 / (pi * width * std::sqrt(2 * pi))).epsilon(peak_share));
   for (const double t_star : {0.0, 0.004, 0.1}) {
     for (const double time : {0.1, 2.7, 20.0}) {
       const std::vector<float> trace = draw(wavelet, {time, {0.6, -0.8}, t_star}, samples);
@@ -183,7 +192,7 @@ TEST_CASE("the curve through a wavelet's samples passes through them, however ro
   CHECK(wavelet.rings());
   const std::vector<float> trace = draw(wavelet, {100 * interval, {1, 0}}, samples);
   for (int i = 0; i < samples; ++i)
-    CHECK(std::abs(trace[i] - (i >= 100 && i < 105 ? values[i - 100] : 0)) < 2e-6);
+    CHECK(std::abs(trace[i] - (i >= 100 && i < 105 ? values[i - 100] : 0)) < at_samples);
 }
 
 TEST_CASE("a head wave is left out") {

@@ -20,6 +20,10 @@ using namespace raytrace;
 
 namespace {
 
+/// Cells: between a formation's pieces and its thickness, summed at samples.
+constexpr double area_error = 0.5;
+constexpr double warp_rounding = 5e-7;  ///< a share: a few roundings, in the bound that rules faces out
+
 constexpr double spacing = 20;
 constexpr const char* dipping_bed =
     "layers: [{vp: 1200}, {vp: 2500, top: {value: 33, gradient: {x: 0.2, y: -0.05}}}]";
@@ -122,7 +126,7 @@ TEST_CASE("pieces and plain cells fill each formation, and are no more than was 
         wanted[formation] += thickness * model.width / samples / square(spacing);
       }
     }
-    for (const auto& [formation, area] : wanted) CHECK(std::abs(areas[formation] - area) < 0.5);  // cells
+    for (const auto& [formation, area] : wanted) CHECK(std::abs(areas[formation] - area) < area_error);
     CHECK(std::ssize(arrays.pieces) <= survey::lattice_size(model, spacing).pieces);
   }
 }
@@ -147,5 +151,5 @@ TEST_CASE("a warp that shares out a cut node's faces finds the time that one thr
   float worst = 0;
   for (int node = 0; node < cut_nodes; ++node)
     worst = std::max(worst, std::abs(update.cut<kernels::Warp>(node) / update.cut<kernels::Alone>(node) - 1));
-  CHECK(worst < 5e-7);  // a few roundings, in the bound that rules faces out
+  CHECK(worst < warp_rounding);
 }

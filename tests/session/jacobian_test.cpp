@@ -6,6 +6,7 @@
 #include "input/trees.hpp"
 #include "session/inversion_surveys.hpp"
 #include "session/runner.hpp"
+#include "tolerances.hpp"
 
 namespace raytrace::session {
 namespace {
@@ -73,7 +74,7 @@ void check_jacobian(const std::string& yaml, std::size_t arrivals) {
       CAPTURE(row);
       CHECK(std::abs(predicted - difference) < allowed_share * scale);
       // Scaling all of vp scales the time.
-      CHECK(-sum == doctest::Approx(here.at("arrivals/t").as<double>()[row]).epsilon(1e-6));
+      CHECK(-sum == doctest::Approx(here.at("arrivals/t").as<double>()[row]).epsilon(float_rounding));
     }
   }
 }
