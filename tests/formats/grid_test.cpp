@@ -3,15 +3,10 @@
 #include <cmath>
 
 #include "formats/support.hpp"
+#include "npy_file.hpp"
 
 namespace raytrace::formats {
 namespace {
-
-std::string npy(const std::string& type, const std::string& shape, bool fortran, const std::string& data) {
-  const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n", type,
-                                         fortran ? "True" : "False", shape);
-  return std::string("\x93NUMPY\x01\0", 8) + bytes_of<std::uint16_t>(header.size()) + header + data;
-}
 
 std::string listed(const std::vector<double>& values, std::size_t across, std::string_view separator = " ") {
   std::string lines;

@@ -4,6 +4,7 @@
 
 #include "input/desk.hpp"
 #include "input/trees.hpp"
+#include "npy_file.hpp"
 
 namespace raytrace::input {
 namespace {
@@ -37,10 +38,8 @@ bool same_vp(const survey::Survey& a, const survey::Survey& b) {
 }
 
 std::string npy_of(const formats::Array& array) {
-  const std::string header = fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}\n",
-                                         array.strides[1], array.shape[0], array.shape[1]);
-  return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header +
-         std::string(static_cast<const char*>(array.data), array.shape[0] * array.strides[0]);
+  return npy(fmt::format("<f{}", array.strides[1]), fmt::format("({}, {})", array.shape[0], array.shape[1]),
+             false, std::string(static_cast<const char*>(array.data), array.shape[0] * array.strides[0]));
 }
 
 TEST_CASE_TEMPLATE("an array gives the model that a NumPy file of it gives", T, float, double) {
