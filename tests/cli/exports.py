@@ -9,6 +9,9 @@ import pytest
 
 from harness import raytrace
 
+SEGY_TIME = 1e-6  # seconds: the unit of SEG-Y's sample interval
+
+
 SEGY_PLACES = [
     "SourceX",
     "SourceY",
@@ -42,9 +45,7 @@ def as_segy(result):
     segyio = pytest.importorskip("segyio")
     with segyio.open("out.sgy", ignore_geometry=True) as file:
         assert b"RAYTRACE" in file.text[0]
-        np.testing.assert_allclose(
-            file.samples / 1000, result["seismograms/t"], atol=1e-6
-        )  # its unit is 1 us
+        np.testing.assert_allclose(file.samples / 1000, result["seismograms/t"], atol=SEGY_TIME)
         fields = {name: file.attributes(number)[:] for name, number in segyio.tracefield.keys.items()}
         scalar = fields["SourceGroupScalar"][0]
         for name in SEGY_PLACES:

@@ -13,6 +13,9 @@ from harness import (
     write_survey,
 )
 
+SAME_RMS = 1e-9  # a share: float64 sums of the same residuals, in another order
+
+
 BOX = {"x": [0, 100], "z": [0, 200]}
 WELLS = {"shots": {"x": 0, "z": evenly(5, 195, 16)}, "receivers": {"x": 100, "z": evenly(5, 195, 16)}}
 SLOW_BODY = {"formula": "2000 - 200*exp(-((x-50)^2 + (z-80)^2)/20^2)", "spacing": 2}
@@ -55,6 +58,6 @@ def assert_descends_to_target(result):
     assert 0.8 < chi2[-1] <= 1 < chi2[-2]
     assert (np.diff(result["inversion/smoothing"][1:]) <= 0).all()
     assert_allclose(
-        result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=1e-9
+        result["inversion/rms"][-1], np.sqrt(np.nanmean(result["residuals/residual"] ** 2)), rtol=SAME_RMS
     )
     assert "warning" not in result.log

@@ -13,6 +13,7 @@ NODES = np.linspace(0, WIDTH, 5)
 SAME_TIME = 2e-5  # seconds: a search may accept a ray that passes 3 cm from its receiver
 SAME_RAY = [1e-6, 1e-5, 0.1]  # its time, and the degrees at which it leaves and arrives
 SOLVER_SHARE, SOLVER_TIME = 2e-3, 1e-3  # the eikonal solver may be late by this share, plus these seconds
+ON_TOP = 1e-6  # metres: above the rounding of a path's sample on a top, and below a station's least gap
 
 PHASES = [
     phase(name="direct"),
@@ -96,7 +97,7 @@ def meets_again(earth, result, row, kind):
     crossing, so it is of the phase from one end only."""
     path = result.samples(row, of="arrivals")
     gap = path["z"] - earth.depth(2, path["x"])
-    on = abs(gap) < 1e-6
+    on = abs(gap) < ON_TOP
     if kind == REFLECTED:
         return len(set(path["t"][1:-1][on[1:-1]])) > 1
     side = np.sign(gap[~on])

@@ -6,7 +6,6 @@ import pytest
 from harness import trace
 from scenes import box, graded, job, layered, parabola, phase, points
 from theory import (
-    ARRIVAL_TIME,
     GRANITE,
     SAND,
     SHALE,
@@ -22,8 +21,21 @@ from theory import (
     roots,
     time_in_gradient,
 )
+from tolerances import (
+    AIMED_TIME,
+    AMPLITUDE_SHARE,
+    ARRIVAL_PLACE,
+    ARRIVAL_SHARE,
+    ARRIVAL_TIME,
+    SPREADING_SHARE,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+# 1/m: where a coefficient is 0, as a conversion's at zero offset, a share means nothing.
+NULL_AMPLITUDE = 1e-7
+T_STAR_SHARE = 1e-4  # bounds the error of integrating 1/Q over the steps
+
 
 LAND = [SHALE, SAND, GRANITE], [0, 500, 1200]
 SEA = [WATER, SHALE, GRANITE], [0, 400, 1100]
@@ -51,8 +63,8 @@ def test_chains_of_events_on_both_sides_of_the_critical_angles(stack, shot_depth
     for i, one in enumerate(phases):
         got, wanted = result.arrivals(phase=i), one.arrivals(offsets)
         assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
-        assert_close(got["spreading"], wanted["spreading"], share=1e-3)
-        assert_close(complex_amplitude(got), wanted["amplitude"], 1e-7, share=2e-3)
+        assert_close(got["spreading"], wanted["spreading"], share=SPREADING_SHARE)
+        assert_close(complex_amplitude(got), wanted["amplitude"], NULL_AMPLITUDE, share=AMPLITUDE_SHARE)
         assert ((got["phase_shift"] > -180) & (got["phase_shift"] <= 180)).all()
         assert not got["kmah"].any()
 
@@ -70,7 +82,7 @@ def test_the_four_waves_that_leave_an_interface_carry_the_energy_that_met_it(inc
         got = result.arrivals(phase=i, receiver=i)
         impedance = one.media[one.layers[-1]].density * one.speeds[-1]
         energy += impedance * (got["amplitude"] * got["spreading"]) ** 2
-    assert_close(energy, [SHALE.density * SHALE.speed(incident)], share=1e-3)
+    assert_close(energy, [SHALE.density * SHALE.speed(incident)], share=SPREADING_SHARE)
 
 
 def over_parabola(hit, curvature, wave, reflected, end_depth):
@@ -113,8 +125,8 @@ def test_a_curved_interface_spreads_or_gathers_the_rays(curvature, reflected, wa
         got = result.arrivals(receiver=i)
         spreading = np.sqrt((b["x"] - a["x"]) / (b["angle"] - a["angle"]) * ray["cosine"] * ray["across"])
         assert_close(got["t"], [ray["t"]], ARRIVAL_TIME)
-        assert_close(got["spreading"], [spreading], share=1e-3)
-        assert_close(complex_amplitude(got), [ray["strength"] / spreading], share=2e-3)
+        assert_close(got["spreading"], [spreading], share=SPREADING_SHARE)
+        assert_close(complex_amplitude(got), [ray["strength"] / spreading], share=AMPLITUDE_SHARE)
 
 
 def test_a_buried_focus_shifts_the_phase_by_minus_90_degrees():
@@ -123,10 +135,12 @@ def test_a_buried_focus_shifts_the_phase_by_minus_90_degrees():
     result = trace(job(model, receivers=points(0, 0), phases=[phase({"reflect": "sand"})]))
     got = result.arrivals()
     assert got["kmah"].tolist() == [0, 0, 1]
-    assert_close(got["bounce_x"][2], 0, 0.05)
+    assert_close(got["bounce_x"][2], 0, ARRIVAL_PLACE)
     spreading = 3000 * np.sqrt(1500 / 1000 - 1)
     assert_close(
-        complex_amplitude(got)[2], -1j * coefficient(SHALE, SAND, 0, "P", "P", True) / spreading, share=1e-3
+        complex_amplitude(got)[2],
+        -1j * coefficient(SHALE, SAND, 0, "P", "P", True) / spreading,
+        share=SPREADING_SHARE,
     )
 
 
@@ -161,7 +175,7 @@ def test_swapping_shot_and_receiver_leaves_the_response_to_a_force_alone():
         (response(0, 1, "vp"), response(1, 2, "vs")),
     ]:
         assert_close(there[0], back[0], ARRIVAL_TIME)
-        assert_close(there[1], back[1], share=2e-3)
+        assert_close(there[1], back[1], share=AMPLITUDE_SHARE)
 
 
 def test_density_and_velocity_at_both_ends_set_the_amplitude():
@@ -170,9 +184,11 @@ def test_density_and_velocity_at_both_ends_set_the_amplitude():
     got = trace(job(model, points(100, 250), receivers=points(1500, z))).arrivals()
     v = 1800 + 0.9 * z
     spreading = v * np.sinh(0.9 * time_in_gradient(np.hypot(1400, z - 250), 2025, v, 0.9)) / 0.9
-    assert_close(got["spreading"], spreading, share=1e-3)
+    assert_close(got["spreading"], spreading, share=SPREADING_SHARE)
     assert_close(
-        complex_amplitude(got), np.sqrt(1900 * 2025 / ((1700 + 0.8 * z) * v)) / spreading, share=1e-3
+        complex_amplitude(got),
+        np.sqrt(1900 * 2025 / ((1700 + 0.8 * z) * v)) / spreading,
+        share=SPREADING_SHARE,
     )
 
 
@@ -183,7 +199,7 @@ def test_a_diving_s_wave_keeps_phase_0_and_does_not_see_an_interface_with_no_con
     got = trace(job(layered(*layers), receivers=points(x, z), phases=[phase(wave="S")])).arrivals()
     v = 1500 + 0.8 * z
     spreading = v * np.sinh(0.8 * time_in_gradient(np.hypot(x, z), 1500, v, 0.8)) / 0.8
-    assert_close(complex_amplitude(got), np.sqrt(1500 / v) / spreading, share=1e-3)
+    assert_close(complex_amplitude(got), np.sqrt(1500 / v) / spreading, share=SPREADING_SHARE)
 
 
 def test_a_surface_bounce_between_two_dives_passes_a_caustic():
@@ -193,8 +209,8 @@ def test_a_surface_bounce_between_two_dives_passes_a_caustic():
     bounce = coefficient(Medium(2000, 1100, 2000), VACUUM, p, "P", "P", True)
     spreading = 4000 / (2000 * p)
     assert got["kmah"].tolist() == [1]
-    assert_close(got["bounce_x"], [2000], 0.05)
-    assert_close(complex_amplitude(got), [-1j * bounce / spreading], share=2e-3)
+    assert_close(got["bounce_x"], [2000], ARRIVAL_PLACE)
+    assert_close(complex_amplitude(got), [-1j * bounce / spreading], share=AMPLITUDE_SHARE)
 
 
 def test_t_star_adds_up_layer_by_layer_and_leaves_the_amplitude_alone():
@@ -202,18 +218,18 @@ def test_t_star_adds_up_layer_by_layer_and_leaves_the_amplitude_alone():
     shale, sand, granite = chain.as_layers()
     survey = job(layered(shale | {"q": 40}, sand, granite | {"q": 5}), receivers=points([200, 1500], 0))
     got, wanted = trace(survey | {"phases": [chain.as_phase("PS")]}).arrivals(), chain.arrivals([200, 1500])
-    assert_close(got["t_star"], wanted["times"] @ [1 / 40, 0, 0, 1 / 40], 1e-6)
-    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=2e-3)
+    assert_close(got["t_star"], wanted["times"] @ [1 / 40, 0, 0, 1 / 40], AIMED_TIME)
+    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=AMPLITUDE_SHARE)
 
 
 def test_t_star_where_q_varies_along_the_ray():
     got = trace(job(box(q=graded(20, 0.1)), receivers=points(1200, 900))).arrivals()
-    assert_close(got["t_star"], [0.75 * np.log(110 / 20) / 90], share=1e-4)
+    assert_close(got["t_star"], [0.75 * np.log(110 / 20) / 90], share=T_STAR_SHARE)
 
 
 def test_unit_distance_is_in_the_survey_s_units():
     model = box(2, x=(0, 2), z=(0, 1))
     got = trace(job(model, receivers=points(1.2, 0.9), units="km")).arrivals()
-    assert_close(got["spreading"], [1.5], share=1e-4)
-    assert_close(got["amplitude"], [1 / 1.5], share=1e-4)
+    assert_close(got["spreading"], [1.5], share=ARRIVAL_SHARE)
+    assert_close(got["amplitude"], [1 / 1.5], share=ARRIVAL_SHARE)
     assert got["t_star"].tolist() == [0]

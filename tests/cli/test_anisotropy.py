@@ -7,6 +7,30 @@ from scipy.optimize import minimize_scalar
 
 from christoffel import SHALE, SILT, plane_wave, straight_rays, straight_time, unit
 from harness import evenly, trace
+from tolerances import (
+    AIMED_AMPLITUDE,
+    AIMED_ANGLE,
+    AIMED_SHARE,
+    AIMING_GOAL,
+    SPREADING_SHARE,
+    TABLE_SPREADING,
+)
+
+FLOAT64_SLOWNESS = 1e-15  # s/m: float64 rounding, some 1e-12 of the slowness
+STRAIGHT_END = 1e-8  # metres: steps are exact in constant rock, which leaves float64 rounding
+QUICK_LAW_PLACE = 2e-3  # metres: the rounding of the quick law, which runs in float32
+STEP_DRIFT = 1e-8  # the share by which the steps take a ray off its slowness surface
+SAME_END = 1e-7  # metres: float64 rounding, between two laws that take the same steps
+SAME_TIME = 1e-9  # a share: likewise, after aiming
+SAME_ZERO = 1e-9  # degrees or 1/m: float64 rounding of a phase shift or an amplitude that may be 0
+DIFFERENCED_AREA = 1e-4  # a share: the error of a tube's area by differences of rays 0.001 degrees apart
+# Seconds, degrees and a share: the eikonal solver's errors in a head wave.
+HEAD_TIME, HEAD_ANGLE, HEAD_SLOWNESS = 3e-4, 2, 0.04
+POLARISATION = 1e-4  # of a unit vector, read from the peaks of float32 traces
+SAME_PRESSURE = 1e-6  # 1/m, a thousandth of the peak: an epsilon of 1e-5 shifts the pulse a little
+COVERAGE_SHARE = 2e-3  # the ray starts 1 m inside the next cell, which takes a few metres of its length
+TABLE_SHARE = 2e-5  # of a node's time, which is interpolated across a ray tube
+
 
 PLANE = {"x": [-2000, 2000], "z": [0, 3000]}
 SPACE = PLANE | {"y": [-1000, 1000]}
@@ -52,8 +76,8 @@ def test_rays_move_at_the_group_velocity(wave, box, azimuth, steps):
     result = trace(survey | ({"azimuths": [10, 250]} if box is SPACE else {}))
     azimuths = result.data.get("rays/azimuth", np.full(9, 90))
     waves = np.array([plane_wave(rock, wave, n) for n in unit(result["rays/angle"], azimuths).T])
-    assert_allclose(vectors(result, "rays", "p"), waves[:, 0], atol=1e-15)
-    assert_allclose(vectors(result, "rays"), [0, 0, 1500] + 0.2 * waves[:, 1], atol=1e-8)
+    assert_allclose(vectors(result, "rays", "p"), waves[:, 0], atol=FLOAT64_SLOWNESS)
+    assert_allclose(vectors(result, "rays"), [0, 0, 1500] + 0.2 * waves[:, 1], atol=STRAIGHT_END)
 
 
 @pytest.mark.parametrize(
@@ -68,8 +92,8 @@ def test_the_quick_law_for_a_vertical_axis_gives_the_rays_of_the_general_one(mor
     survey = {"model": PLANE | grids | more, "shots": {"x": 0, "z": 1000}, "angles": evenly(-170, 170, 18)}
     single = trace(survey | {"trace": {"max_time": 0.3}})
     double = trace(survey | {"trace": {"max_time": 0.3} | DOUBLE})
-    assert 0 < abs(vectors(single, "rays") - vectors(double, "rays")).max() < 2e-3
-    assert double["rays/drift"].max() < 1e-8
+    assert 0 < abs(vectors(single, "rays") - vectors(double, "rays")).max() < QUICK_LAW_PLACE
+    assert double["rays/drift"].max() < STEP_DRIFT
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
@@ -90,11 +114,13 @@ def test_with_no_anisotropy_the_law_gives_the_isotropic_results_to_rounding(box)
 
     plain, general = run({}), run({"epsilon": 1e-18, "tilt": 33})
     assert (plain.statuses == general.statuses).all()
-    assert_allclose(vectors(general, "rays"), vectors(plain, "rays"), atol=1e-7)
+    assert_allclose(vectors(general, "rays"), vectors(plain, "rays"), atol=SAME_END)
     assert set(plain["arrivals/phase"]) == set(range(4 if box is PLANE else 3))
-    assert_allclose(general["arrivals/t"], plain["arrivals/t"], rtol=1e-9)
+    assert_allclose(general["arrivals/t"], plain["arrivals/t"], rtol=SAME_TIME)
     for name in ("spreading", "amplitude", "phase_shift", "kmah"):
-        assert_allclose(general[f"arrivals/{name}"], plain[f"arrivals/{name}"], rtol=1e-5, atol=1e-9)
+        assert_allclose(
+            general[f"arrivals/{name}"], plain[f"arrivals/{name}"], rtol=AIMED_AMPLITUDE, atol=SAME_ZERO
+        )
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
@@ -106,9 +132,9 @@ def test_a_cusp_has_three_arrivals_and_its_reverse_branch_leads_by_a_quarter_per
     for receiver, offset in enumerate(offsets):
         got, want = result.arrivals(receiver=receiver), straight_rays(rock, "S", offset)
         assert len(want) == [1, 3, 1, 3][receiver]
-        assert_allclose(got["t"], [time for time, _ in want], rtol=1e-7)
+        assert_allclose(got["t"], [time for time, _ in want], rtol=AIMING_GOAL)
         assert list(got["kmah"]) == [-1, 0, 0][-len(want) :]
-        assert_allclose(got["phase_shift"], -90 * got["kmah"], atol=1e-9)
+        assert_allclose(got["phase_shift"], -90 * got["kmah"], atol=SAME_ZERO)
         assert_allclose(got["amplitude"], 1 / got["spreading"])
 
 
@@ -134,14 +160,16 @@ def test_spreading_is_the_width_of_the_tube_and_is_the_same_in_the_plane_and_in_
     heading = ends[1, 1] - [rays.samples(4)[axis][-2] for axis in "xyz"]
     area = np.cross(ends[1, 2] - ends[1, 0], ends[2, 1] - ends[0, 1]) @ heading / np.linalg.norm(heading)
     assert_allclose(
-        space["spreading"] ** 2, abs(area) / np.radians(2 * turn) ** 2 / np.sin(np.radians(angle)), 1e-4
+        space["spreading"] ** 2,
+        abs(area) / np.radians(2 * turn) ** 2 / np.sin(np.radians(angle)),
+        DIFFERENCED_AREA,
     )
 
     x = np.linspace(-2000, 2000, 81)
     top = {"x": x.tolist(), "z": (1400 + 0.05 * x - 7.5e-5 * x**2).tolist(), "shape": "spline"}
     plane = arrivals(PLANE, model(top), shot, receiver, phases).arrivals()
-    assert_allclose(plane["t"], space["t"], rtol=1e-6)
-    assert_allclose(plane["spreading"], space["spreading"], rtol=1e-3)
+    assert_allclose(plane["t"], space["t"], rtol=AIMED_SHARE)
+    assert_allclose(plane["spreading"], space["spreading"], rtol=SPREADING_SHARE)
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
@@ -168,9 +196,9 @@ def test_amplitudes_take_the_group_speeds_and_tables_have_them_too(box):
         receiver, vectors(result, "arrivals", "p")[0]
     )
     assert_allclose(
-        result["arrivals/amplitude"], np.sqrt(by_speeds) / result["arrivals/spreading"], rtol=1e-6
+        result["arrivals/amplitude"], np.sqrt(by_speeds) / result["arrivals/spreading"], rtol=AIMED_SHARE
     )
-    for field, within in (("t", 2e-5), ("spreading", 5e-3), ("amplitude", 5e-3)):
+    for field, within in (("t", TABLE_SHARE), ("spreading", TABLE_SPREADING), ("amplitude", TABLE_SPREADING)):
         assert_allclose(
             result[f"tables/strongest/{field}"].flat[0], result[f"arrivals/{field}"][0], rtol=within
         )
@@ -189,7 +217,7 @@ def test_a_conversion_off_a_dipping_plane_under_a_tilted_rock_obeys_fermat():
         return straight_time(rock, "P", bounce - shot) + straight_time(rock, "S", receiver - bounce)
 
     found = np.r_[result["arrivals/bounce_x"], result["arrivals/bounce_y"]]
-    assert_allclose(result["arrivals/t"], [time(found)], rtol=1e-7)
+    assert_allclose(result["arrivals/t"], [time(found)], rtol=AIMING_GOAL)
     assert min(time(found + step) for step in ([1, 0], [-1, 0], [0, 1], [0, -1])) > time(found)
 
 
@@ -199,7 +227,7 @@ def test_the_incidence_is_that_of_the_slowness_and_not_of_the_ray(box):
     layers = [SHALE, {"name": "b", "top": 1000, "vp": 5000}]
     result = arrivals(box, {"layers": layers}, [-1000, 0, 0], [1000, 0, 0], phase("P", {"reflect": "b"}))
     normal = straight_rays(SHALE, "P", [1000, 0, 1000])[0][1]
-    assert_allclose(result["arrivals/incidence"], [np.degrees(np.arccos(normal[2]))], atol=1e-4)
+    assert_allclose(result["arrivals/incidence"], [np.degrees(np.arccos(normal[2]))], atol=AIMED_ANGLE)
 
 
 @pytest.mark.usefixtures("backend")
@@ -222,11 +250,11 @@ def test_a_head_wave_runs_at_the_group_speed_along_its_refractor():
         return minimize_scalar(time, bounds=(end[0] - 900, end[0] + 900), method="bounded").fun
 
     want = leg(ends[0], -1) + leg(ends[1], 1)
-    assert_allclose(rays["arrivals/t"], [want, want], rtol=1e-7)
+    assert_allclose(rays["arrivals/t"], [want, want], rtol=AIMING_GOAL)
     least = trace(survey | {"output": {"arrivals": {"method": "eikonal"}}})
-    assert_allclose(least["arrivals/t"][1:3], want, atol=3e-4)
-    assert_allclose(least["arrivals/angle"][1:3], rays["arrivals/angle"], atol=2)
-    assert_allclose(least["arrivals/px"][1:3], rays["arrivals/px"], rtol=0.04)
+    assert_allclose(least["arrivals/t"][1:3], want, atol=HEAD_TIME)
+    assert_allclose(least["arrivals/angle"][1:3], rays["arrivals/angle"], atol=HEAD_ANGLE)
+    assert_allclose(least["arrivals/px"][1:3], rays["arrivals/px"], rtol=HEAD_SLOWNESS)
 
 
 @pytest.mark.parametrize(("box", "tilt"), [(PLANE, -35), (PLANE, 35), (SPACE, 35)])
@@ -240,7 +268,7 @@ def test_stations_on_boundaries_get_each_ray_once_though_its_slowness_points_acr
     result = arrivals(box, {"layers": layers}, points, points, trace={"max_time": 1.2})
     assert list(result["arrivals/receiver"]) == list(range(6)) * 6
     want = [straight_time(rock, "P", b - a) if (a != b).any() else 0 for a in points for b in points]
-    assert_allclose(result["arrivals/t"], want, rtol=1e-6)
+    assert_allclose(result["arrivals/t"], want, rtol=AIMED_SHARE)
 
 
 @pytest.mark.parametrize("box", [PLANE, SPACE], ids=["2-D", "3-D"])
@@ -304,7 +332,7 @@ def test_the_ground_moves_along_the_eigenvector(box, azimuth, wave):
         return result["seismograms/data"][0, 0, 200] / result["arrivals/amplitude"][0]
 
     motion, want = np.array([peak(axis) for axis in "xyz"]), plane_wave(rock, wave, normal)[2]
-    assert_allclose(motion, np.sign(motion @ want) * want, atol=1e-4)
+    assert_allclose(motion, np.sign(motion @ want) * want, atol=POLARISATION)
     assert motion[{"P": 2, "S": 0, "SH": 1}[wave]] > 0
 
 
@@ -321,7 +349,7 @@ def test_pressure_in_rock_that_is_all_but_isotropic_is_the_isotropic_one():
     gathers = [
         arrivals(PLANE, rock | {"epsilon": e}, [0, 0, 500], [600, 0, 1300], output=output) for e in (0, 1e-5)
     ]
-    assert_allclose(*(gather["seismograms/data"] for gather in gathers), atol=1e-6)
+    assert_allclose(*(gather["seismograms/data"] for gather in gathers), atol=SAME_PRESSURE)
     assert gathers[0]["seismograms/data"].max() > 9e-4
 
 
@@ -333,7 +361,7 @@ def test_coverage_follows_the_ray_and_not_its_slowness():
     group = plane_wave(rock, "P", unit(0))[1]
     assert group[0] < 0
     assert_allclose(
-        result["illumination/length"].ravel()[0], 3000 * np.linalg.norm(group) / group[2], rtol=2e-3
+        result["illumination/length"].ravel()[0], 3000 * np.linalg.norm(group) / group[2], rtol=COVERAGE_SHARE
     )
 
 

@@ -10,6 +10,12 @@ from numpy.testing import assert_allclose
 
 from christoffel import SHALE
 from harness import assert_refused, evenly, raytrace, trace, write_survey
+from tolerances import FLOAT64_PLACE, FLOAT64_SHARE
+
+SAMPLED_FIELD = 1e-3  # metres at a ray's end, between a linear field and its samples, which may be float32
+SAME_FIELD = 1e-6  # metres at a ray's end, between fields that along the ray are all but identical
+DOME_SYMMETRY = 0.01  # metres: a square grid holds a round dome only to the error of its spline
+
 
 X = Z = np.linspace(0, 2000, 21)
 ROCK = {"x": [0, 2000], "z": [0, 2000], "vp": 2500, "epsilon": 0.2, "delta": 0.1}
@@ -60,7 +66,7 @@ def saved(form, key, values, unit=""):
 @pytest.mark.parametrize("form", ["npy", "raw", "hdf5", "netcdf", "nodes", "profile", "las"])
 def test_a_parameter_of_either_sign_comes_from_any_file(form):
     want = ends(ROCK | {"delta": {"value": -0.1, "gradient": {"z": 1e-4}}})
-    assert_allclose(ends(ROCK | {"delta": saved(form, "delta", -0.1 + 1e-4 * Z)}), want, atol=1e-3)
+    assert_allclose(ends(ROCK | {"delta": saved(form, "delta", -0.1 + 1e-4 * Z)}), want, atol=SAMPLED_FIELD)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +81,7 @@ def test_tilts_may_be_radians_of_the_other_sign(form, stated):
     assert_allclose(
         ends(ROCK | {"tilt": field}),
         ends(ROCK | {"tilt": {"value": -20, "gradient": {"z": 0.03}}}),
-        atol=1e-3,
+        atol=SAMPLED_FIELD,
     )
 
 
@@ -86,21 +92,23 @@ def test_tilts_that_look_like_radians_draw_a_warning():
 def test_percent_must_be_said():
     field = saved("npy", "epsilon", 20 + 0 * Z)
     assert_refused(survey_of(ROCK | {"epsilon": field}), "model.epsilon", "units: percent")
-    assert_allclose(ends(ROCK | {"epsilon": field | {"units": "percent"}}), ends(ROCK), atol=1e-6)
+    assert_allclose(ends(ROCK | {"epsilon": field | {"units": "percent"}}), ends(ROCK), atol=SAME_FIELD)
 
 
 @pytest.mark.parametrize("form", ["npy", "profile"])
 def test_a_tilt_that_passes_the_horizontal_is_not_swung_back_through_the_vertical(form):
     wrapped = (70 + 0.025 * Z + 90) % 180 - 90
     want = ends(ROCK | {"tilt": {"value": 70, "gradient": {"z": 0.025}}})
-    assert_allclose(ends(ROCK | {"tilt": saved(form, "tilt", wrapped)}), want, atol=1e-3)
+    assert_allclose(ends(ROCK | {"tilt": saved(form, "tilt", wrapped)}), want, atol=SAMPLED_FIELD)
 
 
 def test_an_azimuth_may_pass_through_north():
     space = ROCK | {"y": [0, 2000], "tilt": 40}
     np.save("a.npy", np.tile((340 + 0.025 * Z) % 360, (21, 21, 1)))
     got = ends(space | {"tilt_azimuth": {"file": "a.npy", "spacing": 100, "axes": ["x", "y", "z"]}})
-    assert_allclose(got, ends(space | {"tilt_azimuth": {"value": 340, "gradient": {"z": 0.025}}}), atol=1e-3)
+    assert_allclose(
+        got, ends(space | {"tilt_azimuth": {"value": 340, "gradient": {"z": 0.025}}}), atol=SAMPLED_FIELD
+    )
 
 
 def test_over_a_dome_the_azimuth_winds_and_the_rays_keep_its_symmetry():
@@ -117,8 +125,8 @@ def test_over_a_dome_the_azimuth_winds_and_the_rays_keep_its_symmetry():
     result = trace(survey)
     assert "warning" not in result.log
     assert (
-        np.ptp(result["rays/z"]) < 0.01
-        and np.ptp(np.hypot(result["rays/x"] - 1000, result["rays/y"] - 1000)) < 0.01
+        np.ptp(result["rays/z"]) < DOME_SYMMETRY
+        and np.ptp(np.hypot(result["rays/x"] - 1000, result["rays/y"] - 1000)) < DOME_SYMMETRY
     )
 
 
@@ -131,17 +139,19 @@ def test_a_sharp_turn_of_a_coarse_azimuth_leaves_a_fine_tilt_as_it_is():
         tilt = {"formula": "30*sin(z/80)", "spacing": {"x": 1000, "y": 1000, "z": 10}}
         return ends(ROCK | {"y": [0, 2000], "tilt": tilt, "tilt_azimuth": field})
 
-    assert_allclose(with_corner(35), with_corner(0), atol=1e-6)
+    assert_allclose(with_corner(35), with_corner(0), atol=SAME_FIELD)
 
 
 def test_eta_stands_in_for_epsilon():
     without = {key: value for key, value in ROCK.items() if key != "epsilon"}
-    assert_allclose(ends(without | {"eta": 0.1 / 1.2, "tilt": 9}), ends(ROCK | {"tilt": 9}), atol=1e-9)
+    assert_allclose(
+        ends(without | {"eta": 0.1 / 1.2, "tilt": 9}), ends(ROCK | {"tilt": 9}), atol=FLOAT64_PLACE
+    )
 
 
 def test_the_acoustic_approximation_takes_an_epsilon_under_delta_and_has_no_s_wave():
     rock = ROCK | {"vs": 0, "epsilon": 0, "delta": 0.2}
-    assert trace(survey_of(rock))["rays/drift"].max() < 1e-12
+    assert trace(survey_of(rock))["rays/drift"].max() < FLOAT64_SHARE
     result = trace(survey_of(rock | {"epsilon": 0.3}) | {"phases": [{"name": "S", "wave": "S"}]})
     assert set(result.statuses) == {"critical"} and "drift above" not in result.log
 

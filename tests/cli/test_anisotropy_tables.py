@@ -6,6 +6,13 @@ from numpy.testing import assert_allclose
 
 from christoffel import SHALE, SILT, straight_rays, straight_time
 from harness import Result, assert_identical, assert_refused, evenly, raytrace, trace, write_survey
+from tolerances import LATTICE_TIME, WIDE_TUBE_TIME
+
+CUSP_TIME = 3e-4  # seconds: bounds the error of interpolating across a tube where the wavefront folds
+LATTICE_TIME_3D = 6e-4  # seconds: the solver's error through an interface, at the 25 m that 3-D can afford
+SAME_SOLVER_TIME = 3e-5  # seconds: between the solver's two laws, each with its own error on the lattice
+FOUND_VP = 0.005  # a share: what a smoothed inversion leaves of a start that is about 10% off
+
 
 PLANE = {"x": [0, 3000], "z": [0, 2000]}
 SPACE = {"x": [0, 1500], "y": [0, 1000], "z": [0, 1000]}
@@ -29,7 +36,7 @@ def offsets_of(result):
     )
 
 
-@pytest.mark.parametrize("method, within", [("rays", 1e-4), ("eikonal", 2e-4)])
+@pytest.mark.parametrize("method, within", [("rays", WIDE_TUBE_TIME), ("eikonal", LATTICE_TIME)])
 @pytest.mark.parametrize("wave, rock", [("P", SHALE), ("S", SILT), ("SH", SHALE)])
 @pytest.mark.parametrize("box, azimuth", [(PLANE, 90), (SPACE, 215)], ids=["2-D", "3-D"])
 @pytest.mark.usefixtures("backend")
@@ -51,7 +58,9 @@ def test_tables_count_the_sheets_of_a_cusp(box):
     assert (counts == 3).any() and (result["tables/count"].ravel() == counts).mean() > 0.9
     same = result["tables/count"].ravel() == counts
     assert_allclose(
-        result["tables/first/t"].ravel()[same], np.array([found[0][0] for found in rays])[same], atol=3e-4
+        result["tables/first/t"].ravel()[same],
+        np.array([found[0][0] for found in rays])[same],
+        atol=CUSP_TIME,
     )
 
 
@@ -72,7 +81,9 @@ def test_the_solver_and_rays_agree_through_a_dipping_interface(box):
         survey_of(box, model, method="eikonal") | {"trace": {"spacing": 10 if box is PLANE else 25}}
     )
     assert np.isfinite(rays).mean() > 0.9
-    assert np.nanmax(abs(least["tables/first/t"] - rays)) < (2e-4 if box is PLANE else 6e-4)
+    assert np.nanmax(abs(least["tables/first/t"] - rays)) < (
+        LATTICE_TIME if box is PLANE else LATTICE_TIME_3D
+    )
 
 
 @pytest.mark.usefixtures("backend")
@@ -81,7 +92,7 @@ def test_with_no_anisotropy_the_solver_gives_the_isotropic_times():
     plain, general = (
         trace(survey_of(PLANE, rock | more, method="eikonal")) for more in ({}, {"delta": 1e-12})
     )
-    assert_allclose(general["tables/first/t"], plain["tables/first/t"], atol=3e-5)
+    assert_allclose(general["tables/first/t"], plain["tables/first/t"], atol=SAME_SOLVER_TIME)
 
 
 @pytest.mark.usefixtures("backend")
@@ -108,5 +119,5 @@ def test_an_inversion_finds_vp_under_a_fixed_anisotropy(method):
     result = Result("out.h5")
     middle = result["model/vp"][len(result["model/x"]) // 2]
     inside = abs(result["model/z"] - 300) < 230
-    assert_allclose(middle[inside], 2800 + 0.6 * result["model/z"][inside], rtol=0.005)
+    assert_allclose(middle[inside], 2800 + 0.6 * result["model/z"][inside], rtol=FOUND_VP)
     assert "epsilon: 0.2" in result["survey"]

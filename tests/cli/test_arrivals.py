@@ -7,9 +7,17 @@ import pytest
 
 from harness import evenly, trace
 from scenes import box, graded, job, layered, phase, points
-from theory import ARRIVAL_TIME, Triplication, assert_close, time_in_gradient
+from theory import Triplication, assert_close, time_in_gradient
+from tolerances import ARRIVAL_ANGLE, ARRIVAL_PLACE, ARRIVAL_SHARE, ARRIVAL_TIME, FLOAT32_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+NEAR_TIME = 5e-6  # seconds: about the time to the nearest receiver, a centimetre away
+# Degrees and a share: half a metre from a caustic, a small miss moves both far.
+CAUSTIC_ANGLE, CAUSTIC_SPREADING = 0.02, 0.03
+QUARTER_TURNS = 0.5  # degrees: the shift is a whole number of quarter turns, which this tells apart
+WAVEGUIDE_TIME = 3e-5  # seconds: bounds the error of a 20 m grid for the formula, over 11 km
+
 
 FOLDED = layered(*Triplication.layers, x=(0, 7000), z=(0, 4000))
 
@@ -28,13 +36,13 @@ def test_corners_edges_and_the_inside_all_reach_each_other_once(precision):
     distance = np.hypot(run, drop)
     apart = distance > 0
     assert_close(got["t"], distance / 2000, ARRIVAL_TIME)
-    assert_close(got["spreading"], distance, share=1e-4)
-    assert_close(got["amplitude"][apart], 1 / distance[apart], share=1e-4)
+    assert_close(got["spreading"], distance, share=ARRIVAL_SHARE)
+    assert_close(got["amplitude"][apart], 1 / distance[apart], share=ARRIVAL_SHARE)
     assert not got["amplitude"][~apart].any()
     direction = (drop + 1j * run)[apart] / distance[apart]
-    assert_close(np.exp(1j * np.radians(got["angle"][apart])), direction, 1e-4)
-    assert_close(2000 * (got["pz"] + 1j * got["px"])[apart], direction, 1e-4)
-    assert got["miss"].max() < 0.05
+    assert_close(np.exp(1j * np.radians(got["angle"][apart])), direction, ARRIVAL_SHARE)
+    assert_close(2000 * (got["pz"] + 1j * got["px"])[apart], direction, ARRIVAL_SHARE)
+    assert got["miss"].max() < ARRIVAL_PLACE
     assert np.isnan(got["bounce_x"]).all()
     assert np.isnan(got["bounce_z"]).all()
 
@@ -45,8 +53,8 @@ def test_receivers_from_a_centimetre_to_kilometres_away_in_a_tilted_gradient():
     model = box({"value": 2500, "gradient": {"x": 0.2, "z": 0.45}}, x=(-3000, 3000), z=(-3000, 3000))
     got = trace(job(model, receivers=points(offsets.real, offsets.imag))).arrivals()
     speeds = 2500 + 0.2 * offsets.real + 0.45 * offsets.imag
-    assert_close(got["t"], time_in_gradient(abs(offsets), 2500, speeds, np.hypot(0.2, 0.45)), 5e-6)
-    assert_close(np.hypot(got["px"], got["pz"]), 1 / speeds, share=1e-4)
+    assert_close(got["t"], time_in_gradient(abs(offsets), 2500, speeds, np.hypot(0.2, 0.45)), NEAR_TIME)
+    assert_close(np.hypot(got["px"], got["pz"]), 1 / speeds, share=ARRIVAL_SHARE)
 
 
 def test_map_coordinates_cost_no_accuracy():
@@ -70,7 +78,7 @@ def test_angles_bound_the_search_with_their_ends_included(angles):
     receivers = points(np.round(800 * np.tan(np.radians(wanted)), 6), 800)
     result = trace(job(box(), receivers=receivers, angles=angles))
     assert result["arrivals/receiver"].tolist() == [1, 2, 3]
-    assert_close(result["arrivals/angle"], wanted[1:4], 1e-3)
+    assert_close(result["arrivals/angle"], wanted[1:4], ARRIVAL_ANGLE)
 
 
 def test_max_time_bounds_the_search():
@@ -91,10 +99,10 @@ def test_a_triplication_has_three_rows_right_up_to_its_caustic_and_its_cusp(fan)
         assert (np.diff(got["t"]) >= 0).all()
         mine, theirs = np.argsort(got["angle"]), np.argsort(wanted["angle"])
         assert_close(got["t"][mine], wanted["t"][theirs], ARRIVAL_TIME)
-        assert_close(got["angle"][mine], wanted["angle"][theirs], 0.02)
-        assert_close(got["spreading"][mine], wanted["spreading"][theirs], share=0.03)
+        assert_close(got["angle"][mine], wanted["angle"][theirs], CAUSTIC_ANGLE)
+        assert_close(got["spreading"][mine], wanted["spreading"][theirs], share=CAUSTIC_SPREADING)
         assert got["kmah"][mine].tolist() == wanted["kmah"][theirs].tolist()
-        assert_close(got["phase_shift"], -90.0 * got["kmah"], 0.5)
+        assert_close(got["phase_shift"], -90.0 * got["kmah"], QUARTER_TURNS)
 
 
 def test_keep_first_keeps_each_phase_s_earliest_row():
@@ -108,7 +116,7 @@ def test_keep_first_keeps_each_phase_s_earliest_row():
     assert len(earliest) < len(keys)
     assert listed(first, "shot", "receiver", "phase") == sorted(set(keys))
     for field in ("t", "angle", "spreading"):
-        assert_close(first[f"arrivals/{field}"], every[f"arrivals/{field}"][earliest], share=1e-4)
+        assert_close(first[f"arrivals/{field}"], every[f"arrivals/{field}"][earliest], share=ARRIVAL_SHARE)
 
 
 def test_a_slow_layer_casts_a_shadow_with_sharp_edges():
@@ -131,7 +139,7 @@ def test_a_waveguide_gives_every_one_of_many_rays():
     got = trace(survey).arrivals()
     sines = 11 / (np.pi * np.array([4, 4, 5, 5]))
     times = 5.5 * (1 + sines**2) / (2 * sines)
-    assert_close(got["t"], np.sort([5.5, *times]), 3e-5)
+    assert_close(got["t"], np.sort([5.5, *times]), WAVEGUIDE_TIME)
     assert got["kmah"].tolist() == [3, 4, 4, 5, 5]
 
 
@@ -175,8 +183,10 @@ def test_the_path_of_an_arrival_runs_from_its_shot_to_its_receiver():
     for row in range(3):
         path = result.samples(row, of="arrivals")
         assert_close(
-            [path["x"][0], path["z"][0], path["x"][-1], path["z"][-1]], [100, 0, x[row], z[row]], 0.05
+            [path["x"][0], path["z"][0], path["x"][-1], path["z"][-1]],
+            [100, 0, x[row], z[row]],
+            ARRIVAL_PLACE,
         )
-        assert_close(path["t"][-1], result["arrivals/t"][row], 1e-6)
+        assert_close(path["t"][-1], result["arrivals/t"][row], FLOAT32_TIME)
         distance = np.hypot(path["x"] - 100, path["z"])
-        assert_close(path["t"], time_in_gradient(distance, 1500, 1500 + path["z"], 1), 1e-5)
+        assert_close(path["t"], time_in_gradient(distance, 1500, 1500 + path["z"], 1), ARRIVAL_TIME)

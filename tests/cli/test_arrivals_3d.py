@@ -7,8 +7,22 @@ import pytest
 from harness import assert_identical, evenly, trace
 from scenes_3d import BOX, OBLIQUE, direction, oblique_speed, points, positions
 from theory import assert_close, complex_amplitude, time_in_gradient
+from tolerances import (
+    AIMED_AMPLITUDE,
+    AIMED_ANGLE,
+    AIMED_SHARE,
+    AIMED_TIME,
+    AMPLITUDE_SHARE,
+    ARRIVAL_SHARE,
+    ARRIVAL_TIME,
+    SPREADING_SHARE,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+SAMPLED_BOUNCE_TIME = 1e-5  # seconds: the reference takes the least over bounces that are 2 m apart
+SH_SAMPLE = 1e-8  # 1/m: bounds the error of a trace's peak to some 5e-5 of it
+
 
 SHOT = np.array([1700.0, 2300, 400])
 ARRIVALS = {"arrivals": True}
@@ -41,9 +55,9 @@ def test_a_gradient_has_one_arrival_everywhere():
     gradient, first, last = np.linalg.norm([0.1, 0.2, 0.5]), oblique_speed(*SHOT), oblique_speed(*at.T)
     t = time_in_gradient(np.linalg.norm(at - SHOT, axis=1), first, last, gradient)
     spreading = last * np.sinh(gradient * t) / gradient
-    assert_close(result["arrivals/t"], t, 1e-6)
-    assert_close(result["arrivals/spreading"], spreading, share=1e-5)
-    assert_close(result["arrivals/amplitude"], np.sqrt(first / last) / spreading, share=1e-5)
+    assert_close(result["arrivals/t"], t, AIMED_TIME)
+    assert_close(result["arrivals/spreading"], spreading, share=AIMED_AMPLITUDE)
+    assert_close(result["arrivals/amplitude"], np.sqrt(first / last) / spreading, share=AIMED_AMPLITUDE)
     assert late_pairs(result) == 0
     assert "warning" not in result.log
 
@@ -53,7 +67,9 @@ def test_level_rays_arrive():
     model = BOX | {"vp": {"value": 2000, "gradient": {"x": 0.01}}}
     result = trace({"model": model, "shots": points(SHOT), "receivers": points(at), "output": ARRIVALS})
     distance = np.linalg.norm(at - SHOT, axis=1)
-    assert_close(result["arrivals/t"], time_in_gradient(distance, 2017, 2000 + 0.01 * at[:, 0], 0.01), 1e-6)
+    assert_close(
+        result["arrivals/t"], time_in_gradient(distance, 2017, 2000 + 0.01 * at[:, 0], 0.01), AIMED_TIME
+    )
 
 
 def test_only_the_wanted_directions_arrive():
@@ -68,7 +84,7 @@ def test_only_the_wanted_directions_arrive():
     assert_close(
         np.sort(trace(survey | {"azimuths": [-30, 0, 40]})["arrivals/azimuth"]),
         [5, 15, 25, 35, 335, 345, 355],
-        1e-4,
+        AIMED_ANGLE,
     )
     assert len(trace(survey | {"azimuths": [330, 350, 10, 40]})["arrivals/t"]) == 7
     assert len(trace(survey | {"angles": [0, 59]})["arrivals/t"]) == 0
@@ -79,7 +95,9 @@ def test_behind_a_ball_lens_come_a_minimum_a_saddle_and_a_maximum():
     survey = {"model": LENS, "shots": points([2000, 2500, 0]), "receivers": points(at), "output": ARRIVALS}
     result = trace(survey | {"angles": [0, 60], "trace": {"step": 0.004}})
     assert [result.arrivals(receiver=i)["kmah"].tolist() for i in (0, 1)] == [[0], [0, 1, 2]]
-    assert_close(np.exp(1j * np.radians(result.arrivals(receiver=1)["phase_shift"])), [1, -1j, -1], 1e-6)
+    assert_close(
+        np.exp(1j * np.radians(result.arrivals(receiver=1)["phase_shift"])), [1, -1j, -1], AIMED_SHARE
+    )
 
 
 def test_every_ray_is_found_again_at_its_own_end():
@@ -94,7 +112,7 @@ def test_every_ray_is_found_again_at_its_own_end():
     found = trace(survey | {"angles": [0, 35], "receivers": receivers, "trace": settings, "output": ARRIVALS})
     misses = [abs(found.arrivals(receiver=i)["t"] - t).min() for i, t in enumerate(shot["rays/t"][back])]
     assert len(found["arrivals/t"]) > 2 * len(misses) > 200
-    assert_close(misses, 0, 1e-6)
+    assert_close(misses, 0, AIMED_TIME)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +138,7 @@ def test_a_reflector_between_the_first_rays_is_found_up_to_its_tips(sides, shot_
     )
     lit = ((bounces[:, :2] > corner) & (bounces[:, :2] < corner + sides)).all(1)
     assert_close(result["arrivals/receiver"], np.flatnonzero(lit))
-    assert_close(result["arrivals/t"], np.linalg.norm(at - image, axis=1)[lit] / 2000, 1e-6)
+    assert_close(result["arrivals/t"], np.linalg.norm(at - image, axis=1)[lit] / 2000, AIMED_TIME)
 
 
 def test_past_the_tip_of_a_wedge_no_sliver_of_it_is_left():
@@ -139,7 +157,7 @@ def test_past_the_tip_of_a_wedge_no_sliver_of_it_is_left():
             "output": ARRIVALS,
         }
     )
-    assert_close(result["arrivals/t"], np.linalg.norm(at - shot - [0, 0, 2000], axis=1) / 2000, 1e-6)
+    assert_close(result["arrivals/t"], np.linalg.norm(at - shot - [0, 0, 2000], axis=1) / 2000, AIMED_TIME)
 
 
 def test_the_shadows_of_crests_are_cut_out_and_leave_the_quickest_reflections():
@@ -168,7 +186,7 @@ def test_the_shadows_of_crests_are_cut_out_and_leave_the_quickest_reflections():
     bounces = np.stack([x, y, depth(x, y)], axis=-1)
     down = np.linalg.norm(bounces - shot, axis=-1) / 2000
     least = [np.min(down + np.linalg.norm(bounces - receiver, axis=-1) / 1100) for receiver in at]
-    assert_close(result["arrivals/t"], least, 1e-5)  # the bounces are 2 m apart
+    assert_close(result["arrivals/t"], least, SAMPLED_BOUNCE_TIME)
 
 
 def test_swapping_shot_and_receiver_changes_nothing():
@@ -183,8 +201,8 @@ def test_swapping_shot_and_receiver_changes_nothing():
     there, back = result.arrivals(shot=0, receiver=1), result.arrivals(shot=1, receiver=0)
     assert len(there["t"]) >= 3
     for name in ("t", "t_star", "kmah", "spreading", "bounce_x", "bounce_y"):
-        assert_close(there[name], back[name], share=1e-4)
-    assert_close(complex_amplitude(there), complex_amplitude(back), share=1e-4)
+        assert_close(there[name], back[name], share=ARRIVAL_SHARE)
+    assert_close(complex_amplitude(there), complex_amplitude(back), share=ARRIVAL_SHARE)
 
 
 GRADED = [
@@ -239,11 +257,21 @@ def test_a_turned_section_gives_what_it_gives_in_2d(name):
         lambda a, b, c: {"formula": f"{a} + {b}*{u} + ({c})*{u}^2", "spacing": 200},
         lambda at: {"x": (at * along[0]).tolist(), "y": (at * along[1]).tolist()},
     )
-    for field, within in [("receiver", 0), ("phase", 0), ("kmah", 0), ("t", 1e-5), ("t_star", 1e-6)]:
+    for field, within in [
+        ("receiver", 0),
+        ("phase", 0),
+        ("kmah", 0),
+        ("t", ARRIVAL_TIME),
+        ("t_star", AIMED_TIME),
+    ]:
         assert_close(solid[f"arrivals/{field}"], flat[f"arrivals/{field}"], within)
-    assert_close(complex_amplitude(solid.arrivals()), complex_amplitude(flat.arrivals()), share=2e-3)
     assert_close(
-        solid["seismograms/data"], flat["seismograms/data"], 1e-3 * abs(flat["seismograms/data"]).max()
+        complex_amplitude(solid.arrivals()), complex_amplitude(flat.arrivals()), share=AMPLITUDE_SHARE
+    )
+    assert_close(
+        solid["seismograms/data"],
+        flat["seismograms/data"],
+        SPREADING_SHARE * abs(flat["seismograms/data"]).max(),
     )
 
 
@@ -274,7 +302,9 @@ def test_an_s_wave_that_meets_a_plane_side_on_is_reflected_as_sh():
         return result["seismograms/data"].ravel()[150]
 
     above, below = 2000 * 1000 * np.cos(dip), 2400 * 1600 * np.sqrt(1 - (1.6 * np.sin(dip)) ** 2)
-    assert_close([recorded(axis) for axis in "xyz"], [(above - below) / (above + below) / 1500, 0, 0], 1e-8)
+    assert_close(
+        [recorded(axis) for axis in "xyz"], [(above - below) / (above + below) / 1500, 0, 0], SH_SAMPLE
+    )
 
 
 def test_pairs_that_a_head_wave_reaches_first_are_late():
@@ -284,7 +314,7 @@ def test_pairs_that_a_head_wave_reaches_first_are_late():
     result = trace(
         {"model": model, "shots": points([500, 1500, 0]), "receivers": receivers, "trace": COARSE}, "-v"
     )
-    assert_close(result["arrivals/t"], offsets / 1500, 1e-6)
+    assert_close(result["arrivals/t"], offsets / 1500, AIMED_TIME)
     assert late_pairs(result) == 2
     assert "late or missing at receivers 2 to 3" in result.log
     assert "2 pairs are late" in result.log

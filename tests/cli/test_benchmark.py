@@ -12,6 +12,12 @@ import pytest
 
 from harness import PROGRAM, ROOT, call, write_script
 from raytrace_benchmark.accuracy import distance_from_polyline, time_errors
+from tolerances import FLOAT32_GATHERED
+
+SMALL_ERROR = 0.05  # metres or milliseconds: bounds the error of 99% of a case's rays or times
+FINEST_ERROR = 0.01  # metres: bounds the median error of a stepper at its finest setting
+VOLUME_ERROR = 0.1  # milliseconds: bounds a solver's worst error in the gradient volume
+
 
 TINY = ["--shape", "61", "41", "--spacing", "20", "--scales", "0.01", "--repeats", "1", "--threads", "2"]
 
@@ -52,7 +58,7 @@ def test_every_case_reports_a_small_error(backend):
     assert errors.pop(("tables", "times")) == errors.pop(("arrivals", "times")) == {"unmatched": 0}
     assert {case for case, _ in errors} == set(rows) - {"thinned", "plain write"}
     for which, values in errors.items():
-        assert 0 < values["99%"] < 0.05, which  # metres or milliseconds
+        assert 0 < values["99%"] < SMALL_ERROR, which
 
 
 @pytest.mark.parametrize("case", ["steps-grid", "steps-crust", "steps-globe"])
@@ -60,7 +66,7 @@ def test_each_stepper_errs_less_as_it_is_refined(backend, case):
     benchmark("--backend", backend, "--only", case)
     errors = [row["errors"][0]["values"]["median"] for row in saved_rows().values()]
     for coarse, _, fine in (errors[:3], errors[3:]):
-        assert fine < min(coarse, 0.01)  # m
+        assert fine < min(coarse, FINEST_ERROR)
 
 
 def test_first_breaks_are_full_and_accurate_on_every_lattice(backend):
@@ -68,7 +74,7 @@ def test_first_breaks_are_full_and_accurate_on_every_lattice(backend):
     rows = saved_rows()
     assert list(rows) == ["eikonal", "lattice: coarse", "lattice: fine"]
     assert all("; 0% of nodes empty" in row["note"] for row in rows.values())
-    assert all(0 < row["errors"][0]["values"]["99%"] < 0.05 for row in rows.values())  # ms
+    assert all(0 < row["errors"][0]["values"]["99%"] < SMALL_ERROR for row in rows.values())  # ms
     assert "ten times the nodes" in rows["lattice: fine"]["note"]
 
 
@@ -85,7 +91,7 @@ def test_a_fast_marcher_is_given_the_same_job(case, module):
 def test_rays_in_a_volume_are_accurate(backend):
     benchmark("--backend", backend, "--only", "ends3d", "tables3d")
     rows = saved_rows()
-    assert 0 < rows["ends3d"]["errors"][0]["values"]["99%"] < 0.05  # m
+    assert 0 < rows["ends3d"]["errors"][0]["values"]["99%"] < SMALL_ERROR  # m
     times, lost, far_off = (error["values"] for error in rows["tables3d"]["errors"])
     assert far_off["early"] == 0
     assert 0 < times["median"] < 1  # ms, of the 30 that a cell takes
@@ -96,9 +102,9 @@ def test_a_gradient_volume_is_within_a_tenth_of_a_millisecond(backend):
     benchmark("--backend", backend, "--only", "eikonal3d", "eikonalfm3d")
     ours, theirs = saved_rows().values()
     assert ours["size"] == "1 x 201 x 201 x 101 nodes"
-    assert 0 < ours["errors"][0]["values"]["max"] < 0.1
+    assert 0 < ours["errors"][0]["values"]["max"] < VOLUME_ERROR
     if find_spec("eikonalfm"):
-        assert theirs["errors"][1]["values"]["max"] < 0.1  # from the node that it moves the shot to
+        assert theirs["errors"][1]["values"]["max"] < VOLUME_ERROR  # from the node that it moves the shot to
     else:
         assert theirs["note"] == "not installed"
 
@@ -153,7 +159,7 @@ def test_a_case_that_fails_spares_the_others(monkeypatch):
 
     angles = np.radians(np.linspace(-80, 80, 256))
     lengths = np.minimum(600 / abs(np.sin(angles)), 800 / np.cos(angles))
-    assert rows["narrow"]["work"] == pytest.approx(lengths.sum() / 2000 / 0.002, rel=1e-5)
+    assert rows["narrow"]["work"] == pytest.approx(lengths.sum() / 2000 / 0.002, rel=FLOAT32_GATHERED)
 
 
 def test_distance_is_to_the_segment_and_not_to_its_line():

@@ -8,6 +8,10 @@ import numpy as np
 from harness import assert_fails, raytrace, small_survey, trace, trace_shards, write_survey
 from manual import block_starting
 from theory import assert_close
+from tolerances import FLOAT32_ROUNDING
+
+LAST_PLACES = 1e-15  # a share: a few roundings to float64
+
 
 FOOT = 0.3048  # m
 
@@ -37,7 +41,7 @@ def test_the_table_of_points():
     Path("shots.csv").write_text(block_starting("Shots, line 7"))
     result = trace(small_survey(shots={"file": "shots.csv"}))
     assert result["shots/name"].tolist() == ["S1", "S2"]
-    assert_close([result["shots/x"], result["shots/z"]], [[100.5, 2000], [0, 12.25]], share=1e-15)  # rounding
+    assert_close([result["shots/x"], result["shots/z"]], [[100.5, 2000], [0, 12.25]], share=LAST_PLACES)
 
 
 def test_the_table_of_a_surface():
@@ -46,4 +50,6 @@ def test_the_table_of_a_surface():
     model = {"x": [0, 250], "y": [0, 250], "z": [0, 1000], "layers": layers}
     shots = {"x": [0, 250], "y": 0, "z": {"interface": "rock"}}
     result = trace({"model": model, "shots": shots, "angles": 0, "azimuths": 0})
-    assert_close(result["shots/z"], [2950 * FOOT, 2975 * FOOT], share=1e-7)  # a grid may be float32
+    assert_close(
+        result["shots/z"], [2950 * FOOT, 2975 * FOOT], share=FLOAT32_ROUNDING
+    )  # a grid may be float32

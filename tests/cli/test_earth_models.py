@@ -9,8 +9,22 @@ from scipy.integrate import quad, solve_ivp
 from harness import evenly, trace
 from scenes import job, phase, points, rayinvr_model
 from theory import Medium, assert_close, coefficient, complex_amplitude, time_in_gradient
+from tolerances import ARRIVAL_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+REFERENCE_ERROR = 1e-9  # asked of SciPy's integrator: far below RAYINVR_END
+RAYINVR_END = 2e-4  # km: bounds the error of 20 ms steps across the kinks of the velocity
+FLAT_TIME = 1e-3  # seconds: bounds the error of 1 s steps, at about 1e-6 of the longest time
+SPHERE_TIME = 5e-3  # seconds: bounds that of the steps and of flattening the earth
+SPHERE_PATH = 0.05  # km: about the way that a wave goes in that time
+SPHERE_TABLE_TIME = 0.02  # seconds: a node's time is also interpolated across a ray tube
+SPHERE_SLOWNESS = 1e-5  # s/km: allows an error of about 1e-4 radians in the ray's direction
+SPHERE_SPREADING = 2e-3  # a share: bounds the error of the tube's width in the flattened earth
+CORE_AMPLITUDE = 3e-3  # a share: that, with room for the error of a coefficient
+BOUNCE_ALONG = 0.1  # km: a search may accept a miss of 70 m in this model
+BOUNCE_DEPTH = 0.01  # km: bounds the error of flattening a depth and undoing it
+
 
 RADIUS = 6000
 
@@ -41,9 +55,11 @@ def test_rayinvr_velocity_is_linear_from_a_layer_s_top_to_its_bottom():
         )
     )
     for ray, angle in enumerate([50, 58]):
-        x, z, _ = solve_ivp(advance, (0, 3.6), [7, 0, np.radians(angle)], rtol=1e-9, atol=1e-9).y[:, -1]
+        x, z, _ = solve_ivp(
+            advance, (0, 3.6), [7, 0, np.radians(angle)], rtol=REFERENCE_ERROR, atol=REFERENCE_ERROR
+        ).y[:, -1]
         assert x > 18  # past a node of each line
-        assert_close([result["rays/x"][ray], result["rays/z"][ray]], [x, z], 2e-4)
+        assert_close([result["rays/x"][ray], result["rays/z"][ray]], [x, z], RAYINVR_END)
 
 
 def test_rayinvr_zeros_continue_the_layer_above_and_switch_the_gradient_off():
@@ -52,7 +68,7 @@ def test_rayinvr_zeros_continue_the_layer_above_and_switch_the_gradient_off():
     result = trace(
         survey | {"phases": [phase({"reflect": name}, name=name) for name in ("layer2", "layer3")]}
     )
-    assert_close(result["arrivals/t"], 4 * np.log(1.5) + np.array([0, 2]), 1e-5)
+    assert_close(result["arrivals/t"], 4 * np.log(1.5) + np.array([0, 2]), ARRIVAL_TIME)
 
 
 def earth(rows, name="earth.tvel", spherical=True, depth=4000):
@@ -69,7 +85,7 @@ def test_a_flat_earth_is_linear_in_depth_between_its_rows():
     model = earth([(z, 5 + z / 500, 3, 3) for z in (0, 100, 350, 1200, RADIUS)], spherical=False)
     x = np.array([300, 2000, 7000])
     got = trace(global_job(model, receivers=points(x, 0))).arrivals()
-    assert_close(got["t"], time_in_gradient(x, 5, 5, 1 / 500), 1e-3)
+    assert_close(got["t"], time_in_gradient(x, 5, 5, 1 / 500), FLAT_TIME)
 
 
 def test_rays_in_a_uniform_sphere_are_chords():
@@ -78,11 +94,11 @@ def test_rays_in_a_uniform_sphere_are_chords():
     got = trace(global_job(model, points(0, 300), receivers=points(RADIUS * arcs, depths))).arrivals()
     along, outward = (RADIUS - 300) * np.sin(arcs), RADIUS - depths - (RADIUS - 300) * np.cos(arcs)
     chords = np.hypot(along, outward)
-    assert_close(got["t"], chords / 8, 5e-3)
-    assert_close(got["px"], along / chords / 8, 1e-5)
-    assert_close(got["pz"], -outward / chords / 8, 1e-5)
-    assert_close(got["spreading"], chords, share=2e-3)
-    assert_close(complex_amplitude(got), 1 / chords, share=2e-3)
+    assert_close(got["t"], chords / 8, SPHERE_TIME)
+    assert_close(got["px"], along / chords / 8, SPHERE_SLOWNESS)
+    assert_close(got["pz"], -outward / chords / 8, SPHERE_SLOWNESS)
+    assert_close(got["spreading"], chords, share=SPHERE_SPREADING)
+    assert_close(complex_amplitude(got), 1 / chords, share=SPHERE_SPREADING)
 
 
 def test_paths_and_tables_in_a_sphere_are_at_true_depths():
@@ -95,9 +111,11 @@ def test_paths_and_tables_in_a_sphere_are_at_true_depths():
         return abs((RADIUS - z.astype(float)) * np.exp(1j * x.astype(float) / RADIUS) - RADIUS)
 
     path = result.samples(5)
-    assert_close(chord(path["x"], path["z"]), 8 * path["t"], 0.05)
+    assert_close(chord(path["x"], path["z"]), 8 * path["t"], SPHERE_PATH)
     assert_close(
-        result["tables/first/t"][0, 0], chord(result["tables/x"][:, None], result["tables/z"]) / 8, 0.02
+        result["tables/first/t"][0, 0],
+        chord(result["tables/x"][:, None], result["tables/z"]) / 8,
+        SPHERE_TABLE_TIME,
     )
 
 
@@ -115,7 +133,9 @@ def test_a_sphere_whose_velocity_rises_with_depth():
 
     arcs, times = np.transpose([integrals(p) for p in (900, 600, 350)])
     model = earth([(0, 6, 3, 3), (RADIUS, 16, 8, 9)])
-    assert_close(trace(global_job(model, receivers=points(RADIUS * arcs, 0)))["arrivals/t"], times, 5e-3)
+    assert_close(
+        trace(global_job(model, receivers=points(RADIUS * arcs, 0)))["arrivals/t"], times, SPHERE_TIME
+    )
 
 
 def test_a_named_discontinuity_reflects_as_a_convex_mirror():
@@ -126,15 +146,15 @@ def test_a_named_discontinuity_reflects_as_a_convex_mirror():
         global_job(model, receivers=points(RADIUS * arcs, 0), phases=[phase({"reflect": "outer-core"})])
     ).arrivals()
     legs = abs(RADIUS * np.exp(0.5j * arcs) - 3500)
-    assert_close(got["t"], 2 * legs / 10, 5e-3)
-    assert_close(got["bounce_x"], RADIUS * arcs / 2, 0.1)
-    assert_close(got["bounce_z"], 2500, 0.01)
+    assert_close(got["t"], 2 * legs / 10, SPHERE_TIME)
+    assert_close(got["bounce_x"], RADIUS * arcs / 2, BOUNCE_ALONG)
+    assert_close(got["bounce_z"], 2500, BOUNCE_DEPTH)
     sines = RADIUS * np.sin(arcs / 2) / legs
     cosines = np.sqrt(1 - sines**2)
     spreading = 2 * legs * np.sqrt((1 + legs / 3500 / cosines) * (1 + legs / 3500 * cosines))
     strengths = [coefficient(Medium(*mantle), Medium(*core), sine / 10, "P", "P", True) for sine in sines]
-    assert_close(got["spreading"], spreading, share=2e-3)
-    assert_close(complex_amplitude(got), strengths / spreading, share=3e-3)
+    assert_close(got["spreading"], spreading, share=SPHERE_SPREADING)
+    assert_close(complex_amplitude(got), strengths / spreading, share=CORE_AMPLITUDE)
 
 
 def test_a_first_ray_may_be_late_beside_a_kink_between_blocks():

@@ -6,6 +6,9 @@ import pytest
 
 from harness import assert_refused, small_survey, trace
 
+ECHO_SHARE = 1e-4  # bounds the error of a float32 ray's time, which need only tell the reflector
+
+
 BOX = "model: {x: [0, 4000], z: [0, 1500], vp: 2000}\nshots: {x: 100, z: 0}\nangles: [10]\n"
 
 
@@ -31,7 +34,7 @@ def test_a_discontinuity_keeps_its_name():
     model = {"file": "m.nd", "x": [0, 100_000], "z": [0, 50_000]}
     phases = [{"name": "PmP", "events": [{"reflect": r"Mohorovi\xE8i\xE6"}]}]
     result = trace(small_survey(model=model, phases=phases, angles=[0], trace={"max_time": 20}))
-    assert result["rays/t"] == pytest.approx([8, 8], rel=1e-4)
+    assert result["rays/t"] == pytest.approx([8, 8], rel=ECHO_SHARE)
     assert "m.nd: a name is not UTF-8" in result.log
 
 

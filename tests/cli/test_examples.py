@@ -11,6 +11,14 @@ from numpy.testing import assert_allclose
 from harness import ROOT, call, trace
 from pictures import legend_of, panels
 
+ARC_END = 0.05  # metres: bounds the error of float32 rays at the example's step, over some km
+FASTEST_DIP = 2  # degrees: the fastest direction is known only to the nearest receiver
+BODY_PLACE = 10  # metres: the slowest place is known only to a cell of the tomogram
+SMOOTHED_VP = 2e-3  # a share: what the example's smoothing of slowness does to a gradient
+# Shares: the slopes of the ground and of the refractor shift an apparent velocity.
+DIRECT_SLOPE, HEAD_SLOPE = 0.01, 0.25
+
+
 CONFIGS = ROOT / "configs"
 
 
@@ -20,7 +28,9 @@ def test_survey_rays_return_as_arcs():
     back = result.statuses == "top"
     offset = result["rays/x"] - result["shots/x"][result["rays/shot"]]
     assert back.sum() > 100
-    assert_allclose(offset[back], 2 * 1500 / 0.6 / np.tan(np.radians(result["rays/angle"][back])), atol=0.05)
+    assert_allclose(
+        offset[back], 2 * 1500 / 0.6 / np.tan(np.radians(result["rays/angle"][back])), atol=ARC_END
+    )
 
 
 def test_lens_triplicates():
@@ -36,7 +46,7 @@ def test_shale_has_cusps_and_is_fastest_down_its_beds():
     p = result.arrivals(phase=0)
     below = result["receivers/z"][p["receiver"]] - 1500
     assert_allclose(
-        np.degrees(np.arctan2(below, 1200))[np.argmax(np.hypot(below, 1200) / p["t"])], 20, atol=2
+        np.degrees(np.arctan2(below, 1200))[np.argmax(np.hypot(below, 1200) / p["t"])], 20, atol=FASTEST_DIP
     )
 
 
@@ -53,7 +63,7 @@ def test_crosswell_inversion_finds_the_slow_body():
     before, after, velocity, x, z = map(float, re.findall(r"[\d.]+", report))
     assert after < before / 10
     assert 1890 < velocity < 1950  # 1900 in truth, and smoothing only weakens it
-    assert_allclose([x, z], [120, 130], atol=10)
+    assert_allclose([x, z], [120, 130], atol=BODY_PLACE)
 
 
 def test_marmousi_takes_a_file_of_that_layout(tmp_path):
@@ -61,7 +71,7 @@ def test_marmousi_takes_a_file_of_that_layout(tmp_path):
     vp.astype("<f4").tofile("stand-in.f32")
     result = trace(CONFIGS / "marmousi.yaml", "--set", f"model.vp.file={tmp_path / 'stand-in.f32'}")
     assert (result["model/x"][-1], result["model/z"][-1]) == (12000, 3000)
-    assert_allclose(result["model/vp"][:, 200], 3000, rtol=2e-3)
+    assert_allclose(result["model/vp"][:, 200], 3000, rtol=SMOOTHED_VP)
 
 
 def test_tables_are_full_and_the_strongest_is_at_times_later():
@@ -90,8 +100,8 @@ def test_refraction_curves_have_the_slopes_of_the_three_layers():
     assert len(result["arrivals/t"]) == 5 * 97
     apparent_velocity = 2.5 / np.diff(result.arrivals(shot=0)["t"])
     # Past the direct wave, the slopes of the ground and of the bedrock shift them.
-    assert_allclose(apparent_velocity[0], 500, rtol=0.01)
-    assert_allclose(apparent_velocity[12], 1600, rtol=0.25)
+    assert_allclose(apparent_velocity[0], 500, rtol=DIRECT_SLOPE)
+    assert_allclose(apparent_velocity[12], 1600, rtol=HEAD_SLOPE)
     assert apparent_velocity[30] > 3500
 
 

@@ -12,6 +12,10 @@ from exports import Vtk, as_csv, as_rsf, as_segy
 from harness import Result, assert_fails, raytrace, run_arguments, small_survey, trace, trace_for_module
 from scenes import layered
 from storage import every_product, failing_each, files_of, operations_of
+from tolerances import FLOAT64_SHARE
+
+SEGY_PLACE = 1e-4  # metres: the finest unit that SEG-Y's scalar gives a coordinate
+
 
 GATHERS = {"seismograms": {"interval": 0.004, "duration": 1, "wavelet": {"ricker": 15}}}
 
@@ -129,7 +133,7 @@ def test_segy_numbers_cdps_over_the_whole_survey(receivers, midpoints, numbers):
     survey = small_survey(shots={"x": [1000, 1025], "z": 0}, receivers=receivers | {"z": 0}, output=GATHERS)
     raytrace(*run_arguments(survey, "part.h5", "--shard", "1/2"))
     _, fields = as_segy(Result("part.1-of-2.h5"))
-    assert_allclose(fields["CDP_X"], midpoints, rtol=1e-12)
+    assert_allclose(fields["CDP_X"], midpoints, rtol=FLOAT64_SHARE)
     assert fields["CDP"].tolist() == numbers
 
 
@@ -145,8 +149,8 @@ def test_segy_of_a_shard_in_kilometres_with_a_spread_on_a_slope():
     raytrace(*run_arguments(survey, "part.h5", "--shard", "1/2"))
     _, fields = as_segy(Result("part.1-of-2.h5"))
     assert fields["FieldRecord"].tolist() == [2, 2] and fields["TraceIdentificationCode"].tolist() == [1, 2]
-    assert_allclose(fields["GroupX"], [1000.25, 2400.25], atol=1e-4)
-    assert_allclose(fields["ReceiverGroupElevation"][0], -300.025, atol=1e-4)
+    assert_allclose(fields["GroupX"], [1000.25, 2400.25], atol=SEGY_PLACE)
+    assert_allclose(fields["ReceiverGroupElevation"][0], -300.025, atol=SEGY_PLACE)
 
 
 def test_an_interval_that_segy_cannot_hold_is_refused():

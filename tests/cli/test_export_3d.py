@@ -20,6 +20,10 @@ from harness import (
     trace_shards,
 )
 from scenes_3d import GATHERS, MESH, OBLIQUE, dipping, every_product, flat_reflector, oblique_speed
+from tolerances import FLOAT32_SHARE, FLOAT64_PLACE
+
+FITTED_MAP = 0.05  # metres: the map is fitted to headers that are rounded to a centimetre
+EXPORTED_MAP = 0.02  # metres: the way back undoes the fit, which leaves the rounding of the new headers
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +70,8 @@ def test_vtk_lines_lie_in_space():
 def test_vtk_volume_has_each_velocity_at_its_place():
     volume = Vtk(trace(dipping(model=OBLIQUE)), "--what", "model")
     x, y, height = volume.points.T
-    assert_allclose(volume.data.GetBounds(), [0, 4000, 1000, 4000, -1500, 0], atol=1e-9)
-    assert_allclose(volume.on_points("vp"), oblique_speed(x, y, -height), rtol=1e-6)
+    assert_allclose(volume.data.GetBounds(), [0, 4000, 1000, 4000, -1500, 0], atol=FLOAT64_PLACE)
+    assert_allclose(volume.on_points("vp"), oblique_speed(x, y, -height), rtol=FLOAT32_SHARE)
 
 
 def test_vtk_volume_larger_than_a_slab():
@@ -82,8 +86,8 @@ def test_vtk_volume_larger_than_a_slab():
 
 def test_vtk_volume_of_a_2d_model_is_a_thin_slab():
     volume = Vtk(trace(small_survey()), "--what", "model")
-    assert_allclose(volume.data.GetBounds(), [0, 4000, 0, 0.4, -1500, 0], atol=1e-9)
-    assert_allclose(volume.on_points("vp"), 1500 - 0.6 * volume.points[:, 2], rtol=1e-6)
+    assert_allclose(volume.data.GetBounds(), [0, 4000, 0, 0.4, -1500, 0], atol=FLOAT64_PLACE)
+    assert_allclose(volume.on_points("vp"), 1500 - 0.6 * volume.points[:, 2], rtol=FLOAT32_SHARE)
 
 
 def test_vtk_surfaces_stop_at_the_models_bottom():
@@ -136,7 +140,7 @@ def test_a_model_in_rsf_is_read_back_as_it_was():
     raytrace("export", first.path, "--what", "model", "-o", "vp.rsf")
     again = trace(dipping(model={"vp": {"file": "vp.rsf"}}))
     assert_array_equal(again.attrs["extent"], first.attrs["extent"])
-    assert_allclose(again["model/vp"], first["model/vp"], rtol=1e-6)
+    assert_allclose(again["model/vp"], first["model/vp"], rtol=FLOAT32_SHARE)
 
 
 def test_nonlinloc_grids_are_whole_volumes_in_km():
@@ -220,10 +224,13 @@ def test_segy_goes_back_to_the_map_of_the_velocity_volume(units, metres):
     }
     result = merge(trace_shards(survey, 1))
     assert_allclose(
-        result.attrs["to_map"] @ [500 / metres, 250 / metres, 1], [shot.real, shot.imag], rtol=0, atol=0.05
+        result.attrs["to_map"] @ [500 / metres, 250 / metres, 1],
+        [shot.real, shot.imag],
+        rtol=0,
+        atol=FITTED_MAP,
     )
     _, fields = read_segy(result)
-    assert_allclose([fields["Source"], fields["Group"]], [[shot, shot], receivers], rtol=0, atol=0.02)
+    assert_allclose([fields["Source"], fields["Group"]], [[shot, shot], receivers], rtol=0, atol=EXPORTED_MAP)
     assert fields["offset"].tolist() == [354, 707]
 
 

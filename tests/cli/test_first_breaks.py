@@ -18,6 +18,27 @@ from harness import (
 )
 from scenes import box, graded, layered, phase, points
 from theory import assert_close, first_break_in_beds, time_in_gradient
+from tolerances import (
+    CELL_LENGTH,
+    FLOAT32_GATHERED,
+    FLOAT32_PLACE,
+    FLOAT32_SHARE,
+    LATTICE_TIME,
+    SMOOTH_LATTICE_TIME,
+)
+
+PATH_ANGLE = 0.2  # degrees: the error of a direction that comes from the slope of the lattice's times
+STEEP_ANGLE = 0.5  # degrees: the same where the velocity changes by up to a quarter across a cell
+EMERGING_ANGLE = 1  # degrees: the same in the cells that curved ground cuts
+PATH_SLOWNESS = 1e-2  # a share: what PATH_ANGLE makes of px at 30 degrees, with a margin
+HEAD_PATH = 20  # metres: a path rounds the corners of a head wave over a cell or two
+SUMMED_TIME = 5e-4  # seconds: between the time along that path and the lattice's
+VALLEY_PATH = 1  # metres, under a cell: how far a path strays from the straight way round a tip
+THINNING = 2  # metres: the tolerance that the test asks of a thinned path
+CONSTANT_TIME = 1e-5  # seconds: the solver is exact in constant rock, but for its float32 rounding
+SAME_WAVE_TIME = 1e-3  # seconds: above either method's error, and below what a head wave gains
+BACKEND_ANGLE = 0.1  # degrees: the backends round differently, and an angle comes from differences of times
+
 
 REFRACTOR = layered({"vp": 2000}, {"name": "rock", "top": 500, "vp": 4000}, x=(0, 10000), z=(0, 1000))
 GRADIENT = box(graded(1500, 0.8), x=(-2000, 2000), z=(0, 2000))
@@ -48,11 +69,13 @@ class TestProducts:
         model = GRADIENT | {"q": 50}
         got = trace(first_breaks(model, points(0, [303] * shots), points(x, z))).arrivals(shot=0)
         leaving, arriving = arc_angles(x, z, 303)
-        assert_close(got["t"], time_in_gradient(np.hypot(x, z - 303), 1742.4, 1500 + 0.8 * z, 0.8), 5e-5)
-        assert_close(got["angle"], leaving, 0.2)
-        assert_close(np.degrees(np.arctan2(got["px"], got["pz"])), arriving, 0.2)
-        assert_close(np.hypot(got["px"], got["pz"]), 1 / (1500 + 0.8 * z), share=1e-6)
-        assert_close(got["t_star"], got["t"] / 50, share=1e-6)
+        assert_close(
+            got["t"], time_in_gradient(np.hypot(x, z - 303), 1742.4, 1500 + 0.8 * z, 0.8), SMOOTH_LATTICE_TIME
+        )
+        assert_close(got["angle"], leaving, PATH_ANGLE)
+        assert_close(np.degrees(np.arctan2(got["px"], got["pz"])), arriving, PATH_ANGLE)
+        assert_close(np.hypot(got["px"], got["pz"]), 1 / (1500 + 0.8 * z), share=FLOAT32_SHARE)
+        assert_close(got["t_star"], got["t"] / 50, share=FLOAT32_SHARE)
         assert all(
             np.isnan(got[name]).all() for name in ("amplitude", "phase_shift", "spreading", "bounce_x")
         )
@@ -75,13 +98,13 @@ class TestProducts:
         line = {"x": {"from": 300.3, "step": 2.5, "count": 270}, "z": "surface"}
         got = trace(first_breaks(model, points(0, "surface"), line)).arrivals()
         wanted = 180 - np.degrees(np.arcsin(600 / 2500) + np.arctan(0.04))
-        assert_close(np.degrees(np.arctan2(got["px"], got["pz"])), wanted, 1)
+        assert_close(np.degrees(np.arctan2(got["px"], got["pz"])), wanted, EMERGING_ANGLE)
 
     @pytest.mark.parametrize("spacing", [0.3, 1.2])
     def test_a_head_wave_leaves_by_snell_s_law_through_a_steep_gradient(self, spacing):
         model = layered({"vp": graded(300, 60)}, {"top": 20, "vp": 3000}, x=(0, 300), z=(0, 100))
         survey = first_breaks(model, points(0, 0), points(290, 0)) | {"trace": {"spacing": spacing}}
-        assert_close(trace(survey)["arrivals/angle"], np.degrees(np.arcsin(300 / 3000)), 0.5)
+        assert_close(trace(survey)["arrivals/angle"], np.degrees(np.arcsin(300 / 3000)), STEEP_ANGLE)
 
     def test_a_table_of_take_off_angles(self):
         tables = {"x": [-1900, -333.3, 45, 1500], "z": [0, 17, 600, 1500], "fields": ["t", "angle"]}
@@ -89,7 +112,7 @@ class TestProducts:
             {"model": GRADIENT, "shots": points(0, 303), "output": {"tables": tables | {"method": "eikonal"}}}
         )
         x, z = np.meshgrid(tables["x"], tables["z"], indexing="ij")
-        assert_close(result["tables/first/angle"][0, 0], arc_angles(x, z, 303)[0], 0.2)
+        assert_close(result["tables/first/angle"][0, 0], arc_angles(x, z, 303)[0], PATH_ANGLE)
         assert "tables/count" not in result
         assert len(result["rays/t"]) == 0
 
@@ -102,24 +125,26 @@ class TestProducts:
             first_breaks(REFRACTOR, points([1000] * shots, 0), points(x, 0), {"paths": True}, **products)
         )
         got = result.arrivals(shot=0)
-        assert_close(got["t"], first_break_in_beds([0, 500], [2000, 4000], 0, 0, x - 1000), 2e-4)
-        assert_close(got["angle"], [0, 90, 30, 30], 0.2)
-        assert_close(got["px"][1:], [1 / 2000, 1 / 4000, 1 / 4000], share=1e-2)
+        assert_close(got["t"], first_break_in_beds([0, 500], [2000, 4000], 0, 0, x - 1000), LATTICE_TIME)
+        assert_close(got["angle"], [0, 90, 30, 30], PATH_ANGLE)
+        assert_close(got["px"][1:], [1 / 2000, 1 / 4000, 1 / 4000], share=PATH_SLOWNESS)
 
         matrix = csr_matrix(
             tuple(result[f"sensitivity/{part}"] for part in ("data", "indices", "indptr")), (4 * shots, 40)
         )
         in_layers = matrix.toarray().reshape(-1, 20, 2).sum(axis=1)
         slant, run = 2000 / np.sqrt(3), x[2:] - 1000 - 1000 / np.sqrt(3)
-        assert_close(in_layers[:4], [[0, 0], [1200, 0], [slant, run[0]], [slant, run[1]]], 20)
-        assert_close(in_layers @ [1 / 2000, 1 / 4000], result["arrivals/t"], 5e-4)
-        assert_close(result["illumination/length"].ravel(), matrix.toarray().sum(axis=0), 0.01)
+        assert_close(in_layers[:4], [[0, 0], [1200, 0], [slant, run[0]], [slant, run[1]]], HEAD_PATH)
+        assert_close(in_layers @ [1 / 2000, 1 / 4000], result["arrivals/t"], SUMMED_TIME)
+        assert_close(result["illumination/length"].ravel(), matrix.toarray().sum(axis=0), CELL_LENGTH)
 
         assert result["arrivals/path_count"][0] == 1
         path = result.samples(3, of="arrivals")
-        assert_close([path[name][[0, -1]] for name in "txz"], [[0, got["t"][3]], [1000, 9000], [0, 0]], 1e-3)
+        assert_close(
+            [path[name][[0, -1]] for name in "txz"], [[0, got["t"][3]], [1000, 9000], [0, 0]], FLOAT32_PLACE
+        )
         assert (np.diff(path["t"]) >= 0).all()
-        assert_close(path["z"], np.minimum(500, np.sqrt(3) * (4000 - abs(path["x"] - 5000))), 20)
+        assert_close(path["z"], np.minimum(500, np.sqrt(3) * (4000 - abs(path["x"] - 5000))), HEAD_PATH)
 
     def test_paths_go_round_a_valley_however_they_are_sampled(self):
         ground = {"x": [0, 400, 503, 600, 1000], "z": [0, 0, 150, 0, 0], "shape": "linear"}
@@ -129,13 +154,13 @@ class TestProducts:
             survey = first_breaks(model, points(300, 0), points(900, 0), {"paths": True}, paths=sampling)
             return trace(survey).samples(0, of="arrivals")
 
-        thinned = path({"tolerance": 2})
-        assert_close([thinned["x"], thinned["z"]], [[300, 503, 900], [0, 150, 0]], 2)
+        thinned = path({"tolerance": THINNING})
+        assert_close([thinned["x"], thinned["z"]], [[300, 503, 900], [0, 150, 0]], THINNING)
         even = path({"interval": 0.1, "fields": ["t", "x", "z", "px", "pz"]})
         assert set(np.round(0.1 * np.arange(7), 6)) <= set(np.round(even["t"], 6))
-        assert_close(even["z"], np.interp(even["x"], [300, 503, 900], [0, 150, 0]), 1)
+        assert_close(even["z"], np.interp(even["x"], [300, 503, 900], [0, 150, 0]), VALLEY_PATH)
         assert even["z"].max() > 149
-        assert_close(np.hypot(even["px"], even["pz"]), 1e-3, share=1e-5)
+        assert_close(np.hypot(even["px"], even["pz"]), 1e-3, share=FLOAT32_GATHERED)
 
     @pytest.mark.parametrize("seed", [2, 24, 33])
     def test_paths_get_past_faults_and_pinch_outs(self, seed):
@@ -162,14 +187,14 @@ class TestProducts:
         survey = first_breaks(sea, points(1000, 800), points(1000, [100, 300]))
         result = trace(survey | {"phases": [phase(wave="S")]})
         assert result["arrivals/receiver"].tolist() == [1]
-        assert_close(result["arrivals/t"], 500 / 1500, 1e-5)
+        assert_close(result["arrivals/t"], 500 / 1500, CONSTANT_TIME)
         assert "1 of 2 pairs have no arrival" in raytrace("info", result.path).stdout
 
     def test_fill_keeps_a_ray_s_time_only_where_it_is_the_least(self):
         bare, filled, least = (
             trace(tabulated(**way))["tables/first/t"] for way in ({}, {"fill": True}, {"method": "eikonal"})
         )
-        late = ~(bare < least + 1e-3)
+        late = ~(bare < least + SAME_WAVE_TIME)
         assert np.nanmax(bare - least) > 1.5
         np.testing.assert_array_equal(filled, np.where(late, least, bare))
 
@@ -180,7 +205,9 @@ class TestProducts:
         head_wave = 2 + np.sqrt(3) / 4
         for survey, wanted in ((rays, [4, head_wave]), (eikonal, [head_wave, 4])):
             result = trace(survey)
-            assert_close([*result["arrivals/t"], result["tables/first/t"][0, 0, 18, 0]], wanted, 1e-3)
+            assert_close(
+                [*result["arrivals/t"], result["tables/first/t"][0, 0, 18, 0]], wanted, SAME_WAVE_TIME
+            )
 
 
 def busy_survey(tables):
@@ -209,8 +236,8 @@ def test_the_backends_agree(backend):
     survey = busy_survey(tables=True)
     ours, cpu = trace(survey), trace(survey, "--backend", "cpu")
     for name in ("tables/first/t", "arrivals/t"):
-        assert_close(ours[name], cpu[name], share=1e-6)
-    assert_close(ours["arrivals/angle"], cpu["arrivals/angle"], 0.1)
+        assert_close(ours[name], cpu[name], share=FLOAT32_SHARE)
+    assert_close(ours["arrivals/angle"], cpu["arrivals/angle"], BACKEND_ANGLE)
 
 
 def test_the_side_with_fewer_stations_is_solved_for():

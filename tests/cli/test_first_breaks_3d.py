@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 from harness import assert_identical, assert_refused, evenly, trace
 from scenes_3d import direction, points
 from theory import assert_close, first_break_in_beds, time_in_gradient
+from tolerances import CELL_LENGTH, FLOAT32_GATHERED, FLOAT32_PLACE, WIDE_TUBE_TIME
 
 BOX = {"x": [0, 1000], "y": [0, 800], "z": [0, 400]}
 GRADIENT = np.array([0.2, -0.3, 0.9])
@@ -14,6 +15,16 @@ OBLIQUE = BOX | {"vp": {"value": 2000, "gradient": dict(zip("xyz", GRADIENT.toli
 SHOT = np.array([413.0, 337, 62])
 ARRIVALS = {"arrivals": {"method": "eikonal"}}
 OF_A_CELL = 0.05  # of the time across a cell: the error of a head wave, and what `fill` allows the solver
+MEETING_FRONTS = 1 / 3  # of the time across a cell: the error where two fronts meet in one
+CURVED_CELL = 0.1  # of the time across a cell: the error where curved tops cut the cells
+GRADIENT_TIME = 2e-5  # seconds: the solver's error in OBLIQUE at a spacing of 20 m
+DEFAULT_TIME = 5e-6  # seconds: the same at the default spacing
+PATH_ANGLE = 0.5  # degrees: the error of a direction that comes from the slope of the lattice's times
+PATH_DIRECTION = 0.01  # about the same, as a part of a unit vector
+HEAD_ANGLE = 3  # degrees: the same for a head wave
+CELL_SLOWNESS = 2e-3  # a share of the time: the test takes each cell's slowness at its centre
+SAMPLED_GROUND = 0.01  # metres: the ground is a spline through samples of its formula
+SEABED_SHARE = 1e-4  # of the time: the solver's error in constant rock whose top cuts the cells
 
 
 def scattered(count, low, high, seed=0):
@@ -55,9 +66,9 @@ def test_tables_in_a_gradient_with_the_shot_between_nodes(backend):
     tables = mesh | {"method": "eikonal", "fields": ["t", "angle", "azimuth"]}
     result = trace(job(OBLIQUE, SHOT, None, 20, {"tables": tables}))
     at = result.nodes("tables")
-    assert_close(result["tables/first/t"][0, 0], arc_time(at), 2e-5)
+    assert_close(result["tables/first/t"][0, 0], arc_time(at), GRADIENT_TIME)
     leaving = direction(result["tables/first/angle"][0, 0], result["tables/first/azimuth"][0, 0])
-    assert degrees_between(leaving, arc_start(SHOT, at)).max() < 0.5
+    assert degrees_between(leaving, arc_start(SHOT, at)).max() < PATH_ANGLE
 
 
 def test_arrivals_of_both_waves_with_all_that_is_made_of_their_paths(backend):
@@ -71,31 +82,31 @@ def test_arrivals_of_both_waves_with_all_that_is_made_of_their_paths(backend):
     phases = [{"name": "P"}, {"name": "S", "wave": "S"}]
     result = trace(job(OBLIQUE | {"q": 50}, SHOT, receivers, 20, output, phases=phases))
     p, s = result.arrivals(phase=0), result.arrivals(phase=1)
-    assert_close(p["t"], arc_time(receivers), 2e-5)
-    assert_close(s["t"], np.sqrt(3) * p["t"], share=1e-5)
-    assert_close(p["t_star"], p["t"] / 50, share=1e-5)
-    assert degrees_between(direction(p["angle"], p["azimuth"]), arc_start(SHOT, receivers)).max() < 0.5
+    assert_close(p["t"], arc_time(receivers), GRADIENT_TIME)
+    assert_close(s["t"], np.sqrt(3) * p["t"], share=FLOAT32_GATHERED)
+    assert_close(p["t_star"], p["t"] / 50, share=FLOAT32_GATHERED)
+    assert degrees_between(direction(p["angle"], p["azimuth"]), arc_start(SHOT, receivers)).max() < PATH_ANGLE
     slowness = np.stack([p["px"], p["py"], p["pz"]], -1)
-    assert_close(slowness * speed(receivers)[:, None], -arc_start(receivers, SHOT), 0.01)
+    assert_close(slowness * speed(receivers)[:, None], -arc_start(receivers, SHOT), PATH_DIRECTION)
 
     is_p = result["arrivals/phase"] == 0
     path = result.samples(np.flatnonzero(is_p)[3], of="arrivals")
     along = np.stack([path[axis] for axis in "xyz"], -1)
-    assert_close(along[[0, -1]], [SHOT, receivers[3]], 1e-3)
-    assert_close(path["t"], arc_time(along), 2e-5)
+    assert_close(along[[0, -1]], [SHOT, receivers[3]], FLOAT32_PLACE)
+    assert_close(path["t"], arc_time(along), GRADIENT_TIME)
 
     centres = result.nodes("sensitivity")
     parts = tuple(result[f"sensitivity/{name}"] for name in ("data", "indices", "indptr"))
     matrix = csr_matrix(parts, shape=(24, centres.size // 3))
-    assert_close((matrix @ (1 / speed(centres)).ravel())[is_p], p["t"], share=2e-3)
-    assert_close(result["illumination/length"].ravel(), np.asarray(matrix.sum(0)).ravel(), 0.01)
+    assert_close((matrix @ (1 / speed(centres)).ravel())[is_p], p["t"], share=CELL_SLOWNESS)
+    assert_close(result["illumination/length"].ravel(), np.asarray(matrix.sum(0)).ravel(), CELL_LENGTH)
 
 
 def test_a_volume_with_finer_or_coarser_nodes_than_the_lattice():
     receivers = scattered(8, [100, 100, 0], [900, 700, 300])
     for spacing in ({"x": 100, "y": 100, "z": 4}, 50):
         model = BOX | {"vp": {"formula": "2000 + 0.2*x - 0.3*y + 0.9*z", "spacing": spacing}}
-        assert_close(trace(job(model, SHOT, receivers, 20))["arrivals/t"], arc_time(receivers), 2e-5)
+        assert_close(trace(job(model, SHOT, receivers, 20))["arrivals/t"], arc_time(receivers), GRADIENT_TIME)
 
 
 def beds(tops, speeds, **keys):
@@ -133,15 +144,13 @@ def test_a_head_wave_under_a_dipping_plane(backend):
     head = np.linalg.norm(along, axis=1) / v2 + sum(above) * np.cos(critical) / v1
     direct = np.linalg.norm(receivers - shot, axis=1) / v1
     cells_off = abs(result["arrivals/t"] - np.minimum(head, direct)) / (20 / v1)
-    assert (
-        cells_off < np.where(abs(head - direct) < 20 / v1, 1 / 3, OF_A_CELL)
-    ).all()  # more where fronts meet
+    assert (cells_off < np.where(abs(head - direct) < 20 / v1, MEETING_FRONTS, OF_A_CELL)).all()
     led = head < direct - 0.01
     leaving = np.sin(critical) * unit(along) + np.cos(critical) * normal
     assert led.sum() > 15
     assert (
         degrees_between(direction(result["arrivals/angle"], result["arrivals/azimuth"]), leaving)[led].max()
-        < 3
+        < HEAD_ANGLE
     )
 
 
@@ -159,7 +168,7 @@ def test_a_wave_goes_under_a_valley_and_not_across_it(backend):
     floor = 150 * np.exp(-((u / 120) ** 2))
     touch = np.argmax((floor[1:] - 10) / (u[1:] + 300)) + 1
     half = np.hypot(u[touch] + 300, floor[touch] - 10) + np.hypot(np.diff(u), np.diff(floor))[touch:].sum()
-    assert_close(result["arrivals/t"], np.hypot(2 * half, lengthwise) / 2000, 0.1 * 12.5 / 2000)
+    assert_close(result["arrivals/t"], np.hypot(2 * half, lengthwise) / 2000, CURVED_CELL * 12.5 / 2000)
     assert np.isnan(result["tables/first/t"].ravel()).tolist() == [True, False]
 
 
@@ -180,7 +189,7 @@ def test_times_are_reciprocal_among_hills_a_pinch_out_and_a_dome(backend):
     survey = {"model": RUGGED, "shots": stations, "receivers": stations, "trace": {"spacing": 25}}
     result = trace(survey | {"output": ARRIVALS})
     times = result["arrivals/t"].reshape(8, 8)
-    assert_close(times, times.T, 0.1 * 25 / 1200)
+    assert_close(times, times.T, CURVED_CELL * 25 / 1200)
     assert "could not be followed" not in result.log
 
 
@@ -192,8 +201,8 @@ def test_a_table_has_a_time_everywhere_in_the_ground_whatever_the_threads():
     x, y, z = np.moveaxis(result.nodes("tables"), -1, 0)
     below = z - (30 + 25 * np.sin(x / 130) * np.cos(y / 170))
     times = result["tables/first/t"][:, 0]
-    assert np.isfinite(times[:, below > 0.01]).all()
-    assert np.isnan(times[:, below < -0.01]).all()
+    assert np.isfinite(times[:, below > SAMPLED_GROUND]).all()
+    assert np.isnan(times[:, below < -SAMPLED_GROUND]).all()
     assert_identical(result, trace(survey, "--threads", 4))
 
 
@@ -227,7 +236,7 @@ def test_fill_gives_head_waves_their_nodes_and_leaves_rays_the_rest(backend):
     assert led.sum() > 100
     assert straight.sum() > 5
     assert_close(times[led], head[led], OF_A_CELL * a_cell)
-    assert_close(times[straight], direct[straight], 1e-4)
+    assert_close(times[straight], direct[straight], WIDE_TUBE_TIME)
     amplitude = result["tables/first/amplitude"][0, 0]
     assert np.isnan(amplitude[led]).all()
     assert np.isfinite(amplitude[straight]).all()
@@ -238,7 +247,9 @@ def test_s_waves_keep_out_of_the_sea():
     shot, receivers = np.array([200, 300, 93]), np.array([[800, 500, 93], [700, 100, 300], [500, 400, 50]])
     result = trace(job(sea, shot, receivers, 40, phases=[{"name": "S", "wave": "S"}]))
     assert result["arrivals/receiver"].tolist() == [0, 1]
-    assert_close(result["arrivals/t"], np.linalg.norm(receivers[:2] - shot, axis=1) / 1600, share=1e-4)
+    assert_close(
+        result["arrivals/t"], np.linalg.norm(receivers[:2] - shot, axis=1) / 1600, share=SEABED_SHARE
+    )
 
 
 def test_the_default_spacing_is_accurate_and_draws_no_warning():
@@ -248,7 +259,7 @@ def test_the_default_spacing_is_accurate_and_draws_no_warning():
     )
     assert "chosen from the model" in result.log
     assert "warning" not in result.log
-    assert_close(result["arrivals/t"], arc_time(receivers), 5e-6)
+    assert_close(result["arrivals/t"], arc_time(receivers), DEFAULT_TIME)
 
 
 def test_a_lattice_too_large_is_refused_with_its_size_and_a_remedy():

@@ -7,6 +7,10 @@ import pytest
 
 from harness import assert_refused, trace
 from scenes_3d import positions
+from tolerances import FLOAT64_SHARE
+
+CONSTANT_TIME = 1e-5  # seconds: the solver is exact in constant rock, but for its float32 rounding
+
 
 MODEL = {"x": [500_000, 501_000], "y": [6_000_000, 6_000_800], "z": [-100, 200], "vp": 2000}
 SHOTS = [(7, 12.5, 1, 15, 500_300.5, 6_000_200.5, 62.5), (7, 12.5, 2, 8, 500_310, 6_000_200, 62)]
@@ -66,7 +70,7 @@ def test_sps_gives_points_and_pairs(revision, header, newline):
     assert list(result["shots/name"]) == ["7:12.5", "7:12.5/2"]
     assert list(zip(result["arrivals/shot"], result["arrivals/receiver"], strict=True)) == PAIRS
     distances = [np.linalg.norm(shots[shot] - receivers[receiver]) for shot, receiver in PAIRS]
-    np.testing.assert_allclose(result["arrivals/t"], np.array(distances) / 2000, atol=1e-5)
+    np.testing.assert_allclose(result["arrivals/t"], np.array(distances) / 2000, atol=CONSTANT_TIME)
 
 
 def test_sps_in_feet():
@@ -74,7 +78,9 @@ def test_sps_in_feet():
     metric = {axis: (0.3048 * np.array(MODEL[axis])).tolist() for axis in "xyz"}
     shot = np.array([500_300.5, 6_000_200.5, 15 - 62.5])
     np.testing.assert_allclose(
-        positions(trace(survey | {"model": MODEL | metric}), "shots")[0], 0.30480061 * shot, rtol=1e-12
+        positions(trace(survey | {"model": MODEL | metric}), "shots")[0],
+        0.30480061 * shot,
+        rtol=FLOAT64_SHARE,
     )
     np.testing.assert_array_equal(positions(trace(survey | {"units": "ft"}), "shots")[0], shot)
 

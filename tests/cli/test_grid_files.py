@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 
 from harness import assert_refused, small_survey, trace
 from matlab import save_matlab_73
+from tolerances import FLOAT32_ROUNDING, FLOAT32_SHARE
 
 VP = 1500.0 + 100 * np.arange(5)[:, None] + 7 * np.arange(6)  # (x, z)
 AS_IN_MATLAB = {"axes": ["z", "x"], "spacing": 10}
@@ -24,7 +25,7 @@ def survey_of(file, **keys):
 
 def assert_read(file, **keys):
     result = trace(survey_of(file, **keys))
-    assert_allclose(result["model/vp"], VP, rtol=1e-6)
+    assert_allclose(result["model/vp"], VP, rtol=FLOAT32_SHARE)
     assert_allclose(result["model/z"], 10 * np.arange(6))
 
 
@@ -57,7 +58,7 @@ def test_a_large_matlab_array_is_read_whole_or_refused(options):
     scipy.io.savemat(
         "v.mat", {"vp": vp} if "format" in options else {"a": {"vp": vp, "vs": vp[0]}}, **options
     )
-    assert_allclose(trace(survey_of("v.mat", **AS_IN_MATLAB))["model/vp"], vp.T, rtol=1e-7)
+    assert_allclose(trace(survey_of("v.mat", **AS_IN_MATLAB))["model/vp"], vp.T, rtol=FLOAT32_ROUNDING)
     scipy.io.savemat("v.mat", {"vp": vp}, **options)
     Path("v.mat").write_bytes(Path("v.mat").read_bytes()[:-4000])
     assert_refused(survey_of("v.mat", **AS_IN_MATLAB), "v.mat", "cut short")

@@ -7,9 +7,24 @@ from scipy.optimize import brentq
 
 from harness import evenly, trace
 from scenes import graded, job, layered, parabola, phase, points
-from theory import ARRIVAL_TIME, GRANITE, SAND, SHALE, TABLE_TIME, assert_close, delay_time, graded_leg
+from theory import GRANITE, SAND, SHALE, assert_close, delay_time, graded_leg
+from tolerances import (
+    AIMED_PLACE,
+    AIMED_SHARE,
+    AIMED_TIME,
+    ARRIVAL_ANGLE,
+    ARRIVAL_PLACE,
+    ARRIVAL_SHARE,
+    ARRIVAL_TIME,
+    POLYLINE_LENGTH,
+    TABLE_TIME,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+CURVED_TIME = 2e-5  # seconds: ARRIVAL_TIME, and as much again allowed for the run along the refractor
+PATH_END = 2e-5  # a share: about ARRIVAL_PLACE in 3 km
+
 
 HEAD = [phase({"head": "rock"})]
 
@@ -24,8 +39,8 @@ def test_a_head_wave_begins_at_the_critical_distance_and_has_no_amplitude():
     got = trace(job(refractor(500), receivers=points(x, 0), phases=HEAD)).arrivals()
     assert got["receiver"].tolist() == [0, 1, 3, 4]
     assert_close(got["t"], abs(x[got["receiver"]]) / 4000 + delay_time(1000, 2000, 4000), ARRIVAL_TIME)
-    assert_close(got["angle"], [-30, -30, 30, 30], 1e-3)
-    assert_close(got["px"], np.array([-1, -1, 1, 1]) / 4000, share=1e-4)
+    assert_close(got["angle"], [-30, -30, 30, 30], ARRIVAL_ANGLE)
+    assert_close(got["px"], np.array([-1, -1, 1, 1]) / 4000, share=ARRIVAL_SHARE)
     assert np.isnan(got["amplitude"]).all()
 
 
@@ -74,17 +89,19 @@ def test_a_head_wave_follows_its_refractor_both_ways(slope, curvature, lateral):
     top = parabola(800, curvature)
     top["z"] = [z + slope * x for x, z in zip(top["x"], top["z"], strict=True)]
     model, ends = refractor(top, {"value": 4000, "gradient": {"x": lateral}}), points([-3000, 2500], 0)
-    assert_close(trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], 2e-5)
+    assert_close(
+        trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], CURVED_TIME
+    )
 
 
 def test_its_path_and_its_row_of_the_tomography_matrix():
     output = {"arrivals": {"paths": True}, "sensitivity": {"x": [-5000, 5000], "z": [0, 499, 501]}}
     result = trace(job(refractor(500), receivers=points(3000, 0), phases=HEAD, output=output))
     path, run = result.samples(0, of="arrivals"), 500 * np.tan(np.radians(30))
-    assert_close(path["z"], np.interp(path["x"], [0, run, 3000 - run, 3000], [0, 500, 500, 0]), 0.05)
-    assert_close([path["x"][-1], path["t"][-1]], [3000, result["arrivals/t"][0]], share=2e-5)
+    assert_close(path["z"], np.interp(path["x"], [0, run, 3000 - run, 3000], [0, 500, 500, 0]), ARRIVAL_PLACE)
+    assert_close([path["x"][-1], path["t"][-1]], [3000, result["arrivals/t"][0]], share=PATH_END)
     slant = 2 / np.cos(np.radians(30))
-    assert_close(result["sensitivity/data"], [499 * slant, 3000 - 2 * run + slant], 0.1)
+    assert_close(result["sensitivity/data"], [499 * slant, 3000 - 2 * run + slant], POLYLINE_LENGTH)
 
 
 def test_its_table():
@@ -105,12 +122,12 @@ def test_under_a_faster_gradient_it_comes_and_goes_by_grazing_rays():
     got = result.arrivals()
     assert got["receiver"].tolist() == [2, 3, 4]
     wanted = 2 * time + (x[2:] + 3000 - 2 * run) / 3000
-    assert_close(got["t"], wanted, 1e-6)
-    assert_close(got["px"], 1 / 3000, share=1e-6)
+    assert_close(got["t"], wanted, AIMED_TIME)
+    assert_close(got["px"], 1 / 3000, share=AIMED_SHARE)
     assert_close(result["tables/first/t"][0, 0, 2:, 0], wanted, TABLE_TIME)
     assert result["tables/count"][0, 0, :, 0].tolist() == [0, 0, 1, 1, 1]
     path = result.samples(2, of="arrivals")
-    assert_close([path["x"][-1], path["z"].max()], [5000, 1000], 0.01)
+    assert_close([path["x"][-1], path["z"].max()], [5000, 1000], AIMED_PLACE)
 
 
 def test_it_goes_round_the_crest_of_a_slow_body():
@@ -121,7 +138,7 @@ def test_it_goes_round_the_crest_of_a_slow_body():
     wanted = (along + 2 * (3000 - touch) * np.hypot(1, curvature * touch)) / 2000
     ends = points([-3000, 3000], 1000)
     got = trace(job(refractor(parabola(500, curvature), 1500), ends, receivers=ends, phases=HEAD)).arrivals()
-    assert_close(got["t"], [wanted, wanted], 1e-6)
+    assert_close(got["t"], [wanted, wanted], AIMED_TIME)
 
 
 def test_it_passes_both_ways_from_where_one_side_is_the_faster_to_where_the_other_is():
@@ -134,7 +151,9 @@ def test_it_passes_both_ways_from_where_one_side_is_the_faster_to_where_the_othe
     wanted += graded_leg(1 / below(leaves), 2000, 3000, 1)[1]
     model = refractor(1000, {"value": 3000, "gradient": {"x": 0.1}}, cover=graded(2000, 1))
     ends = points([-4000, 4000], 0)
-    assert_close(trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], 1e-6)
+    assert_close(
+        trace(job(model, ends, receivers=ends, phases=HEAD))["arrivals/t"], [wanted, wanted], AIMED_TIME
+    )
 
 
 def test_a_grazing_wave_that_cuts_back_through_its_refractor_ends_as_its_reverse_does():
@@ -144,7 +163,7 @@ def test_a_grazing_wave_that_cuts_back_through_its_refractor_ends_as_its_reverse
     got = trace(job(model, stations, receivers=stations, phases=HEAD)).arrivals()
     back = np.lexsort((got["t"], got["shot"], got["receiver"]))
     assert got["shot"].tolist() == got["receiver"][back].tolist()
-    assert_close(got["t"], got["t"][back], 1e-6)
+    assert_close(got["t"], got["t"][back], AIMED_TIME)
     assert np.count_nonzero((got["shot"] == 5) & (got["receiver"] == 1)) == 1
 
 
@@ -161,4 +180,4 @@ def test_only_a_grazing_wave_needs_events_to_go_through_a_ridge_in_its_refractor
     result = trace(survey)
     plain, named = (result.arrivals(phase=i)["t"] for i in range(2))
     assert len(named) > 0
-    assert (abs(named[:, None] - plain) < 1e-6).any(axis=1).tolist() == [not needed] * len(named)
+    assert (abs(named[:, None] - plain) < AIMED_TIME).any(axis=1).tolist() == [not needed] * len(named)

@@ -8,6 +8,7 @@ import pytest
 from harness import assert_refused, trace
 from scenes import box, job, layered, phase, points
 from theory import assert_close
+from tolerances import STRAIGHT_TIME
 
 X = np.arange(0, 4001, 100)
 EXTENT = {"x": (0, 4000), "z": (0, 2000)}
@@ -46,7 +47,7 @@ def test_a_reflector_ends_where_its_depths_do(null):
     result = trace(zero_offset(REFLECTOR, [990, 1010, 2990, 3010]))
     assert "null beyond x = 1000 and 3000" in result.log
     assert result["arrivals/shot"].tolist() == [1, 2]
-    assert_close(result["arrivals/t"], 1, 1e-7)
+    assert_close(result["arrivals/t"], 1, STRAIGHT_TIME)
 
 
 def test_a_horizon_of_nulls_is_refused():
@@ -59,7 +60,7 @@ def test_a_horizon_may_pass_through_the_value_of_a_null(model):
     write(-979 - X / 100, heading="elevation")
     result = trace(zero_offset(model))
     assert "null" not in result.log
-    assert_close(result["arrivals/t"], np.array([984, 999, 1014]) / np.hypot(1000, 10), 1e-7)
+    assert_close(result["arrivals/t"], np.array([984, 999, 1014]) / np.hypot(1000, 10), STRAIGHT_TIME)
 
 
 @pytest.mark.parametrize("model", [REFLECTOR, TOP])

@@ -27,6 +27,9 @@ from inversions import (
     picks_of,
 )
 
+BACKGROUND_VP = 40  # m/s: how much of the body's 200 may smear into the rock around it
+FOUND_VP = 0.01  # a share: what noisy picks and smoothing leave of a start that is 5% or more off
+
 
 def vp_at(result, x, z):
     return result["model/vp"][abs(result["model/x"] - x).argmin(), abs(result["model/z"] - z).argmin()]
@@ -40,7 +43,7 @@ def test_a_slow_body_is_found(method, start):
     result = invert(crosswell(start=start) | {"output": {"arrivals": {"method": method}}})
     assert_descends_to_target(result)
     assert 1790 < vp_at(result, 50, 80) < 1880  # 1800 in truth, and smoothing only weakens it
-    assert_allclose(result["model/vp"][:, result["model/z"] > 140], 2000, atol=40)
+    assert_allclose(result["model/vp"][:, result["model/z"] > 140], 2000, atol=BACKGROUND_VP)
     assert result.log.count("iteration ") == len(result["inversion/chi2"]) - 1
 
 
@@ -68,7 +71,7 @@ def test_reflections_and_head_waves_find_each_layer_and_leave_the_water():
     )
     assert result["inversion/chi2"][-1] <= 1
     assert vp_at(result, 1500, 50) == 1500
-    assert_allclose([vp_at(result, 1500, 200), vp_at(result, 1500, 305)], [2000, 4000], rtol=0.01)
+    assert_allclose([vp_at(result, 1500, 200), vp_at(result, 1500, 305)], [2000, 4000], rtol=FOUND_VP)
 
 
 @pytest.mark.usefixtures("backend")
@@ -90,7 +93,7 @@ def test_reflections_find_a_lateral_gradient_over_a_floating_reflector():
     result = invert(line(2000) | {"picks": picks, "invert": {"spacing": 100}})
     assert_descends_to_target(result)
     mean = 1 / (1 / result["model/vp"][:, result["model/z"] <= 800]).mean(1)
-    assert_allclose(mean, 2000 + 0.1 * result["model/x"], rtol=0.01)
+    assert_allclose(mean, 2000 + 0.1 * result["model/x"], rtol=FOUND_VP)
     assert "not constrained" in result.log
     assert not result["illumination/hits"][:, result["illumination/z_edges"][:-1] > 800].any()
 
@@ -146,7 +149,7 @@ def test_constant_layers_are_found_without_losing_the_direct_wave():
     result = invert(line(750, 2700) | {"picks": picks})
     assert result["inversion/chi2"][-1] <= 1
     assert not result["inversion/unmatched"].any()
-    assert_allclose([vp_at(result, 60, 5), vp_at(result, 60, 11)], [800, 2500], rtol=0.01)
+    assert_allclose([vp_at(result, 60, 5), vp_at(result, 60, 11)], [800, 2500], rtol=FOUND_VP)
 
 
 def gradient_line(depth):

@@ -9,6 +9,11 @@ from harness import assert_fails, assert_identical, evenly, trace
 from inversions import FIRST_BREAKS, assert_descends_to_target, invert, invert_arguments, picks_of
 from theory import assert_close
 
+RERUN_TIME = 1e-7  # seconds: the same model read again, to the float32 rounding of times under 0.1 s
+# Shares of vp: what noisy picks and smoothing leave of starts that are 12%, 17% and 10% off.
+FOUND_COVER, FOUND_ROCK, FOUND_BY_REFLECTIONS = 0.03, 0.05, 0.005
+
+
 BOX = {"x": [0, 100], "y": [0, 120], "z": [0, 80]}
 STATIONS = {
     "shots": {"x": [0, 100], "y": [0, 120], "z": evenly(10, 70, 3), "grid": True},
@@ -35,7 +40,7 @@ def test_a_slow_body_is_found_and_its_survey_runs_again():
     result = invert(around_a_slow_body())
     assert_finds_the_body(result)
     Path("final.yaml").write_text(str(result["survey"]))
-    assert_close(trace(Path("final.yaml"))["residuals/t"], result["residuals/t"], 1e-7)
+    assert_close(trace(Path("final.yaml"))["residuals/t"], result["residuals/t"], RERUN_TIME)
 
 
 def test_nodes_too_many_to_factor_find_the_same_body():
@@ -59,8 +64,8 @@ def test_head_waves_under_hills_find_the_speed_of_each_layer():
     result = invert(survey | {"model": ground(900, 2000), "picks": picks, "invert": {"spacing": 25}})
     assert result["inversion/chi2"][-1] <= 1
     depth = result.nodes("model")[..., 2]
-    assert_close(result["model/vp"][(depth > 14) & (depth < 20)], 800, share=0.03)
-    assert_close(result["model/vp"][(depth > 31) & (depth < 40)], 2400, share=0.05)
+    assert_close(result["model/vp"][(depth > 14) & (depth < 20)], 800, share=FOUND_COVER)
+    assert_close(result["model/vp"][(depth > 31) & (depth < 40)], 2400, share=FOUND_ROCK)
 
 
 @pytest.mark.usefixtures("backend")
@@ -80,7 +85,7 @@ def test_reflections_find_the_speed_over_a_known_reflector():
     assert result["inversion/chi2"][-1] <= 1
     assert np.isfinite(result["residuals/t"]).sum() == 64
     is_lit = (abs(result.nodes("model") - [50, 60, 30]) < 25).all(-1)
-    assert_close(result["model/vp"][is_lit], 2000, share=0.005)
+    assert_close(result["model/vp"][is_lit], 2000, share=FOUND_BY_REFLECTIONS)
 
 
 def test_the_model_does_not_depend_on_the_threads():

@@ -7,9 +7,13 @@ import pytest
 
 from harness import trace
 from scenes import broken_line, graded, job, layered, phase, points
-from theory import ARRIVAL_TIME, assert_close
+from theory import assert_close
+from tolerances import AIMED_TIME, ARRIVAL_TIME, RAY_PLACE, WIDE_TUBE_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+CHANNEL_TIME = 1e-4  # seconds: a ray weaves about the floor, through faster rock, and comes a little early
+RECIPROCAL_TIME = 2 * ARRIVAL_TIME  # each way has its own miss
 
 
 # The rock reaches the ground from x = 1000 to 3000.
@@ -23,13 +27,13 @@ OUTCROP = layered(
 def test_a_shot_on_an_outcrop_sends_nothing_through_the_layer_that_is_not_there():
     times = trace(job(OUTCROP, points(2000, 0), receivers=points([500, 3500], 0)))["arrivals/t"]
     assert len(times) >= 2
-    assert times.max() <= 1000 / 3000 + 500 / 1500 + 1e-6
+    assert times.max() <= 1000 / 3000 + 500 / 1500 + AIMED_TIME
 
 
 def test_a_ray_along_the_ground_does_not_tunnel_through_an_outcrop():
     result = trace(job(OUTCROP, receivers=points([500, 3500], 0), angles=[90]))
     assert list(result["arrivals/receiver"]) == [0]
-    assert_close(result["rays/x"], [1000], within=1e-2)
+    assert_close(result["rays/x"], [1000], within=RAY_PLACE)
 
 
 @pytest.mark.parametrize("gap", [0, 777])
@@ -63,7 +67,7 @@ def test_a_ray_runs_along_the_floor_of_a_channel_made_of_two_layers(precision):
     survey = job(model, points(0, 500), angles=[90, 89.9999, 89.99, 90.01], output={"paths": False})
     result = trace(survey, "--set", f"trace.precision={precision}")
     assert set(result.statuses) == {"right"}
-    assert_close(result["rays/t"], np.full(4, 2), within=1e-4)
+    assert_close(result["rays/t"], np.full(4, 2), within=CHANNEL_TIME)
 
 
 @pytest.mark.parametrize("dip", [0, 0.16])
@@ -74,7 +78,9 @@ def test_stations_on_a_plane_interface_are_joined_once_along_it(dip):
     result = trace(
         job(layered({"name": "soil", "vp": 1500}, rock, x=(0, 4000)), stations, receivers=stations)
     )
-    assert_close(result["arrivals/t"], abs(x[:, None] - x).ravel() * np.hypot(1, dip) / 2500, within=1e-6)
+    assert_close(
+        result["arrivals/t"], abs(x[:, None] - x).ravel() * np.hypot(1, dip) / 2500, within=AIMED_TIME
+    )
 
 
 @pytest.mark.parametrize("gradient", [0.01, 0.003, 0.001])
@@ -90,8 +96,8 @@ def test_a_weak_gradient_under_an_interface_returns_its_diving_wave(gradient):
     model = layered({"name": "soil", "vp": 1500}, rock, x=(0, 6000))
     result = trace(job(model, receivers=points(x, 0), output=output))
     both = np.sort([x / 1500, diving], axis=0)
-    assert_close(result["arrivals/t"], both.T.ravel(), within=1e-6)
-    assert_close(result["tables/first/t"].ravel(), both[0], within=1e-4)
+    assert_close(result["arrivals/t"], both.T.ravel(), within=AIMED_TIME)
+    assert_close(result["tables/first/t"].ravel(), both[0], within=WIDE_TUBE_TIME)
 
 
 def test_rays_fan_out_through_a_thin_fast_layer_to_every_offset():
@@ -110,8 +116,8 @@ def test_rays_fan_out_through_a_thin_fast_layer_to_every_offset():
     result = trace(
         job(model, receivers=points(x, 800), output={"arrivals": True, "tables": points(x, [800])})
     )
-    assert_close(result["arrivals/t"], times, within=1e-6)
-    assert_close(result["tables/first/t"].ravel(), times, within=1e-4)
+    assert_close(result["arrivals/t"], times, within=AIMED_TIME)
+    assert_close(result["tables/first/t"].ravel(), times, within=WIDE_TUBE_TIME)
 
 
 def test_no_offset_is_lost_where_rays_begin_to_turn_in_a_gentler_gradient():
@@ -153,5 +159,5 @@ def test_random_earths_are_reciprocal_and_trap_no_ray(shape, seed):
     for one, other, kind in np.ndindex(4, 4, 3):
         there = result.arrivals(shot=one, receiver=other, phase=kind)
         back = result.arrivals(shot=other, receiver=one, phase=kind)
-        assert there["t"] == pytest.approx(back["t"], abs=2e-5), (one, other, kind)
+        assert there["t"] == pytest.approx(back["t"], abs=RECIPROCAL_TIME), (one, other, kind)
         assert len(set(zip(there["t"].round(5), there["angle"].round(3), strict=True))) == len(there["t"])

@@ -5,21 +5,27 @@ import pytest
 
 from harness import evenly, trace
 from scenes import broken_line, graded, job, layered, parabola, phase, points
-from theory import (
+from theory import GRANITE, SAND, SHALE, WATER, FlatPhase, Medium, assert_close, graded_leg, time_in_gradient
+from tolerances import (
+    AIMED_PLACE,
     ARRIVAL_TIME,
-    GRANITE,
-    SAND,
-    SHALE,
+    FLOAT32_GATHERED,
+    FLOAT32_PLACE,
+    FLOAT32_TIME,
+    RAY_PLACE,
+    RAY_TIME,
+    SPREADING_SHARE,
     TABLE_TIME,
-    WATER,
-    FlatPhase,
-    Medium,
-    assert_close,
-    graded_leg,
-    time_in_gradient,
 )
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+STRAIGHT_RAY_TIME = 3e-6  # seconds: steps are exact on straight legs, which leaves float32 rounding
+GRADED_RAY_PLACE = 0.02  # metres: the error of 10 ms float32 steps through a gradient
+END_SPEED = 2e-5  # a share: how far those steps let the slowness drift from the rock's
+CREST_PLACE = 0.5  # metres along the crest: 2 mm in depth, at its slope there
+# Seconds and two shares: bounds on the errors that may gather over 800 contacts.
+STACK_TIME, STACK_SPREADING, STACK_AMPLITUDE = 2e-5, 2e-3, 1e-2
 
 
 def shoot(model, angles, shots=None, step=0.01, **sections):
@@ -42,22 +48,22 @@ def test_snell_s_law_at_a_dipping_interface(precision):
     bent = np.arcsin(1.5 * np.sin(angles + dip)) - dip
     onward = (2500 - down * np.cos(angles)) / np.cos(bent)
     scale = 1 if precision == "single" else 1e-4
-    assert_close(result["rays/x"], down * np.sin(angles) + onward * np.sin(bent), 0.01 * scale)
-    assert_close(result["rays/t"], down / 2000 + onward / 3000, 3e-6 * scale)
+    assert_close(result["rays/x"], down * np.sin(angles) + onward * np.sin(bent), RAY_PLACE * scale)
+    assert_close(result["rays/t"], down / 2000 + onward / 3000, STRAIGHT_RAY_TIME * scale)
     for ray, time in enumerate(down / 2000):
-        assert abs(result.samples(ray)["t"] - time).min() < 1e-6
+        assert abs(result.samples(ray)["t"] - time).min() < FLOAT32_TIME
 
 
 def test_a_ray_ends_where_its_wave_cannot_go_on():
     critical = np.degrees(np.arcsin(2 / 3))
     result = shoot(two_layers(1000), [float(critical - 0.01), float(critical + 0.01)])
     assert result.statuses.tolist() == ["right", "critical"]
-    assert_close(result["rays/z"][1], 1000, 1e-3)
+    assert_close(result["rays/z"][1], 1000, FLOAT32_PLACE)
 
     model = layered(SHALE.layer("shale"), WATER.layer("brine", top=700))
     into_fluid = shoot(model, [0, 20], phases=[phase(wave="S")])
     assert into_fluid.statuses.tolist() == ["critical", "critical"]
-    assert_close(into_fluid["rays/z"], 700, 1e-3)
+    assert_close(into_fluid["rays/z"], 700, FLOAT32_PLACE)
 
 
 def test_hundreds_of_layers_many_far_thinner_than_a_step():
@@ -68,15 +74,15 @@ def test_hundreds_of_layers_many_far_thinner_than_a_step():
     survey = job(layered(*chain.as_layers()), receivers=points([0, 700, 1800], 0))
     got = trace(survey | {"phases": [phase({"reflect": "layer400"})]}).arrivals()
     wanted = chain.arrivals([0, 700, 1800])
-    assert_close(got["t"], wanted["t"], 2e-5)
-    assert_close(got["spreading"], wanted["spreading"], share=2e-3)
-    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-2)
+    assert_close(got["t"], wanted["t"], STACK_TIME)
+    assert_close(got["spreading"], wanted["spreading"], share=STACK_SPREADING)
+    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=STACK_AMPLITUDE)
 
 
 def test_a_ray_that_clips_a_crest_inside_one_step_meets_it():
     result = shoot(two_layers(parabola(1000, 1 / 2000)), 90, points(-3030, [999.98, 1000.02]), step=0.05)
     assert result.statuses.tolist() == ["right", "critical"]
-    assert_close(result["rays/x"][1], -np.sqrt(80), 0.5)  # 2 mm in depth, at this slope
+    assert_close(result["rays/x"][1], -np.sqrt(80), CREST_PLACE)
 
 
 def test_a_ray_that_dips_into_a_layer_inside_one_step_meets_it():
@@ -105,7 +111,7 @@ def test_kinks_do_not_diffract():
 def test_rays_at_and_beside_a_kink_do_not_stick(z):
     result = shoot(two_layers(broken_line([-5000, 0, 5000], z), lower=2000), [-1e-3, -1e-6, 0, 1e-6, 1e-3])
     assert set(result.statuses) == {"bottom"}
-    assert_close(result["rays/t"], 1.25, 3e-6)
+    assert_close(result["rays/t"], 1.25, STRAIGHT_RAY_TIME)
 
 
 @pytest.mark.parametrize("name", ["wedge", "rock"])
@@ -117,7 +123,7 @@ def test_where_a_layer_has_pinched_out_either_name_reflects_from_what_is_there(n
     )
     got, wanted = trace(survey).arrivals(), FlatPhase([SHALE, SAND], [0, 1000], "Pv P^").arrivals([0, 800])
     assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
-    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-3)
+    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=SPREADING_SHARE)
 
 
 def test_a_wedge_counts_right_up_to_its_tip():
@@ -129,7 +135,9 @@ def test_a_wedge_counts_right_up_to_its_tip():
     thickness, onward = 0.01 * np.maximum(x, 0), np.where(x > 0, np.arcsin(10 * np.sin(bent)), 0)
     wanted = (1000 - thickness) / 2000 + thickness / np.cos(bent) / 200 + 0.75 / np.cos(onward)
     assert set(result.statuses) == {"bottom"}
-    assert_close(np.delete(result["rays/t"], 1), np.delete(wanted, 1), 5e-6)  # at the tip either side will do
+    assert_close(
+        np.delete(result["rays/t"], 1), np.delete(wanted, 1), RAY_TIME
+    )  # at the tip either side will do
 
 
 def test_a_valley_shadows_its_far_side():
@@ -145,7 +153,7 @@ def test_a_valley_shadows_its_far_side():
             receivers=receivers,
         )
     )
-    assert_close(result["receivers/z"], [100, 350, 100, 1000, 1200], 1e-3)
+    assert_close(result["receivers/z"], [100, 350, 100, 1000, 1200], FLOAT32_PLACE)
     assert result["arrivals/receiver"].tolist() == [0, 1, 4]
     assert_close(result["arrivals/t"], np.hypot([2000, 1500, 4000], [0, 250, 1100]) / 2000, ARRIVAL_TIME)
 
@@ -158,7 +166,7 @@ def test_sloping_ground_is_a_mirror():
     got = trace(survey).arrivals()
     image = np.array([0, 1500]) - 2 * 1000 / 1.01 * np.array([-0.1, 1])
     assert_close(got["t"], np.hypot([-1000, 2000] - image[0], 1800 - image[1]) / 2000, ARRIVAL_TIME)
-    assert_close(got["bounce_z"], 500 + 0.1 * got["bounce_x"], 0.01)
+    assert_close(got["bounce_z"], 500 + 0.1 * got["bounce_x"], AIMED_PLACE)
 
 
 def test_a_grid_in_a_layer_acts_as_the_field_it_samples():
@@ -169,8 +177,8 @@ def test_a_grid_in_a_layer_acts_as_the_field_it_samples():
     below = np.transpose([graded_leg(one, 2980, 4500, 0.8) for one in p])
     for field in (grid, graded(2500, 0.8), graded(2980, 0.8, at="top")):
         result = shoot(two_layers(600, lower=field), angles.tolist())
-        assert_close(result["rays/x"], 600 * np.tan(np.radians(angles)) + below[0], 0.02)
-        assert_close(result["rays/t"], 0.3 / np.cos(np.radians(angles)) + below[1], 5e-6)
+        assert_close(result["rays/x"], 600 * np.tan(np.radians(angles)) + below[0], GRADED_RAY_PLACE)
+        assert_close(result["rays/t"], 0.3 / np.cos(np.radians(angles)) + below[1], RAY_TIME)
 
 
 def test_at_top_measures_depth_from_a_curved_top():
@@ -178,8 +186,8 @@ def test_at_top_measures_depth_from_a_curved_top():
     result = shoot(two_layers(parabola(600, 1 / 9000), lower=graded(2500, 0.8, at="top")), 0, points(x, 0))
     end_x, end_z = result["rays/x"], result["rays/z"]
     speed = 2500 + 0.8 * (end_z - 600 - end_x**2 / 18000)
-    assert_close(1 / np.hypot(result["rays/px"], result["rays/pz"]), speed, share=2e-5)
-    assert_close(result["rays/t"][1], 0.3 + np.log(1 + 0.8 * 1900 / 2500) / 0.8, 5e-6)
+    assert_close(1 / np.hypot(result["rays/px"], result["rays/pz"]), speed, share=END_SPEED)
+    assert_close(result["rays/t"][1], 0.3 + np.log(1 + 0.8 * 1900 / 2500) / 0.8, RAY_TIME)
 
 
 def test_events_are_taken_in_order_and_other_meetings_transmit():
@@ -198,7 +206,7 @@ def test_events_are_taken_in_order_and_other_meetings_transmit():
     assert_close(
         result["arrivals/t"], [FlatPhase(*stack, legs).arrival(1300)["t"] for legs in chains], ARRIVAL_TIME
     )
-    assert_close(result["arrivals/bounce_z"], [1100, 400, 1100], 1e-3)
+    assert_close(result["arrivals/bounce_z"], [1100, 400, 1100], FLOAT32_PLACE)
 
 
 def test_only_a_ray_that_has_taken_all_its_events_arrives():
@@ -233,7 +241,7 @@ def test_stations_follow_an_interface_and_belong_to_the_layer_below():
     )
     result = trace(survey)
     offsets = np.tile([-700, 0, 900], 2)
-    assert_close(result["shots/z"], [500, 650], 1e-3)
+    assert_close(result["shots/z"], [500, 650], FLOAT32_PLACE)
     assert_close(result["arrivals/t"], np.hypot(offsets, 40 + 0.05 * offsets) / 2500, ARRIVAL_TIME)
 
 
@@ -245,8 +253,8 @@ def test_a_receiver_on_the_seabed_records_the_transmitted_wave_once():
         chain.arrivals([0, 250]),
     )
     assert_close(got["t"], wanted["t"], ARRIVAL_TIME)
-    assert_close(np.hypot(got["px"], got["pz"]), 1 / SHALE.vp, share=1e-5)
-    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=1e-3)
+    assert_close(np.hypot(got["px"], got["pz"]), 1 / SHALE.vp, share=FLOAT32_GATHERED)
+    assert_close(got["amplitude"], abs(wanted["amplitude"]), share=SPREADING_SHARE)
 
 
 @pytest.mark.parametrize("swapped", [False, True], ids=["receivers", "shots"])

@@ -7,6 +7,12 @@ import pytest
 
 from harness import trace
 
+IN_PLANE = 1e-6  # metres: only rounding could take a ray out of its plane
+SAME_GRID = 1e-4  # metres: the same nodes, smoothed and fitted with different rounding
+SAME_TOPS = 1e-3  # metres: the same tops and gradient, held as curves in 2-D and as grids in 3-D
+RESAMPLED_PROFILE = 0.5  # metres: 3-D resamples a profile, which rounds its kinks
+
+
 RAYS = {"angles": [5, 25, 45, 70], "trace": {"max_time": 1.5, "step": 0.002, "precision": "double"}}
 ENDS_ONLY = {"output": {"paths": False, "model": False}}
 SIDES = {"x": [0, 4000], "z": [0, 1500]}
@@ -22,7 +28,7 @@ def assert_same_rays(flat, solid, along, within, **more):
     np.testing.assert_allclose(volume[f"rays/{along}"], section["rays/x"], rtol=0, atol=within)
     np.testing.assert_allclose(volume["rays/z"], section["rays/z"], rtol=0, atol=within)
     np.testing.assert_allclose(volume["rays/t"], section["rays/t"], rtol=0, atol=within / 1500)
-    np.testing.assert_allclose(volume[f"rays/{across}"], 333, rtol=0, atol=1e-6)
+    np.testing.assert_allclose(volume[f"rays/{across}"], 333, rtol=0, atol=IN_PLANE)
 
 
 @pytest.mark.parametrize("along", "xy")
@@ -35,7 +41,7 @@ def test_a_smoothed_and_cropped_volume(along, interpolation):
     flat = SIDES | {"vp": {"file": "section.npy", "axes": ["x", "z"]} | keys}
     axes = [along, "z", "y" if along == "x" else "x"]
     solid = {along: SIDES["x"], "z": SIDES["z"], "vp": {"file": "volume.npy", "axes": axes} | keys}
-    assert_same_rays(flat, solid, along, 1e-4)
+    assert_same_rays(flat, solid, along, SAME_GRID)
 
 
 @pytest.mark.parametrize("along", "xy")
@@ -50,7 +56,7 @@ def test_topography_and_a_gradient_that_follows_a_curved_top(along):
     formula = {"formula": f"600 - ({along} - 1800)^2/20000", "spacing": 250}
     solid = {"x": [0, 4000], "y": [0, 4000], "z": SIDES["z"]}
     solid["layers"] = layers({"value": 100, "gradient": {along: -0.02}}, formula)
-    assert_same_rays(flat, solid, along, 1e-3)
+    assert_same_rays(flat, solid, along, SAME_TOPS)
 
 
 def test_a_flat_earth_whose_gradient_changes_within_its_layers():
@@ -58,4 +64,6 @@ def test_a_flat_earth_whose_gradient_changes_within_its_layers():
         "0 2 1 2\n0.3 2.4 1.2 2\n0.6 2.5 1.3 2\n0.6 3 1.7 2\n1 3.6 2 2\n1.5 3.8 2.1 2\n"
     )
     flat = {"file": "earth.nd", "x": [0, 4000]}
-    assert_same_rays(flat, flat | {"y": [0, 1000]}, "x", 0.5, trace=RAYS["trace"] | {"step": 0.0001})
+    assert_same_rays(
+        flat, flat | {"y": [0, 1000]}, "x", RESAMPLED_PROFILE, trace=RAYS["trace"] | {"step": 0.0001}
+    )

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from harness import assert_refused, evenly, trace
+from tolerances import AIMED_SHARE, FLOAT32_SHARE
 
 EXTENT = {"x": [1000, 3000], "z": [0, 1000]}
 LAYERS = [{"name": "sand", "vp": 2000}, {"name": "rock", "top": 500, "vp": 3000}]
@@ -28,7 +29,7 @@ def test_linear_coefficients_give_an_exponential():
     assert_allclose(
         vertical_times({"vp": 2000, "perturbation": change}),
         (1 - np.exp(-rate * depths)) / (2000 * rate),
-        rtol=1e-6,
+        rtol=AIMED_SHARE,
     )
 
 
@@ -42,19 +43,19 @@ def test_a_node_weighs_as_a_b_spline_and_a_grid_keeps_its_detail():
         for more in ({}, {"perturbation": change})
     )
     u = np.log(after / before)
-    assert_allclose(u[::50, ::25], 0.09 * np.outer(*[np.array([0, 1, 4, 1, 0]) / 6] * 2), atol=1e-6)
+    assert_allclose(u[::50, ::25], 0.09 * np.outer(*[np.array([0, 1, 4, 1, 0]) / 6] * 2), atol=FLOAT32_SHARE)
 
 
 def test_only_the_named_layer_changes_and_a_list_adds_up():
     change = {"layer": "rock", "values": FLAT, "spacing": 2000}
     times = vertical_times({"layers": LAYERS, "perturbation": [change, change]})
-    assert_allclose(times, [0.2, 0.25 + 400 / 3000 / np.exp(0.2)], rtol=1e-6)
+    assert_allclose(times, [0.2, 0.25 + 400 / 3000 / np.exp(0.2)], rtol=AIMED_SHARE)
 
 
 @pytest.mark.parametrize(("given", "vs"), [({}, 2000 * np.exp(0.1) / np.sqrt(3)), ({"vs": 1000}, 1000)])
 def test_only_a_vs_that_is_left_out_follows(given, vs):
     model = {"vp": 2000, "perturbation": {"values": FLAT, "spacing": 2000}} | given
-    assert_allclose(vertical_times(model, "S"), np.array([400, 900]) / vs, rtol=1e-6)
+    assert_allclose(vertical_times(model, "S"), np.array([400, 900]) / vs, rtol=AIMED_SHARE)
 
 
 @pytest.mark.parametrize(

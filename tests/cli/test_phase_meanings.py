@@ -9,6 +9,12 @@ import pytest
 from harness import evenly, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
 from theory import SAND, SHALE, assert_close
+from tolerances import AIMED_ANGLE, AIMED_TIME, SPREADING_SHARE
+
+BALL_TIME = 1e-3  # seconds: bounds the error of a ray through the centre, at under 1e-6 of its time
+BALL_TABLE_TIME = 1e-2  # seconds: a node's time is also interpolated across a ray tube
+BALL_LENGTH = 1e-3  # a share: lengths in cells follow a polyline in the flattened earth
+
 
 EARTH = """0 6 3.5 2.7
 30 6 3.5 2.7
@@ -40,7 +46,7 @@ def test_under_a_dipping_top_a_ray_turns_without_being_horizontal(gradient):
     for shot in range(2):
         every, shallow, deep = (result.arrivals(shot=shot, receiver=1 - shot, phase=i)["t"] for i in range(3))
         assert len(shallow) == len(deep) == 1
-        assert_close(np.r_[deep, shallow], every, 1e-6)
+        assert_close(np.r_[deep, shallow], every, AIMED_TIME)
 
 
 @pytest.mark.usefixtures("backend")
@@ -63,14 +69,14 @@ def test_rays_cross_the_centre_of_a_ball_on_its_chords(side):
     tables, cells = points(sorted(side * 6371 * arcs[:3]), [0]), points(model["x"], [0, 3000, 6371])
     result = trace(survey | {"output": {"tables": tables, "sensitivity": cells}})
     got, chords = result.arrivals(), 2 * 6371 * np.sin(arcs / 2)
-    assert_close(got["t"], chords / 8, 1e-3)
-    assert_close(got["angle"], side * (90 - np.degrees(arcs) / 2), 1e-4)
-    assert_close(got["spreading"], chords, share=1e-3)
+    assert_close(got["t"], chords / 8, BALL_TIME)
+    assert_close(got["angle"], side * (90 - np.degrees(arcs) / 2), AIMED_ANGLE)
+    assert_close(got["spreading"], chords, share=SPREADING_SHARE)
     assert got["kmah"].tolist() == [0] * 4
-    assert_close(result["tables/first/t"].ravel()[::side], chords[:3] / 8, 1e-2)
+    assert_close(result["tables/first/t"].ravel()[::side], chords[:3] / 8, BALL_TABLE_TIME)
     lengths = result["sensitivity/data"].reshape(4, 2)
-    assert_close(lengths[:, 0], np.full(4, 2 * 3000), share=1e-3)
-    assert_close(lengths.sum(axis=1), chords, share=1e-3)
+    assert_close(lengths[:, 0], np.full(4, 2 * 3000), share=BALL_LENGTH)
+    assert_close(lengths.sum(axis=1), chords, share=BALL_LENGTH)
 
 
 @pytest.mark.parametrize(

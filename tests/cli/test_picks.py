@@ -13,6 +13,11 @@ from harness import (
 )
 from picked_line import BOX, LINE, THREE_PHASES, TWO_LAYERS, head_time, misfit, picks, rows
 from theory import assert_close
+from tolerances import AIMED_TIME, FLOAT64_PLACE, SMOOTH_LATTICE_TIME
+
+PRINTED_PICK = 1e-12  # seconds: one table gives its error as a percentage, to twelve digits
+LAST_PLACES = 1e-15  # seconds: the float64 rounding of a product and a sum
+
 
 EIKONAL = {"output": {"arrivals": {"method": "eikonal"}}}
 
@@ -33,7 +38,7 @@ def test_tables_as_people_save_them(text):
     assert_close(
         rows(result, "shot", "receiver", "observed", "error"),
         [(0, 2, 0.4505, 0.002), (1, 0, 0.2, 0.004)],
-        1e-12,
+        PRINTED_PICK,
     )
     assert "warning" not in result.log
 
@@ -42,7 +47,7 @@ def test_errors_come_from_the_survey_before_the_file():
     table = "shot,receiver,t,error\nA,far,0.5,\nA,near,0.1,0\n"
     assert trace(LINE | picks(table, error=0.004))["residuals/error"].tolist() == [0.004, 0.004]
     both = trace(LINE | picks(table, error={"absolute": 0.001, "relative": 0.02}))
-    assert_close(both["residuals/error"], [0.011, 0.003], 1e-15)
+    assert_close(both["residuals/error"], [0.011, 0.003], LAST_PLACES)
     assert trace(LINE | picks("shot,receiver,t\nA,far,0.5\n"))["residuals/error"].tolist() == [0.001]
 
 
@@ -181,10 +186,10 @@ def test_a_pygimli_file_gives_stations_and_topography(backend):
         ]
     assert rows(result, "shot", "receiver", "observed") == [(0, 1, 0.04), (2, 0, 0.1), (0, 2, 0.11)]
     surface = np.interp(result["model/interfaces/x"], [0, 40, 100], [-20, -10, -16])
-    assert_close(result["model/interfaces/z"][0], surface, 1e-9)
+    assert_close(result["model/interfaces/z"][0], surface, FLOAT64_PLACE)
     # No wave crosses the air above the valley.
     down, up = np.hypot(40, 10) / 1000, np.hypot(60, 6) / 1000
-    assert_close(result["residuals/t"], [down, down + up, down + up], 5e-5)
+    assert_close(result["residuals/t"], [down, down + up, down + up], SMOOTH_LATTICE_TIME)
     assert_identical(trace(result["survey"]), result)
 
 
@@ -231,9 +236,9 @@ def test_the_top_runs_through_the_surveys_own_stations():
     assert_close(
         result["model/interfaces/z"][0],
         np.interp(result["model/interfaces/x"], [0, 40, 100], [-20, -10, -16]),
-        1e-9,
+        FLOAT64_PLACE,
     )
-    assert_close(result["shots/z"], [5, -10, -15], 1e-9)
+    assert_close(result["shots/z"], [5, -10, -15], FLOAT64_PLACE)
     assert_refused({"model": SLOPE, "shots": {"x": 0, "z": "surface"}}, "no shot or receiver has a z")
     assert_refused({"model": SLOPE} | stations | {"receivers": {"offset": 5, "z": 0}}, "z: surface")
     second = SLOPE | {"layers": [{"vp": 500}, {"top": "stations", "vp": 1000}]}
@@ -282,7 +287,7 @@ def test_a_rayinvr_file_gives_stations_on_the_surface(form):
         (0, 4, 0, 0.01),
     ]
     assert_close(
-        result["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6
+        result["residuals/t"], [head_time(400), np.hypot(900, 200) / 2000, head_time(900), 0.05], AIMED_TIME
     )
     assert "1 is left out" in result.log
     assert_identical(trace(result["survey"]), result)
@@ -290,7 +295,7 @@ def test_a_rayinvr_file_gives_stations_on_the_surface(form):
 
 def test_a_files_stations_may_be_given_other_depths():
     result = trace(tx(TX) | {"shots": {"x": [900, 0], "z": 40}})
-    assert_close(result["residuals/t"][1], np.hypot(900, 160) / 2000, 1e-6)
+    assert_close(result["residuals/t"][1], np.hypot(900, 160) / 2000, AIMED_TIME)
     assert_refused(tx(TX) | {"shots": {"x": [0, 900], "z": 40}}, "shots", "same order")
 
 

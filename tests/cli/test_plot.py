@@ -19,6 +19,14 @@ from raytrace import result_file
 from raytrace.errors import RaytraceWarning
 from raytrace.plotting import command
 from raytrace.plotting.reader import Reader
+from tolerances import ARRIVAL_TIME, RAY_PLACE
+
+THINNED_FRONT = 1  # metres: bounds the error of interpolating between a thinned ray's few samples
+SAMPLE_TIME = 0.002  # seconds: a wiggle peaks on a sample, and this is their interval
+DRAWN_INCIDENCE = 0.01  # degrees: bounds an arrival's error, and is far less than a picture shows
+LABEL_SHARE = 0.01  # a label stands on a sample of its reflector, near the middle
+DRAWN_SAMPLE = 1e-9  # 1/m: a floor for samples near 0, about 1e-6 of the peak
+
 
 VELOCITY, DEPTH = 2000, 600
 CELLS = {"x": evenly(0, 4000, 41), "z": evenly(0, 1500, 16)}
@@ -126,7 +134,7 @@ def test_wavefronts_in_a_constant_medium_are_closed_circles():
     survey = small_survey(model=model, shots={"x": 2000, "z": 2000}, angles=None, trace={"max_time": 0.9})
     fronts = [line.get_xydata() for line in panels(trace(survey).path, "--wavefronts", 0.25)[0].lines[:3]]
     for front, radius in zip(fronts, (500, 1000, 1500), strict=True):
-        assert_allclose(np.hypot(*(front - 2000).T), radius, atol=0.01)
+        assert_allclose(np.hypot(*(front - 2000).T), radius, atol=RAY_PLACE)
         assert_array_equal(front[0], front[-1])
 
 
@@ -134,14 +142,14 @@ def test_wavefronts_keep_time_along_thinned_straight_rays():
     result = trace(small_survey(angles=[-1e-3, 0, 1e-3], output={"paths": {"tolerance": 5}}))
     assert result["rays/path_count"].max() < 4
     front = panels(result.path, "--wavefronts", 0.4)[0].lines[0].get_ydata()
-    assert_allclose(front, 1500 / 0.6 * np.expm1(0.6 * 0.4), atol=1)
+    assert_allclose(front, 1500 / 0.6 * np.expm1(0.6 * 0.4), atol=THINNED_FRONT)
 
 
 def test_reduced_times_follow_the_hyperbola(layered):
     (line,) = panels(layered.path, "--what", "times", "--phases", "PP", "--reduce", 4000)[0].lines
     offset, time = line.get_data()
     assert_allclose(offset, np.arange(100, 1300, 100))
-    assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY - offset / 4000, atol=1e-5)
+    assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY - offset / 4000, atol=ARRIVAL_TIME)
 
 
 def test_a_well_is_drawn_against_depth():
@@ -158,12 +166,16 @@ def test_full_fold_is_half_the_spread_over_the_shot_spacing(layered):
 
 def test_wiggles_swing_at_the_arrival_times(layered):
     lines = drawn_lines(panels(layered.path, "--what", "seismograms", "--tlim", 0.55, 1, "--clip", 100)[0])
-    assert_allclose(lines[2][lines[2][:, 0].argmax(), 1], np.hypot(300, 2 * DEPTH) / VELOCITY, atol=0.002)
+    assert_allclose(
+        lines[2][lines[2][:, 0].argmax(), 1], np.hypot(300, 2 * DEPTH) / VELOCITY, atol=SAMPLE_TIME
+    )
 
 
 def test_coefficients_are_drawn_against_incidence(layered):
     (line,) = panels(layered.path, "--what", "ava", "--shots", 2)[0].lines
-    assert_allclose(line.get_xdata(), np.degrees(np.arctan(np.arange(100, 1300, 100) / 2 / DEPTH)), atol=0.01)
+    assert_allclose(
+        line.get_xdata(), np.degrees(np.arctan(np.arange(100, 1300, 100) / 2 / DEPTH)), atol=DRAWN_INCIDENCE
+    )
     assert_array_equal(line.get_ydata(), layered.arrivals(shot=2, phase=1)["coefficient"])
 
 
@@ -187,7 +199,7 @@ def test_every_section_shows_a_reflector_between_its_tips(what):
     axes = panels(result.path, "--what", what)[-1]
     drawn = points(axes, "reflector")
     (label,) = (text for text in axes.texts if text.get_text() == "mirror")
-    assert_allclose(label.xy, [2000, 350], rtol=0.01)
+    assert_allclose(label.xy, [2000, 350], rtol=LABEL_SHARE)
     assert_allclose(drawn[np.isfinite(drawn[:, 1])][[0, -1]], [[1500, 300], [2500, 400]])
 
 
@@ -227,7 +239,7 @@ def test_gathers_stand_side_by_side_on_one_scale():
     assert [axes.get_subplotspec().get_geometry()[:3] for axes in gathers] == [(2, 3, i) for i in range(6)]
     assert [bool(axes.get_ylabel()) for axes in gathers] == [True, False, False] * 2
     for axes, data in zip(gathers, result["seismograms/data"], strict=True):
-        assert_allclose(cells(axes.collections[0]), data.T, atol=1e-9)
+        assert_allclose(cells(axes.collections[0]), data.T, atol=DRAWN_SAMPLE)
         assert_allclose(axes.collections[0].get_clim()[1], abs(result["seismograms/data"]).max())
 
 
@@ -285,7 +297,7 @@ def test_a_longer_time_is_advised_only_where_rays_ran_out_of_it(capsys):
 def test_rays_that_leave_by_the_bottom_are_not_hidden_by_a_phase_that_is_left_out():
     result = trace(FLAT_REFLECTOR | {"angles": [0], "output": {"paths": True}})
     (line,) = panels(result.path, "--what", "times", "--of", "rays", "--phases", ODD_NAME)[0].lines
-    assert_allclose(line.get_ydata(), DEPTH / VELOCITY + 900 / 3000, atol=1e-5)
+    assert_allclose(line.get_ydata(), DEPTH / VELOCITY + 900 / 3000, atol=ARRIVAL_TIME)
 
 
 def test_a_wave_that_does_not_exist_at_the_shot_is_named_and_has_no_legend(capsys):

@@ -15,6 +15,11 @@ from raytrace.plotting import command
 from raytrace.plotting.camera import Camera
 from raytrace.plotting.reader import Reader
 from scenes_3d import DEPTH, MESH, OBLIQUE, VELOCITY, dipping, every_product, flat_reflector, oblique_speed
+from tolerances import ARRIVAL_TIME, FLOAT32_SHARE
+
+PROJECTED_ZERO = 1e-12  # of the scene's size: the float64 rounding of a projection
+DRAWN_END = 1e-6  # of the scene's size: the rounding of a position that was stored as float32
+DRAWN_AZIMUTH = 0.1  # degrees: the test turns each by 0.057, so that 0 does not wrap to 360
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +68,7 @@ def test_the_camera_shows_no_mirror_image(rays, azimuth, rightward, away):
     steps = np.array([rightward, away, [0, 0, 1]])
     right, far, deep = camera_of(rays, "--camera", azimuth, 30).project([2000, 2500, 750] + 100 * steps)
     assert right[0] > 0 and far[1] > 0 and deep[1] < 0
-    assert_allclose([right[1], far[0], deep[0]], 0, atol=1e-12)
+    assert_allclose([right[1], far[0], deep[0]], 0, atol=PROJECTED_ZERO)
 
 
 def test_rays_in_perspective_end_where_they_do_and_pass_behind_surfaces(rays):
@@ -72,7 +77,7 @@ def test_rays_in_perspective_end_where_they_do_and_pass_behind_surfaces(rays):
     drawn = np.concatenate(drawn_lines(axes))
     ends = np.column_stack([rays[f"rays/{axis}"][:6] for axis in "xyz"])
     misses = np.linalg.norm(camera_of(rays).project(ends)[:, None] - drawn, axis=-1).min(axis=1)
-    assert misses.max() < 1e-6
+    assert misses.max() < DRAWN_END
     orders = [item.get_zorder() for item in axes.collections if item.get_label() == "_surface"]
     lines = [
         item.get_zorder() for item in axes.collections if item.get_label() == "_ray" and item.get_segments()
@@ -83,7 +88,9 @@ def test_rays_in_perspective_end_where_they_do_and_pass_behind_surfaces(rays):
 def test_rays_on_the_map_leave_at_their_azimuths(rays):
     (axes,) = panels(rays.path, "--view", "map", "--shots", 1, "--surfaces", "none")
     east, north = np.array([line[1] - line[0] for line in drawn_lines(axes)]).T
-    assert_allclose(np.degrees(np.arctan2(east, north) + 1e-3) % 360, [0, 0, 90, 90, 200, 200], atol=0.1)
+    assert_allclose(
+        np.degrees(np.arctan2(east, north) + 1e-3) % 360, [0, 0, 90, 90, 200, 200], atol=DRAWN_AZIMUTH
+    )
     assert axes.get_ylim() == (1000, 4000)
 
 
@@ -93,7 +100,7 @@ def test_a_slice_between_nodes_has_the_velocities_of_its_plane(normal, at):
     (axes,) = panels(result.path, "--what", "model", "--slice", f"{normal}={at}")
     across, down = "xyz".replace(normal, "")
     place = {normal: at, across: result[f"model/{across}"], down: result[f"model/{down}"][:, None]}
-    assert_allclose(cells(mesh_of(axes)), oblique_speed(**place), rtol=1e-6)
+    assert_allclose(cells(mesh_of(axes)), oblique_speed(**place), rtol=FLOAT32_SHARE)
     assert axes.get_xlabel() == f"{across} (m)" and str(at) in axes.get_title()
 
 
@@ -155,7 +162,7 @@ def test_the_fold_of_a_flat_reflector_counts_midpoints(layered):
 def test_times_lie_on_the_hyperbola_of_the_horizontal_offset(layered):
     flags = "--what", "times", "--phases", "PP", "--shots", 0
     offset, time = panels(layered.path, *flags)[0].lines[0].get_data()
-    assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY, atol=1e-5)
+    assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY, atol=ARRIVAL_TIME)
     azimuth, _ = panels(layered.path, *flags, "--against", "azimuth")[0].lines[0].get_data()
     assert_allclose(azimuth[[0, -1]], np.degrees(np.arctan2([300, 900], [-100, 500])))
 
@@ -171,7 +178,7 @@ def test_a_patch_is_gathered_by_receiver_or_sorted_by_offset(layered):
 def test_picks_stand_at_their_horizontal_offsets(picked):
     (axes,) = panels(picked.path, "--what", "picks")
     assert_allclose(points(axes, "observed")[:, 0], np.hypot([300, 900, 300], [100, 500, 100]))
-    assert_allclose(points(axes, "alone")[:, 1], points(axes, "observed")[:, 0] / VELOCITY, atol=1e-5)
+    assert_allclose(points(axes, "alone")[:, 1], points(axes, "observed")[:, 0] / VELOCITY, atol=ARRIVAL_TIME)
 
 
 def test_a_moving_spread_is_drawn_about_its_shot():

@@ -10,6 +10,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from harness import evenly, raytrace, small_survey, trace, write_survey
 from pictures import ODD_NAME, cells, drawn_lines, legend_of, panels, points
 from raytrace.plotting import command, residual_matrix, residuals, tomogram
+from tolerances import AIMED_TIME, FLOAT32_PLACE, STRAIGHT_TIME
+
+PIXEL_VP = 4  # m/s: a pixel has the velocity of its centre, and this is 0.4 m of the gradient
+
 
 VELOCITY, DEPTH, ERROR = 2000, 30, 0.0005
 SHOTS, RECEIVERS = np.array([0, 45, 100]), np.arange(10, 100, 10)
@@ -55,9 +59,9 @@ def two_phases():
 def test_picks_have_error_bars_and_lie_off_their_reduced_curve_by_the_residual(direct):
     (axes,) = panels(direct, "--what", "picks", "--shots", 0, "--reduce", 4000)
     offset, time = points(axes, "observed").T
-    assert_allclose(time, offset / 4000 + 0.001, atol=1e-7)
+    assert_allclose(time, offset / 4000 + 0.001, atol=STRAIGHT_TIME)
     assert_allclose(np.array(drawn_lines(axes))[..., 1], time[:, None] + [-ERROR, ERROR])
-    assert_allclose(points(axes, "predicted")[:8], np.c_[RECEIVERS, RECEIVERS / 4000][:8], atol=1e-6)
+    assert_allclose(points(axes, "predicted")[:8], np.c_[RECEIVERS, RECEIVERS / 4000][:8], atol=AIMED_TIME)
     assert axes.get_ylabel().endswith("4000 m/s (ms)")
     assert axes.yaxis.get_major_formatter()(0.015) == "15"
 
@@ -81,7 +85,9 @@ def test_a_curve_does_not_cross_its_shot(direct):
 def test_phases_are_named_and_a_lone_prediction_shows(two_phases):
     (axes,) = panels(two_phases, "--what", "picks")
     assert legend_of(axes) == [r" _P \$\bad\$", "PP", "predicted"]
-    assert_allclose(points(axes, "observed")[:, 1] - points(axes, "alone")[:, 1], [0.001, -0.003], atol=1e-6)
+    assert_allclose(
+        points(axes, "observed")[:, 1] - points(axes, "alone")[:, 1], [0.001, -0.003], atol=AIMED_TIME
+    )
     assert len(points(panels(two_phases, "--what", "picks", "--phases", "PP")[0], "observed")) == 1
 
 
@@ -124,18 +130,18 @@ def test_a_section_shows_the_stations_that_have_picks_even_in_a_moving_spread():
 def test_residuals_by_offset_and_by_station(direct):
     above, below = panels(direct, "--what", "residuals")
     offset, residual = points(above, "residuals").T
-    assert_allclose(residual, np.where(offset % 10 == 0, 0.001, -0.002), atol=1e-6)
+    assert_allclose(residual, np.where(offset % 10 == 0, 0.001, -0.002), atol=AIMED_TIME)
     assert points(above, "unmatched")[:, 0].tolist() == [90]
     assert above.get_title() == "18 picks, 1 with no arrival; RMS = 1.61 ms, χ² = 10.4"
     matrix, holes = below.collections
-    assert_allclose(cells(matrix), [[0.001] * 8 + [np.nan], [-0.002] * 9], atol=1e-6)
-    assert_allclose(matrix.get_clim(), [-0.002, 0.002], atol=1e-6)
+    assert_allclose(cells(matrix), [[0.001] * 8 + [np.nan], [-0.002] * 9], atol=AIMED_TIME)
+    assert_allclose(matrix.get_clim(), [-0.002, 0.002], atol=AIMED_TIME)
     assert np.argwhere(cells(holes) == 1).tolist() == [[0, 8]]
 
 
 def test_a_cell_shows_its_worst_pick_under_the_surveys_numbers(two_phases):
     below = panels(two_phases, "--what", "residuals")[1]
-    assert_allclose(cells(below.collections[0]), [[-0.003]], atol=1e-6)
+    assert_allclose(cells(below.collections[0]), [[-0.003]], atol=AIMED_TIME)
     assert [axis.get_major_formatter()(0) for axis in (below.yaxis, below.xaxis)] == ["1", "4"]
 
 
@@ -194,10 +200,10 @@ def test_an_inversion_is_drawn_as_a_model_that_fades_beyond_its_rays(inverted):
     (image,) = axes.images
     assert [pixel(image, image.get_alpha(), 50, z) for z in (20, 50)] == [1, tomogram.FADED]
     vp = np.ma.filled(image.get_array(), np.nan)
-    assert_allclose([pixel(image, vp, 50, z) for z in (4.8, 5.2, 50)], [np.nan, 1052, 1500], atol=4)
+    assert_allclose([pixel(image, vp, 50, z) for z in (4.8, 5.2, 50)], [np.nan, 1052, 1500], atol=PIXEL_VP)
     assert image.get_clim()[1] < 1350  # the faded part goes on to 1600
     assert_allclose(
-        [line[-1] for line in drawn_lines(axes)], [[100, 12], [100, 15], [100, 18]] * 2, atol=1e-3
+        [line[-1] for line in drawn_lines(axes)], [[100, 12], [100, 15], [100, 18]] * 2, atol=FLOAT32_PLACE
     )
 
 

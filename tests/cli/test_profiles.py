@@ -8,7 +8,11 @@ from scipy.ndimage import gaussian_filter1d
 
 from harness import assert_identical, assert_refused, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
-from theory import ARRIVAL_TIME, assert_close, time_in_gradient
+from theory import assert_close, time_in_gradient
+from tolerances import AIMED_AMPLITUDE, ARRIVAL_TIME
+
+PLUMB_TIME = 1e-6  # seconds: the error of a float64 ray's steps down a profile, kinks included
+
 
 DEPTHS = np.array([100.0, 300, 400, 800])
 VP = np.array([1600.0, 2000, 3200, 2500])
@@ -92,7 +96,7 @@ PROFILES = {
 def test_a_field_is_linear_between_rows_and_level_beyond_them(kind):
     name, text, keys = PROFILES[kind]
     result = trace(plumb(box(with_file(name, text, **keys))))
-    assert_close(result["rays/t"], [vertical_time(DEPTHS, VP, 0, 1000)], 1e-6)
+    assert_close(result["rays/t"], [vertical_time(DEPTHS, VP, 0, 1000)], PLUMB_TIME)
     assert "warning" not in result.log
 
 
@@ -117,7 +121,9 @@ def test_a_log_serves_vp_vs_and_density():
         ]
 
     assert_close(
-        reflections(vp=log, vs=log, density=log), reflections(vp=2500, vs=1000, density=2300), share=1e-5
+        reflections(vp=log, vs=log, density=log),
+        reflections(vp=2500, vs=1000, density=2300),
+        share=AIMED_AMPLITUDE,
     )
 
 
@@ -127,7 +133,7 @@ def test_a_profile_keeps_its_depths_in_a_dipping_layer():
         {"vp": 1500}, {"top": points([0, 1000], [200, 500]), "vp": field}, x=(0, 1000), z=(0, 1000)
     )
     result = trace(plumb(model, shots=points(500, 360)))
-    assert_close(result["rays/t"], [vertical_time(DEPTHS, VP, 360, 1000)], 1e-6)
+    assert_close(result["rays/t"], [vertical_time(DEPTHS, VP, 360, 1000)], PLUMB_TIME)
 
 
 def test_smoothing_acts_on_slowness_and_feels_the_rows_outside_the_model():
@@ -135,7 +141,7 @@ def test_smoothing_acts_on_slowness_and_feels_the_rows_outside_the_model():
     smooth = 1 / gaussian_filter1d(1 / np.interp(z, DEPTHS, VP), 20 / 0.05)
     field = with_file("p.csv", table("depth,vp", DEPTHS, VP), smooth=20)
     result = trace(plumb(box(field, z=(310, 410))))
-    assert_close(result["rays/t"], [vertical_time(z, smooth, 310, 410)], 1e-6)
+    assert_close(result["rays/t"], [vertical_time(z, smooth, 310, 410)], PLUMB_TIME)
 
 
 def test_the_resolved_survey_runs_again_and_a_changed_log_is_noticed():
@@ -208,7 +214,7 @@ def test_a_table_is_a_1d_earth_like_an_nd_file(text, keys):
     wanted = arrivals(with_file("m.nd", "0 2 1 2.1\n0.5 2.5 1.2 2.2\nmantle\n0.5 4 2.2 2.6\n0.9 4 2.2 2.6\n"))
     assert len(got["t"]) == 2
     for name in ("t", "amplitude"):
-        assert_close(got[name], wanted[name], share=1e-5)
+        assert_close(got[name], wanted[name], share=AIMED_AMPLITUDE)
 
 
 @pytest.mark.parametrize(
@@ -234,14 +240,14 @@ def test_a_grid_whose_title_speaks_of_depth_is_no_profile(title, separator):
 def test_a_table_without_vs_has_the_default():
     model = with_file("m.csv", "depth,vp,rho\n0,2000,\n1000,3000,\n", x=[0, 1000])
     result = trace(plumb(model, wave="S"))
-    assert_close(result["rays/t"], trace(plumb(box(graded(2000, 1)), wave="S"))["rays/t"], 1e-6)
+    assert_close(result["rays/t"], trace(plumb(box(graded(2000, 1)), wave="S"))["rays/t"], PLUMB_TIME)
     assert "vp/sqrt(3)" in result.log
 
 
 def test_a_1d_earth_in_the_wrong_unit_is_mended_with_columns():
     model = with_file("m.csv", "depth,vp\n0,2\n1000,2\n", x=[0, 1000])
     assert_refused(plumb(model), "model.file", "`columns`")
-    assert_close(trace(plumb(model | {"columns": ["depth", "vp (km/s)"]}))["rays/t"], [0.5], 1e-6)
+    assert_close(trace(plumb(model | {"columns": ["depth", "vp (km/s)"]}))["rays/t"], [0.5], PLUMB_TIME)
 
 
 def test_vs_may_equal_vp_as_in_taup():

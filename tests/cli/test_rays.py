@@ -6,8 +6,26 @@ import pytest
 from harness import assert_identical, evenly, raytrace, small_survey, trace
 from scenes import box, graded, layered, parabola, phase, points
 from theory import assert_close
+from tolerances import CELL_LENGTH, FLOAT32_PLACE, FLOAT32_SHARE, FLOAT32_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+# Shares of the model's width or of the slowness: float32 rounding, and the error of 4 ms steps.
+ARC_SINGLE, ARC_DOUBLE = 2e-6, 1e-9
+ARC_PLACE = 2e-3  # metres: several float32 roundings of a position of some km, and no more
+GRAZING_PLACE = 5e-3  # metres: those and the error of 50 ms steps
+LARGE_GRID_PLACE = 0.05  # metres: its nodes are float32, and their rounding makes slopes across 1 m cells
+ORDER_SHARE = 0.1  # what the terms of higher order add to a ratio of errors
+SAMPLE_TIME_SHARE = 2e-7  # the float32 roundings of the interval and of its multiple
+# Seconds and metres. Fused operations round differently, and a rough model amplifies that.
+BACKENDS_DIFFER = {
+    "rays/t": 1e-5,
+    "rays/x": 0.02,
+    "arrivals/t": 1e-6,
+    "tables/first/t": 1e-5,
+    "illumination/length": 0.5,
+}
+
 precisions = pytest.mark.parametrize("precision", ["single", "double"])
 
 ALL_FIELDS = ["t", "x", "z", "px", "pz"]
@@ -46,7 +64,7 @@ def miss(result, shot=(0, 0)):
     return np.hypot(result["rays/x"] - shot[0] - wanted["x"], result["rays/z"] - shot[1] - wanted["z"])
 
 
-@pytest.mark.parametrize(("precision", "share"), [("single", 2e-6), ("double", 1e-9)])
+@pytest.mark.parametrize(("precision", "share"), [("single", ARC_SINGLE), ("double", ARC_DOUBLE)])
 @pytest.mark.parametrize(("units", "metres"), [("m", 1), ("km", 1000), ("ft", 0.3048)])
 def test_every_sample_in_a_gradient_lies_on_its_arc(precision, share, units, metres):
     model = box(graded(1500 / metres, 0.6), x=(-1000 / metres, 3000 / metres), z=(0, 1000 / metres))
@@ -70,7 +88,7 @@ def test_halving_the_step_divides_the_error_by_sixteen():
         for step in (0.1, 0.05, 0.025)
     ]
     errors = np.array([miss(result) for result in runs])
-    assert_close(errors[:-1] / errors[1:], np.full((2, 2), 16), share=0.1)
+    assert_close(errors[:-1] / errors[1:], np.full((2, 2), 16), share=ORDER_SHARE)
     assert [result.attrs["steps"] for result in runs] == [40, 80, 160]
 
 
@@ -79,10 +97,10 @@ def test_a_ray_of_most_of_a_million_steps_gathers_no_rounding_error():
     model = box(graded(1500, 0.6), x=(0, 4000))
     result = shoot(model, points(0, 0), [55, 65], {"interval": 0.1}, step=2e-6, max_time=1.4)
     assert result.attrs["steps"] == 2 * 700_000
-    assert miss(result).max() < 2e-3
+    assert miss(result).max() < ARC_PLACE
     path = result.samples(1)
-    assert_close(path["t"], np.arange(15) / 10, within=1e-6)
-    assert_close(path["x"], arc(65, path["t"])["x"], within=2e-3)
+    assert_close(path["t"], np.arange(15) / 10, within=FLOAT32_TIME)
+    assert_close(path["x"], arc(65, path["t"])["x"], within=ARC_PLACE)
 
 
 def test_map_coordinates_lose_nothing_in_single_precision():
@@ -91,7 +109,7 @@ def test_map_coordinates_lose_nothing_in_single_precision():
     result = shoot(model, points(east + 500, deep), [-60, 5, 70])
     assert list(result.statuses) == ["left", "bottom", "right"]
     assert [result["rays/x"][0], result["rays/z"][1], result["rays/x"][2]] == [east, deep + 1000, east + 2000]
-    assert miss(result, (east + 500, deep)).max() < 2e-3
+    assert miss(result, (east + 500, deep)).max() < ARC_PLACE
 
 
 @precisions
@@ -99,7 +117,7 @@ def test_from_each_corner_a_ray_runs_along_an_edge_or_ends_at_once(precision):
     corners = points([0, 2000, 2000, 0], [0, 0, 1000, 1000])
     result = shoot(box(), corners, [0, 90, 180, 270], precision=precision)
     times = np.ravel([[0.5, 1, 0, 0], [0.5, 0, 0, 1], [0, 0, 0.5, 1], [0, 1, 0.5, 0]])
-    assert_close(result["rays/t"], times, share=1e-6)
+    assert_close(result["rays/t"], times, share=FLOAT32_SHARE)
     assert list(result.statuses) == ["bottom", "right", "top", "left"] * 4
     np.testing.assert_array_equal(result["rays/path_count"], times / 0.004 + 1)
 
@@ -116,7 +134,7 @@ def test_rays_stay_on_the_sides_of_a_grid_that_varies_with_depth_alone(precision
     model = box({"formula": "1500*exp(z/1000)", "spacing": 7})
     result = shoot(model, points([0, 2000], 0), [0], precision=precision)
     assert list(result.statuses) == ["bottom", "bottom"]
-    assert_close(result["rays/t"], np.full(2, (1 - np.exp(-1)) / 1.5), share=1e-6)
+    assert_close(result["rays/t"], np.full(2, (1 - np.exp(-1)) / 1.5), share=FLOAT32_SHARE)
 
 
 @pytest.mark.parametrize(("overshoot", "status"), [(0.05, "bottom"), (-0.05, "top")])
@@ -126,14 +144,14 @@ def test_a_ray_that_grazes_the_bottom_within_one_step_ends_there(overshoot, stat
     model = box(graded(1500, 0.6), x=(0, 5000), z=(0, 700 - overshoot))
     result = shoot(model, points(0, 0), [angle], step=0.05)
     assert list(result.statuses) == [status]
-    assert miss(result)[0] < 5e-3
+    assert miss(result)[0] < GRAZING_PLACE
     if status == "bottom":
         assert 1.2 < result["rays/t"][0] < 1.222
 
 
 def test_a_step_far_longer_than_the_ray_is_exact_in_a_constant_medium():
     result = shoot(box(), points(500, 0), [-45, 0, 60], step=1e4, max_time=1e5)
-    assert_close(result["rays/t"], [0.25 * 2**0.5, 0.5, 0.5 * 3**0.5], share=1e-6)
+    assert_close(result["rays/t"], [0.25 * 2**0.5, 0.5, 0.5 * 3**0.5], share=FLOAT32_SHARE)
 
 
 @precisions
@@ -153,8 +171,8 @@ def test_samples_fall_on_the_interval_and_once_on_max_time(precision, max_time, 
     assert list(result.statuses) == ["max_time"]
     assert result["rays/t"][0] == result["rays/t"].dtype.type(max_time)
     times = np.append(interval * np.arange(count - 1), max_time)
-    assert_close(result["paths/t"], times, share=2e-7)
-    assert_close(result["paths/x"], 1000 * times, share=1e-6)
+    assert_close(result["paths/t"], times, share=SAMPLE_TIME_SHARE)
+    assert_close(result["paths/x"], 1000 * times, share=FLOAT32_SHARE)
 
 
 @precisions
@@ -195,14 +213,14 @@ def test_a_thinned_path_of_straight_legs_is_its_corners():
     model = layered({"name": "cover", "vp": 1500}, {"name": "rock", "top": 500, "vp": 3000})
     survey = small_survey(model=model, shots=points(0, 0), angles=[45], phases=[phase({"reflect": "rock"})])
     path = trace(survey | {"output": {"paths": {"tolerance": 1000}}}).samples(0)
-    assert_close(path["x"] + 1j * path["z"], [0, 500 + 500j, 1000], within=1e-3)
+    assert_close(path["x"] + 1j * path["z"], [0, 500 + 500j, 1000], within=FLOAT32_PLACE)
 
 
 def test_a_grid_too_large_for_patches_traces_as_a_small_one():
     model = box({"formula": "1500 + 0.6*z", "spacing": 0.97})  # over 2^21 cells
     result = shoot(model, points(0, 0), evenly(5, 85, 9), False)
     assert set(result.statuses) == {"bottom", "right", "top"}
-    assert miss(result).max() < 0.05  # its nodes are float32
+    assert miss(result).max() < LARGE_GRID_PLACE
 
 
 @pytest.mark.parametrize("paths", [{"interval": 4e-5}, {"tolerance": 1e-5}], ids=["even", "thinned"])
@@ -251,12 +269,11 @@ def test_the_gpu_and_every_instruction_set_agree_with_the_baseline(model, backen
         assert backend == "cuda" or instructions in other.log
         for name in ("rays/status", "arrivals/receiver", "tables/count"):
             np.testing.assert_array_equal(other[name], baseline[name], err_msg=name)
-        within = {"rays/t": 1e-5, "rays/x": 0.02, "arrivals/t": 1e-6, "tables/first/t": 1e-5}
-        for name, error in (within | {"illumination/length": 0.5}).items():
+        for name, error in BACKENDS_DIFFER.items():
             np.testing.assert_allclose(other[name], baseline[name], rtol=0, atol=error, err_msg=name)
 
 
 def test_coverage_by_a_ray_along_the_far_edges_stays_inside_the_model():
     cells = {"illumination": {"x": [1000, 2000, 3000], "z": [0, 1000, 2000]}}
     result = trace(small_survey(model=box(), shots=points(2000, 1000), angles=[180, -90], output=cells))
-    assert_close(result["illumination/length"], [[2000, 0], [0, 0]], within=1e-2)
+    assert_close(result["illumination/length"], [[2000, 0], [0, 0]], within=CELL_LENGTH)

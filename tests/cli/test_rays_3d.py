@@ -6,8 +6,15 @@ import pytest
 from harness import assert_identical, evenly, trace
 from scenes_3d import BOX, OBLIQUE, direction, oblique_speed, positions
 from theory import assert_close
+from tolerances import FLOAT32_SHARE, RAY_PLACE
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+DOUBLE_PLACE = 1e-5  # metres: the error of 4 ms steps in float64
+ORDER = 0.2  # what the terms of higher order add to the measured one
+FOCUS_PLACE = 0.01  # metres: the bowl is a spline through samples of the sphere, 25 m apart
+FLOAT32_SLOWNESS = 1e-9  # s/m: float32 rounding, 2e-6 of the slowness
+
 
 SHOT = np.array([1700.0, 2300, 400])
 GRADIENT = np.array([0.1, -0.2, 0.5])
@@ -36,7 +43,7 @@ def headings(result):
 
 
 @pytest.mark.parametrize("model", [OBLIQUE, AS_VOLUME], ids=["linear", "volume"])
-@pytest.mark.parametrize(("precision", "within"), [("single", 0.01), ("double", 1e-5)])
+@pytest.mark.parametrize(("precision", "within"), [("single", RAY_PLACE), ("double", DOUBLE_PLACE)])
 def test_arcs_end_exactly_on_every_face(model, precision, within):
     result = trace(FAN | {"model": model, "trace": {"max_time": 4, "step": 0.004, "precision": precision}})
     ends = positions(result, "rays")
@@ -52,7 +59,7 @@ def test_the_error_falls_as_the_fourth_power_of_the_step():
         result = trace(FAN | {"model": OBLIQUE, "angles": [30, 70], "trace": settings})
         return abs(positions(result, "rays") - on_arcs(headings(result), result["rays/t"])).max()
 
-    assert_close(np.log2(error(0.04) / error(0.02)), 4, 0.2)
+    assert_close(np.log2(error(0.04) / error(0.02)), 4, ORDER)
 
 
 def test_samples_lie_on_the_arcs_and_thinned_ones_span_them():
@@ -62,7 +69,7 @@ def test_samples_lie_on_the_arcs_and_thinned_ones_span_them():
     for row, heading in enumerate(headings(every)):
         t = every.samples(row)["t"]
         points, corners = (np.stack([r.samples(row)[a] for a in "xyz"], -1) for r in (every, thinned))
-        assert_close(points, on_arcs(np.tile(heading, (len(t), 1)), t), 0.01)
+        assert_close(points, on_arcs(np.tile(heading, (len(t), 1)), t), RAY_PLACE)
         chords, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
         shares = np.clip((offsets * chords).sum(-1) / (chords**2).sum(-1), 0, 1)
         assert np.linalg.norm(offsets - shares[..., None] * chords, axis=-1).min(1).max() <= 2
@@ -82,7 +89,7 @@ def test_a_sphere_sends_rays_from_its_centre_back_there():
             "trace": {"max_time": 3.4, "step": 0.02, "precision": "double"},
         }
     )
-    assert_close(positions(result, "rays") - [2000, 2500, -2000], 0, 0.01)
+    assert_close(positions(result, "rays") - [2000, 2500, -2000], 0, FOCUS_PLACE)
 
 
 def test_a_dipping_plane_keeps_the_slowness_along_it():
@@ -91,8 +98,8 @@ def test_a_dipping_plane_keeps_the_slowness_along_it():
     result = trace(FAN | {"model": model, "angles": evenly(0, 30, 4)})
     assert set(result.statuses) == {"bottom"}
     slowness = np.stack([result[f"rays/p{axis}"] for axis in "xyz"], -1)
-    assert_close(np.cross(slowness - headings(result) / 2000, [-0.1, 0.05, 1]), 0, 1e-9)
-    assert_close(np.linalg.norm(slowness, axis=1), 1 / 3000, share=1e-6)
+    assert_close(np.cross(slowness - headings(result) / 2000, [-0.1, 0.05, 1]), 0, FLOAT32_SLOWNESS)
+    assert_close(np.linalg.norm(slowness, axis=1), 1 / 3000, share=FLOAT32_SHARE)
 
 
 def test_a_ray_does_not_depend_on_its_fellows():

@@ -17,8 +17,29 @@ from harness import (
 )
 from scenes import box, graded, job, layered, parabola, phase, points
 from theory import GRANITE, SAND, SHALE, assert_close, coefficient, complex_amplitude, roots, time_in_gradient
+from tolerances import (
+    AIMED_AMPLITUDE,
+    AIMED_ANGLE,
+    AIMED_PLACE,
+    AIMED_TIME,
+    ARRIVAL_ANGLE,
+    ARRIVAL_SHARE,
+    CELL_LENGTH,
+    FLOAT32_PLACE,
+    FLOAT64_SHARE,
+    RAY_PLACE,
+    SPREADING_SHARE,
+    STRAIGHT_TIME,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+STRAIGHT_RAY_TIME = 2e-6  # seconds: steps are exact on straight legs, which leaves float32 rounding
+# Degrees, and a coefficient. Each is checked against its own ray's angle, so the miss plays no part.
+OWN_ANGLE, OWN_COEFFICIENT = 1e-6, 1e-7
+SPHERE_TIME = 1e-4  # seconds: bounds the error of flattening the earth and its reflector
+IMAGE_TABLE_TIME = 1e-5  # seconds: the error of interpolating a circular wavefront across a ray tube
+
 
 WIDE = {"x": (-5000, 5000), "z": (0, 2500)}
 OFF_M = [phase({"reflect": "m"})]
@@ -59,10 +80,10 @@ def test_a_plane_reflects_from_either_face_and_only_between_its_tips(tips, shot)
     got = trace(job(model, points(*shot), receivers=points(x, z), phases=OFF_M)).arrivals()
     reached, distance, incidence = off_plane(tips, np.array(shot), np.c_[x, z])
     assert got["receiver"].tolist() == np.flatnonzero(reached).tolist()
-    assert_close(got["t"], distance[reached] / 2000, 1e-7)
-    assert_close(got["incidence"], incidence[reached], 1e-4)
-    assert_close(got["coefficient"], 0.3, 1e-12)
-    assert_close(complex_amplitude(got), -0.3 / distance[reached], share=1e-5)
+    assert_close(got["t"], distance[reached] / 2000, STRAIGHT_TIME)
+    assert_close(got["incidence"], incidence[reached], AIMED_ANGLE)
+    assert_close(got["coefficient"], 0.3, FLOAT64_SHARE)
+    assert_close(complex_amplitude(got), -0.3 / distance[reached], share=AIMED_AMPLITUDE)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +99,7 @@ def test_a_reflector_that_fits_between_two_rays_is_found(tips, receivers):
     got = trace(job(constant(mirror(tips)), receivers=points(*receivers.T), phases=OFF_M)).arrivals()
     reached, distance, _ = off_plane(tips, np.zeros(2), receivers)
     assert got["receiver"].tolist() == np.flatnonzero(reached).tolist() == [1]
-    assert_close(got["t"], distance[reached] / 2000, 1e-7)
+    assert_close(got["t"], distance[reached] / 2000, STRAIGHT_TIME)
 
 
 def test_the_tips_themselves_reflect():
@@ -98,11 +119,13 @@ def test_a_syncline_gives_a_bow_tie():
         )
         distances = np.sort(np.hypot(feet - at, 2000 + curvature * feet**2 / 2))
         got = result.arrivals(shot=shot)
-        assert_close(got["t"], distances / 1000, 1e-7)
-        assert_close(got["incidence"], 0, 1e-3)
+        assert_close(got["t"], distances / 1000, STRAIGHT_TIME)
+        assert_close(got["incidence"], 0, ARRIVAL_ANGLE)
         # A concave mirror of radius r makes the tube 1 - d/r times as wide in the plane.
         radius = (1 + (curvature * got["bounce_x"]) ** 2) ** 1.5 / -curvature
-        assert_close(got["spreading"], 2 * distances * np.sqrt(abs(1 - distances / radius)), share=1e-4)
+        assert_close(
+            got["spreading"], 2 * distances * np.sqrt(abs(1 - distances / radius)), share=ARRIVAL_SHARE
+        )
         assert got["kmah"].tolist() == (distances > radius).tolist()
     assert len(result.arrivals(shot=1)["t"]) == 3
 
@@ -116,8 +139,8 @@ def test_rays_pass_every_reflector_but_the_one_that_is_next(precision):
     result = trace(survey)
     down = np.array([2500, 2500, 2500, 2000, 2000, 2500, 3700, 3700, 2500])
     assert result.statuses.tolist() == ["top" if way == 2000 else "bottom" for way in down]
-    assert_close(result["rays/x"], down * np.tan(np.radians(result["rays/angle"])), 0.01)
-    assert_close(result["rays/t"], down / np.cos(np.radians(result["rays/angle"])) / 2000, 2e-6)
+    assert_close(result["rays/x"], down * np.tan(np.radians(result["rays/angle"])), RAY_PLACE)
+    assert_close(result["rays/t"], down / np.cos(np.radians(result["rays/angle"])) / 2000, STRAIGHT_RAY_TIME)
 
 
 @pytest.mark.parametrize("kind", ["linear", "grid"])
@@ -126,8 +149,8 @@ def test_a_gradient_bends_the_rays_to_a_reflector(kind):
     x = np.linspace(0, 4000, 9)
     model = box(vp, reflectors=[mirror(1000)], **WIDE)
     got = trace(job(model, receivers=points(x, 0), phases=OFF_M)).arrivals()
-    assert_close(got["t"], 2 * time_in_gradient(np.hypot(x / 2, 1000), 1800, 2400, 0.6), 1e-6)
-    assert_close(got["incidence"], np.degrees(np.arcsin(2400 * got["px"])), 1e-3)
+    assert_close(got["t"], 2 * time_in_gradient(np.hypot(x / 2, 1000), 1800, 2400, 0.6), AIMED_TIME)
+    assert_close(got["incidence"], np.degrees(np.arcsin(2400 * got["px"])), ARRIVAL_ANGLE)
 
 
 def rock(medium, **more):
@@ -144,12 +167,12 @@ def test_a_reflector_on_an_interface_differs_from_it_only_by_zoeppritz(waves):
     interface, floating = (result.arrivals(phase=i) for i in range(2))
     assert len(floating["t"]) == 14
     for name in ("t", "incidence", "spreading", "bounce_x"):
-        assert_close(floating[name], interface[name], share=1e-5)
-    assert_close(interface["incidence"], interface["angle"] + np.degrees(np.arctan(0.1)), 1e-6)
+        assert_close(floating[name], interface[name], share=AIMED_AMPLITUDE)
+    assert_close(interface["incidence"], interface["angle"] + np.degrees(np.arctan(0.1)), OWN_ANGLE)
     p = np.sin(np.radians(interface["incidence"])) / SHALE.speed(waves[0])
     zoeppritz = np.array([coefficient(SHALE, GRANITE, each, *waves, True) for each in p])
-    assert_close(interface["coefficient"], abs(zoeppritz), 1e-7)
-    assert_close(complex_amplitude(interface), zoeppritz * complex_amplitude(floating), share=1e-4)
+    assert_close(interface["coefficient"], abs(zoeppritz), OWN_COEFFICIENT)
+    assert_close(complex_amplitude(interface), zoeppritz * complex_amplitude(floating), share=ARRIVAL_SHARE)
 
 
 def test_incidence_and_coefficient_are_of_the_first_reflection_and_are_exported():
@@ -161,7 +184,7 @@ def test_incidence_and_coefficient_are_of_the_first_reflection_and_are_exported(
     raytrace("export", result.path, "--what", "arrivals", "-o", "arrivals.csv")
     table = np.genfromtxt("arrivals.csv", delimiter=",", names=True)
     for name, wanted in (("incidence", np.degrees(np.arctan(0.5))), ("coefficient", 0.5)):
-        np.testing.assert_allclose(result[f"arrivals/{name}"], [np.nan, wanted], atol=1e-4)
+        np.testing.assert_allclose(result[f"arrivals/{name}"], [np.nan, wanted], atol=AIMED_ANGLE)
         np.testing.assert_array_equal(table[name], result[f"arrivals/{name}"])
 
 
@@ -179,15 +202,15 @@ def test_a_reflector_through_layers_is_reciprocal():
     order = np.lexsort((back["t"], back["shot"], back["receiver"]))
     assert there["shot"].tolist() == back["receiver"][order].tolist()
     assert there["bounce_z"].min() < 800 < 1100 < there["bounce_z"].max()
-    assert_close(there["t"], back["t"][order], 1e-6)
-    assert_close(there["bounce_x"], back["bounce_x"][order], 0.01)
+    assert_close(there["t"], back["t"][order], AIMED_TIME)
+    assert_close(there["bounce_x"], back["bounce_x"][order], AIMED_PLACE)
 
 
 @pytest.mark.parametrize("depth", [0, 2500], ids=["surface", "bottom edge"])
 def test_a_reflector_may_lie_on_an_edge(depth):
     x = np.array([0.0, 1000, 3000])
     got = trace(job(constant(mirror(depth)), points(0, 1250), receivers=points(x, 1250), phases=OFF_M))
-    assert_close(got["arrivals/t"], np.hypot(x, 2500) / 2000, 1e-7)
+    assert_close(got["arrivals/t"], np.hypot(x, 2500) / 2000, STRAIGHT_TIME)
 
 
 def test_a_station_on_a_reflector_has_no_reflection_from_it_at_either_end():
@@ -200,8 +223,8 @@ def test_a_head_wave_goes_on_to_a_reflector():
     model = layered({"vp": 2000}, {"name": "i", "top": 1000, "vp": 4000}) | {"reflectors": [mirror(400)]}
     survey = job(model, receivers=points(4000, 700), phases=[phase({"head": "i"}, {"reflect": "m"})])
     got = trace(survey).arrivals()
-    assert_close(got["t"], [4000 / 4000 + (1000 + 600 + 300) * np.cos(np.radians(30)) / 2000], 1e-6)
-    assert_close(got["incidence"], 30, 1e-4)
+    assert_close(got["t"], [4000 / 4000 + (1000 + 600 + 300) * np.cos(np.radians(30)) / 2000], AIMED_TIME)
+    assert_close(got["incidence"], 30, AIMED_ANGLE)
 
 
 def test_on_a_sphere_a_reflector_is_straight_in_distance_and_true_depth():
@@ -220,7 +243,7 @@ def test_on_a_sphere_a_reflector_is_straight_in_distance_and_true_depth():
     along = np.linspace(200, 2200, 200_001)
     curve = place(along, np.interp(along, tips["x"], tips["z"]))
     least = [(abs(curve - place(1800, 0)) + abs(curve - place(at, 0))).min() for at in x]
-    assert_close(result["arrivals/t"], np.array(least) / 8, 1e-4)
+    assert_close(result["arrivals/t"], np.array(least) / 8, SPHERE_TIME)
 
 
 def test_every_product_sees_the_reflection():
@@ -238,12 +261,12 @@ def test_every_product_sees_the_reflection():
     nodes = np.stack(np.meshgrid(result["tables/x"], result["tables/z"], indexing="ij"), -1)
     reached, distance, _ = off_plane(tips, np.zeros(2), nodes)
     np.testing.assert_allclose(
-        result["tables/first/t"][0, 0], np.where(reached, distance / 2000, np.nan), atol=1e-5
+        result["tables/first/t"][0, 0], np.where(reached, distance / 2000, np.nan), atol=IMAGE_TABLE_TIME
     )
-    assert_close(result.samples(0, "arrivals")["z"].max(), 1000, 1e-3)
-    assert_close(result["sensitivity/data"].sum(), 2500, 0.01)
-    assert_close(result["illumination/length"].sum(), 2500, 0.01)
-    assert_close(result["seismograms/data"][0, 0, 625], 0.25 / 2500, share=1e-3)
+    assert_close(result.samples(0, "arrivals")["z"].max(), 1000, FLOAT32_PLACE)
+    assert_close(result["sensitivity/data"].sum(), 2500, CELL_LENGTH)
+    assert_close(result["illumination/length"].sum(), 2500, CELL_LENGTH)
+    assert_close(result["seismograms/data"][0, 0, 625], 0.25 / 2500, share=SPREADING_SHARE)
 
 
 def test_the_result_holds_each_reflector_where_it_is_in_the_model():

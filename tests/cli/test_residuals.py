@@ -22,6 +22,11 @@ from harness import (
 from picked_line import BOX, LINE, THREE_PHASES, TWO_LAYERS, head_time, misfit, picks, rows
 from storage import OFTEN, faulty, operations_of
 from theory import assert_close, time_in_gradient
+from tolerances import AIMED_TIME, SMOOTH_LATTICE_TIME, STRAIGHT_TIME
+
+CONSTANT_TIME = 1e-6  # seconds: both methods are exact in constant rock, but for aiming and float32 rounding
+MISFIT_SHARE = 1e-3  # what such an error makes of residuals of some milliseconds
+
 
 each_method = pytest.mark.parametrize("method", ["rays", "eikonal"])
 
@@ -31,10 +36,10 @@ def test_residuals_keep_the_order_repeats_and_zero_offsets(backend, method):
     table = "shot,receiver,t,error\nB,far,0.21,0.01\nA,near,0.049,0.001\nB,mid,0,0.002\nB,far,0.18,0.02\n"
     result = trace(LINE | picks(table) | {"output": {"arrivals": {"method": method}}})
     assert rows(result, "shot", "receiver") == [(1, 2), (0, 0), (1, 1), (1, 2)]
-    assert_close(result["residuals/t"], [0.2, 0.05, 0, 0.2], 1e-6)
-    assert_close(result["residuals/residual"], [0.01, -0.001, 0, -0.02], 1e-6)
+    assert_close(result["residuals/t"], [0.2, 0.05, 0, 0.2], CONSTANT_TIME)
+    assert_close(result["residuals/residual"], [0.01, -0.001, 0, -0.02], CONSTANT_TIME)
     wanted = {"rms": np.sqrt(5.01e-4 / 4), "chi2": 0.75, "matched": 4, "unmatched": 0}
-    assert misfit(result.path) == pytest.approx(wanted, rel=1e-3)
+    assert misfit(result.path) == pytest.approx(wanted, rel=MISFIT_SHARE)
     assert len(result["arrivals/t"]) == 3 and "paths/x" not in result and "warning" not in result.log
     assert "rms 11.19 ms, chi2 0.75; 0 of 4 picks" in result.log
 
@@ -45,7 +50,7 @@ def test_a_pick_with_no_arrival_is_kept_counted_and_warned_of():
     near = time_in_gradient(100, 2000, 2000, 2)
     assert np.isnan(result["residuals/t"][0]) and np.isnan(result["residuals/residual"][0])
     wanted = {"rms": 0.06 - near, "chi2": (60 - 1000 * near) ** 2, "matched": 1, "unmatched": 1}
-    assert misfit(result.path) == pytest.approx(wanted, rel=1e-3)
+    assert misfit(result.path) == pytest.approx(wanted, rel=MISFIT_SHARE)
     assert "warning: 1 of 2 picks have no arrival" in result.log and "method: eikonal" in result.log
     assert "1 of 2 picks have no arrival" in raytrace("info", result.path).stdout
     none = misfit(trace(LINE | {"model": shallow} | picks("shot receiver t\n0 2 0.4\n")).path)
@@ -57,7 +62,7 @@ def test_a_moving_spread_that_leaves_the_model(method):
     spread = {"receivers": {"offset": [-100, 600], "z": 0}, "output": {"arrivals": {"method": method}}}
     result = trace(LINE | spread | picks("shot,receiver,t\n0,0,0.1\n0,1,0.1\n1,0,0.1\n1,1,0.1\n"))
     assert np.isnan(result["residuals/t"]).tolist() == [True, False, False, True]
-    assert_close(result["residuals/t"][1:3], [0.3, 0.05], 1e-6)
+    assert_close(result["residuals/t"][1:3], [0.3, 0.05], CONSTANT_TIME)
 
 
 def test_a_pick_is_compared_with_the_earliest_of_its_phases():
@@ -65,7 +70,7 @@ def test_a_pick_is_compared_with_the_earliest_of_its_phases():
     table = "shot,receiver,phase,t\nA,far,echo,1\nA,far,first break,1\nA,near,first break,1\nA,near,07,1\n"
     result = trace(survey | picks(table, phases={"first break": ["head", "direct"], 7: "head"}))
     assert result["residuals/phase"].tolist() == [1, 2, 0, 2]
-    assert_close(result["residuals/t"][:3], [np.hypot(900, 200) / 2000, head_time(900), 0.05], 1e-6)
+    assert_close(result["residuals/t"][:3], [np.hypot(900, 200) / 2000, head_time(900), 0.05], AIMED_TIME)
     assert np.isnan(result["residuals/t"][3])
     assert result["phases/in_group"][result["residuals/group"]].tolist() == [
         [0, 1, 0],
@@ -101,7 +106,9 @@ def test_shards_merge_to_the_residuals_of_one_run(backend, method):
     offsets = np.abs(whole["receivers/offset"][whole["residuals/receiver"]])
     timed = np.isfinite(whole["residuals/t"])
     assert 0 < timed.sum() < 60
-    assert_close(whole["residuals/t"][timed], time_in_gradient(offsets[timed], 2000, 2000, 2), 5e-5)
+    assert_close(
+        whole["residuals/t"][timed], time_in_gradient(offsets[timed], 2000, 2000, 2), SMOOTH_LATTICE_TIME
+    )
     shards = trace_shards(survey, 3)
     for k, shard in enumerate(shards):
         own = whole["residuals/shot"] % 3 == k
@@ -146,4 +153,4 @@ def test_exports_serve_as_picks():
     plain = trace(survey | {"output": {"arrivals": True}})
     assert_fails(["export", plain.path, "--what", "residuals", "-o", "none.csv"], "with picks in the survey")
     raytrace("export", plain.path, "--what", "arrivals", "-o", "arrivals.csv")
-    assert misfit(trace(survey | {"picks": {"file": "arrivals.csv"}}).path)["rms"] < 1e-7
+    assert misfit(trace(survey | {"picks": {"file": "arrivals.csv"}}).path)["rms"] < STRAIGHT_TIME

@@ -8,6 +8,7 @@ import pytest
 from harness import assert_identical, evenly, raytrace, trace, write_survey
 from scenes import box, graded, job, layered, phase, points
 from theory import assert_close, time_in_gradient
+from tolerances import AIMED_TIME, SPREADING_SHARE
 
 LENS = box({"formula": "2000 + 0.5 * z - 600 * exp(-((x - 900)^2 + (z - 400)^2) / 200^2)", "spacing": 20})
 NODES = {"x": evenly(0, 2000, 41), "z": evenly(0, 1000, 21)}
@@ -99,7 +100,9 @@ def test_a_finer_ray_spacing_loses_no_arrival():
     x = np.linspace(0, 5000, 5)
     survey = job(box(graded(1800, 0.6), x=(0, 5000), z=(0, 2000)), points(2500, 0), receivers=points(x, 1000))
     result = trace(survey | {"trace": {"ray_spacing": 1}})
-    assert_close(result["arrivals/t"], time_in_gradient(np.hypot(x - 2500, 1000), 1800, 2400, 0.6), 1e-6)
+    assert_close(
+        result["arrivals/t"], time_in_gradient(np.hypot(x - 2500, 1000), 1800, 2400, 0.6), AIMED_TIME
+    )
 
 
 @pytest.mark.parametrize(("shape", "at"), [("spline", {}), ("spline", {"at": "top"}), ("linear", {})])
@@ -115,8 +118,8 @@ def test_a_horizon_costs_what_its_shape_does_however_it_is_sampled(shape, at):
     coarse, fine = search(300), search(30000)
     assert fine.attrs["steps"] < 1.5 * coarse.attrs["steps"]
     if shape == "spline":
-        assert_close(fine["arrivals/t"], coarse["arrivals/t"], 1e-6)
-        assert_close(fine["arrivals/amplitude"], coarse["arrivals/amplitude"], share=1e-3)
+        assert_close(fine["arrivals/t"], coarse["arrivals/t"], AIMED_TIME)
+        assert_close(fine["arrivals/amplitude"], coarse["arrivals/amplitude"], share=SPREADING_SHARE)
 
 
 def test_check_expects_a_peak_that_follows_the_memory_allowed():

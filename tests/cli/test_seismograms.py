@@ -17,8 +17,21 @@ from theory import (
     gather,
     ricker,
 )
+from tolerances import SAMPLED_PEAK
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+AXIS_TIME = 1e-7  # seconds: bounds the rounding of the time axis
+UNIT_PULSE = 5e-4  # of the peak: allows an error of 5 microseconds, on the flank of a 15 Hz pulse
+# 1/m, about a thousandth of the peak: bounds what the arrivals' errors do to a sample.
+SUMMED_SAMPLE = 1e-6
+COMPONENT_SAMPLE = 1e-7  # 1/m: allows an error of 2e-4 radians in the direction of motion, at the peak
+ACROSS_SEABED = 3e-3  # of the peak: the receivers are 2 cm apart, which shifts the pulse
+ATTENUATED_PULSE = 2e-4  # of the peak: twice what the manual promises for one pulse, and here are three
+# A share and seconds: bounds on an attenuated pulse's error, in a ratio of spectra.
+SPECTRUM_SHARE, SPECTRUM_DELAY = 2e-3, 2e-5
+# Shares: what rays leave out of the amplitude and of the waveform.
+FULL_WAVE_SCALE, FULL_WAVE_SHAPE = 0.04, 0.22
 
 
 def recording(component="ray", interval=0.004, duration=2, frequency=15):
@@ -37,10 +50,10 @@ def test_the_wavelet_is_centred_between_samples_and_cut_off_by_the_ends_of_the_t
     x = np.array([0, 13.7, 1001.3, 2010])
     result = trace(job(box(x=(0, 2100)), receivers=points(x, 0), output=recording(duration=1)))
     t, data = result["seismograms/t"].astype(float), result["seismograms/data"]
-    assert_close(t, 0.004 * np.arange(251), 1e-7)
+    assert_close(t, 0.004 * np.arange(251), AXIS_TIME)
     assert data.shape == (1, 4, 251)
     assert not data[0, 0].any()  # the arrival at the shot has amplitude 0
-    assert_close(data[0, 1:] * x[1:, None], ricker(t - x[1:, None] / 2000, 15), 5e-4)
+    assert_close(data[0, 1:] * x[1:, None], ricker(t - x[1:, None] / 2000, 15), UNIT_PULSE)
 
 
 @pytest.mark.parametrize("component", ["ray", "x", "z", "pressure"])
@@ -55,7 +68,7 @@ def test_components_of_p_and_s_waves_on_both_sides_of_the_shot(component):
         rays = one.arrivals(offsets)
         factor = (rays | {"ray": 1, "pressure": one.waves[-1] == "P"})[component]
         wanted += gather(t, rays["t"], rays["amplitude"] * factor, 15)
-    assert_close(result["seismograms/data"][0], wanted, 1e-6)
+    assert_close(result["seismograms/data"][0], wanted, SUMMED_SAMPLE)
 
 
 def test_a_diving_s_wave_moves_the_ground_across_its_ray():
@@ -63,9 +76,9 @@ def test_a_diving_s_wave_moves_the_ground_across_its_ray():
     survey["receivers"] = points([-1500, 1500], 0)
     traces = {c: trace(survey | {"output": recording(c)})["seismograms/data"][0] for c in ("ray", "x", "z")}
     # It leaves with motion (0.6, -0.8) toward +x, and has turned through twice 36.87 degrees when it arrives.
-    assert_close(traces["ray"].max(axis=1), 1 / 1875, share=0.03)
-    assert_close(traces["x"], [[0.6], [-0.6]] * traces["ray"], 1e-7)
-    assert_close(traces["z"], -0.8 * traces["ray"], 1e-7)
+    assert_close(traces["ray"].max(axis=1), 1 / 1875, share=SAMPLED_PEAK)
+    assert_close(traces["x"], [[0.6], [-0.6]] * traces["ray"], COMPONENT_SAMPLE)
+    assert_close(traces["z"], -0.8 * traces["ray"], COMPONENT_SAMPLE)
 
 
 def test_pressure_is_continuous_between_fluids():
@@ -76,7 +89,7 @@ def test_pressure_is_continuous_between_fluids():
         "seismograms/data"
     ][0]
     assert above.max() > 1.3 / np.hypot(300, 500)
-    assert_close(above, below, 3e-3 * above.max())
+    assert_close(above, below, ACROSS_SEABED * above.max())
 
 
 def test_traces_are_the_sum_of_the_arrivals_with_their_caustics_and_attenuation():
@@ -92,7 +105,7 @@ def test_traces_are_the_sum_of_the_arrivals_with_their_caustics_and_attenuation(
         got = result.arrivals(shot=shot, receiver=0)
         assert got["kmah"].tolist() == [0, 0, 1]
         wanted = gather(t, got["t"], complex_amplitude(got), 15, got["t_star"]).sum(axis=0)
-        assert_close(data[shot, 0], wanted, 2e-4 * abs(wanted).max())
+        assert_close(data[shot, 0], wanted, ATTENUATED_PULSE * abs(wanted).max())
 
 
 def test_attenuation_damps_every_frequency_and_leaves_the_peak_s_on_time():
@@ -103,8 +116,8 @@ def test_attenuation_damps_every_frequency_and_leaves_the_peak_s_on_time():
     f = np.array([8, 20, 35])
     kernel = np.exp(2j * np.pi * np.outer(f, 0.004 * np.arange(len(plain))))
     ratio, t_star = (kernel @ damped) / (kernel @ plain), 0.8 / 25
-    assert_close(abs(ratio), np.exp(-np.pi * f * t_star), share=2e-3)
-    assert_close(np.angle(ratio) / (2 * np.pi * f), -t_star / np.pi * np.log(f / 20), 2e-5)
+    assert_close(abs(ratio), np.exp(-np.pi * f * t_star), share=SPECTRUM_SHARE)
+    assert_close(np.angle(ratio) / (2 * np.pi * f), -t_star / np.pi * np.log(f / 20), SPECTRUM_DELAY)
 
 
 def test_head_waves_are_left_out_with_a_warning():
@@ -154,5 +167,5 @@ def test_a_gather_matches_the_elastic_wave_equation_with_no_fitted_scale(full_wa
         ray, wave = rays[:, receiver, window], waves[:, receiver, window]
         # Paths are 3 to 11 wavelengths long. What rays leave out is a quarter cycle out of phase, so it
         # shows in the waveform far more than in the amplitude.
-        assert_close(np.sum(ray * wave) / np.sum(ray * ray), 1, 0.04)
-        assert np.linalg.norm(ray - wave) < 0.22 * np.linalg.norm(wave)
+        assert_close(np.sum(ray * wave) / np.sum(ray * ray), 1, FULL_WAVE_SCALE)
+        assert np.linalg.norm(ray - wave) < FULL_WAVE_SHAPE * np.linalg.norm(wave)

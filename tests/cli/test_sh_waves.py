@@ -5,6 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from harness import assert_refused, trace
+from tolerances import AIMED_AMPLITUDE, SAMPLED_PEAK
+
+SILENT = 1e-9  # 1/m: rounding, about 1e-6 of the peak along y
+
 
 UPPER, LOWER = {"vp": 2000, "vs": 1000, "density": 2000}, {"vp": 3000, "vs": 1700, "density": 2400}
 
@@ -29,7 +33,7 @@ def test_a_reflection_has_the_sh_coefficient_before_and_past_the_critical_angle(
     length = np.hypot(x, 1800)
     upper, lower = 2000 * 1000 * 1800 / length, 2400 * 1700 * np.sqrt(1 - (1.7 * x / length) ** 2 + 0j)
     got = result["arrivals/amplitude"] * np.exp(1j * np.radians(result["arrivals/phase_shift"]))
-    assert_allclose(got, (upper - lower) / (upper + lower) / length, rtol=1e-5)
+    assert_allclose(got, (upper - lower) / (upper + lower) / length, rtol=AIMED_AMPLITUDE)
 
 
 @pytest.mark.parametrize("in_space", [False, True], ids=["2-D", "3-D"])
@@ -39,8 +43,8 @@ def test_sh_moves_the_ground_along_y_alone_up_and_down(in_space):
         return trace(survey_of(in_space, receivers={"x": 500, "z": [0, 600, 1800]}, seismograms=settings))
 
     along_y = gather("y")
-    assert_allclose(along_y["seismograms/data"][0].max(1), along_y["arrivals/amplitude"], rtol=0.03)
-    assert abs(gather("z")["seismograms/data"]).max() < 1e-9
+    assert_allclose(along_y["seismograms/data"][0].max(1), along_y["arrivals/amplitude"], rtol=SAMPLED_PEAK)
+    assert abs(gather("z")["seismograms/data"]).max() < SILENT
 
 
 def test_in_the_plane_sh_does_not_convert():

@@ -8,7 +8,16 @@ from scipy.stats import norm
 
 from harness import assert_identical, assert_refused, trace
 from scenes import box, job, layered, phase, points, rayinvr_model
-from theory import ARRIVAL_TIME, assert_close
+from theory import assert_close
+from tolerances import ARRIVAL_TIME, STRAIGHT_TIME
+
+CORNER_SHARE = 1e-4  # of the change of slope times sigma: a smoothed top is a spline with two knots a sigma
+SMOOTHED_DEPTH = 0.01  # metres: that spline's error, for the tops here
+SHUT = 1e-5  # metres: the rounding between tops that coincide, 1e-9 of the model's size
+NORMAL_COEFFICIENT = 1e-7  # at normal incidence a miss hardly changes it, and a film would change it wholly
+ON_SURFACE = 1e-5  # of the layer's thickness: the spline's error, and the rounding of a float32 path
+LAYER_SPEED = 1e-3  # a share: the error of a velocity that is fitted between smoothed tops
+
 
 RIDGE = {"x": [-5000, 0, 5000], "z": [2000, 1000, 2000], "shape": "linear"}
 OFF_IT = [phase({"reflect": "it"})]
@@ -36,7 +45,7 @@ def drawn(model, group="interfaces", **more):
 @pytest.mark.parametrize(("model", "group"), [(as_top, "interfaces"), (as_reflector, "reflectors")])
 def test_a_corner_is_convolved_with_a_gaussian(model, group, sigma):
     x, z = drawn(model(RIDGE, smooth=sigma), group)
-    assert_close(z[-1], 1000 + 0.2 * (ramp(x, sigma) + ramp(-x, sigma)), 1e-4 * 0.4 * sigma)
+    assert_close(z[-1], 1000 + 0.2 * (ramp(x, sigma) + ramp(-x, sigma)), CORNER_SHARE * 0.4 * sigma)
 
 
 @pytest.mark.parametrize("sigma", [700, 3000, 1e6])
@@ -46,7 +55,7 @@ def test_the_ends_stay_and_each_wavelength_fades_as_in_diffusion(sigma):
     x, (z,) = drawn(as_reflector(depth | {"smooth": sigma}), "reflectors")
     left = np.exp(-((np.pi * sigma / 4000) ** 2) / 2)
     wanted = 1000 + 0.1 * x + 300 * left * np.sin(np.pi * (x + 1000) / 4000)
-    np.testing.assert_allclose(z, np.where(abs(x - 1000) <= 2000, wanted, np.nan), atol=0.01)
+    np.testing.assert_allclose(z, np.where(abs(x - 1000) <= 2000, wanted, np.nan), atol=SMOOTHED_DEPTH)
 
 
 @pytest.mark.usefixtures("backend")
@@ -74,9 +83,9 @@ def wedge(upper_smooth, lower_smooth):
 def test_tops_that_are_smoothed_alike_do_not_cross_and_a_pinch_out_stays_shut():
     x, (_, upper, lower) = drawn(wedge(100, 100))
     opened = np.clip(x / 200, 0, 1)
-    assert_close(lower - upper, 0.3 * ramp(x, 100) * opened**2 * (3 - 2 * opened), 0.01)
-    assert (lower - upper).min() > -1e-5
-    assert_close((lower - upper)[x <= 0], 0, 1e-5)
+    assert_close(lower - upper, 0.3 * ramp(x, 100) * opened**2 * (3 - 2 * opened), SMOOTHED_DEPTH)
+    assert (lower - upper).min() > -SHUT
+    assert_close((lower - upper)[x <= 0], 0, SHUT)
 
 
 def pinching(far_depth):
@@ -98,8 +107,8 @@ def test_beyond_its_tip_a_smoothed_wedge_leaves_no_film(tops):
     assert "lens" not in result.log
     flat = result["arrivals/bounce_x"] > 0
     assert result["arrivals/shot"][flat].tolist() == list(range(14))
-    assert_close(result["arrivals/t"][flat], 0.8, 1e-7)
-    assert_close(result["arrivals/coefficient"][flat], 200 / 4200, 1e-7)
+    assert_close(result["arrivals/t"][flat], 0.8, STRAIGHT_TIME)
+    assert_close(result["arrivals/coefficient"][flat], 200 / 4200, NORMAL_COEFFICIENT)
 
     # These cross at 30 degrees, which a film at 5000 m/s would not let them.
     below = points(np.arange(5, 400, 50) - 100 * np.tan(np.arcsin(0.55)), 900)
@@ -121,8 +130,8 @@ def test_the_surface_keeps_its_shape_over_an_outcrop():
     x, (ground, bedrock) = drawn(
         layered({"top": surface, "vp": 2000}, {"top": 800, "vp": 3000}), shots={"x": 0, "z": "surface"}
     )
-    assert_close(ground, 800 - 0.1 * ramp(-x, 100), 0.01)
-    assert_close((bedrock - ground)[x >= 0], 0, 1e-5)
+    assert_close(ground, 800 - 0.1 * ramp(-x, 100), SMOOTHED_DEPTH)
+    assert_close((bedrock - ground)[x >= 0], 0, SHUT)
 
 
 def test_touching_tops_that_are_smoothed_differently_draw_a_warning_and_open_no_lens():
@@ -132,7 +141,7 @@ def test_touching_tops_that_are_smoothed_differently_draw_a_warning_and_open_no_
     assert "layers[2].top: the tops of 'layer2' and 'layer3' touch at x = " in result.log
     assert "the same smooth" in result.log
     _, upper, lower = result["model/interfaces/z"]
-    assert_close(upper, lower, 1e-5)
+    assert_close(upper, lower, SHUT)
 
 
 def test_tops_that_smoothing_makes_cross_are_refused():
@@ -162,9 +171,9 @@ def test_a_smoothed_rayinvr_layer_keeps_its_velocities_on_its_top_and_bottom():
         top = path["x"] / 20 - 0.1 * ramp(path["x"] - 20, 2)
         bottom = 2 + 0.2 * path["x"] - 0.35 * ramp(path["x"] - 20, 2)
         share = (path["z"] - top) / (bottom - top)
-        assert_close(share[0], 0, 1e-5)
+        assert_close(share[0], 0, ON_SURFACE)
         inside = share < 0.999
-        assert_close(1 / np.hypot(path["px"], path["pz"])[inside], 3 + 2 * share[inside], share=1e-3)
+        assert_close(1 / np.hypot(path["px"], path["pz"])[inside], 3 + 2 * share[inside], share=LAYER_SPEED)
 
 
 @pytest.mark.usefixtures("backend")

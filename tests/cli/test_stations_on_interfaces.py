@@ -11,9 +11,26 @@ import pytest
 import junctions
 from harness import evenly, trace
 from scenes import box, broken_line, graded, job, layered, phase, points
-from theory import ARRIVAL_TIME, GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude, delay_time
+from theory import GRANITE, SAND, SHALE, WATER, assert_close, complex_amplitude, delay_time
+from tolerances import (
+    AIMED_SHARE,
+    AIMED_TIME,
+    ARRIVAL_SHARE,
+    ARRIVAL_TIME,
+    FLOAT32_TIME,
+    STRAIGHT_TIME,
+    TABLE_SPREADING,
+)
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+HEAD_TABLE_TIME = 1e-5  # seconds: the error of interpolating a plane wavefront, in float32
+JUST_UNDER = 1e-4  # a share: what moving a station by 2 mm changes, with a margin
+SHIFTED_PULSE = 1e-3  # of the peak: what a few microseconds do on the flank of a 25 Hz pulse
+SAME_GATHER = 1e-4  # of the peak: the same waves, each aimed for another phase
+NULL_AMPLITUDE = 1e-9  # 1/m: for an amplitude near 0, where a share means nothing
+GRAZING_BOUNCE = 0.1  # metres: a ray that grazes the ground moves its bounce by many times its miss
+
 
 SEA = layered(WATER.layer("water"), SAND.layer("rock", top=500))
 FAST_BED = layered(GRANITE.layer("bed"), SAND.layer("rock", top=500))
@@ -41,11 +58,13 @@ def test_a_head_wave_runs_on_the_faster_side_and_serves_stations_on_it(model, sl
     got = trace(job(model, shots, receivers=receivers, phases=HEAD)).arrivals()
     assert got["receiver"].tolist() == [0, 1, 2] * 2
     heights = np.array([0, 300, 0, 300, 600, 300])
-    assert_close(got["t"], np.array([4000, 4000, 7000] * 2) / fast + delay_time(heights, slow, fast), 1e-6)
-    assert_close(got["px"], np.full(6, 1 / fast), share=1e-6)
+    assert_close(
+        got["t"], np.array([4000, 4000, 7000] * 2) / fast + delay_time(heights, slow, fast), AIMED_TIME
+    )
+    assert_close(got["px"], np.full(6, 1 / fast), share=AIMED_SHARE)
     # Both ends are reported as they are in the layer below.
-    assert_close(np.sin(np.radians(got["angle"][:3])), np.full(3, 3100 / fast), share=1e-6)
-    assert_close(np.hypot(got["px"], got["pz"])[[0, 2, 3, 5]], np.full(4, 1 / 3100), share=1e-6)
+    assert_close(np.sin(np.radians(got["angle"][:3])), np.full(3, 3100 / fast), share=AIMED_SHARE)
+    assert_close(np.hypot(got["px"], got["pz"])[[0, 2, 3, 5]], np.full(4, 1 / 3100), share=AIMED_SHARE)
 
 
 def test_a_wide_critical_angle_leaves_no_gap_along_the_refractor():
@@ -53,7 +72,7 @@ def test_a_wide_critical_angle_leaves_no_gap_along_the_refractor():
     model = layered({"name": "cover", "vp": 2850}, {"name": "rock", "top": 500, "vp": 3000})
     for z in (499.7, 500):
         got = trace(job(model, receivers=points(x, z), phases=HEAD))["arrivals/t"]
-        assert_close(got, x / 3000 + delay_time(1000 - z, 2850, 3000), 1e-6)
+        assert_close(got, x / 3000 + delay_time(1000 - z, 2850, 3000), AIMED_TIME)
 
 
 def test_a_head_wave_changes_sides_where_the_other_becomes_the_faster():
@@ -68,9 +87,9 @@ def test_a_head_wave_serves_stations_on_an_outcrop_and_a_shear_wave_those_on_the
     rock = {"name": "rock", "top": broken_line([-5000, 0, 5000], [500, 0, 0]), "vp": 3000}
     ends = {"x": [-3000, 2000], "z": {"interface": "rock"}}
     outcrop = trace(job(layered({"name": "soil", "vp": 1500}, rock), ends, receivers=ends, phases=HEAD))
-    assert_close(outcrop["arrivals/t"], np.full(2, (np.hypot(3000, 300) + 2000) / 3000), 1e-6)
+    assert_close(outcrop["arrivals/t"], np.full(2, (np.hypot(3000, 300) + 2000) / 3000), AIMED_TIME)
     seabed = trace(job(SEA, ends, receivers=ends, phases=[phase({"head": "rock"}, wave="S")]))
-    assert_close(seabed["arrivals/t"], np.full(2, 5000 / SAND.vs), 1e-6)
+    assert_close(seabed["arrivals/t"], np.full(2, 5000 / SAND.vs), AIMED_TIME)
 
 
 @pytest.mark.parametrize(("model", "slow", "fast", "z"), [(SEA, 1500, 3100, 0), (FAST_BED, 3100, 5200, 1000)])
@@ -80,9 +99,11 @@ def test_a_head_wave_is_in_the_cells_of_its_fast_side_and_at_the_nodes_on_its_re
     result = trace(job(model, points(0, [z, 500]), receivers=points(4000, z), phases=HEAD, output=output))
     slowness = 1 / np.array([slow, fast] if z == 0 else [fast, slow])
     assert result["sensitivity/indices"].tolist() == [0, 1, 0, 1]
-    assert_close(result["sensitivity/data"].reshape(2, 2) @ slowness, result["arrivals/t"], 1e-6)
+    assert_close(result["sensitivity/data"].reshape(2, 2) @ slowness, result["arrivals/t"], FLOAT32_TIME)
     assert_close(
-        result["tables/first/t"][:, 0, :, 0], x / fast + delay_time(np.array([[500], [0]]), slow, fast), 1e-5
+        result["tables/first/t"][:, 0, :, 0],
+        x / fast + delay_time(np.array([[500], [0]]), slow, fast),
+        HEAD_TABLE_TIME,
     )
     assert (result["tables/count"] == 1).all()
 
@@ -91,7 +112,7 @@ def test_a_head_wave_is_in_the_cells_of_its_fast_side_and_at_the_nodes_on_its_re
 def test_just_under_an_interface_one_ray_is_one_row_from_either_end(under):
     ends = points([0, 3000], [0, 500 + under])
     got = trace(job(SEA, ends, receivers=ends)).arrivals()
-    assert_close(got["t"], [0, *[3000 / 3100 + delay_time(500, 1500, 3100)] * 2, 0], 1e-6)
+    assert_close(got["t"], [0, *[3000 / 3100 + delay_time(500, 1500, 3100)] * 2, 0], AIMED_TIME)
 
 
 @pytest.mark.parametrize("over", [1e-4, 1e-2])
@@ -100,7 +121,9 @@ def test_just_over_an_interface_there_is_a_reflection_at_either_end(over):
     result = trace(job(SEA, ends, receivers=ends, phases=[phase({"reflect": "rock"})]))
     for shot in range(2):
         assert_close(
-            result.arrivals(shot=shot, receiver=1 - shot)["t"], [np.hypot(3000, 500 + over) / 1500], 1e-6
+            result.arrivals(shot=shot, receiver=1 - shot)["t"],
+            [np.hypot(3000, 500 + over) / 1500],
+            AIMED_TIME,
         )
 
 
@@ -127,10 +150,10 @@ def test_short_of_the_critical_angle_a_station_on_an_interface_is_as_one_just_un
         there, under = (result.arrivals(**{key: i}) for i in range(2))
         assert len(there["t"]) == 2
         for name in ("t", "angle", "px", "pz", "spreading"):
-            assert_close(there[name], under[name], share=1e-4)
-        assert_close(abs(complex_amplitude(there) / complex_amplitude(under) - 1), [0, 0], 1e-4)
+            assert_close(there[name], under[name], share=JUST_UNDER)
+        assert_close(abs(complex_amplitude(there) / complex_amplitude(under) - 1), [0, 0], JUST_UNDER)
         traces = np.moveaxis(result["seismograms/data"], int(key == "receiver"), 0)
-        assert_close(traces[0], traces[1], 1e-3 * abs(traces).max())
+        assert_close(traces[0], traces[1], SHIFTED_PULSE * abs(traces).max())
 
 
 def test_tables_from_a_shot_on_an_interface_agree_with_its_arrivals():
@@ -147,7 +170,7 @@ def test_tables_from_a_shot_on_an_interface_agree_with_its_arrivals():
             assert_close(
                 result[f"tables/strongest/{name}"][0, 0, node],
                 [rows[name][rows["amplitude"].argmax()]],
-                share=5e-3,
+                share=TABLE_SPREADING,
             )
 
 
@@ -158,17 +181,17 @@ def test_a_station_on_a_kink_is_symmetric_and_reciprocal(depths):
     down, up = trace(job(model, ground, receivers=kink)), trace(job(model, kink, receivers=ground))
     for i, x in enumerate(ground["x"]):
         there, mirrored, back = down.arrivals(shot=i), down.arrivals(shot=6 - i), up.arrivals(receiver=i)
-        assert_close(there["t"][-1], np.hypot(x, depths[1]) / SHALE.vp, 1e-6)
-        assert_close(mirrored["amplitude"], there["amplitude"], 1e-9, share=1e-4)
+        assert_close(there["t"][-1], np.hypot(x, depths[1]) / SHALE.vp, AIMED_TIME)
+        assert_close(mirrored["amplitude"], there["amplitude"], NULL_AMPLITUDE, share=ARRIVAL_SHARE)
         weight = SAND.density * SAND.vp**2 / (SHALE.density * SHALE.vp**2)
-        assert_close(back["amplitude"], there["amplitude"] * weight, 1e-9, share=1e-4)
+        assert_close(back["amplitude"], there["amplitude"] * weight, NULL_AMPLITUDE, share=ARRIVAL_SHARE)
 
 
 def test_a_grazing_multiple_bounces_once_halfway():
     x = np.linspace(20, 4000, 60)
     model = box(graded(1500, 0.02), x=(0, 5000))
     result = trace(job(model, receivers=points(x, 0), phases=[phase({"reflect": "surface"})]))
-    assert_close(result["arrivals/bounce_x"], x / 2, 0.1)
+    assert_close(result["arrivals/bounce_x"], x / 2, GRAZING_BOUNCE)
 
 
 def test_a_seismogram_has_each_wave_once_however_many_phases_name_it():
@@ -186,7 +209,7 @@ def test_a_seismogram_has_each_wave_once_however_many_phases_name_it():
     twice = gather(
         direct, phase({"turn": "shale"}, name="diving"), phase({"reflect": "sand"}, name="top"), base
     )
-    assert_close(twice, gather(direct, base), 1e-4 * abs(twice).max())
+    assert_close(twice, gather(direct, base), SAME_GATHER * abs(twice).max())
 
 
 def test_two_multiples_of_one_time_and_angle_are_two_waves():
@@ -198,7 +221,7 @@ def test_two_multiples_of_one_time_and_angle_are_two_waves():
 
     peg_leg = ["shale", "surface", "rock"]
     one = gather(peg_leg)
-    assert_close(gather(peg_leg, peg_leg[::-1]), 2 * one, 1e-3 * abs(one).max())
+    assert_close(gather(peg_leg, peg_leg[::-1]), 2 * one, SHIFTED_PULSE * abs(one).max())
 
 
 def test_a_limited_fan_from_the_seabed_keeps_to_its_angles():
@@ -207,7 +230,7 @@ def test_a_limited_fan_from_the_seabed_keeps_to_its_angles():
     limited = trace(job(SEA, points(0, 500), receivers=receivers, angles=evenly(100, 200, 2))).arrivals()
     wanted = (whole["angle"] % 360 >= 100) & (whole["angle"] % 360 <= 200)
     assert 0 < wanted.sum() < 25
-    assert_close(limited["t"], whole["t"][wanted], 1e-6)
+    assert_close(limited["t"], whole["t"][wanted], AIMED_TIME)
 
 
 @pytest.mark.parametrize(
@@ -220,4 +243,4 @@ def test_a_station_on_a_grazed_refractor_has_its_head_wave_once(seed, x, faster)
     assert got["shot"].tolist() == [0, 1]
     rock = earth.rocks[faster]
     speed = rock["value"] + rock["gradient"]["z"] * places[:, 1].mean()
-    assert_close(got["t"], np.linalg.norm(places[1] - places[0]) / speed, 1e-7)
+    assert_close(got["t"], np.linalg.norm(places[1] - places[0]) / speed, STRAIGHT_TIME)

@@ -7,6 +7,14 @@ import pytest
 from numpy.testing import assert_allclose
 
 from harness import assert_identical, assert_refused, evenly, raytrace, trace, write_survey
+from tolerances import AIMED_AMPLITUDE, AIMED_PLACE, AIMING_GOAL, ARRIVAL_SHARE, FLOAT32_PLACE
+
+FAINT_BODY_TIME = 5e-7  # seconds: the 1 mm that the run asks for, at 2000 m/s. The body adds 1.4e-5
+ASKED_PLACE = 1e-4  # metres: the tolerance that the run asks for
+ROUGH_MISS = 0.02  # metres: a search may accept a miss of 1.5 cm in ROUGH
+T_STAR_SHARE = 1e-5  # between two steppers' integrals of 1/Q
+ESTIMATE_SHARE = 0.3  # the warning estimates the error from a sample of the rays
+
 
 V0, GRADIENT = 500, 2.0
 STEEP = {"x": [0, 5000], "z": [0, 2000], "vp": {"value": V0, "gradient": {"z": GRADIENT}}}
@@ -69,7 +77,7 @@ def test_no_step_passes_over_a_faint_small_body(in_space, depth):
         body["spacing"]["y"], survey["model"]["y"], survey["shots"]["y"] = 1000, [0, 2000], 1000
         survey["azimuths"] = 0
     result = trace(survey | {"trace": {"tolerance": 1e-3} | DOUBLE})
-    assert_allclose(result["rays/t"], 1 + 8e-6 * np.sqrt(np.pi), atol=5e-7, rtol=0)
+    assert_allclose(result["rays/t"], 1 + 8e-6 * np.sqrt(np.pi), atol=FAINT_BODY_TIME, rtol=0)
     assert steps_of(result) < 250  # half of what two cells a step would take
 
 
@@ -87,10 +95,10 @@ def test_hits_on_curved_and_thin_layers_are_those_of_short_fixed_steps():
     survey = {"model": {"x": [0, 4000], "z": [0, 1500], "layers": layers}, "shots": {"x": 900, "z": 0}}
     survey |= {"angles": evenly(-20, 55, 151), "phases": [{"name": "it", "events": [{"reflect": "base"}]}]}
     fixed, chosen = (
-        trace(survey | {"trace": keys | DOUBLE}) for keys in ({"step": 2e-4}, {"tolerance": 1e-4})
+        trace(survey | {"trace": keys | DOUBLE}) for keys in ({"step": 2e-4}, {"tolerance": ASKED_PLACE})
     )
     assert (fixed.statuses == chosen.statuses).all()
-    assert np.quantile(abs(fixed["rays/x"] - chosen["rays/x"]), 0.95) < 1e-4
+    assert np.quantile(abs(fixed["rays/x"] - chosen["rays/x"]), 0.95) < ASKED_PLACE
 
 
 @pytest.mark.usefixtures("backend")
@@ -113,9 +121,16 @@ def test_a_search_takes_short_steps_only_where_the_model_needs_them(in_space):
     chosen, fixed = trace(survey), trace(survey | {"trace": {"step": 1.1e-4}})
     assert 5 * steps_of(chosen) < steps_of(fixed)
     assert len(chosen["arrivals/t"]) == 2
-    for name, within in (("t", 1e-7), ("spreading", 1e-4), ("amplitude", 1e-4), ("t_star", 1e-5)):
+    for name, within in (
+        ("t", AIMING_GOAL),
+        ("spreading", ARRIVAL_SHARE),
+        ("amplitude", ARRIVAL_SHARE),
+        ("t_star", T_STAR_SHARE),
+    ):
         assert_allclose(chosen[f"arrivals/{name}"], fixed[f"arrivals/{name}"], rtol=within)
-    assert_allclose([chosen.samples(row, "arrivals")["x"][-1] for row in (0, 1)], [900, 3000], atol=1e-3)
+    assert_allclose(
+        [chosen.samples(row, "arrivals")["x"][-1] for row in (0, 1)], [900, 3000], atol=FLOAT32_PLACE
+    )
     assert_identical(chosen, trace(chosen["survey"]))
 
 
@@ -128,7 +143,9 @@ def test_a_loose_tolerance_loses_no_head_wave_and_its_path_reaches_the_receiver(
         "phases": [{"name": "it", "events": [{"head": "b"}]}],
     }
     result = trace(survey | {"trace": {"tolerance": 10}, "output": {"arrivals": {"paths": True}}})
-    assert_allclose([result.samples(row, "arrivals")["x"][-1] for row in (0, 1)], [3700, 5700], atol=1e-2)
+    assert_allclose(
+        [result.samples(row, "arrivals")["x"][-1] for row in (0, 1)], [3700, 5700], atol=AIMED_PLACE
+    )
 
 
 @pytest.mark.usefixtures("backend")
@@ -149,7 +166,7 @@ def test_in_a_rough_model_every_arrival_s_path_ends_at_its_receiver():
     assert len(last) > 20 and "missing" not in result.log
     assert (
         np.hypot(result["arrival_paths/x"][last] - 2900, result["arrival_paths/z"][last] - depths).max()
-        < 0.02
+        < ROUGH_MISS
     )
 
 
@@ -159,7 +176,7 @@ def test_spreading_is_right_along_the_straight_axis_of_a_waveguide():
     survey = {"model": {"x": [0, 9000], "z": [0, 1000], "vp": channel}, "shots": {"x": 0, "z": 500}}
     survey |= {"receivers": {"x": 8500, "z": 500}, "angles": [89, 91], "trace": {"tolerance": 1}}
     result = trace(survey | {"output": {"arrivals": True}})
-    assert_allclose(result["arrivals/spreading"] ** 2, [8500 * 500 * abs(np.sin(17))], rtol=1e-5)
+    assert_allclose(result["arrivals/spreading"] ** 2, [8500 * 500 * abs(np.sin(17))], rtol=AIMED_AMPLITUDE)
     assert list(result["arrivals/kmah"]) == [5]
 
 
@@ -168,7 +185,7 @@ def test_t_star_is_exact_over_a_step_in_which_q_grows_many_times():
     model = {"x": [0, 20000], "z": [0, 3000], "vp": 2000, "q": {"value": 10, "gradient": {"z": 0.3}}}
     survey = {"model": model, "shots": {"x": 200, "z": 0}, "receivers": {"x": 200, "z": 2900}}
     result = trace(survey | {"trace": {"tolerance": 1e-3}, "output": {"arrivals": True}})
-    assert_allclose(result["arrivals/t_star"], [np.log(88) / 600], rtol=1e-7)
+    assert_allclose(result["arrivals/t_star"], [np.log(88) / 600], rtol=AIMING_GOAL)
 
 
 def test_a_long_step_is_told_its_error_and_a_step_that_does():
@@ -189,7 +206,7 @@ def test_a_long_step_is_told_its_error_and_a_step_that_does():
 
     exact, coarse = run(5e-4), run(0.05)
     said = re.search(r"yaml:\d+: trace.step: .* ends (\S+) m or more .* step of (\S+) s or less", coarse.log)
-    assert_allclose(float(said[1]), error_of(coarse), rtol=0.3)
+    assert_allclose(float(said[1]), error_of(coarse), rtol=ESTIMATE_SHARE)
     advised = run(float(said[2]))
     assert "too long" not in advised.log and error_of(advised) < 0.3 < error_of(run(5 * float(said[2])))
     assert (

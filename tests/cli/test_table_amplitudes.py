@@ -14,6 +14,9 @@ pytestmark = pytest.mark.usefixtures("backend")
 BOTH = {"keep": ["first", "strongest"], "fields": ["t", "amplitude"]}
 # Spreading and coefficient are linear across a tube, and the coefficient may change by 4% across one.
 SHARE = 0.01
+SPREADING_ONLY = 2e-3  # a share: the error across a tube in which no coefficient changes
+# Of the largest amplitude: where a coefficient passes through 0, only an absolute error has a meaning.
+NULL_SHARE = 1e-3
 
 
 def tables(x, z, **options):
@@ -47,7 +50,7 @@ def test_in_a_gradient_with_a_density_that_changes_between_the_rays():
         assert_close(
             result[f"tables/{kept}/amplitude"][0, 0],
             np.sqrt(impedance[1, 2] / impedance) / spreading,
-            share=2e-3,
+            share=SPREADING_ONLY,
         )
     assert result.dataset_attrs["tables/first/amplitude"]["units"] in ("1/m", b"1/m")
 
@@ -63,8 +66,7 @@ def test_flat_layers_through_their_critical_angles(legs, depth):
         0, 0, :, 0
     ]
     wanted = abs(flat.arrivals(offsets)["amplitude"])
-    # Where a coefficient passes through 0, only an absolute error has a meaning.
-    assert_close(got, wanted, 1e-3 * wanted.max(), SHARE)
+    assert_close(got, wanted, NULL_SHARE * wanted.max(), SHARE)
 
 
 def test_curved_layers_with_gradients_reflections_and_conversions():
@@ -96,7 +98,7 @@ def test_a_floating_reflector_s_coefficient_scales_its_image_source(coefficient)
     )
     for kept in BOTH["keep"]:
         got = result[f"tables/{kept}/amplitude"][0, 0]
-        assert_close(got, abs(coefficient) / np.hypot(x - 500, z - 1200), share=2e-3)
+        assert_close(got, abs(coefficient) / np.hypot(x - 500, z - 1200), share=SPREADING_ONLY)
 
 
 def test_shots_and_nodes_on_an_interface():
@@ -117,7 +119,7 @@ def test_in_a_uniform_sphere_it_is_one_over_the_chord():
     x, z = np.meshgrid([500, 3000, 8000], [0, 700, 2000], indexing="ij")
     result = trace({"units": "km", "model": model, "shots": points(0, 100), "output": tables(x[:, 0], z[0])})
     chord = abs((6371 - z) * np.exp(1j * x / 6371) - 6271)
-    assert_close(result["tables/first/amplitude"][0, 0], 1 / chord, share=2e-3)
+    assert_close(result["tables/first/amplitude"][0, 0], 1 / chord, share=SPREADING_ONLY)
 
 
 def test_an_earth_table_gives_each_node_the_rock_of_its_own_layer():
@@ -134,9 +136,9 @@ def test_head_waves_and_the_solver_s_times_have_none():
     result = trace(survey | {"output": tables(x, [0], fill=True)})
     t, first = result["tables/first/t"][0, :, :, 0], result["tables/first/amplitude"][0, :, :, 0]
     assert (t[0, 2:] < x[2:] / 2200 - 0.05).all() and np.isfinite(t[1, 2:]).all()
-    assert_close(first[0, :2], 1 / x[:2], share=2e-3)
+    assert_close(first[0, :2], 1 / x[:2], share=SPREADING_ONLY)
     assert np.isnan(first[0, 2:]).all() and np.isnan(first[1]).all()
-    assert_close(result["tables/strongest/amplitude"][0, 0, :, 0], 1 / x, share=2e-3)
+    assert_close(result["tables/strongest/amplitude"][0, 0, :, 0], 1 / x, share=SPREADING_ONLY)
 
     solved = trace(
         {"model": model, "shots": points(0, 0), "output": tables(x, [0], keep="first", method="eikonal")}

@@ -6,9 +6,21 @@ from scipy.sparse import csr_matrix
 
 from harness import evenly, trace
 from scenes import box, graded, job, layered, phase, points
-from theory import TABLE_TIME, Triplication, assert_close, time_in_gradient
+from theory import Triplication, assert_close, time_in_gradient
+from tolerances import CELL_LENGTH, LATTICE_TIME, POLYLINE_LENGTH, TABLE_SPREADING, TABLE_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+# Degrees: bounds on the error of interpolating across a tube of curved rays, and of straight ones.
+NODE_ANGLE, STRAIGHT_ANGLE = 0.1, 0.05
+# Seconds, degrees and a share: the same where the wavefront folds.
+FOLD_TIME, FOLD_ANGLE, FOLD_SPREADING = 2e-4, 0.2, 0.03
+LENS_TIME = 3e-4  # seconds: the same beside the caustics of a lens
+CREEP_TIME = 5e-4  # seconds: the eikonal solver's error in a wave that creeps along the bottom edge
+VALLEY_TIME = 3e-3  # seconds: its error behind a sharp valley floor
+# Metres: the error of straight rays' lengths in a cell, from their misses and rounding.
+STRAIGHT_LENGTH = 0.05
+
 
 EVERYTHING = {"keep": ["first", "strongest"], "fields": ["t", "angle", "spreading", "kmah"]}
 
@@ -50,15 +62,17 @@ def test_every_field_at_uneven_nodes_in_a_gradient():
     for kept in ("first", "strongest"):
         got = {field: result[f"tables/{kept}/{field}"][0, 0] for field in EVERYTHING["fields"]}
         assert_close(got["t"], t, TABLE_TIME)
-        assert_close(got["angle"], np.sign(x) * np.degrees(np.arctan2(2175, centre * np.sign(x))), 0.1)
-        assert_close(got["spreading"], (1500 + 0.8 * z) * np.sinh(0.8 * t) / 0.8, share=5e-3)
+        assert_close(got["angle"], np.sign(x) * np.degrees(np.arctan2(2175, centre * np.sign(x))), NODE_ANGLE)
+        assert_close(got["spreading"], (1500 + 0.8 * z) * np.sinh(0.8 * t) / 0.8, share=TABLE_SPREADING)
         assert not got["kmah"].any()
 
 
 def test_take_off_angles_are_not_averaged_across_the_seam_of_the_circle():
     result = tabulate(box(), [995, 999, 1001, 1005], [0, 300], points(1000, 900), fields=["t", "angle"])
     x, z = nodes(result)
-    assert_close(result["tables/first/angle"][0, 0], np.degrees(np.arctan2(x - 1000, z - 900)), 0.05)
+    assert_close(
+        result["tables/first/angle"][0, 0], np.degrees(np.arctan2(x - 1000, z - 900)), STRAIGHT_ANGLE
+    )
 
 
 def test_first_and_strongest_pick_their_branches_of_a_triplication():
@@ -69,9 +83,9 @@ def test_first_and_strongest_pick_their_branches_of_a_triplication():
         rays = Triplication.arrivals(offset)
         for kept, ray in [("first", 0), ("strongest", rays["spreading"].argmin())]:
             got = {field: result[f"tables/{kept}/{field}"][0, 0, node, 0] for field in EVERYTHING["fields"]}
-            assert_close(got["t"], rays["t"][ray], 2e-4)
-            assert_close(got["angle"], rays["angle"][ray], 0.2)
-            assert_close(got["spreading"], rays["spreading"][ray], share=0.03)
+            assert_close(got["t"], rays["t"][ray], FOLD_TIME)
+            assert_close(got["angle"], rays["angle"][ray], FOLD_ANGLE)
+            assert_close(got["spreading"], rays["spreading"][ray], share=FOLD_SPREADING)
             assert got["kmah"] == rays["kmah"][ray]
 
 
@@ -84,7 +98,9 @@ def test_tables_agree_with_arrivals_behind_a_lens():
     assert set(counts) == {1, 3}
     assert (result["tables/count"][0, 0, :, 0] != counts).sum() <= 2  # a node may be beside either caustic
     assert_close(
-        result["tables/first/t"][0, 0, :, 0], [result.arrivals(receiver=i)["t"][0] for i in range(34)], 3e-4
+        result["tables/first/t"][0, 0, :, 0],
+        [result.arrivals(receiver=i)["t"][0] for i in range(34)],
+        LENS_TIME,
     )
 
 
@@ -112,7 +128,7 @@ def test_fill_completes_first_times_and_changes_nothing_else():
     speeds = np.array([np.full_like(z, 1500), 1500 + 1.5 * z])
     creep = x - np.sqrt(3000**2 - speeds**2).sum(axis=0) / 1.5
     wanted = np.arccosh(3000 / speeds).sum(axis=0) / 1.5 + creep / 3000
-    assert_close(filled["tables/first/t"][shadow], wanted[shadow[0, 0]], 5e-4)
+    assert_close(filled["tables/first/t"][shadow], wanted[shadow[0, 0]], CREEP_TIME)
 
 
 def test_fill_goes_round_a_valley_and_leaves_the_air_empty():
@@ -123,14 +139,14 @@ def test_fill_goes_round_a_valley_and_leaves_the_air_empty():
     t = result["tables/first/t"][0, 0]
     assert np.isnan(t[0]).all()
     assert not result["tables/count"].any()
-    assert_close(t[1:], (np.hypot(1000, 600) + np.hypot(x - 1000, z - 600)[1:]) / 2000, 3e-3)
+    assert_close(t[1:], (np.hypot(1000, 600) + np.hypot(x - 1000, z - 600)[1:]) / 2000, VALLEY_TIME)
 
 
 def test_fill_uses_each_phase_s_own_wave():
     sections = {"angles": [-5, 5], "phases": [phase(), phase(wave="S", name="shear")]}
     result = tabulate(box(vs=800), [0, 1500], [0, 700], points(500, 0), sections, fill=True)
     x, z = nodes(result)
-    assert_close(result["tables/first/t"][0], [np.hypot(x - 500, z) / v for v in (2000, 800)], 2e-4)
+    assert_close(result["tables/first/t"][0], [np.hypot(x - 500, z) / v for v in (2000, 800)], LATTICE_TIME)
 
 
 EDGES = {"x": [150, 300, 340, 900, 1700], "z": [100, 250, 600, 610, 950]}
@@ -157,7 +173,7 @@ def test_illumination_by_rays_in_uneven_cells_that_cover_part_of_the_model():
     result = trace(job(box(), points(500, 400), angles=angles.tolist(), output={"illumination": EDGES}))
     ends = np.transpose([500 + 3000 * np.sin(np.radians(angles)), 400 + 3000 * np.cos(np.radians(angles))])
     lengths = np.array([lengths_in_cells((500, 400), end) for end in ends])
-    assert_close(result["illumination/length"], lengths.sum(axis=0), 0.05)
+    assert_close(result["illumination/length"], lengths.sum(axis=0), STRAIGHT_LENGTH)
     np.testing.assert_array_equal(result["illumination/hits"], (lengths > 0).sum(axis=0))
 
 
@@ -167,7 +183,7 @@ def test_a_ray_that_comes_back_to_a_cell_enters_it_again():
     assert result["illumination/hits"].tolist() == [[2, 1]]
     radius = 1500 * np.sqrt(2)
     deep = 2 * radius * np.arccos(1700 / radius)
-    assert_close(result["illumination/length"], [[radius * np.pi / 2 - deep, deep]], 0.1)
+    assert_close(result["illumination/length"], [[radius * np.pi / 2 - deep, deep]], POLYLINE_LENGTH)
 
 
 def test_sensitivity_and_illumination_follow_the_arrivals():
@@ -179,8 +195,8 @@ def test_sensitivity_and_illumination_follow_the_arrivals():
     lengths = np.array([lengths_in_cells(shot, receiver) for shot in shots for receiver in receivers])
     matrix = matrix_of(result, 16)
     assert matrix.has_canonical_format
-    assert_close(matrix.toarray(), lengths.reshape(6, 16), 0.05)
-    assert_close(result["illumination/length"], lengths.sum(axis=0), 0.1)
+    assert_close(matrix.toarray(), lengths.reshape(6, 16), STRAIGHT_LENGTH)
+    assert_close(result["illumination/length"], lengths.sum(axis=0), POLYLINE_LENGTH)
     np.testing.assert_array_equal(result["illumination/hits"], (lengths > 0).sum(axis=0))
 
 
@@ -192,7 +208,7 @@ def test_a_cell_crossed_twice_has_one_entry_and_a_ray_of_no_length_none():
     matrix = matrix_of(result, 3)
     assert matrix.has_canonical_format
     assert matrix.indptr[1] == 0
-    assert_close(matrix.toarray(), [[0, 0, 0], [600, 1000, 0]], 0.01)
+    assert_close(matrix.toarray(), [[0, 0, 0], [600, 1000, 0]], CELL_LENGTH)
 
 
 def test_a_ray_along_the_edge_between_cells_is_counted_once():
@@ -206,4 +222,4 @@ def test_a_ray_along_the_edge_between_cells_is_counted_once():
             output={"arrivals": True, "sensitivity": cells},
         )
     )
-    assert_close(matrix_of(result, 8) @ np.ones(8), 2000 * result["arrivals/t"], 0.05)
+    assert_close(matrix_of(result, 8) @ np.ones(8), 2000 * result["arrivals/t"], STRAIGHT_LENGTH)

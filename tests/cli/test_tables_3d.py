@@ -6,8 +6,17 @@ import pytest
 from harness import assert_refused, evenly, trace
 from scenes_3d import BOX, OBLIQUE, direction, oblique_speed, points
 from theory import assert_close, time_in_gradient
+from tolerances import TABLE_SPREADING, WIDE_TUBE_TIME
 
 pytestmark = pytest.mark.usefixtures("backend")
+
+CONSTANT_TIME = 2e-6  # seconds: the error of interpolating a spherical wavefront, in float32
+EDGE_TIME = 1e-5  # seconds: the same in tubes that the model's edges cut
+SMOOTH_TIME = 2e-5  # seconds: the same in a gradient or after a plane reflection
+NODE_DIRECTION = 2e-3  # of a unit vector: the error of interpolating take-off directions across a tube
+CAUSTIC_SPREADING = 25  # metres, 2% of the ray's length: absolute, as the spreading goes through 0
+SOLVER_TIME = 1e-3  # seconds: the eikonal solver's error behind the lens, on the coarse lattice of 3-D
+
 
 SHOT = np.array([1700.0, 2300, 400])
 WHOLE = {"x": evenly(0, 4000, 41), "y": evenly(1000, 4000, 31), "z": evenly(0, 1500, 16)}
@@ -25,10 +34,12 @@ def test_constant_rock_has_one_exact_arrival_at_every_node():
     first = {field: result[f"tables/first/{field}"][0, 0] for field in tables["fields"]}
     away = distance > 0
     assert_close(result["tables/count"], 1)
-    assert_close(first["t"], distance / 2000, 2e-6)
-    assert_close(first["amplitude"][away], 1 / distance[away], share=5e-3)
+    assert_close(first["t"], distance / 2000, CONSTANT_TIME)
+    assert_close(first["amplitude"][away], 1 / distance[away], share=TABLE_SPREADING)
     assert_close(
-        direction(first["angle"], first["azimuth"])[away], offsets[away] / distance[away, None], 2e-3
+        direction(first["angle"], first["azimuth"])[away],
+        offsets[away] / distance[away, None],
+        NODE_DIRECTION,
     )
 
 
@@ -42,7 +53,9 @@ def test_rays_that_run_along_the_edges_of_the_box_leave_no_hole(size, shot):
     result = trace({"model": box | {"vp": 2000}, "shots": points(shot), "output": {"tables": mesh}})
     assert_close(result["tables/count"], 1)
     assert_close(
-        result["tables/first/t"][0, 0], np.linalg.norm(result.nodes("tables") - shot, axis=-1) / 2000, 1e-5
+        result["tables/first/t"][0, 0],
+        np.linalg.norm(result.nodes("tables") - shot, axis=-1) / 2000,
+        EDGE_TIME,
     )
 
 
@@ -56,7 +69,7 @@ def test_nodes_on_an_interface_have_the_wave_that_runs_under_it():
     critical = 600 * sine / np.sqrt(1 - sine**2)
     wanted = np.hypot(np.minimum(offset, critical), 600) / 2000 + np.maximum(offset - critical, 0) / 3200
     assert_close(result["tables/count"], 1)
-    assert_close(result["tables/first/t"][0, 0, :, :, 0], wanted, 1e-4)
+    assert_close(result["tables/first/t"][0, 0, :, :, 0], wanted, WIDE_TUBE_TIME)
 
 
 def test_times_in_a_gradient():
@@ -65,7 +78,7 @@ def test_times_in_a_gradient():
     at = result.nodes("tables")
     speeds = oblique_speed(*np.moveaxis(at, -1, 0))
     wanted = time_in_gradient(np.linalg.norm(at - SHOT, axis=-1), oblique_speed(*SHOT), speeds, np.sqrt(0.3))
-    assert_close(result["tables/first/t"][0, 0], wanted, 2e-5)
+    assert_close(result["tables/first/t"][0, 0], wanted, SMOOTH_TIME)
     assert_close(result["tables/count"], 1)
 
 
@@ -80,7 +93,7 @@ def test_a_reflection_fills_its_layer_and_no_more():
     above = at[..., 2] < 900 + 0.05 * at[..., 0]
     assert_close(result["tables/count"][0, 0], above)
     assert_close(
-        result["tables/first/t"][0, 0][above], np.linalg.norm(at - image, axis=-1)[above] / 2000, 2e-5
+        result["tables/first/t"][0, 0][above], np.linalg.norm(at - image, axis=-1)[above] / 2000, SMOOTH_TIME
     )
 
 
@@ -101,14 +114,13 @@ def test_behind_a_lens_nodes_agree_with_receivers_and_the_least_time():
     alike = result["tables/count"].ravel() == counts
     assert (counts == 3).sum() > 10
     assert alike.mean() > 0.95  # but within a ray spacing of the caustic
-    assert_close(result["tables/first/t"].ravel(), [pair["t"][0] for pair in pairs], 1e-4)
+    assert_close(result["tables/first/t"].ravel(), [pair["t"][0] for pair in pairs], WIDE_TUBE_TIME)
     spreading = [pair["spreading"][0] for pair in pairs]
-    # 2% of the ray's length: an absolute bound, as the spreading goes through 0.
-    assert_close(result["tables/first/spreading"].ravel(), spreading, 25)
+    assert_close(result["tables/first/spreading"].ravel(), spreading, CAUSTIC_SPREADING)
     strongest = np.array([pair["t"][pair["amplitude"].argmax()] for pair in pairs])
-    assert (abs(result["tables/strongest/t"].ravel() - strongest) < 1e-4).mean() > 0.9
+    assert (abs(result["tables/strongest/t"].ravel() - strongest) < WIDE_TUBE_TIME).mean() > 0.9
     least = trace(survey | {"output": {"tables": mesh | {"method": "eikonal"}}})
-    assert_close(result["tables/first/t"], least["tables/first/t"], 1e-3)
+    assert_close(result["tables/first/t"], least["tables/first/t"], SOLVER_TIME)
 
 
 def test_a_table_past_the_limit_is_refused_with_its_size():

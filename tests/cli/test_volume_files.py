@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 
 from harness import assert_refused, raytrace, trace, write_survey
 from matlab import save_matlab_73
+from tolerances import FLOAT32_GATHERED, FLOAT32_SHARE
 
 NODES = {"x": 100.0 * np.arange(5), "y": 700 + 50.0 * np.arange(4), "z": 80.0 * np.arange(6)}
 X, Y, Z = np.meshgrid(*NODES.values(), indexing="ij")
@@ -34,7 +35,7 @@ def indexed(axes, values=VP):
 
 def assert_read(**keys):
     result = trace(volume(**keys))
-    assert_allclose(result["model/vp"], VP, rtol=1e-6)
+    assert_allclose(result["model/vp"], VP, rtol=FLOAT32_SHARE)
     for axis, nodes in NODES.items():
         assert_allclose(result[f"model/{axis}"], nodes)
     return result
@@ -140,7 +141,7 @@ def test_an_hdf5_volume_of_many_chunks():
     keys = {"file": "v.h5", "axes": list("zxy"), "spacing": 20}
     assert_refused(volume(**keys), "set `dataset` to model/vp or unwritten")
     assert_refused(volume(**keys, dataset="unwritten"), "could hold")
-    assert_allclose(trace(volume(**keys, dataset="model/vp"))["model/vp"], values, rtol=1e-6)
+    assert_allclose(trace(volume(**keys, dataset="model/vp"))["model/vp"], values, rtol=FLOAT32_SHARE)
 
 
 def test_the_same_nodes_have_one_fingerprint_in_any_format():
@@ -160,7 +161,7 @@ def assert_horizon(**keys):
     plane = {"value": 100, "gradient": {"x": 0.25, "y": 0.1}}
     got, wanted = trace(layered(keys)), trace(layered(plane))
     for name in ("x", "y", "z", "t"):
-        assert_allclose(got[f"rays/{name}"], wanted[f"rays/{name}"], rtol=1e-5)
+        assert_allclose(got[f"rays/{name}"], wanted[f"rays/{name}"], rtol=FLOAT32_GATHERED)
 
 
 def test_surfaces_as_arrays():

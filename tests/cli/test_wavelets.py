@@ -22,6 +22,10 @@ from theory import SAND, SHALE, assert_close, complex_amplitude, ricker
 FILE = {"file": "w.csv"}
 CORNERS = [5, 10, 40, 60]
 DRAWN = 2e-5  # of the peak: what the manual promises
+ALIASED = 2e-3  # of the peak: the causal wavelet's onset has that much past 125 Hz
+RESAMPLED = 1e-4  # of the peak: the error of a spline through uneven samples, (170 step)^4 / 384
+TWO_GATHERS = 2e-4  # of the peak: twice what the manual promises for an attenuated Ricker pulse
+PEAK_FREQUENCY = 1e-3  # Hz: a file's is estimated from its samples
 
 
 def recording(wavelet, interval=0.002, duration=1):
@@ -83,15 +87,15 @@ def test_a_ricker_in_a_file_makes_the_ricker_s_gather():
     t = np.arange(-25, 40) * 0.004
     save(t, -3 * ricker(t, 20))
     wanted = -3 * folded_reflection({"ricker": 20})["seismograms/data"]
-    assert_close(folded_reflection(FILE)["seismograms/data"], wanted, 2e-4 * abs(wanted).max())
+    assert_close(folded_reflection(FILE)["seismograms/data"], wanted, TWO_GATHERS * abs(wanted).max())
 
 
 @pytest.mark.parametrize(
     ("t", "within"),
     [
         (np.arange(0, 0.25, 0.0005), DRAWN),
-        (np.arange(0, 0.25, 0.004), 2e-3),  # aliasing: the onset has that much past 125 Hz
-        (0.25 * np.linspace(0, 1, 150) ** 1.5, 1e-4),  # the spline's error, (170 step)^4 / 384
+        (np.arange(0, 0.25, 0.004), ALIASED),
+        (0.25 * np.linspace(0, 1, 150) ** 1.5, RESAMPLED),
     ],
     ids=["fine", "coarse", "uneven"],
 )
@@ -197,7 +201,7 @@ def test_the_result_names_its_wavelet_and_runs_again():
         result = trace(direct_wave(wavelet))
         with h5py.File(result.path) as file:
             assert as_text(file["seismograms"].attrs["wavelet"]) == name
-            assert_close(file["seismograms"].attrs["peak_frequency"], frequency, 1e-3)
+            assert_close(file["seismograms"].attrs["peak_frequency"], frequency, PEAK_FREQUENCY)
         raytrace("export", result.path, "-o", f"{frequency}.sgy")
         assert name.upper() in Path(f"{frequency}.sgy").read_bytes()[:3200].decode("cp037")
         Path(f"{frequency}").mkdir()

@@ -32,10 +32,6 @@ SAND = Medium(3100, 1800, 2300)
 GRANITE = Medium(5200, 3000, 2700)
 DOWN, UP = 1, -1
 
-# Seconds. A wave goes about 2 cm in the first: the miss that a search may accept in a model of a few km.
-ARRIVAL_TIME = 1e-5
-TABLE_TIME = 5e-5  # looser, as a node's time is interpolated across a ray tube
-
 
 def assert_close(got, wanted, within=0.0, share=0.0):
     """Unlike NumPy's, this fails on an empty result, on one of another shape, and on NaN."""
