@@ -9,6 +9,10 @@ import yaml
 import raytrace
 from harness import evenly
 from support import assert_same_data, run
+from tolerances import FLOAT32_TIME
+
+CHI2_SHARE = 1e-4  # what FLOAT32_TIME makes of the squares of residuals of 0.02 s
+
 
 LINE = {
     "model": {"x": [0, 1000], "z": [0, 400], "vp": 2000},
@@ -24,10 +28,10 @@ def test_the_arrivals_of_one_run_are_picks_for_the_next():
     picks = {key: truth[f"arrivals/{key}"][::-1] for key in ("shot", "receiver", "phase", "t")}
     survey = LINE | {"model": LINE["model"] | {"vp": 2500}, "picks": picks | {"error": np.full(20, 0.01)}}
     result = run(survey)
-    np.testing.assert_allclose(result["residuals/residual"], 0.2 * picks["t"], atol=1e-6)
+    np.testing.assert_allclose(result["residuals/residual"], 0.2 * picks["t"], atol=FLOAT32_TIME)
     table = result.to_xarray("residuals")
     assert table.t.dims == ("pick",) and table.residual.units == "s"
-    assert table.chi2 == pytest.approx(np.mean((20 * picks["t"]) ** 2), rel=1e-4)
+    assert table.chi2 == pytest.approx(np.mean((20 * picks["t"]) ** 2), rel=CHI2_SHARE)
     with run(survey, output="out.h5") as saved:
         assert_same_data(saved, result)
         assert saved.attrs_of("residuals") == result.attrs_of("residuals")
@@ -38,7 +42,7 @@ def test_long_arrays_are_read_in_place_and_left_out_of_the_resolved_survey():
     count = 100_000
     receivers = np.arange(count) % 5
     result = run(LINE | {"picks": {"shot": "A", "receiver": receivers, "phase": "P", "t": np.ones(count)}})
-    np.testing.assert_allclose(result["residuals/t"], 0.05 + 0.1 * receivers, atol=1e-6)
+    np.testing.assert_allclose(result["residuals/t"], 0.05 + 0.1 * receivers, atol=FLOAT32_TIME)
     assert len(result["survey"]) < 2000
     with pytest.raises(raytrace.InputError, match="too large to be written"):
         run(yaml.safe_load(result["survey"]))
@@ -71,7 +75,7 @@ def test_a_session_parses_picks_once_and_follows_every_change():
     Path("line.sgt").unlink()
     for key, value in [("model.layers.0.vp", 3000), ("model.x", [-10, 700]), ("picks.error", 0.1)]:
         session.set(key, value)
-    assert session.run().attrs_of("residuals")["chi2"] == pytest.approx(4, rel=1e-4)
+    assert session.run().attrs_of("residuals")["chi2"] == pytest.approx(4, rel=CHI2_SHARE)
 
     Path("other.sgt").write_text("2\n#x z\n0 30\n600 30\n1\n#s g t\n1 2 0.5\n")
     session.set("picks.file", "other.sgt")

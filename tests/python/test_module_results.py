@@ -14,6 +14,9 @@ import harness
 import raytrace
 from harness import small_survey, trace
 from support import EVERYTHING, assert_same_data, run
+from tolerances import FLOAT32_SHARE
+
+NODE_TIME = 1e-5  # seconds: the error of interpolating across a ray tube in constant rock
 
 
 @pytest.fixture(params=["memory", "file"])
@@ -42,7 +45,7 @@ def test_first_breaks_are_the_programs_and_follow_a_changed_model(backend):
     before = session.run()
     assert_same_data(before, raytrace.open(trace(survey).path))
     session.set("model.vp", 4000)
-    np.testing.assert_allclose(session.run()["arrivals/t"], before["arrivals/t"] / 2, rtol=1e-6)
+    np.testing.assert_allclose(session.run()["arrivals/t"], before["arrivals/t"] / 2, rtol=FLOAT32_SHARE)
 
 
 def test_wavelets_and_table_amplitudes_are_the_programs(backend):
@@ -98,7 +101,7 @@ def test_a_table_has_the_coordinates_of_the_group_above(result):
     table = result.to_xarray("tables/first")["t"]
     assert table["z"].values.tolist() == [0, 500, 1000, 1500]
     assert table["x"].units == "m"
-    assert table.sel(shot=1, phase=0, x=2500, z=500) == pytest.approx(500 / 2000, abs=1e-5)
+    assert table.sel(shot=1, phase=0, x=2500, z=500) == pytest.approx(500 / 2000, abs=NODE_TIME)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,9 @@ import raytrace
 from harness import trace
 from scenes_3d import MESH, OBLIQUE, dipping, every_product, oblique_speed
 from support import assert_same_data, run
+from tolerances import FLOAT32_SHARE
+
+CONSTANT_TIME = 1e-4  # seconds: bounds the solver's error in constant rock, which is float32 rounding
 
 
 def test_every_3d_product_in_memory_is_the_programs(backend):
@@ -38,11 +41,11 @@ def test_to_map_is_a_matrix_in_memory_and_in_a_file():
 def test_xarray_selects_by_place_as_a_session_changes():
     session = raytrace.Session(dipping(model=OBLIQUE, output={"tables": MESH | {"method": "eikonal"}}), "cpu")
     vp = session.run().to_xarray("model").vp
-    np.testing.assert_allclose(vp, oblique_speed(vp.x, vp.y, vp.z), rtol=1e-6)
+    np.testing.assert_allclose(vp, oblique_speed(vp.x, vp.y, vp.z), rtol=FLOAT32_SHARE)
     session.set("model.vp", 2500)
     times = session.run().to_xarray("tables/first").t.sel(shot=1, phase=0)
     distance = np.sqrt((times.x - 2500) ** 2 + (times.y - 2400) ** 2 + times.z**2)
-    np.testing.assert_allclose(times, distance / 2500, atol=1e-4)
+    np.testing.assert_allclose(times, distance / 2500, atol=CONSTANT_TIME)
 
 
 def test_3d_pictures_go_into_the_users_axes():

@@ -18,6 +18,7 @@ import xarray as xr
 import raytrace
 from harness import TIMEOUT, small_survey, write_survey
 from support import ENDLESS, EVERYTHING, GRID, VP, X, Z, assert_same_data, in_new_python, python_line, run
+from tolerances import STRAIGHT_TIME
 
 DOUBTFUL = small_survey(angles={"from": 0, "to": 10, "count": 1})
 
@@ -93,7 +94,7 @@ def test_a_session_keeps_its_reflectors_when_a_field_changes_and_moves_them_when
     assert_same_data(session.run(), raytrace.run(survey(2500, bent), backend))
     session.set("model.reflectors.m.depth.z", flat)
     result = session.run()
-    np.testing.assert_allclose(result["arrivals/t"], np.hypot([800, 700], 1200) / 2500, atol=1e-7)
+    np.testing.assert_allclose(result["arrivals/t"], np.hypot([800, 700], 1200) / 2500, atol=STRAIGHT_TIME)
     assert np.nanmax(result.to_xarray("model/reflectors")["z"].sel(reflector=0)) == 600
 
 

@@ -11,6 +11,9 @@ import xarray as xr
 import raytrace
 from harness import assert_refused, small_survey, trace, write_survey
 from support import GRID, VP, X, Z, assert_same_data, run
+from tolerances import FLOAT64_SHARE
+
+PACKING = 1 / 32  # m/s: half the step of values that are packed in sixteenths
 
 
 def with_vp(field, **sections):
@@ -72,7 +75,7 @@ def test_an_array_is_the_model_that_its_file_is(values):
 def test_a_data_array_is_placed_by_its_labels(field):
     expected, result = from_file(VP), run(with_vp(field))
     for name in ("model/x", "model/z", "model/vp"):
-        np.testing.assert_allclose(result[name], expected[name], rtol=1e-12, err_msg=name)
+        np.testing.assert_allclose(result[name], expected[name], rtol=FLOAT64_SHARE, err_msg=name)
 
 
 def stored(values, **attrs):
@@ -122,7 +125,7 @@ def test_a_valid_range_holds_whether_or_not_xarray_has_unpacked_the_values(decod
         packed = stored(np.round(values * 16).astype("u2").view("i2"), **packing)
         return xr.decode_cf(packed.to_dataset(name="vp"))["vp"] if decoded else packed
 
-    np.testing.assert_allclose(run(with_vp(field(VP)))["model/vp"], VP, atol=1 / 32)
+    np.testing.assert_allclose(run(with_vp(field(VP)))["model/vp"], VP, atol=PACKING)
     with pytest.raises(raytrace.InputError, match=r"model\.vp.* nan"):
         run(with_vp(field(holed(VP.copy(), 4090))))
 

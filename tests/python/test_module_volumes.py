@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 import raytrace
 from support import run
 from test_volume_files import HORIZON, NODES, PLACED, VP, indexed, layered, survey_of, volume
+from tolerances import FLOAT32_GATHERED, FLOAT32_SHARE
 
 CUBE = xr.DataArray(VP, NODES, tuple(NODES))
 TOP = xr.DataArray(HORIZON, {axis: NODES[axis] for axis in "xy"}, ("x", "y"))
@@ -15,7 +16,7 @@ TOP = xr.DataArray(HORIZON, {axis: NODES[axis] for axis in "xy"}, ("x", "y"))
 
 def assert_read(survey):
     result = run(survey)
-    assert_allclose(result["model/vp"], VP, rtol=1e-6)
+    assert_allclose(result["model/vp"], VP, rtol=FLOAT32_SHARE)
     for axis, nodes in NODES.items():
         assert_allclose(result[f"model/{axis}"], nodes)
 
@@ -43,9 +44,9 @@ def test_a_data_array_goes_by_its_labels():
 def test_a_data_array_as_a_surface():
     wanted = run(layered({"value": 100, "gradient": {"x": 0.25, "y": 0.1}}))["rays/t"]
     for top in (TOP.T, -TOP.rename("elevation"), {"values": -TOP.rename("topo"), "positive": "up"}):
-        assert_allclose(run(layered(top))["rays/t"], wanted, rtol=1e-5)
+        assert_allclose(run(layered(top))["rays/t"], wanted, rtol=FLOAT32_GATHERED)
     with pytest.raises(raytrace.InputError, match="may not be a depth"):
         run(layered(TOP.rename("topo")))
     session = raytrace.Session(layered(TOP + 50), "cpu")
     session.set("model.layers.1.top.values", -TOP.T.rename("height"))
-    assert_allclose(session.run()["rays/t"], wanted, rtol=1e-5)
+    assert_allclose(session.run()["rays/t"], wanted, rtol=FLOAT32_GATHERED)
