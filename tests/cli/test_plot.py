@@ -336,6 +336,15 @@ def test_python_is_warned_by_keyword_at_its_own_line(layered):
     assert caught[0].filename == __file__
 
 
+def test_every_warning_reaches_python_as_a_warning_and_not_in_the_log(caplog):
+    result = result_file.open(trace(UNDER_WATER).path)
+    with pytest.warns(RaytraceWarning) as caught:
+        result.plot("paths", Figure().subplots(), of="rays", shots=2, field="kmah")
+    absent, idle = (str(one.message) for one in caught if one.filename == __file__)
+    assert absent.startswith("no ray of S leaves shot 2") and idle.endswith("no use of `field`")
+    assert "no ray of" not in caplog.text
+
+
 def test_a_view_may_be_smaller_than_a_cell_but_not_off_the_model(layered, capsys):
     start = [str(layered.path), "--what", "tables", "--phases", "PP", "-o", "a.png"]
     assert command.main([*start, "--xlim", "1510", "1510.01", "--zlim", "210", "210.01"]) == 0

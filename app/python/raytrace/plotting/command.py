@@ -71,7 +71,7 @@ def check_destination(output: Path, source: Path) -> None:
 
 def make_figure(result: Result, options: Options) -> Figure:
     figure = Figure(figsize=(options.width, options.width), constrained_layout=True)
-    if warning := draw(Canvas(figure), Reader(result), options):
+    for warning in draw(Canvas(figure), Reader(result), options):
         log.warning(f"warning: {warning}")
     if options.title:
         figure.suptitle(style.plain(options.title))

@@ -55,7 +55,7 @@ def with_keywords(message: str) -> str:
 
 
 def draw_and_warn(canvas: Canvas, reader: Reader, options: Options) -> None:
-    if warning := draw(canvas, reader, options):
+    for warning in draw(canvas, reader, options):
         # The user's line is above this function, draw_in_..., plot and Result.plot.
         warnings.warn(with_keywords(warning), RaytraceWarning, stacklevel=5)
 

@@ -63,7 +63,7 @@ def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int
         fan_too = ", or --of rays" if "paths" in result else ""
         raise InputError(f"these shots and phases have no arrivals: try other --shots or --phases{fan_too}")
     if absent:
-        log.warning(f"warning: {explain_no_start(result, absent)}")
+        result.warn(explain_no_start(result, absent))
     thin = thin_at_random if result.is_3d else thin_evenly
     shares = share_out([len(rows) for rows in every], options.rays)
     chosen = [thin(rows, share) for rows, share in zip(every, shares, strict=True)]

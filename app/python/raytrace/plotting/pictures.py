@@ -66,12 +66,13 @@ def refuse_3d_options(result: Reader, options: Options) -> None:
         raise InputError(f"{given[0]} is for a 3-D result, and {result.name} is 2-D: leave it out")
 
 
-def draw(canvas: Canvas, result: Reader, options: Options) -> str | None:
-    """Returns a warning if some options had no effect."""
+def draw(canvas: Canvas, result: Reader, options: Options) -> list[str]:
+    """Returns the warnings."""
     if not result.is_3d:
         refuse_3d_options(result, options)
     what = options.what or usual_picture(result)
     read: set[str] = set()
     PICTURES[what](canvas, result, watched(options, read))
-    flags = unused(options, read)
-    return f"this {what} picture makes no use of {', '.join(flags)}" if flags else None
+    if flags := unused(options, read):
+        result.warn(f"this {what} picture makes no use of {', '.join(flags)}")
+    return result.warnings

@@ -28,6 +28,12 @@ class Reader:
         self.result = result
         self.name = result.path.name if result.path else "the result"
         self.attrs = result.attrs
+        self.warnings: list[str] = []
+
+    def warn(self, message: str) -> None:
+        """Kept until the picture is drawn, as the command and Python each have their way to tell the user."""
+        if message not in self.warnings:
+            self.warnings.append(message)
 
     def __contains__(self, name: str) -> bool:
         return name in self.result or name in self.result.groups
