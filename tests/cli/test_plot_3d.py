@@ -1,5 +1,6 @@
 """Pictures of 3-D results: what they hold is checked on the figure itself."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -217,6 +218,23 @@ def test_what_cannot_be_drawn_in_3d_comes_with_its_remedy(rays, flags, remedy, c
 def test_options_with_no_effect_in_3d_are_warned_of(rays, flags, idle, capsys):
     assert command.main([str(rays.path), "--dpi", "20", "-o", "a.png", *flags.split()]) == 0
     assert f"makes no use of {idle}\n" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "idle"),
+    [
+        ("--what model --view map --zlim 0 300", "--zlim"),
+        ("--what model --slice z=300 --zlim 0 500", "--zlim"),
+        ("--what paths --view map --xlim 0 3000 --zlim 0 300", "--zlim"),
+        ("--what tables --slice x=500 --xlim 0 900 --zlim 0 900", "--xlim"),
+        ("--what illumination --slice y=2000 --ylim 1000 3000", "--ylim"),
+        ("--what model --slice z --zlim 0 500", None),
+        ("--what model --slice z=300,y=2000 --zlim 0 500", None),
+    ],
+)
+def test_a_limit_is_of_use_only_if_it_frames_or_places_a_slice(layered, flags, idle, capsys):
+    assert command.main([str(layered.path), "--dpi", "20", "-o", "a.png", *flags.split()]) == 0
+    assert re.findall("makes no use of (.*)", capsys.readouterr().err) == ([idle] if idle else [])
 
 
 def test_a_2d_result_refuses_the_options_of_3d(capsys):

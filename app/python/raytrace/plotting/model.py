@@ -11,7 +11,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     if options.view == "perspective" or (not (options.view or options.slice) and options.camera):
         perspective.draw(canvas, result, options)
         return
-    sections = sheet.sections_of(result, options, sheet.middle_of(result, options))
+    sections = sheet.sections_of(result, options, sheet.through_middle(result, options))
     for axes, section in sheet.panels_of(canvas, sections):
         section.draw_velocity(axes, pale=False)
         section.draw_stations(axes, [])

@@ -1,6 +1,7 @@
 """The sections that a picture is drawn in: a 2-D model's own, or slices of a 3-D one with a common scale."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,33 +16,36 @@ from .section import TALLEST, Section, view_along
 from .slices import Map, Slice
 
 MOST_SLICES = 6
-Place = Mapping[str, float]
+# Where a slice across an axis goes. Asked only when needed, so that limits with no effect stay unread.
+Place = Callable[[str], float]
 
 
-def middle_of(result: Reader, options: Options, group: str | None = None) -> dict[str, float]:
+def middle_of(result: Reader, options: Options, axis: str, group: str | None = None) -> float:
     """Of what is in view, or the group's node that is nearest to the middle of those in view."""
-    place = {}
-    for axis in result.axes:
-        low, high = np.clip(view_along(result, options, axis), *result.extent[axis])
-        place[axis] = float(low + high) / 2
-        if group:
-            nodes = result[f"{group}/{axis}"]
-            middle = float(np.clip(nodes[[0, -1]], low, high).mean())
-            node = nearest(nodes, middle)
-            # A narrow view may lie between two nodes.
-            place[axis] = node if low <= node <= high else float(np.clip(middle, *nodes[[0, -1]]))
-    return place
+    low, high = np.clip(view_along(result, options, axis), *result.extent[axis])
+    if not group:
+        return float(low + high) / 2
+    nodes = result[f"{group}/{axis}"]
+    middle = float(np.clip(nodes[[0, -1]], low, high).mean())
+    node = nearest(nodes, middle)
+    # A narrow view may lie between two nodes.
+    return node if low <= node <= high else float(np.clip(middle, *nodes[[0, -1]]))
+
+
+def through_middle(result: Reader, options: Options) -> Place:
+    return partial(middle_of, result, options)
 
 
 def through_shot(result: Reader, options: Options, shot: int, group: str | None = None) -> Place:
     """For upright slices: the shot, or as near as the group reaches; if that is out of view, the middle."""
-    place = middle_of(result, options, group)
-    for axis, at in zip(result.axes[:-1], result.shot_points[shot], strict=False):
+
+    def place(axis: str) -> float:
+        at = result.shot_points[shot]["xyz".index(axis)]
         if group:
             at = np.clip(at, *result[f"{group}/{axis}"][[0, -1]])
         low, high = view_along(result, options, axis)
-        if low <= at <= high:
-            place[axis] = float(at)
+        return float(at) if axis != "z" and low <= at <= high else middle_of(result, options, axis, group)
+
     return place
 
 
@@ -51,27 +55,33 @@ def nearest(nodes: Array, at: float) -> float:
 
 def best_lit(result: Reader, options: Options) -> Place:
     """The cell at the middle of those that rays enter."""
-    place = middle_of(result, options, "illumination")
+    centre = {}
     if result.is_3d:
         hits = result.unread("illumination/hits")
         steps = [slice(None, None, stride(count, 200)) for count in hits.shape]
         lit = np.nonzero(hits[tuple(steps)])
         for axis, step, cells in zip("xyz", steps, lit, strict=True):
-            if len(cells) and getattr(options, f"{axis}lim") is None:
-                place[axis] = float(result[f"illumination/{axis}"][step][int(np.median(cells))])
+            if len(cells):
+                centre[axis] = float(result[f"illumination/{axis}"][step][int(np.median(cells))])
+
+    def place(axis: str) -> float:
+        if axis in centre and getattr(options, f"{axis}lim") is None:
+            return centre[axis]
+        return middle_of(result, options, axis, "illumination")
+
     return place
 
 
 def parse_slice(result: Reader, options: Options, text: str, through: Place) -> Slice:
     axis, given, value = (part.strip() for part in text.partition("="))
     try:
-        at = float(value) if given and axis in through else through[axis]
+        low, high = result.extent[axis]
+        asked = float(value) if given else None
     except (KeyError, ValueError):
         raise InputError(f"--slice {text}: give x, y or z, alone or as in y=1500") from None
-    low, high = result.extent[axis]
-    if given and not low <= at <= high:
+    if asked is not None and not low <= asked <= high:
         raise InputError(f"--slice {text} misses the model, which reaches from {low:.10g} to {high:.10g}")
-    return Slice(result, options, axis, at)
+    return Slice(result, options, axis, through(axis) if asked is None else asked)
 
 
 def sections_of(result: Reader, options: Options, through: Place, usual: str = "z,y,x") -> list[Section]:
