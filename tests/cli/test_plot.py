@@ -352,6 +352,13 @@ def test_a_view_may_be_smaller_than_a_cell_but_not_off_the_model(layered, capsys
     assert "from 0 to 4000" in capsys.readouterr().err
 
 
+def test_a_section_beside_its_table_is_warned_of(capsys):
+    result = trace(small_survey(output={"tables": CELLS | {"x": evenly(0, 2000, 21)}}))
+    flags = "--what", "tables", "--xlim"
+    assert "warning: --xlim shows none of /tables" in said(capsys, result, *flags, 3000, 4000)
+    assert "shows none" not in said(capsys, result, *flags, 1900, 4000)
+
+
 def test_other_files_are_not_results():
     Path("notes.h5").write_text("not HDF5")
     h5py.File("empty.h5", "w").close()

@@ -150,6 +150,36 @@ def test_a_slice_leaves_its_shot_to_stay_in_view(layered, what, view, at):
     assert panels(layered.path, *flags)[0].get_title().endswith(f"x = {at} m")
 
 
+@pytest.fixture(scope="module")
+def partly_covered(tmp_path_factory):
+    part = MESH | {"y": evenly(1000, 2500, 4)}
+    output = {"tables": part | {"method": "eikonal"}, "illumination": part}
+    return trace_for_module(dipping(output=output, trace={"spacing": 150}), tmp_path_factory)
+
+
+@pytest.mark.parametrize("what", ["tables", "illumination", "tomogram"])
+@pytest.mark.parametrize(
+    ("flags", "count"),
+    [
+        ("--ylim 3000 4000", 1),
+        ("--ylim 3000 4000 --slice y", 1),
+        ("--ylim 2500 4000 --slice z=100", 1),
+        ("--ylim 2400 4000", 0),
+    ],
+)
+def test_a_view_beside_the_grid_is_warned_of_once(partly_covered, what, flags, count, capsys):
+    start = [str(partly_covered.path), "--what", what, "--dpi", "20", "-o", "a.png"]
+    assert command.main([*start, *flags.split()]) == 0
+    group = "tables" if what == "tables" else "illumination"
+    warning = f"warning: --ylim shows none of /{group}, which reaches from 1000 to 2500"
+    assert capsys.readouterr().err.count(warning) == count
+
+
+def test_a_slice_stays_in_a_view_of_the_outer_half_of_a_cell(partly_covered):
+    flags = "--what", "illumination", "--slice", "y", "--ylim", 2400, 4000
+    assert panels(partly_covered.path, *flags)[0].get_title() == "y = 2450 m"
+
+
 def test_the_fold_of_a_flat_reflector_counts_midpoints(layered):
     mesh = mesh_of(panels(layered.path, "--what", "fold")[0])
     expected = np.zeros((5, 4))

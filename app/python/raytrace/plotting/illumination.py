@@ -43,6 +43,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     sheet.refuse_views(options, "illumination")
     sections = sheet.sections_of(result, options, sheet.best_lit(result, options))
     for axes, section in sheet.panels_of(canvas, sections):
+        section.warn_if_blind_to("illumination")
         draw_cells(axes, section, field, labels[field])
         section.draw_interfaces(axes)
         section.draw_stations(axes, [])

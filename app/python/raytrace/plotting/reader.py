@@ -82,6 +82,12 @@ class Reader:
         ends = [(float(low), float(high)) for low, high in np.reshape(self.attrs["extent"], (-1, 2))]
         return dict(zip(self.axes, ends, strict=True))
 
+    def reach(self, group: str, axis: str) -> Span:
+        """From a group's first node to its last, or between the outer edges of its cells."""
+        edges = f"{group}/{axis}_edges"
+        places = self[edges if edges in self else f"{group}/{axis}"]
+        return float(places[0]), float(places[-1])
+
     @property
     def axes(self) -> str:
         return "xyz" if self.is_3d else "xz"

@@ -56,6 +56,11 @@ def view_along(result: Reader, options: Options, axis: str) -> Span:
     return in_view(f"--{axis}lim", getattr(options, f"{axis}lim"), result.extent[axis])
 
 
+def warn_out_of_view(result: Reader, group: str, axis: str) -> None:
+    first, last = result.reach(group, axis)
+    result.warn(f"--{axis}lim shows none of /{group}, which reaches from {first:.10g} to {last:.10g}")
+
+
 def velocity_colours(options: Options, pale: bool) -> Colormap:
     """Pale, they leave the dark end of the scale to the lines drawn over them."""
     colours = style.colormap(options, "viridis_r")
@@ -100,6 +105,13 @@ class Section:
         stretched = f"; vertical exaggeration {self.exaggeration:.3g}" if self.exaggeration != 1 else ""
         if labelled:
             axes.set_xlabel(f"{self.axis_names[0]} ({unit}){stretched}")
+
+    def warn_if_blind_to(self, group: str) -> None:
+        """Tables and cells may cover only a part of the model."""
+        for axis, (low, high) in zip(self.axis_names, (self.x, self.z), strict=True):
+            first, last = self.result.reach(group, axis)
+            if getattr(self.options, f"{axis}lim") and (high <= first or low >= last):
+                warn_out_of_view(self.result, group, axis)
 
     def nodes(self, group: str, suffix: str = "") -> tuple[Array, Array]:
         """A group's axes, across the panel and down it."""

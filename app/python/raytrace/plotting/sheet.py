@@ -12,7 +12,7 @@ from . import style
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader, stride
-from .section import TALLEST, Section, view_along
+from .section import TALLEST, Section, view_along, warn_out_of_view
 from .slices import Map, Slice
 
 MOST_SLICES = 6
@@ -25,11 +25,13 @@ def middle_of(result: Reader, options: Options, axis: str, group: str | None = N
     low, high = np.clip(view_along(result, options, axis), *result.extent[axis])
     if not group:
         return float(low + high) / 2
-    nodes = result[f"{group}/{axis}"]
-    middle = float(np.clip(nodes[[0, -1]], low, high).mean())
-    node = nearest(nodes, middle)
+    first, last = result.reach(group, axis)
+    if high < first or low > last:
+        warn_out_of_view(result, group, axis)
+    middle = float(np.clip((first, last), low, high).mean())
+    node = nearest(result[f"{group}/{axis}"], middle)
     # A narrow view may lie between two nodes.
-    return node if low <= node <= high else float(np.clip(middle, *nodes[[0, -1]]))
+    return node if low <= node <= high else float(np.clip(middle, first, last))
 
 
 def through_middle(result: Reader, options: Options) -> Place:
@@ -42,7 +44,7 @@ def through_shot(result: Reader, options: Options, shot: int, group: str | None 
     def place(axis: str) -> float:
         at = result.shot_points[shot]["xyz".index(axis)]
         if group:
-            at = np.clip(at, *result[f"{group}/{axis}"][[0, -1]])
+            at = np.clip(at, *result.reach(group, axis))
         low, high = view_along(result, options, axis)
         return float(at) if axis != "z" and low <= at <= high else middle_of(result, options, axis, group)
 

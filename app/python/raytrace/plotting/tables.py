@@ -178,6 +178,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         interval = common_interval([panel[:2] for panel in panels], name)
     framed = sheet.panels_of(canvas, [panel[0] for panel in panels])
     for (axes, section), (_, at, title) in zip(framed, panels, strict=True):
+        section.warn_if_blind_to("tables")
         if contoured:
             section.draw_velocity(axes)
             draw_contours(axes, section, name, at, interval)

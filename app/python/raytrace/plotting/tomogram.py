@@ -98,6 +98,7 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     paths = read_rays(result, options)
     alpha = float(np.clip(3.5 / np.sqrt(len(paths) + 1), 0.05, 0.7))
     for axes, section in sheet.panels_of(canvas, sections):
+        section.warn_if_blind_to("illumination")
         if draw_model(axes, section):
             legend["faded: no ray passes"] = Patch(
                 color=axes.images[-1].get_cmap()(0.6), alpha=FADED, linewidth=0
