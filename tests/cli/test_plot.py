@@ -58,6 +58,15 @@ UNDER_WATER = FLAT_REFLECTOR | {
 }
 
 
+# In this time every shot has direct arrivals but the last, and only the first has reflections.
+FAR_SHOTS = FLAT_REFLECTOR | {
+    "shots": {"x": [200, 1600, 1650, 1700, 1750, 1800, 3900], "z": 0},
+    "receivers": {"x": evenly(0, 500, 6), "z": 0},
+    "trace": {"max_time": 0.7},
+    "output": {"arrivals": {"paths": True}},
+}
+
+
 def said(capsys, result, *flags, status=0):
     """What the command prints."""
     assert command.main([str(result.path), "--dpi", "20", "-o", "a.png", *map(str, flags)]) == status
@@ -150,6 +159,17 @@ def test_reduced_times_follow_the_hyperbola(layered):
     offset, time = line.get_data()
     assert_allclose(offset, np.arange(100, 1300, 100))
     assert_allclose(time, np.hypot(offset, 2 * DEPTH) / VELOCITY - offset / 4000, atol=ARRIVAL_TIME)
+
+
+@pytest.mark.parametrize("what", ["times", "paths"])
+def test_the_default_shot_gives_way_to_one_with_the_chosen_phases(what, capsys):
+    result, flags = trace(FAR_SHOTS), ("--what", what, "--phases", "PP")
+    assert "drawing shot 0 instead" in said(capsys, result, *flags)
+    usual = imread("a.png")
+    said(capsys, result, *flags, "--shots", 0)
+    assert_array_equal(usual, imread("a.png"))
+    assert "instead" not in said(capsys, result, "--what", what)
+    assert "try other --shots" in said(capsys, result, *flags, "--shots", 3, status=2)
 
 
 def test_a_well_is_drawn_against_depth():

@@ -19,6 +19,7 @@ from .selection import (
     refuse_if_none_starts,
     thin_at_random,
     thin_evenly,
+    with_arrivals,
 )
 from .slices import Slice
 
@@ -86,6 +87,8 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
     sparse = len(phases) == 1 and not options.wavefronts and not result.is_3d
     most = max(1, options.rays // len(phases))  # so that each shot can show each phase
     shots = choose_shots(result, options, usual=min(3 if sparse else 1, most), most=most)
+    if table == "arrivals":
+        shots = with_arrivals(result, options, shots, phases)
     fans = list(product(shots, phases))
     paths = read(result, options, table, fans)
 

@@ -13,6 +13,8 @@ from .reader import Array, Reader
 
 T = TypeVar("T")
 
+SEARCHED_ROWS = 1_000_000  # of /arrivals, read at a time
+
 log = logging.getLogger("raytrace.plot")
 
 
@@ -67,6 +69,28 @@ def choose_shots(
     if len(asked) > most:
         log.info(f"drawing {most} of the {len(asked)} shots, evenly spread")
     return thin_evenly(asked, most)
+
+
+def shot_with_arrivals(result: Reader, rows: range, phases: Sequence[int]) -> int | None:
+    """One that has arrivals of these phases among these rows, and is near the middle of those that do."""
+    blocks = [rows[start : start + SEARCHED_ROWS] for start in range(0, len(rows), SEARCHED_ROWS)]
+    for block in sorted(blocks, key=lambda block: abs(block.start + block.stop - rows.start - rows.stop)):
+        found = np.flatnonzero(np.isin(result.unread("arrivals/phase")[block.start : block.stop], phases))
+        if len(found):
+            return int(result.unread("arrivals/shot")[block[found[len(found) // 2]]])
+    return None
+
+
+def with_arrivals(result: Reader, options: Options, shots: list[int], phases: Sequence[int]) -> list[int]:
+    """These shots, or another if they were the default and have no arrival of these phases."""
+    own = (shot_with_arrivals(result, result.rows("arrivals", shot), phases) for shot in shots)
+    if options.shots is not None or any(shot is not None for shot in own):
+        return shots
+    other = shot_with_arrivals(result, range(len(result.unread("arrivals/t"))), phases)
+    if other is None:
+        return shots
+    log.info(f"that choice has no arrivals of these phases: drawing shot {other} instead")
+    return [other]
 
 
 def choose_phases(result: Reader, options: Options) -> list[int]:

@@ -11,7 +11,7 @@ from . import receiver_axis, style
 from .canvas import Canvas
 from .options import Options
 from .reader import Array, Reader
-from .selection import choose_phases, choose_shots, log, refuse_if_none_starts
+from .selection import choose_phases, choose_shots, refuse_if_none_starts, with_arrivals
 
 MOST_POINTS = 200_000
 MOST_SHOTS = 200
@@ -60,11 +60,9 @@ def read(result: Reader, options: Options) -> Points:
     elif options.against == "receiver":
         raise InputError("--against receiver needs arrivals, and these are the ends of rays: choose another")
     shots = choose_shots(result, options, usual=1, most=MOST_SHOTS)
-    if of_arrivals and options.shots is None and has_points(result) and not result.rows("arrivals", shots[0]):
-        with_arrivals = result.unread("arrivals/shot")
-        shots = [int(with_arrivals[len(with_arrivals) // 2])]
-        log.info(f"that shot has no arrivals: drawing shot {shots[0]} instead")
     phases, most = choose_phases(result, options), MOST_POINTS // len(shots)
+    if of_arrivals:
+        shots = with_arrivals(result, options, shots, phases)
     parts = []
     for shot in shots:
         part = arrivals_of(result, shot, most) if of_arrivals else ray_ends_of(result, shot, phases, most)
