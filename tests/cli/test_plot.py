@@ -130,12 +130,28 @@ def test_thinning_keeps_both_ends_of_the_fan_and_of_each_ray():
     assert (len(path) <= 11, path[0, 0], path[-1, 0]) == (True, 0, 1500)
 
 
-def test_no_more_rays_are_drawn_than_were_asked_for(layered):
+def test_as_many_rays_are_drawn_as_were_asked_for(layered):
     for of in ("rays", "arrivals"):
         for most, *flags in (5, "--shots", "all"), (1,), (2, "--phases", "PP"), (13, "--shots", "all"):
             (axes,) = panels(layered.path, "--of", of, "--rays", most, *flags)
-            assert most / 2 < len(drawn_lines(axes)) <= most
+            assert len(drawn_lines(axes)) == most
     assert len(legend_of(panels(layered.path, "--shots", "all", "--rays", 5)[0])) == 2
+
+
+def test_shots_with_no_rays_take_no_share():
+    result = trace(FAR_SHOTS)
+    held = (result["arrivals/phase"] == 1).sum()
+    for most in 1, 2, held, 10**30:
+        (axes,) = panels(result.path, "--shots", "all", "--phases", "PP", "--rays", most)
+        assert len(drawn_lines(axes)) == min(most, held)
+
+
+def test_each_listed_shot_has_a_ray_while_there_are_enough(layered, capsys):
+    for most in 2, 3, 5:
+        (axes,) = panels(layered.path, "--of", "rays", "--shots", "0,4", "--rays", most)
+        assert {line[0, 0] for line in drawn_lines(axes)} == {1000, 1800}
+        assert legend_of(axes)[-1] == "PP" and len(legend_of(axes)) == 2
+    assert "2 of the 3 shots (0, 4), as --rays is 2" in said(capsys, layered, "--shots", "0,1,4", "--rays", 2)
 
 
 def test_wavefronts_in_a_constant_medium_are_closed_circles():

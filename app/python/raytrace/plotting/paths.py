@@ -1,8 +1,11 @@
 """Rays over the model: the fan of take-off angles, or the rays that reach receivers."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from itertools import islice, product
 
+import numpy as np
 from matplotlib.artist import Artist
 
 from ..errors import InputError
@@ -15,6 +18,7 @@ from .selection import (
     choose_phases,
     choose_shots,
     explain_no_start,
+    in_brief,
     log,
     refuse_if_none_starts,
     thin_at_random,
@@ -27,6 +31,9 @@ MOST_SAMPLES = 2_000_000
 FAR = 0.2  # the opacity of rays away from a slice
 MOST_ARRIVALS = 100_000  # of one shot, looked through for the rays to draw
 
+ShotPhase = tuple[int, int]
+Rows = Callable[[int, int], Sequence[int]]  # of a shot and a phase
+
 
 def choose_table(result: Reader, options: Options) -> str:
     if options.of == "arrivals" or (options.of is None and "arrival_paths" in result):
@@ -37,6 +44,8 @@ def choose_table(result: Reader, options: Options) -> str:
 
 
 def rows_of(result: Reader, table: str, shot: int, phase: int) -> Sequence[int]:
+    if cannot_start(result, shot, phase):
+        return []
     if table == "rays":
         return result.fan(shot, phase)
     found = result.columns(table, result.rows(table, shot), ["phase", "angle"], MOST_ARRIVALS)
@@ -45,32 +54,65 @@ def rows_of(result: Reader, table: str, shot: int, phase: int) -> Sequence[int]:
     return [int(row) for row in found["row"][order][found["phase"][order] == phase]]
 
 
-def share_out(sizes: Sequence[int], most: int) -> list[int]:
-    """How many rays of each fan to draw: in proportion, but one of even the smallest while `most` allows."""
-    total = sum(sizes)
-    shares = [max(1, size * min(most, total) // total) if size else 0 for size in sizes]
-    for _ in range(sum(shares) - most):
-        shares[max(reversed(range(len(shares))), key=shares.__getitem__)] -= 1
-    return shares
+def thin_shots(shots: list[int], phases: Sequence[int], rows: Rows, most: int) -> list[int]:
+    """No more than can have a ray each. The rest are read only to replace those that have none."""
+    if len(shots) <= most:
+        return shots
+    spread = thin_evenly(shots, most)
+    in_turn = dict.fromkeys(spread + np.random.default_rng(0).permutation(shots).tolist())
+    with_rays = (shot for shot in in_turn if any(rows(shot, phase) for phase in phases))
+    chosen = sorted(islice(with_rays, most)) or spread
+    log.info(f"drawing {len(chosen)} of the {len(shots)} shots ({in_brief(chosen)}), as --rays is {most}")
+    return chosen
 
 
-def read(result: Reader, options: Options, table: str, fans: list[tuple[int, int]]) -> list[list[Array]]:
-    """The thinned paths of each (shot, phase)."""
-    absent = [fan for fan in fans if cannot_start(result, *fan)]
-    every = [[] if fan in absent else rows_of(result, table, *fan) for fan in fans]
-    total = sum(map(len, every))
+def first_rays(fans: Sequence[ShotPhase], most: int) -> set[ShotPhase]:
+    """The fans that get a ray: the shots take turns, and each takes its phase that is least shown."""
+    waiting: dict[int, list[int]] = {}
+    for shot, phase in fans:
+        waiting.setdefault(shot, []).append(phase)
+    chosen: set[ShotPhase] = set()
+    shown: Counter[int] = Counter()
+    while turn := thin_evenly([shot for shot in waiting if waiting[shot]], most - len(chosen)):
+        for shot in turn:
+            phase = min(waiting[shot], key=shown.__getitem__)
+            waiting[shot].remove(phase)
+            shown[phase] += 1
+            chosen.add((shot, phase))
+    return chosen
+
+
+def share_out(sizes: Mapping[ShotPhase, int], most: int) -> list[int]:
+    """How many rays of each fan to draw: one of each while `most` allows, and the rest in proportion."""
+    first = first_rays([fan for fan in sizes if sizes[fan]], most)
+    ones = np.array([fan in first for fan in sizes], int)
+    others = np.cumsum([0, *(list(sizes.values()) - ones)])
+    # Rounding the running sum, and not each share, loses no ray.
+    dealt = others * min(most - len(first), int(others[-1])) // max(1, others[-1])
+    return [int(share) for share in ones + np.diff(dealt)]
+
+
+def read(
+    result: Reader, options: Options, table: str, fans: list[ShotPhase], rows: Rows
+) -> list[list[Array]]:
+    """The thinned paths of each fan."""
+    sizes = {fan: len(rows(*fan)) for fan in fans}
+    total = sum(sizes.values())
     if total == 0 and table == "arrivals":
         refuse_if_none_starts(result, fans)
         fan_too = ", or --of rays" if "paths" in result else ""
         raise InputError(f"these shots and phases have no arrivals: try other --shots or --phases{fan_too}")
-    if absent:
+    if absent := [fan for fan in fans if not sizes[fan] and cannot_start(result, *fan)]:
         result.warn(explain_no_start(result, absent))
     thin = thin_at_random if result.is_3d else thin_evenly
-    shares = share_out([len(rows) for rows in every], options.rays)
-    chosen = [thin(rows, share) for rows, share in zip(every, shares, strict=True)]
+    shares = share_out(sizes, options.rays)
     if total > options.rays:
-        log.info(f"drawing {sum(map(len, chosen))} of their {total} rays; --rays draws more")
-    return [result.paths(table, rows, list(result.axes), MOST_SAMPLES // len(fans)) for rows in chosen]
+        log.info(f"drawing {options.rays} of their {total} rays; --rays draws more")
+    samples = MOST_SAMPLES // max(1, sum(shares))  # of a ray
+    return [
+        result.paths(table, thin(rows(*fan), share), list(result.axes), samples * share)
+        for fan, share in zip(fans, shares, strict=True)
+    ]
 
 
 def draw(canvas: Canvas, result: Reader, options: Options) -> None:
@@ -85,12 +127,14 @@ def draw(canvas: Canvas, result: Reader, options: Options) -> None:
         )
     phases = choose_phases(result, options)
     sparse = len(phases) == 1 and not options.wavefronts and not result.is_3d
-    most = max(1, options.rays // len(phases))  # so that each shot can show each phase
-    shots = choose_shots(result, options, usual=min(3 if sparse else 1, most), most=most)
+    usual = min(3 if sparse else 1, options.rays)
+    shots = choose_shots(result, options, usual, most=len(result.shots))
     if table == "arrivals":
         shots = with_arrivals(result, options, shots, phases)
+    rows = cache(partial(rows_of, result, table))
+    shots = thin_shots(shots, phases, rows, options.rays)
     fans = list(product(shots, phases))
-    paths = read(result, options, table, fans)
+    paths = read(result, options, table, fans, rows)
 
     width = 0.6 if sum(map(len, paths)) < 150 else 0.35
     by_shot = len(phases) == 1 and len(shots) <= len(style.COLOURS)

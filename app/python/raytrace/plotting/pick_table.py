@@ -10,7 +10,7 @@ from ..errors import InputError
 from . import receiver_axis, style
 from .options import Options
 from .reader import Array, Reader
-from .selection import choose_phases, choose_shots
+from .selection import choose_phases, choose_shots, in_brief
 from .time_unit import TimeUnit
 
 Picks = dict[str, Array]
@@ -51,8 +51,7 @@ def of_chosen_shots(result: Reader, options: Options, picks: Picks, usual: int, 
     picked = shots_of(picks)
     shots = choose_shots(result, options, usual, most, among=picked)
     if not shots:
-        some = ", ".join(map(str, picked[:8])) + (", ..." if len(picked) > 8 else "")
-        raise InputError(f"--shots {options.shots}: these have no picks; shots {some} do")
+        raise InputError(f"--shots {options.shots}: these have no picks; shots {in_brief(picked)} do")
     picks = subset(picks, np.isin(picks["shot"], shots))
     receivers = result.pair_points(picks["shot"], picks["receiver"])
     return picks | receiver_axis.pairs_of(result, result.shot_points[picks["shot"]], receivers)

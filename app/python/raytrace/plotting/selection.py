@@ -13,6 +13,7 @@ from .reader import Array, Reader
 
 T = TypeVar("T")
 
+NAMED_SHOTS = 8  # in a message
 SEARCHED_ROWS = 1_000_000  # of /arrivals, read at a time
 
 log = logging.getLogger("raytrace.plot")
@@ -32,6 +33,10 @@ def thin_at_random(items: Sequence[T], most: int) -> list[T]:
     if len(items) <= most:
         return list(items)
     return [items[i] for i in np.sort(np.random.default_rng(0).choice(len(items), most, replace=False))]
+
+
+def in_brief(shots: Sequence[int]) -> str:
+    return ", ".join(map(str, shots[:NAMED_SHOTS])) + (", ..." if len(shots) > NAMED_SHOTS else "")
 
 
 def listed_shots(result: Reader, listing: str) -> list[int]:
@@ -66,9 +71,10 @@ def choose_shots(
     asked = held if options.shots == "all" else listed_shots(result, options.shots)
     if among is not None:
         asked = sorted(set(asked) & set(among))
+    chosen = thin_evenly(asked, most)
     if len(asked) > most:
-        log.info(f"drawing {most} of the {len(asked)} shots, evenly spread")
-    return thin_evenly(asked, most)
+        log.info(f"drawing {most} of the {len(asked)} shots, evenly spread: {in_brief(chosen)}")
+    return chosen
 
 
 def shot_with_arrivals(result: Reader, rows: range, phases: Sequence[int]) -> int | None:
