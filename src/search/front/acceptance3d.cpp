@@ -89,7 +89,7 @@ void thin_out(std::vector<TwoPointSearch3d::Candidate>& candidates, double ray_s
   const auto key = [&](const Candidate& of) {
     const kernels::Sighting& seen = of.seen;
     return std::tuple(group_of(of), -seen.depth, seen.time, seen.take_off.x, seen.take_off.y, seen.take_off.z,
-                      seen.shares.x);
+                      seen.shares.x, seen.shares.y, seen.is_folded);
   };
   std::ranges::sort(candidates, {}, key);
   keep_firsts(candidates, group_of, [&](const Candidate& of, const Candidate& kept) {
