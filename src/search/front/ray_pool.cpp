@@ -65,8 +65,7 @@ int RayPool::find_or_add(Key key, kernels::FrontRay wanted, const Vec<float, 3>&
   int& slot = by_key_[key & (by_key_.size() - 1)];
   if (slot < 0 || rays_[slot].key != key) {
     if (free_slots_ == 0)
-      throw OutOfMemory(Message("the search has no room for its rays; allow more with ") +
-                        Setting{Option::memory});
+      throw OutOfMemory("the search has no room for its rays; choose another trace.ray_spacing");
     if (std::ssize(rays_) < slots_) {
       slot = static_cast<int>(rays_.size());
       rays_.emplace_back();
