@@ -3,6 +3,7 @@
 import h5py
 import numpy as np
 import pytest
+from scipy.optimize import root
 
 from harness import assert_identical, evenly, trace
 from scenes_3d import BOX, OBLIQUE, direction, oblique_speed, points, positions
@@ -187,6 +188,36 @@ def test_the_shadows_of_crests_are_cut_out_and_leave_the_quickest_reflections():
     down = np.linalg.norm(bounces - shot, axis=-1) / 2000
     least = [np.min(down + np.linalg.norm(bounces - receiver, axis=-1) / 1100) for receiver in at]
     assert_close(result["arrivals/t"], least, SAMPLED_BOUNCE_TIME)
+
+
+@pytest.mark.parametrize("receiver", [(1633, 722.2, 107.8), (1734.5, 839.2, 54.4)])
+def test_both_rays_of_a_narrow_fold_come_off_a_grazed_reflector(receiver):
+    shot = np.array([150.0, 300, 120])
+    top = {"formula": "200 + 25*sin(x/100)*cos(y/130)", "spacing": 10}
+    layers = [{"vp": 2000}, {"name": "ripples", "top": top, "vp": 4500}]
+    survey = {
+        "model": {"x": [0, 2000], "y": [0, 2000], "z": [0, 1000], "layers": layers},
+        "shots": points(shot),
+        "receivers": points(receiver),
+        "angles": evenly(80, 88, 2),
+        "azimuths": evenly(65, 80, 2),
+        "phases": [phase({"reflect": "ripples"})],
+        "trace": {"max_time": 0.9, "step": 0.01},
+        "output": ARRIVALS,
+    }
+    found = trace(survey).arrivals()
+
+    def time(place):
+        bounce = np.append(place, 200 + 25 * np.sin(place[0] / 100) * np.cos(place[1] / 130))
+        return (np.linalg.norm(bounce - shot) + np.linalg.norm(bounce - receiver)) / 2000
+
+    def slope(place):
+        return [time(place + step) - time(place - step) for step in 0.01 * np.eye(2)]
+
+    # Fermat: the time is stationary at each bounce. The two of the fold are a minimum and a saddle.
+    bounces = [root(slope, start).x for start in np.c_[found["bounce_x"], found["bounce_y"]]]
+    assert_close(found["t"], [time(bounce) for bounce in bounces], AIMED_TIME)
+    assert list(found["kmah"]) == [0, 0, 1]
 
 
 def test_swapping_shot_and_receiver_changes_nothing():

@@ -158,7 +158,7 @@ std::vector<TwoPointRay3d> TwoPointSearch3d::finish() {
       take_rays(part, std::move(targets), missed);
     }
     drop_repeats(rays_);
-    complete_folds(at_once);
+    complete_folds(at_once / Partners::most_a_ray);
     std::erase_if(missed, [&](const Candidate& candidate) { return !is_owed(candidate); });
     candidates_ = std::move(missed);
   }
