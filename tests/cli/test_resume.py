@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from harness import (
+    PROGRAM,
     STOPPED,
     Result,
     assert_fails,
@@ -89,6 +90,8 @@ def test_no_failed_write_goes_unnoticed():
 
 @pytest.mark.parametrize("limit", [0, 2000, 200_000])
 def test_a_file_size_limit_is_an_error_not_a_crash(job, limit):
+    if limit == 0 and b"__tsan_init" in PROGRAM.read_bytes():
+        pytest.skip("the thread sanitizer writes a file of its own before main")
     failed = raytrace(
         *job.arguments(),
         status=1,
