@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 
 from harness import evenly, small_survey, trace, trace_for_module
-from pictures import cells, drawn_lines, legend_of, panels, points
+from pictures import cells, drawn_lines, legend_of, panels, points, said
 from raytrace import result_file
 from raytrace.plotting import command
 from raytrace.plotting.camera import Camera
@@ -168,11 +168,9 @@ def partly_covered(tmp_path_factory):
     ],
 )
 def test_a_view_beside_the_grid_is_warned_of_once(partly_covered, what, flags, count, capsys):
-    start = [str(partly_covered.path), "--what", what, "--dpi", "20", "-o", "a.png"]
-    assert command.main([*start, *flags.split()]) == 0
     group = "tables" if what == "tables" else "illumination"
     warning = f"warning: --ylim shows none of /{group}, which reaches from 1000 to 2500"
-    assert capsys.readouterr().err.count(warning) == count
+    assert said(capsys, partly_covered, "--what", what, *flags.split()).count(warning) == count
 
 
 def test_a_slice_stays_in_a_view_of_the_outer_half_of_a_cell(partly_covered):
@@ -246,8 +244,7 @@ def test_what_cannot_be_drawn_in_3d_comes_with_its_remedy(rays, flags, remedy, c
     ],
 )
 def test_options_with_no_effect_in_3d_are_warned_of(rays, flags, idle, capsys):
-    assert command.main([str(rays.path), "--dpi", "20", "-o", "a.png", *flags.split()]) == 0
-    assert f"makes no use of {idle}\n" in capsys.readouterr().err
+    assert f"makes no use of {idle}\n" in said(capsys, rays, *flags.split())
 
 
 @pytest.mark.parametrize(
@@ -263,8 +260,8 @@ def test_options_with_no_effect_in_3d_are_warned_of(rays, flags, idle, capsys):
     ],
 )
 def test_a_limit_is_of_use_only_if_it_frames_or_places_a_slice(layered, flags, idle, capsys):
-    assert command.main([str(layered.path), "--dpi", "20", "-o", "a.png", *flags.split()]) == 0
-    assert re.findall("makes no use of (.*)", capsys.readouterr().err) == ([idle] if idle else [])
+    warnings = re.findall("makes no use of (.*)", said(capsys, layered, *flags.split()))
+    assert warnings == ([idle] if idle else [])
 
 
 def test_a_2d_result_refuses_the_options_of_3d(capsys):
